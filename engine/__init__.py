@@ -1,0 +1,1 @@
+"""Everything Chalkstep computes. Nothing here imports Qt."""

@@ -1,0 +1,1 @@
+"""Tables: reading, generating, editing and preparing them."""

@@ -1,0 +1,32 @@
+"""Failures that the user can mend."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A one-click remedy: settings to change, or something for the window to do."""
+
+    label: str
+    changes: Mapping[str, object] = field(default_factory=dict)
+    algorithm: str | None = None  # switch to this algorithm
+    sample: int | None = None  # keep a random sample of this many rows
+    command: Literal["reset", "reseed", "example"] | None = None
+
+
+class InputError(Exception):
+    """Bad input. The message is one plain line that names the cause."""
+
+    def __init__(self, message: str, *fixes: Fix) -> None:
+        super().__init__(message)
+        self.fixes = fixes
+
+
+class CancelledError(Exception):
+    """Raised by a progress callback to abandon long work."""
+
+
+# Told the fraction done, from 0 to 1. It may raise CancelledError.
+Progress = Callable[[float], None]
