@@ -1,0 +1,35 @@
+"""Check lint, layout, types, import rules and tests, installing what they need first.
+
+Arguments go to pytest. Every check runs even if an earlier one fails.
+"""
+
+import subprocess
+import sys
+
+from bootstrap import PYTHON, ROOT, set_up
+
+# import-linter has no `python -m`, and its script stops working when the checkout is moved.
+LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+
+CHECKS = {
+    "lint": ["-m", "ruff", "check"],
+    "layout": ["-m", "ruff", "format", "--check"],
+    "types": ["-m", "mypy"],
+    "import rules": ["-c", LINT_IMPORTS],
+    "tests": ["-m", "pytest", *sys.argv[1:]],
+}
+
+
+def main() -> None:
+    set_up(dev=True)
+    failed = []
+    for name, arguments in CHECKS.items():
+        print(f"\n--- {name}", flush=True)
+        if subprocess.call([str(PYTHON), "-X", "utf8", *arguments], cwd=ROOT) != 0:
+            failed.append(name)
+    if failed:
+        sys.exit(f"\nFailed: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()
