@@ -1,0 +1,13 @@
+"""Reading tables from files and pasted text.
+
+Bytes become rows (`delimited`, `workbook`, `declared`), rows become columns of text (`layout`,
+`gathering`), text becomes values (`numbers`, `columns`), and the columns get roles (`roles`).
+"""
+
+from engine.data.reading.delimited import SEPARATORS
+from engine.data.reading.options import Reading, ReadOptions
+from engine.data.reading.reader import read_table
+from engine.data.reading.report import describe
+from engine.data.reading.text import ENCODINGS
+
+__all__ = ["ENCODINGS", "SEPARATORS", "ReadOptions", "Reading", "describe", "read_table"]

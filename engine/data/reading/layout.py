@@ -1,0 +1,166 @@
+"""Finding where the table starts in its first rows: titles, the header, a row of units."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.data.reading import limits
+from engine.data.reading.notes import Notes, quoted
+from engine.data.reading.numbers import is_missing_number, is_number
+from engine.data.reading.rows import Block, Row, filled, is_blank, is_comment, reach
+from engine.errors import InputError
+
+SAMPLE_ROWS = 100
+SAMPLE_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row  # one for each column; empty where the file gives none
+    header: Row | None  # as written, to recognise it when it is repeated
+    needed: int  # the fewest cells a row may have
+    start: int  # the first line of data
+
+
+def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
+    numbered = [(line, row) for line, row in zip(*head, strict=True) if not is_blank(row)]
+    if not numbered:
+        raise InputError("There is no table here: every line is empty.")
+    comments = next((i for i, (_, row) in enumerate(numbered) if not is_comment(row)), 0)
+    lines, rows = map(list, zip(*numbered[: comments + SAMPLE_ROWS], strict=True))
+    limits.check_shape(columns=max(map(reach, rows)))
+
+    top = _count_titles(rows, comments)
+    for line, row in zip(lines[:top], rows, strict=False):
+        notes.at(line, "skipped as a title or comment.")
+    first, body = rows[top], rows[top + 1 :]
+    if header is None:
+        header = _is_header(first, body)
+        if not header:
+            notes.at(lines[top], "read as data, because it does not look like a header.")
+    if not header:
+        width = _usual_length(rows[top:])
+        needed = min(width, max(map(reach, rows[top:])))
+        return Layout([""] * width, None, needed, lines[top])
+
+    names = [" ".join(name.split()) for name in first]
+    if names[0] == "#" and body and len(names) == _usual_length(body) + 1:
+        names = names[1:]
+    names[0] = names[0].removeprefix("# ") if top < comments and comments > 0 else names[0]
+    if _has_row_names(names, body):
+        notes.at(lines[top], "the header is one name short, so the first column names the rows.")
+        names = ["", *names]
+    start = lines[top] + 1
+    if len(body) > 2 and _is_units(body[0], body[1:]) and body[0] != first:
+        shown = quoted(", ".join(filter(None, body[0])))
+        notes.at(lines[top + 1], f"skipped as units or a second header ({shown}).")
+        start = lines[top + 1] + 1
+    return Layout(names, first, reach(names), start)
+
+
+def _usual_length(rows: list[Row]) -> int:
+    lengths = Counter(map(len, rows))
+    return max(lengths, key=lambda length: (length > 1, lengths[length]))
+
+
+def _count_titles(rows: list[Row], comments: int) -> int:
+    """How many rows stand above the table."""
+    length = _usual_length(rows[comments:])
+    full = max(map(filled, (row for row in rows[comments:] if len(row) == length)))
+
+    def is_sparse(row: Row) -> bool:
+        first = next(cell for cell in row if cell.strip())
+        if is_number(first) or (len(row) > 1 and row[1:] == [first]):  # ",x" is a header
+            return False
+        return filled(row) < full and (filled(row) <= max(1, full / 2) or len(row) < length - 1)
+
+    top = comments
+    while top < len(rows) - 1 and is_sparse(rows[top]):
+        top += 1
+    if not _is_header(rows[top], rows[top + 1 :]):
+        # With no header below them, rows of several cells may be a header or data with gaps.
+        for index in range(comments, top):
+            row = rows[index]
+            if filled(row) > 1 or (len(row) == length and " " not in "".join(row).strip()):
+                return index
+        if top == comments > 0 and _is_commented_header(rows[top - 1], length):
+            return top - 1
+    return top
+
+
+def _is_commented_header(row: Row, length: int) -> bool:
+    return length > 1 and len(row) - (row[0] == "#") == length
+
+
+def _columns_below(first: Row, body: list[Row]) -> list[tuple[str, list[str]]]:
+    """Each cell of a row, with the cells below it that are not missing."""
+    body = [row for row in body if row != first or any(map(is_number, row))]
+    return [
+        (
+            cell.strip(),
+            [row[i].strip() for row in body if i < len(row) and not is_missing_number(row[i])],
+        )
+        for i, cell in enumerate(first)
+        if i < SAMPLE_COLUMNS or i == len(first) - 1
+    ]
+
+
+def _above_numbers(columns: list[tuple[str, list[str]]]) -> list[str]:
+    return [
+        cell
+        for cell, below in columns
+        if not is_missing_number(cell) and 2 * sum(map(is_number, below)) > len(below)
+    ]
+
+
+def _is_header(first: Row, body: list[Row]) -> bool:
+    columns = _columns_below(first, body)
+    if _is_numbered_header(columns):
+        return True
+    if tops := _above_numbers(columns):
+        numbers = sum(map(is_number, tops))
+        # One word among decimals is a slip in the first row; among whole numbers, a name.
+        return numbers < len(tops) and (
+            2 * numbers <= len(tops) or all(top.isdigit() for top in tops if is_number(top))
+        )
+    if not body:
+        return not any(map(is_number, first))
+    # Only labels: a name does not come up again among the labels below it.
+    repeating = [(cell, below) for cell, below in columns if len(set(below)) < len(below)]
+    recurring = sum(cell in below for cell, below in columns)
+    return recurring == 0 or 2 * recurring < len(repeating)
+
+
+def _is_numbered_header(columns: list[tuple[str, list[str]]]) -> bool:
+    """Whether the names count up, as in 0, 1, 2 or 2021, 2022, above data unlike them."""
+    counted = [(int(cell), below) for cell, below in columns[:SAMPLE_COLUMNS] if _is_count(cell)]
+    if len(counted) < max(2, len(columns[:SAMPLE_COLUMNS]) - 4):
+        return False
+    if any(b != a + 1 for (a, _), (b, _) in pairwise(counted)):
+        return False
+    cells = [cell for _, below in counted for cell in below]
+    if 1900 <= counted[0][0] <= 2100:
+        return 2 * sum(_is_count(cell) and 1800 < int(cell) < 2200 for cell in cells) < len(cells)
+    unlike = sum(not any(map(_is_count, below)) and len(below) > 4 for _, below in counted)
+    return counted[0][0] == 0 and unlike >= 2
+
+
+def _is_count(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) <= 4
+
+
+def _is_units(row: Row, body: list[Row]) -> bool:
+    tops = _above_numbers(_columns_below(row, body))
+    if any(map(is_number, row)) or any(top[0].isdigit() for top in tops):
+        return False
+    return len(tops) > 1 or any(top[0] in "[(" for top in tops)
+
+
+def _has_row_names(names: Row, body: list[Row]) -> bool:
+    """Whether each row starts with a name of its own that has no heading, as R writes them."""
+    if not body or any(len(row) != len(names) + 1 for row in body):
+        return False
+    labels = [row[0].strip() for row in body]
+    if not any(row[-1].strip() for row in body) or len(set(labels)) < len(labels):
+        return False
+    return labels == [str(i + 1) for i in range(len(body))] or not any(map(is_number, labels))

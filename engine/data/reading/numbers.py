@@ -1,0 +1,70 @@
+"""Numbers as people write them, and the marks that stand for a missing value."""
+
+import math
+import re
+from typing import NamedTuple
+
+MARKS = (".", ",")
+UNITS = (
+    *("%", "$", "€", "£", "¥", "₹", "USD", "EUR", "GBP", "CHF", "°", "°C", "°F"),
+    *("mm", "cm", "m", "km", "m²", "ft", "mg", "g", "kg", "lb", "lbs", "ml", "ms", "min"),
+    *("KB", "MB", "GB", "TB", "MHz", "GHz", "kW", "kWh", "km/h", "mph"),
+)
+
+_MISSING = {"", "?", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "\\n", "(null)"}
+_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"}
+# These can be real labels, but cannot be numbers.
+_MISSING_NUMBER = {"na", "none", "nil", "missing", "unknown", "n.d.", "nd", "k.a.", "-nan"}
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    unit = "|".join(map(re.escape, UNITS))
+    gap = "[ '’\u00a0\u202f\u2009]"
+    other = r"\." if mark == "," else ","
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:{gap}\d{{3}})+|(?:{other}\d{{2}})*(?:{other}\d{{3}})+)"
+    return re.compile(
+        rf"(?P<sign>[-+]?)(?:(?P<before>[$€£¥₹]|USD|EUR|GBP|CHF)\s*(?P<late_sign>-?))?"
+        rf"(?=[{mark}]?\d)(?P<whole>{grouped}|\d*)(?:[{mark}](?P<fraction>\d*))?"
+        rf"(?P<exponent>[eE][-+]?\d+)?\s*(?P<after>{unit})?"
+    )
+
+
+_PATTERNS = {mark: _pattern(mark) for mark in MARKS}
+_NOT_DIGIT = re.compile(r"\D")
+
+
+class Quantity(NamedTuple):
+    value: float
+    unit: str = ""
+
+
+def is_missing_label(cell: str) -> bool:
+    cell = cell.strip()
+    return cell in ("NA", "na") or cell.casefold() in _MISSING  # "Na" is sodium
+
+
+def is_missing_number(cell: str) -> bool:
+    cell = cell.strip().casefold()
+    return cell in _MISSING or cell in _MISSING_NUMBER or not cell.strip("-–—*.?")
+
+
+def parse_number(cell: str, mark: str) -> Quantity | None:
+    """A cell's value with this decimal mark: NaN if it is missing, None if it is not a number."""
+    if is_missing_number(cell):
+        return Quantity(math.nan)
+    cell = cell.strip().replace("−", "-").replace("–", "-")
+    if cell[0] == "(" and cell[-1] == ")":  # an accountant's minus
+        cell = "-" + cell[1:-1].strip()
+    if cell.lstrip("+-").casefold() in ("inf", "infinity", "∞"):
+        return Quantity(math.inf)
+    match = _PATTERNS[mark].fullmatch(cell)
+    if match is None:
+        return None
+    sign, before, late_sign, whole, fraction, exponent, after = match.groups("")
+    digits = f"{late_sign or sign}{_NOT_DIGIT.sub('', whole)}.{fraction}{exponent}"
+    return Quantity(float(digits), before + after)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell holds a number, with either decimal mark."""
+    return not is_missing_number(cell) and any(parse_number(cell, mark) for mark in MARKS)
