@@ -1,5 +1,6 @@
 """Array types shared across the engine."""
 
+from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,6 +27,14 @@ def freeze_fields(record: object) -> None:
             frozen(value)
 
 
-def field_bytes(record: object) -> int:
-    """The memory taken by the arrays that a dataclass holds directly."""
-    return sum(value.nbytes for value in vars(record).values() if isinstance(value, np.ndarray))
+def footprint(value: object) -> dict[int, int]:
+    """Bytes held by each array within dataclasses and tuples, keyed so that sharing counts once."""
+    if isinstance(value, np.ndarray):
+        owner = value.base if isinstance(value.base, np.ndarray) else value
+        return {id(owner): owner.nbytes}
+    sizes: dict[int, int] = {}
+    if is_dataclass(value) or isinstance(value, tuple):
+        for item in value if isinstance(value, tuple) else vars(value).values():
+            if not isinstance(item, str | int | float):
+                sizes |= footprint(item)
+    return sizes

@@ -1,0 +1,224 @@
+"""Arithmetic to show: expressions of real numbers that print as a person would write them.
+
+`num(0.5) * 2 + 1` prints as "0.5 × 2 + 1" and can be evaluated, which lets tests hold every
+expression on screen against the engine's own value.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+
+DIGITS = 4
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# How tightly each kind of expression binds; a looser operand gets brackets.
+SUM, PRODUCT, POWER, ATOM = range(4)
+
+OPERATORS: dict[str, tuple[int, Callable[[float, float], float]]] = {
+    "+": (SUM, operator.add),
+    "−": (SUM, operator.sub),
+    "×": (PRODUCT, operator.mul),
+    "/": (PRODUCT, operator.truediv),
+}
+FUNCTIONS: dict[str, Callable[..., float]] = {
+    "√": math.sqrt,
+    "abs": abs,
+    "exp": math.exp,
+    "ln": math.log,
+    "log₂": math.log2,
+    "sin": math.sin,
+    "cos": math.cos,
+    "tanh": math.tanh,
+    "σ": lambda z: math.exp(min(z, 0)) / (1 + math.exp(-abs(z))),
+    "sign": lambda z: 1.0 if z >= 0 else -1.0,
+    "step": lambda z: 1.0 if z >= 0 else 0.0,
+    "min": min,
+    "max": max,
+}
+
+
+def figure(value: float, digits: int = DIGITS) -> str:
+    """A number to `digits` significant figures, with a true minus sign and powers of ten."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "−∞" if value < 0 else "∞"
+    if 10**digits <= abs(value) < 1e7:
+        text = f"{value:.0f}"
+    else:
+        text, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+        if exponent:
+            text += "·10" + str(int(exponent)).translate(SUPERSCRIPTS)
+    return text.replace("-", "−")
+
+
+def rounded(value: float, digits: int) -> float:
+    """The number that `figure` shows."""
+    return float(f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}")
+
+
+def sub(symbol: str, index: int) -> str:
+    """A symbol with a subscript, such as w₂."""
+    return symbol + str(index).translate(SUBSCRIPTS)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun, such as "1 point" or "1,200 points"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+class Expr:
+    """An expression. Combine with + − * / and ** (a whole power); plain numbers may join in."""
+
+    def value(self, digits: int = 17) -> float:
+        """The result when every number in it is first rounded to `digits` figures."""
+        raise NotImplementedError
+
+    def text(self, digits: int = DIGITS) -> str:
+        raise NotImplementedError
+
+    def binding(self, text: str) -> int:
+        return ATOM
+
+    def operand(self, digits: int, least: int, *, leading: bool = False) -> str:
+        """The text, in brackets if it binds less tightly than `least` or brings a second sign."""
+        text = self.text(digits)
+        loose = self.binding(text) < least or (text.startswith("−") and not leading)
+        return f"({text})" if loose else text
+
+    def __add__(self, other: "Expr | float") -> "Expr":
+        return Operation("+", self, num(other))
+
+    def __sub__(self, other: "Expr | float") -> "Expr":
+        return Operation("−", self, num(other))
+
+    def __mul__(self, other: "Expr | float") -> "Expr":
+        return Operation("×", self, num(other))
+
+    def __truediv__(self, other: "Expr | float") -> "Expr":
+        return Operation("/", self, num(other))
+
+    def __neg__(self) -> "Expr":
+        return Negation(self)
+
+    def __pow__(self, exponent: int) -> "Expr":
+        return Power(self, exponent)
+
+
+@dataclass(frozen=True)
+class Number(Expr):
+    number: float
+    note: str = ""
+
+    def value(self, digits: int = 17) -> float:
+        return rounded(self.number, digits)
+
+    def text(self, digits: int = DIGITS) -> str:
+        return figure(self.number, digits) + (f" [{self.note}]" if self.note else "")
+
+    def binding(self, text: str) -> int:
+        return PRODUCT if "·" in text else ATOM
+
+
+@dataclass(frozen=True)
+class Operation(Expr):
+    symbol: str
+    left: Expr
+    right: Expr
+
+    def value(self, digits: int = 17) -> float:
+        return OPERATORS[self.symbol][1](self.left.value(digits), self.right.value(digits))
+
+    def text(self, digits: int = DIGITS) -> str:
+        level = OPERATORS[self.symbol][0]
+        left = self.left.operand(digits, level, leading=True)
+        right = self.right.operand(digits, level + (self.symbol in "−/"))
+        return f"{left} {self.symbol} {right}"
+
+    def binding(self, text: str) -> int:
+        return OPERATORS[self.symbol][0]
+
+
+@dataclass(frozen=True)
+class Negation(Expr):
+    inner: Expr
+
+    def value(self, digits: int = 17) -> float:
+        return -self.inner.value(digits)
+
+    def text(self, digits: int = DIGITS) -> str:
+        return "−" + self.inner.operand(digits, PRODUCT)
+
+    def binding(self, text: str) -> int:
+        return PRODUCT
+
+
+@dataclass(frozen=True)
+class Power(Expr):
+    base: Expr
+    exponent: int
+
+    def value(self, digits: int = 17) -> float:
+        return self.base.value(digits) ** self.exponent
+
+    def text(self, digits: int = DIGITS) -> str:
+        return self.base.operand(digits, ATOM) + str(self.exponent).translate(SUPERSCRIPTS)
+
+    def binding(self, text: str) -> int:
+        return POWER
+
+
+@dataclass(frozen=True)
+class Call(Expr):
+    name: str
+    arguments: tuple[Expr, ...]
+
+    def value(self, digits: int = 17) -> float:
+        return FUNCTIONS[self.name](*(argument.value(digits) for argument in self.arguments))
+
+    def text(self, digits: int = DIGITS) -> str:
+        inside = ", ".join(argument.text(digits) for argument in self.arguments)
+        return f"|{inside}|" if self.name == "abs" else f"{self.name}({inside})"
+
+
+def num(value: Expr | float, note: str = "") -> Expr:
+    """A number as an expression. A note says in a word or two where it came from."""
+    return value if isinstance(value, Expr) else Number(float(value), note)
+
+
+def call(name: str, *arguments: Expr | float) -> Expr:
+    """One of `FUNCTIONS`, applied."""
+    return Call(name, tuple(num(argument) for argument in arguments))
+
+
+def total(
+    terms: Floats, term: Callable[[int], Expr], show: int = 3, first: int | None = None
+) -> Expr:
+    """The sum of `terms`, writing `term(i)` out for a few and adding up the rest as one number.
+
+    `first` is a term to begin with, such as the selected point's.
+    """
+    count = len(terms) if len(terms) <= show + 1 else show
+    order = [] if first is None else [first]
+    order = (order + [i for i in range(count) if i != first])[:count]
+    result = term(order[0])
+    for index in order[1:]:
+        result = result + term(index)
+    if count < len(terms):
+        result = result + num(np.delete(terms, order).sum(), f"{len(terms) - count:,} more")
+    return result
+
+
+def dot(weights: Floats, inputs: Floats, bias: float | None = None, show: int = 3) -> Expr:
+    """bias + w₁ × x₁ + w₂ × x₂ …"""
+    products = total(weights * inputs, lambda i: num(weights[i]) * inputs[i], show)
+    return products if bias is None else num(bias) + products
+
+
+def vector(values: Floats | Sequence[float], show: int = 4) -> str:
+    """Numbers in brackets, cut short if there are many."""
+    figures = [figure(value) for value in values[:show]] + ["…"] * (len(values) > show)
+    return f"({', '.join(figures)})"

@@ -1,0 +1,83 @@
+"""Edits to the points. Each returns a new data set, and rows are named by their ids."""
+
+from dataclasses import replace
+from string import ascii_uppercase
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.data.plane import Shown
+from engine.data.table import Column, Table
+
+MOST_DRAWN_CLASSES = 9
+
+
+def class_names(dataset: Dataset) -> tuple[str, ...]:
+    """The classes there are, followed by names for as many more as can be drawn."""
+    names = dataset.classes.levels
+    column = dataset.table.columns[dataset.targets[0]]
+    numbered = bool(names) and (column.kind == "number" or all(map(str.isdecimal, names)))
+    first = int(max(map(float, names))) + 1 if numbered else 0
+    fresh = map(str, range(first, first + MOST_DRAWN_CLASSES)) if numbered else ascii_uppercase
+    spare = tuple(name for name in fresh if name not in names)
+    return names + spare[: max(0, MOST_DRAWN_CLASSES - len(names))]
+
+
+def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Dataset:
+    """New rows at `xy`, in class number `label`. Columns off the canvas get typical values."""
+    table, columns = dataset.table, []
+    for index, old in enumerate(table.columns):
+        column = old
+        if index in shown:
+            values = _snapped(old, xy[:, shown.index(index)])
+        elif index in dataset.targets[:1] and dataset.natural_task == "classification":
+            names = class_names(dataset)
+            values = np.full(len(xy), float(names[label]) if old.kind == "number" else float(label))
+            if old.kind != "number":
+                column = replace(old, levels=names[: max(label + 1, len(old.levels))])
+        else:
+            wanted = index in dataset.features or index in dataset.targets
+            values = np.full(len(xy), _typical(old) if wanted else np.nan)
+        columns.append(replace(column, values=np.concatenate([old.values, values])))
+    ids = np.arange(len(xy)) + (table.ids[-1] + 1 if len(table) else 1)
+    return replace(dataset, table=Table(tuple(columns), np.concatenate([table.ids, ids])))
+
+
+def move_point(dataset: Dataset, shown: Shown, point_id: int, xy: tuple[float, float]) -> Dataset:
+    table, columns = dataset.table, list(dataset.table.columns)
+    for index, value in zip(shown, xy, strict=True):
+        if index is not None:
+            column = columns[index]
+            values = np.where(
+                table.ids == point_id, _snapped(column, np.array(value)), column.values
+            )
+            columns[index] = replace(column, values=values)
+    return replace(dataset, table=Table(tuple(columns), table.ids))
+
+
+def erase_points(dataset: Dataset, ids: Ints) -> Dataset:
+    return replace(dataset, table=dataset.table.take(~np.isin(dataset.table.ids, ids)))
+
+
+def sample_rows(dataset: Dataset, count: int) -> Dataset:
+    rows = np.random.default_rng(0).choice(len(dataset.table), count, replace=False)
+    return replace(
+        dataset, name=f"{dataset.name} (sample)", table=dataset.table.take(np.sort(rows))
+    )
+
+
+def _snapped(column: Column, values: Floats) -> Floats:
+    if column.kind == "number":
+        return values
+    snapped: Floats = np.clip(np.rint(values), 0, len(column.levels) - 1)
+    return snapped
+
+
+def _typical(column: Column) -> float:
+    known = column.values[~np.isnan(column.values)]
+    if not len(known):
+        return np.nan
+    if column.kind == "number":
+        return float(known.mean())
+    return float(np.bincount(known.astype(np.int64)).argmax())

@@ -1,0 +1,108 @@
+"""Generated data sets, sized to sit comfortably on the canvas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+import numpy as np
+from numpy.random import Generator
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.data.table import Column, Table
+
+MOST_POINTS = 1_000_000
+
+# Size, noise and a source of randomness in; columns out, the target last.
+Maker = Callable[[int, float, Generator], list[Column]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A generated set with its usual size, and its usual noise as a standard deviation."""
+
+    title: str
+    make: Maker
+    size: int
+    noise: float
+
+
+def _curve(
+    shape: Callable[[Floats], Floats], size: int, noise: float, rng: Generator
+) -> list[Column]:
+    x = rng.uniform(-2, 2, size)
+    y = shape(x) + noise * rng.standard_normal(size)
+    return [Column("x", "number", x), Column("y", "number", y)]
+
+
+def _labelled(
+    xy: Floats, labels: Ints, noise: float, rng: Generator, levels: str = "AB"
+) -> list[Column]:
+    xy = xy + noise * rng.standard_normal(xy.shape)
+    names = ["x₁", "x₂"] if xy.shape[1] == 2 else ["x"]
+    columns = [Column(name, "number", xy[:, i].copy()) for i, name in enumerate(names)]
+    return [*columns, Column("class", "category", labels.astype(float), tuple(levels))]
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _blobs(count: int, size: int, noise: float, rng: Generator) -> list[Column]:
+    labels = np.arange(size) % count
+    centres = _polar(1.7, 3.7 + 2 * np.pi * np.arange(count) / count) + np.array([0.3, 0.2])
+    return _labelled(centres[labels], labels, noise, rng, "ABCDEFGHI"[:count])
+
+
+def _moons(size: int, noise: float, rng: Generator) -> list[Column]:
+    labels = np.arange(size) % 2
+    arc = _polar(1.7, rng.uniform(0, np.pi, size)) - (0.85, 0.4)
+    return _labelled(arc * (1 - 2 * labels)[:, None], labels, noise, rng)
+
+
+def _circles(size: int, noise: float, rng: Generator) -> list[Column]:
+    labels = np.arange(size) % 2
+    radius = np.where(labels, 0.9, 2.3)
+    return _labelled(_polar(radius, rng.uniform(0, 2 * np.pi, size)), labels, noise, rng)
+
+
+def _spiral(size: int, noise: float, rng: Generator) -> list[Column]:
+    labels = np.arange(size) % 2
+    along = np.linspace(0.06, 1, size)
+    return _labelled(_polar(2.7 * along, 3.5 * np.pi * along + np.pi * labels), labels, noise, rng)
+
+
+def _gate(outputs: str, size: int, noise: float, rng: Generator) -> list[Column]:
+    """The truth table in counting order, repeated up to the size."""
+    inputs = np.array(list(product((0.0, 1.0), repeat=len(outputs).bit_length() - 1)))
+    rows = np.arange(size) % len(outputs)
+    return _labelled(inputs[rows], np.array(list(map(int, outputs)))[rows], noise, rng, "01")
+
+
+GATES = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110", "xnor": "1001"}
+RECIPES = {
+    "line": Recipe("Line", partial(_curve, lambda x: 0.8 * x + 1), 30, 0.4),
+    "sine": Recipe("Sine", partial(_curve, lambda x: np.sin(2.5 * x) + 0.25 * x), 45, 0.28),
+    "two-blobs": Recipe("Two blobs", partial(_blobs, 2), 40, 0.55),
+    "blobs": Recipe("Three blobs", partial(_blobs, 3), 150, 0.5),
+    "few-blobs": Recipe("A few points", partial(_blobs, 3), 9, 0.6),
+    "moons": Recipe("Moons", _moons, 200, 0.18),
+    "circles": Recipe("Circles", _circles, 200, 0.18),
+    "spiral": Recipe("Spiral", _spiral, 250, 0.05),
+    **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
+    "not": Recipe("NOT", partial(_gate, "10"), 2, 0.0),
+}
+
+
+def generate(
+    name: str, size: int | None = None, noise: float | None = None, seed: int = 0
+) -> Dataset:
+    recipe = RECIPES[name]
+    columns = recipe.make(
+        recipe.size if size is None else size,
+        recipe.noise if noise is None else noise,
+        np.random.default_rng(seed),
+    )
+    last = len(columns) - 1
+    return Dataset(recipe.title, Table.of(columns), tuple(range(last)), (last,), drawn=True)

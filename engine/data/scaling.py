@@ -1,0 +1,62 @@
+"""Scaling of columns, and its undoing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, freeze_fields
+
+Method = Literal["none", "standard", "min-max"]
+# What an algorithm is sensitive to, which decides when "auto" scales.
+Sensitivity = Literal["weights", "distances", "nothing"]
+
+CANVAS_REACH = 4.0
+UNEVEN_SPREAD = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """scaled = (value − shift) / size, column by column."""
+
+    method: Method
+    shift: Floats
+    size: Floats
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @classmethod
+    def fit(cls, values: Floats, method: Method) -> "Scale":
+        """Measure the columns of `values`. A constant column is shifted to zero."""
+        width = values.shape[1]
+        if method == "none":
+            return cls(method, np.zeros(width), np.ones(width))
+        columns = np.ascontiguousarray(values.T)  # reductions run far faster along rows
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        shift, size = low, high - low
+        if method == "standard":
+            shift, size = columns.mean(axis=1), columns.std(axis=1)
+        varies = (high > low) & (size > 0)
+        return cls(method, np.where(varies, shift, low), np.where(varies, size, 1.0))
+
+    def apply(self, values: Floats) -> Floats:
+        return values if self.method == "none" else (values - self.shift) / self.size
+
+    def undo(self, scaled: Floats) -> Floats:
+        return scaled if self.method == "none" else scaled * self.size + self.shift
+
+
+def suitable_method(values: Floats, sensitivity: Sensitivity) -> Method:
+    """Scale only where it is needed, so that the arithmetic shows the user's own numbers."""
+    if sensitivity == "nothing":
+        return "none"
+    columns = np.ascontiguousarray(values.T)
+    spans = np.ptp(columns, axis=1)
+    varies = spans > 0
+    if sensitivity == "distances":
+        spreads = columns[varies].std(axis=1)
+        even = not varies.any() or spreads.max() <= UNEVEN_SPREAD * spreads.min()
+    else:
+        even = np.abs(columns).max() <= CANVAS_REACH and bool(np.all(spans[varies] >= 0.5))
+    return "none" if even else "standard"

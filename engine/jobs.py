@@ -1,0 +1,32 @@
+"""Fitting a data set to an algorithm."""
+
+from typing import Any
+
+from engine.algorithms.contract import AnyAlgorithm, Job
+from engine.data.dataset import Dataset
+from engine.data.prepare import prepare
+from engine.errors import Fix, InputError
+from engine.settings import Settings
+
+
+def make_job(
+    algorithm: AnyAlgorithm,
+    dataset: Dataset,
+    settings: Settings,
+    seed: int,
+    like: Job[Any] | None = None,
+) -> Job[Any]:
+    """Prepare the data, or take it from the job `like` if that would give the same."""
+    task = algorithm.task(settings, dataset)
+    wanted = (dataset, task, settings.scaling)
+    if like and (like.dataset, like.data.task, like.settings.scaling) == wanted:
+        data = like.data
+    else:
+        data = prepare(dataset, task, settings.scaling, algorithm.sensitivity)
+    most = algorithm.most_rows
+    if most is not None and len(data) > most:
+        raise InputError(
+            f"{algorithm.title} takes up to {most:,} points, and there are {len(data):,}.",
+            Fix(f"Use a sample of {most:,}", sample=most),
+        )
+    return Job(dataset, data, settings, seed)

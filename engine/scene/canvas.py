@@ -1,0 +1,139 @@
+"""Marks that most algorithms put on the canvas: the points, regions, boundaries and fits."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.arrays import Bools, Bytes, Floats, Ints
+from engine.data.dataset import Dataset, Task
+from engine.data.plane import DRAWING_AREA, Axes, Plane, column_axes, framing, shown_columns
+from engine.scene.geometry import Axis, Rect, View
+from engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scene
+
+# Scaled features in, one row of outputs per row out.
+Model = Callable[[Floats], Floats]
+
+GRID_CELLS = 7000
+GRID_VALUES = 4_000_000  # wide data gets a coarser grid, to bound the work per frame
+
+
+def canvas_scene(
+    plane: Plane,
+    marks: Sequence[Mark],
+    facts: Sequence[tuple[str, str]] = (),
+    legend: Sequence[Key] = (),
+    caption: str = "",
+) -> Scene:
+    return Scene(marks, plane.bounds, plane.axes, plane.aspect, caption, legend, facts)
+
+
+def canvas_window(plane: Plane, view: View) -> Rect:
+    return view.fit(plane.bounds, plane.aspect)
+
+
+def data_points(
+    plane: Plane,
+    ink: Ink | Ints | None = None,
+    ringed: Bools | None = None,
+    size: float | Floats | None = None,
+) -> Points:
+    """The training rows, which the canvas tools act on. They take their class's look by default."""
+    data = plane.data
+    if ink is None:
+        ink = data.styles[data.labels] if data.task == "classification" else "muted"
+    return Points(plane.xy, ink, size, ringed=ringed, pick="point", keys=data.ids)
+
+
+def spotlight(xy: Floats, ink: Ink = "accent") -> Points:
+    """Rings round the points that the arithmetic is about."""
+    return Points(xy.reshape(-1, 2), ink, 22.0, "ring")
+
+
+def grid_shape(view: View, cells: int) -> tuple[int, int]:
+    """Columns and rows of about `cells` square cells."""
+    side = np.sqrt(view.width * view.height / cells)
+    return max(2, round(view.width / side)), max(2, round(view.height / side))
+
+
+def signed_codes(values: Floats) -> Bytes:
+    """Bytes of the signed palette for values from −1 to 1."""
+    return (np.clip(values, -1, 1) * 127 + 128.5).astype(np.uint8)
+
+
+def class_codes(styles: Ints, strength: Floats | float) -> Bytes:
+    """Bytes of the classes palette for strengths from 0 to 1."""
+    codes: Bytes = (styles % 16 * 16 + np.rint(np.clip(strength, 0, 1) * 15)).astype(np.uint8)
+    return codes
+
+
+def contour(xs: Floats, ys: Floats, values: Floats, levels: Sequence[float]) -> Floats:
+    """Segments along which `values`, (len(ys), len(xs)), equals one of the levels."""
+    from contourpy import LineType, contour_generator
+
+    generator = contour_generator(xs, ys, values, line_type=LineType.Separate)
+    paths = [np.asarray(path) for level in levels for path in generator.lines(level)]
+    segments = [np.stack([path[:-1], path[1:]], axis=1) for path in paths]
+    return np.concatenate(segments) if segments else np.empty((0, 2, 2))
+
+
+def regions(
+    plane: Plane,
+    view: View,
+    scores: Model,
+    styles: Ints,
+    *,
+    shaded: bool = True,
+    cells: int = GRID_CELLS,
+) -> list[Mark]:
+    """Soft regions where each column of `scores` is highest, and crisp lines between them.
+
+    If `shaded`, the scores are probabilities and a region pales where the lead is small.
+    """
+    window = canvas_window(plane, view)
+    columns, rows = grid_shape(view, min(cells, GRID_VALUES // len(plane.origin)))
+    # One cell beyond each edge, so that the lines reach the frame.
+    window = window.resized(window.width * (1 + 2 / columns), window.height * (1 + 2 / rows))
+    values = np.ascontiguousarray(scores(plane.lift(window.grid(columns, rows))).T)
+    values = values.reshape(-1, rows, columns)
+    best, second = values[0], np.full((rows, columns), -np.inf)
+    winner = np.zeros((rows, columns), dtype=np.int64)
+    for index, score in enumerate(values[1:], 1):
+        winner[score > best] = index
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    strength = 0.15 + 0.85 * (best - second) if shaded else 0.6
+    marks: list[Mark] = [Image(class_codes(styles[winner], strength), window, "classes")]
+    # Every border has the lower-numbered of its two regions on one side, so the last is skipped.
+    xs, ys = window.cells(columns, rows)
+    borders = [
+        contour(xs, ys, values[index] - np.where(winner == index, second, best), [0.0])
+        for index in np.flatnonzero(np.bincount(winner.ravel()))[:-1]
+    ]
+    if borders:
+        marks.append(Lines(np.concatenate(borders), "text", 1.6))
+    return marks
+
+
+def fitted_curve(plane: Plane, view: View, model: Model, ink: Ink = "accent") -> Curve:
+    """A regression model's first output across the view."""
+    window = canvas_window(plane, view)
+    xy = np.zeros((200, 2))
+    xy[:, 0] = np.linspace(window.left, window.right, len(xy))
+    xy[:, 1] = model(plane.lift(xy))[:, 0]
+    return Curve(xy, ink, 2.5, id="fit")
+
+
+def bare_canvas(dataset: Dataset, task: Task, axes: Axes) -> Scene:
+    """The points alone, for when there is no model to show. Quick enough for the GUI thread."""
+    table, shown = dataset.table, shown_columns(dataset, task, axes)
+    if shown is None:
+        return Scene([], DRAWING_AREA, (Axis(""), Axis("")))
+    xy = np.column_stack(
+        [np.zeros(len(table)) if i is None else table.columns[i].values for i in shown]
+    )
+    known = ~np.isnan(xy[:, 0] + xy[:, 1])
+    ink: Ink | Ints = "muted"
+    if task == dataset.natural_task == "classification":
+        ink = np.nan_to_num(dataset.classes.values[known], nan=-1).astype(np.int64)
+    points = Points(xy[known], ink, pick="point", keys=table.ids[known])
+    aspect = 1.0 if dataset.drawn and task != "regression" and shown[1] is not None else None
+    return Scene([points], framing(dataset, xy[known]), column_axes(dataset, shown), aspect)

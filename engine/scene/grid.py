@@ -1,0 +1,41 @@
+"""A table of text drawn as marks, for diagrams."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from engine.scene.geometry import Rect
+from engine.scene.marks import Boxes, Labels, Mark
+
+ROW_HEIGHT = 20.0
+
+
+def rows_that_fit(area: Rect) -> int:
+    """How many rows `text_grid` can show under its header."""
+    return max(1, int((area.bottom - area.top) / 16) - 1)
+
+
+def text_grid(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    area: Rect,
+    lit: Collection[tuple[int, int]] = (),
+    pick: str | None = None,
+) -> list[Mark]:
+    """Equal columns from the top of `area`. `lit` cells stand out; a picked key is (row, column)."""
+    width = min(140.0, area.width / len(header))
+    height = min(ROW_HEIGHT, (area.bottom - area.top) / (len(rows) + 1))
+    left = area.centre[0] - width * len(header) / 2
+    cells = np.argwhere(np.ones((len(rows) + 1, len(header))))
+    centres = (cells[:, ::-1] + 0.5) * (width, height) + (left, area.top)
+    corners = centres[:, None] + np.array([[-width, -height], [width, height]]) / 2
+    head, size = len(header), 12 if width > 48 else 11
+    chosen = [(row + 1) * head + column for row, column in lit]
+    texts = [text for row in rows for text in row]
+    return [
+        Boxes(corners[:head], "faint", width=0, fill=0.5, radius=0),
+        Boxes(corners[head:], "faint", radius=0, pick=pick, keys=cells[head:] - (1, 0)),
+        Boxes(corners[chosen], "accent", width=0, fill=0.22, radius=0),
+        Labels(centres[:head], header, size=size, bold=True, room=width - 4),
+        Labels(centres[head:], texts, size=size, room=width - 2),
+    ]

@@ -1,0 +1,177 @@
+"""The marks that every picture is made of.
+
+Positions are in scene units and must be finite; sizes, widths and offsets are in pixels. Marks
+are painted in order. One with an `id` glides from its place in the frame before at slow speeds.
+One with `pick` can be selected: a click on item i gives `Focus(pick, keys[i])`, or `(i,)` without
+keys. With `drag` as well, dragging it sends that focus to the algorithm's `react`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.arrays import Bools, Bytes, Floats, Ints
+from engine.scene.geometry import Axis, Rect
+
+# A colour of the theme, or the number of a class. "plus" and "minus" are the two ends of the
+# signed palette, and are also the colours of classes 1 and 0.
+Ink = Literal["text", "muted", "faint", "paper", "accent", "warning", "plus", "minus"] | int
+# "class" gives each point its class's own shape.
+Shape = Literal["class", "circle", "ring", "centroid", "cross", "star"]
+# How an image's bytes become colours:
+#   signed   0 is "minus", 128 is clear and 255 is "plus"
+#   classes  16 × (class mod 16) + strength from 0 (clear) to 15; always soft
+#   heat     0 is clear and 255 is the accent
+#   grey     0 is the paper and 255 is the text colour
+Palette = Literal["signed", "classes", "heat", "grey"]
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the user has selected, such as `Focus("point", (id,))` or `Focus("weight", (1, 0, 2))`."""
+
+    kind: str
+    key: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BaseMark:
+    id: str | None = None
+    pick: str | None = None
+    keys: Ints | None = None  # (items,) or (items, numbers per key)
+    drag: bool = False
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Points(BaseMark):
+    """Markers. `ink` may give a class per point, where −1 is no class."""
+
+    xy: Floats
+    ink: Ink | Ints = "muted"
+    size: float | Floats | None = None  # across; None suits the number of points
+    shape: Shape = "class"
+    ringed: Bools | None = None  # misclassified points
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(BaseMark):
+    """Separate segments, (segments, 2 ends, 2). `ink` may give a class per segment.
+
+    `strength`, from −1 to 1, overrides `ink`: its sign picks "plus" or "minus", and its size thins
+    and fades the segment. Thousands of segments are quick only at width 1.
+    """
+
+    xy: Floats
+    ink: Ink | Ints = "text"
+    width: float = 1.0
+    strength: Floats | None = None
+    dashed: bool = False
+    arrow: bool = False
+    flow: int = 0  # at slow speeds a pulse runs along each segment: 1 forwards, −1 backwards
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(BaseMark):
+    """Joined points. With `fill`, a closed shape whose inside has that opacity."""
+
+    xy: Floats
+    ink: Ink = "text"
+    width: float = 2.0
+    dashed: bool = False
+    fill: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Image(BaseMark):
+    """Bytes, (rows from the bottom edge, columns), stretched over a rectangle."""
+
+    codes: Bytes
+    rect: Rect
+    palette: Palette
+    smooth: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles(BaseMark):
+    """Small framed images, (tiles, rows from the bottom, columns), centred on `xy`."""
+
+    xy: Floats
+    codes: Bytes
+    size: float
+    palette: Palette = "signed"
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(BaseMark):
+    """Rectangles, (boxes, 2 opposite corners, 2): outlined at `width`, filled at opacity `fill`."""
+
+    xy: Floats
+    ink: Ink | Ints = "faint"
+    width: float = 1.0
+    fill: float = 0.0
+    radius: float = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(BaseMark):
+    """Plain text, about 6.5 pixels a character at size 12. Text wider than `room` is shortened."""
+
+    xy: Floats
+    texts: Sequence[str]
+    ink: Ink = "text"
+    size: float = 12.0
+    align: Literal["left", "centre", "right"] = "centre"
+    offset: tuple[float, float] = (0.0, 0.0)  # rightwards and downwards
+    bold: bool = False
+    backed: bool = False  # on a patch of paper, to stay readable over other marks
+    room: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Button(BaseMark):
+    """A button 20 pixels high, centred on `at`, that changes settings. Without changes it is off."""
+
+    at: tuple[float, float]
+    text: str
+    tip: str
+    changes: Mapping[str, object] = field(default_factory=dict)
+    width: float = 20.0
+
+
+Mark = Points | Lines | Curve | Image | Tiles | Boxes | Labels | Button
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    label: str
+    ink: Ink
+    sign: Literal["line", "dashed"] | Shape = "line"
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One panel's picture."""
+
+    marks: Sequence[Mark]
+    bounds: Rect  # what to show until the user pans or zooms
+    axes: tuple[Axis, Axis] | None = None
+    aspect: float | None = None  # vertical units that look as long as one horizontal unit
+    caption: str = ""  # how to read and use the picture: at most about 130 characters
+    legend: Sequence[Key] = ()
+    facts: Sequence[tuple[str, str]] = ()  # live figures, such as ("loss", "0.213")
+    click: str | None = None  # a press or drag on the background goes to `react` as Focus(click)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A picture beside the canvas. A plot has axes, pans and zooms; a diagram is in pixels."""
+
+    key: str
+    title: str
+    kind: Literal["plot", "diagram"] = "plot"
+
+
+CANVAS = Panel("canvas", "Canvas")

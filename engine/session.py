@@ -1,0 +1,239 @@
+"""One experiment: an algorithm, data, settings and a selection, turned into frames."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+from engine.algorithms import algorithm_named
+from engine.algorithms.contract import AnyAlgorithm, Edit, Moment, Notice
+from engine.arithmetic import counted
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset, Task
+from engine.data.plane import Axes, Plane, plane_of
+from engine.errors import InputError
+from engine.explanation import Explanation
+from engine.jobs import make_job
+from engine.scene.canvas import bare_canvas, spotlight
+from engine.scene.geometry import View
+from engine.scene.marks import CANVAS, Focus, Scene
+from engine.settings import Settings
+from engine.timeline.timeline import Timeline
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The run so far, for the timeline bar."""
+
+    steps: Ints
+    values: Floats
+    at: float
+    furthest: float
+    marks: tuple[tuple[float, str], ...]  # live edits
+    parts: int
+    where: str  # such as "epoch 12 · batch 3 of 25"
+    at_start: bool
+    ended: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that the window shows. There is no track while the data cannot be trained on."""
+
+    algorithm: AnyAlgorithm
+    settings: Settings
+    task: Task
+    scenes: Mapping[str, Scene]
+    explanation: Explanation
+    notice: Notice | None
+    phases: tuple[str, ...] = ()
+    phase: int = 0
+    track: Track | None = None
+    notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
+
+
+class Session:
+    """`dataset` always has the latest points, even while the timeline shows earlier ones."""
+
+    def __init__(
+        self, name: str, dataset: Dataset, changes: Mapping[str, Any] | None = None, seed: int = 0
+    ) -> None:
+        self.dataset = dataset
+        self.seed = seed
+        self.axes: Axes = None
+        self.focus: Focus | None = None
+        self._plane: tuple[Axes, Plane] | None = None
+        self.choose(name, changes)
+
+    @property
+    def settings(self) -> Settings:
+        """The settings in force at the position shown."""
+        if self.timeline is None or self.problem:
+            return self._settings
+        kept: Settings = self.timeline.stop.job.settings
+        declared = kept.declared()
+        changes = kept.differences(self._settings)
+        return kept.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
+
+    @property
+    def running(self) -> Timeline | None:
+        """The timeline, unless the present data or settings cannot be trained on."""
+        return None if self.problem else self.timeline
+
+    def choose(
+        self, name: str, changes: Mapping[str, Any] | None = None, dataset: Dataset | None = None
+    ) -> None:
+        """Switch to an algorithm, with its defaults and any changes to them."""
+        algorithm = algorithm_named(name)
+        self._settings: Settings = algorithm.settings.checked(changes or {})
+        self.algorithm = algorithm
+        self.load(dataset or self.dataset)
+
+    def load(self, dataset: Dataset) -> None:
+        """Start again on other data."""
+        if dataset is not self.dataset:
+            self.axes = None
+        self.dataset, self.focus = dataset, None
+        self.reset()
+
+    def reset(self, seed: int | None = None) -> None:
+        """Start again from the same starting weights, or with a seed, from new ones."""
+        self.seed = self.seed if seed is None else seed
+        self.timeline: Timeline | None = None
+        self.problem: InputError | None = None
+        try:
+            job = make_job(self.algorithm, self.dataset, self._settings, self.seed)
+            self.timeline = Timeline(self.algorithm, job)
+        except InputError as error:
+            self.problem = error
+
+    def reseed(self) -> None:
+        """Draw a new start, even where the old one was fixed or placed by hand."""
+        self._settings = self._settings.changed(self.algorithm.random_start(self._settings))
+        self.reset(self.seed + 1)
+
+    def change(self, changes: Mapping[str, Any], gesture: int | None = None) -> None:
+        """Change settings. Raises InputError, changing nothing, if they are not valid."""
+        before = self.settings
+        after = before.changed(changes)
+        effects = {after.declared()[key].effect for key in before.differences(after)}
+        if not effects:
+            return
+        if effects == {"view"}:
+            self._settings = self._settings.changed(changes)
+            return
+        self._settings = after
+        if "restart" in effects and not self.algorithm.constructive:
+            self.reset()
+        else:
+            self._edit(after, None, gesture)
+
+    def edit_points(self, dataset: Dataset, gesture: int | None = None) -> None:
+        """Go on from here with edited rows of the same table."""
+        self._settings = self.settings
+        self.dataset = dataset
+        self._edit(self._settings, None, gesture)
+
+    def drag(self, handle: Focus, xy: tuple[float, float], gesture: int | None = None) -> None:
+        """Pass on a drag of one of the algorithm's own marks."""
+        if self.running is None:
+            return
+        change = self.algorithm.react(self.moment(), handle, xy)
+        if isinstance(change, Edit):
+            self._settings = self.settings
+            self._edit(self._settings, change, gesture)
+        elif change:
+            self.change(change, gesture)
+
+    def _edit(self, settings: Settings, edit: Edit | None, gesture: int | None) -> None:
+        if self.timeline is None:
+            self.reset()
+            return
+        try:
+            self.timeline.edit(self.dataset, settings, edit, gesture)
+            self.problem = None
+        except InputError as error:  # the run waits, and goes on once the data is usable again
+            self.problem = error
+
+    def moment(self, canvas: View | None = None) -> Moment[Any, Any]:
+        timeline = self.running
+        if timeline is None:
+            raise self.problem or RuntimeError("there is no run")
+        job = replace(timeline.stop.job, settings=self.settings)
+        if not self._plane or self._plane[0] != self.axes or self._plane[1].data is not job.data:
+            self._plane = self.axes, plane_of(job.dataset, job.data, self.axes)
+        state, plane = timeline.stop.state, self._plane[1]
+        return Moment(
+            job, state, timeline.phases, timeline.phase, plane, self.focus, canvas or View()
+        )
+
+    def frame(self, views: Mapping[str, View]) -> Frame:
+        """The explanation, and a scene for each of the algorithm's panels that has a view."""
+        algorithm, timeline = self.algorithm, self.running
+        if timeline is None:
+            task = algorithm.task(self._settings, self.dataset)
+            scenes = {CANVAS.key: bare_canvas(self.dataset, task, self.axes)}
+            notice = Notice(str(self.problem), self.problem.fixes if self.problem else ())
+            return Frame(
+                algorithm, self._settings, task, scenes, Explanation(algorithm.summary), notice
+            )
+        moment = self.moment(views.get(CANVAS.key))
+        keys = [panel.key for panel in (CANVAS, *algorithm.panels) if panel.key in views]
+        scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
+        if moment.point is not None and CANVAS.key in scenes:
+            canvas = scenes[CANVAS.key]
+            ring = spotlight(moment.plane.xy[moment.point])
+            scenes[CANVAS.key] = replace(canvas, marks=[*canvas.marks, ring])
+        last = moment.phase == len(moment.phases) - 1 or moment.state.status == "running"
+        return Frame(
+            algorithm,
+            moment.job.settings,
+            moment.job.data.task,
+            scenes,
+            algorithm.explain(moment),
+            algorithm.notice(moment.state, moment.job) if last else None,
+            moment.phases,
+            moment.phase,
+            _track(timeline),
+            _notes(moment, timeline),
+        )
+
+
+def _track(timeline: Timeline) -> Track:
+    algorithm, stop = timeline.algorithm, timeline.stop
+    segment, state = timeline.segments[stop.segment], stop.state
+    where = f"{algorithm.step_name} {state.step + bool(state.part):,}"
+    if segment.parts > 1 and (state.part or stop.tick > segment.tick):
+        where += f" · {algorithm.part_name} {state.part or segment.parts:,} of {segment.parts:,}"
+    marks: dict[object, tuple[float, str]] = {}
+    for event, after in zip(timeline.events, timeline.segments[1:], strict=True):
+        key = event if event.gesture is None else event.gesture
+        marks[key] = marks[key][0] if key in marks else after.steps_at(after.tick), event.label
+    history = timeline.history
+    return Track(
+        history.steps,
+        history.values,
+        timeline.steps,
+        timeline.furthest,
+        tuple(marks.values()),
+        segment.parts,
+        where,
+        at_start=stop.place == (0, 0) and not timeline.phase,
+        ended=timeline.ended,
+    )
+
+
+def _notes(moment: Moment[Any, Any], timeline: Timeline) -> tuple[str, ...]:
+    data, plane, notes = moment.job.data, moment.plane, []
+    if any(event.patch for event in timeline.events[timeline.stop.segment :]):
+        notes.append("These are the points as they were then; your later edits lie ahead.")
+    if plane.hidden:
+        hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
+        held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
+        notes.append(f"The model also uses {hidden}{held}.")
+    if data.scale.method != "none":
+        how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
+        notes.append(f"The arithmetic uses features {how}.")
+    if left_out := len(moment.job.dataset.table) - len(data):
+        notes.append(f"{counted(left_out, 'row')} without a target left out.")
+    return tuple(notes)

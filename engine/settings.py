@@ -1,0 +1,75 @@
+"""Declared settings. Forms, validation and the command line's listing all come from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from engine.errors import InputError
+
+# live: training goes on from where it was. restart: it begins again. view: only the picture changes.
+Effect = Literal["live", "restart", "view"]
+
+
+@dataclass(frozen=True)
+class Ui:
+    """How a setting is offered. Put it in the field's `Annotated`, beside pydantic's bounds."""
+
+    label: str
+    help: str
+    effect: Effect = "restart"
+    slider: tuple[float, float] | None = None  # the useful range; any valid value can be typed
+    log: bool = False
+    folded: bool = False  # under "More settings"
+    names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
+    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
+
+
+class Settings(BaseModel):
+    """The base of every algorithm's settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    scaling: Annotated[
+        Literal["auto", "none", "standard", "min-max"],
+        Ui(
+            "Scaling",
+            "Puts the features on a common scale. Auto standardises only data that needs it.",
+            folded=True,
+        ),
+    ] = "auto"
+
+    @classmethod
+    def declared(cls) -> dict[str, Ui]:
+        """Every setting's declaration, the algorithm's own first."""
+        fields = sorted(cls.model_fields.items(), key=lambda item: item[0] == "scaling")
+        return {key: next(m for m in info.metadata if isinstance(m, Ui)) for key, info in fields}
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """Settings from outside, or an InputError that names what is wrong."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise InputError(cls._complaint(error, values)) from None
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        return self.checked(dict(self) | dict(changes)) if changes else self
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """The values in `other` that differ from these."""
+        return {key: value for key, value in other if getattr(self, key) != value}
+
+    @classmethod
+    def _complaint(cls, error: ValidationError, values: Mapping[str, Any]) -> str:
+        problems = error.errors()
+        reasons = [problem["msg"].removeprefix("Value error, ") for problem in problems]
+        if not problems[0]["loc"]:
+            return reasons[0]
+        key = str(problems[0]["loc"][0])
+        if key not in cls.model_fields:
+            return f"There is no setting “{key}”. The settings are: {', '.join(cls.declared())}."
+        own = [r for r, p in zip(reasons, problems, strict=True) if p["loc"][:1] == (key,)]
+        reason = ", or ".join(text[0].lower() + text[1:] for text in list(dict.fromkeys(own))[:2])
+        return f"{key} cannot be {str(values[key])[:60]}: {reason.replace('input ', 'it ')}."

@@ -1,0 +1,1 @@
+"""Moving through a run: positions, checkpoints, the curve and live edits."""

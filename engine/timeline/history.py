@@ -1,0 +1,30 @@
+"""The curve that the timeline shows, in bounded memory."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+CAPACITY = 4096
+
+
+class History:
+    """One value per step. A long run keeps every second step, then every fourth, and the last."""
+
+    def __init__(self, first: float) -> None:
+        self.steps: Ints = np.zeros(1, dtype=np.int64)
+        self.values: Floats = np.array([first])
+
+    def record(self, last_step: int, values: Floats) -> None:
+        """Note the values of the steps up to `last_step`. Steps already known are ignored."""
+        new = min(len(values), last_step - int(self.steps[-1]))
+        if new <= 0:
+            return
+        steps = np.concatenate([self.steps, np.arange(last_step - new + 1, last_step + 1)])
+        stride = 1 << (last_step // CAPACITY).bit_length()
+        keep = steps & (stride - 1) == 0
+        keep[-1] = True
+        self.steps, self.values = steps[keep], np.concatenate([self.values, values[-new:]])[keep]
+
+    def forget_after(self, step: int) -> None:
+        keep = self.steps <= step
+        self.steps, self.values = self.steps[keep], self.values[keep]

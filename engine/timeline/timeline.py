@@ -1,0 +1,290 @@
+"""A run that can be stepped, rewound and edited on the way.
+
+Live edits cut the run into segments. Going back replays from a checkpoint through the same
+`advance`, so what was on screen comes back exactly.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+from engine.algorithms.contract import AnyAlgorithm, DivergedError, Edit, Job
+from engine.arithmetic import figure
+from engine.data.dataset import Dataset
+from engine.jobs import make_job
+from engine.settings import Settings
+from engine.timeline.checkpoints import Checkpoints, Stop
+from engine.timeline.events import Event, Patch
+from engine.timeline.history import History
+
+CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A stretch between live edits, and where it begins."""
+
+    tick: int
+    step: int
+    part: int
+    parts: int  # per step
+
+    def steps_at(self, tick: int) -> float:
+        return self.step + (self.part + tick - self.tick) / self.parts
+
+    def tick_of(self, step: int) -> int:
+        return self.tick + (step - self.step) * self.parts - self.part
+
+
+class Timeline:
+    """The position is `stop` and `phase`. Event i leads from segment i to segment i + 1."""
+
+    def __init__(self, algorithm: AnyAlgorithm, job: Job[Any]) -> None:
+        self.algorithm = algorithm
+        self._begin(job)
+
+    def _begin(self, job: Job[Any]) -> None:
+        state = self.algorithm.start(job)
+        self.first = self.stop = Stop(0, 0, job, state)
+        self.phase = 0
+        self.events: list[Event] = []
+        self.segments = [Segment(0, 0, 0, self.algorithm.parts(job))]
+        self.history = History(self.algorithm.measure(state, job))
+        self.checkpoints = Checkpoints(self.first)
+        self.frontier = (0, 0)  # the furthest place reached
+        self._diverged: set[tuple[int, int]] = set()
+        self._chunk = 1
+        self._unsaved_seconds = 0.0
+        if self.algorithm.constructive:
+            self.forward(math.inf)
+            self.go(0, 0, phase=0)
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        return self.algorithm.phases(self.stop.state, self.stop.job)
+
+    @property
+    def ended(self) -> bool:
+        """Whether there is nothing after this position."""
+        over = self.stop.state.status != "running" and self.stop.segment == len(self.events)
+        return over and self.phase == len(self.phases) - 1
+
+    @property
+    def steps(self) -> float:
+        """The position along the curve. A part counts once its last phase is showing."""
+        return self.segments[self.stop.segment].steps_at(self.stop.tick - self._within_part())
+
+    @property
+    def furthest(self) -> float:
+        return self.segments[-1].steps_at(self.frontier[1])
+
+    def go(self, segment: int, tick: int, phase: int | None = None) -> None:
+        """Show a place, at its last phase unless one is given."""
+        self.stop = self._replay((segment, tick))
+        last = len(self.phases) - 1
+        self.phase = last if phase is None else min(phase, last)
+
+    def seek(self, step: float) -> None:
+        """Go to the end of a step already reached; from the furthest on, to the furthest place."""
+        if step >= self.furthest:
+            self.go(*self.frontier)
+            return
+        step = max(0, int(step))
+        ends = [event.tick for event in self.events] + [self.frontier[1]]
+        for index, (segment, end) in enumerate(zip(self.segments, ends, strict=True)):
+            if segment.tick_of(step) <= end:
+                self.go(index, max(segment.tick, segment.tick_of(step)))
+                return
+
+    def forward(self, parts: float, step: float = math.inf, seconds: float = math.inf) -> None:
+        """Run on for some parts, stopping early at a step, after a time, or where the run ends."""
+        deadline = perf_counter() + seconds
+        stop, goal = self.stop, self.stop.tick + parts
+        while stop.tick < goal and stop.state.step < step:
+            segment = self.segments[stop.segment]
+            if stop.state.status != "running" and stop.segment == len(self.events):
+                break
+            limit = goal if math.isinf(step) else min(goal, segment.tick_of(int(step)))
+            stop = self._onward(stop, limit)
+            if perf_counter() >= deadline:
+                break
+        self.stop = stop
+        self.phase = len(self.phases) - 1
+
+    def next_phase(self) -> None:
+        if self.phase < len(self.phases) - 1:
+            self.phase += 1
+        elif not self.ended:
+            place = self.stop.place
+            self.stop = self._onward(self.stop, self.stop.tick + 1)
+            self.phase = self.phase if self.stop.place == place else 0
+
+    def previous_phase(self) -> None:
+        segment, tick = self.stop.place
+        if self.phase:
+            self.phase -= 1
+        elif tick > self.segments[segment].tick:
+            self.go(segment, tick - 1)
+        elif segment:
+            self.go(segment - 1, tick)
+
+    def next_step(self) -> float:
+        """The step that "one step on" leads to: this one's end, if that is still to come."""
+        unfinished = self.phase < len(self.phases) - 1 and not self.stop.state.part
+        return float(self.stop.state.step + (not unfinished))
+
+    def previous_step(self) -> None:
+        state = self.stop.state
+        if state.step == state.part == 0:
+            self.go(0, 0, phase=0)
+        else:
+            self.seek(state.step - (not state.part))
+
+    def edit(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        edit: Edit | None = None,
+        gesture: int | None = None,
+    ) -> None:
+        """Change points, live settings or the model here, dropping what came later.
+
+        In the middle of a part, the change goes in before it and the same phase is shown again.
+        Nothing changes if this raises InputError.
+        """
+        redo, phase = self._within_part(), self.phase
+        base = self._replay((self.stop.segment, self.stop.tick - redo))
+        edits = (edit,) if edit else ()
+        if base.segment and base.tick == self.segments[base.segment].tick:
+            # No training since the last edit, so the two become one.
+            earlier = self.events[base.segment - 1].edits
+            same = {(new.kind, new.key) for new in edits}
+            edits = tuple(old for old in earlier if (old.kind, old.key) not in same) + edits
+            base = self._replay((base.segment - 1, base.tick))
+        job = make_job(self.algorithm, dataset, settings, base.job.seed, like=base.job)
+        after = self._carry_over(base, job, edits) if base.tick or edits else None
+        if after is None:
+            self._work_out_again(job)
+            return
+        old, new = base.job.dataset.table, dataset.table
+        patch = None if old is new else Patch.between(old, new)
+        label = _describe(base.job.settings, settings, patch, edits)
+        self._forget_after(base)
+        self._append(Event(base.tick, settings, patch, edits, label, gesture), after)
+        if redo:
+            self.go(after.segment, after.tick + 1, phase)
+
+    def replay(self, event: Event) -> None:
+        """Run to a recorded event and make it again, as when a saved run is opened."""
+        self.go(len(self.events), event.tick)
+        self._append(event, self._cross(self.stop, event))
+
+    def _append(self, event: Event, after: Stop) -> None:
+        state, parts = after.state, self.algorithm.parts(after.job)
+        self.events.append(event)
+        self.segments.append(Segment(after.tick, state.step, state.part, parts))
+        self.frontier = after.place
+        self.stop, self.phase = after, 0
+        self.checkpoints.add(after)
+        self._chunk = 1  # a part may now cost far more
+
+    def _within_part(self) -> bool:
+        begun = self.stop.tick > self.segments[self.stop.segment].tick
+        return begun and self.phase < len(self.phases) - 1
+
+    def _work_out_again(self, job: Job[Any]) -> None:
+        """Start afresh. A constructive run returns to the same place, or to the end if there."""
+        tick, phase, ended = self.stop.tick, self.phase, self.ended and self.stop.tick
+        redo = self.algorithm.constructive or self.stop.tick == self._within_part()
+        self._begin(job)
+        if self.algorithm.constructive and ended:
+            self.go(*self.frontier)
+        elif redo:
+            self.go(0, tick, phase)
+
+    def _forget_after(self, stop: Stop) -> None:
+        del self.events[stop.segment :], self.segments[stop.segment + 1 :]
+        self.history.forget_after(stop.state.step)
+        self.checkpoints.forget_after(stop.place)
+        self._diverged = {place for place in self._diverged if place <= stop.place}
+
+    def _replay(self, place: tuple[int, int]) -> Stop:
+        """The stop at a place, or where the run ends if that comes first."""
+        stop = self.checkpoints.before(place)
+        if stop.place <= self.stop.place <= place:
+            stop = self.stop
+        while stop.place < place:
+            if stop.state.status != "running" and stop.segment == len(self.events):
+                break
+            stop = self._onward(stop, place[1])
+        return self._flagged(stop)
+
+    def _onward(self, stop: Stop, limit: float) -> Stop:
+        """Cross the next event if it is due; otherwise do one chunk of work towards a tick."""
+        if stop.segment < len(self.events):
+            event = self.events[stop.segment]
+            if event.tick == stop.tick:
+                return self._cross(stop, event)
+            limit = min(limit, event.tick)
+        count = int(min(self._chunk, limit - stop.tick))
+        began = perf_counter()
+        try:
+            after = self._advance(stop, count)
+        except DivergedError as error:
+            after = self._advance(stop, error.good) if error.good else stop
+            self._diverged.add(after.place)
+        seconds = perf_counter() - began
+        if count == self._chunk or seconds > CHUNK_SECONDS:
+            self._chunk = max(1, int(count * min(4.0, CHUNK_SECONDS / max(seconds, 1e-6))))
+        if after.place > self.frontier:
+            self.frontier = after.place
+            self._unsaved_seconds += seconds
+            if self._unsaved_seconds > CHUNK_SECONDS:
+                self.checkpoints.add(after)
+                self._unsaved_seconds = 0.0
+        return self._flagged(after)
+
+    def _advance(self, stop: Stop, count: int) -> Stop:
+        state, curve = self.algorithm.advance(stop.state, stop.job, count)
+        self.history.record(state.step, curve)
+        tick = self.segments[stop.segment].tick_of(state.step) + state.part
+        return Stop(stop.segment, tick, stop.job, state)
+
+    def _flagged(self, stop: Stop) -> Stop:
+        if stop.place not in self._diverged:
+            return stop
+        return replace(stop, state=replace(stop.state, status="diverged"))
+
+    def _cross(self, stop: Stop, event: Event) -> Stop:
+        dataset = stop.job.dataset
+        if event.patch:
+            dataset = replace(dataset, table=event.patch.apply(dataset.table))
+        job = make_job(self.algorithm, dataset, event.settings, stop.job.seed, like=stop.job)
+        after = self._carry_over(stop, job, event.edits)
+        if after is None:
+            raise RuntimeError("a recorded edit no longer applies")
+        return after
+
+    def _carry_over(self, stop: Stop, job: Job[Any], edits: tuple[Edit, ...]) -> Stop | None:
+        if job.data.task != stop.job.data.task or job.data.names != stop.job.data.names:
+            return None
+        part = min(stop.state.part, self.algorithm.parts(job) - 1)
+        running = replace(stop.state, part=part, status="running")
+        state = self.algorithm.adapt(running, stop.job, job)
+        if state is None:
+            return None
+        for edit in edits:
+            state = self.algorithm.apply(state, job, edit)
+        return Stop(stop.segment + 1, stop.tick, job, state)
+
+
+def _describe(old: Settings, new: Settings, patch: Patch | None, edits: tuple[Edit, ...]) -> str:
+    declared = new.declared()
+    changes = [
+        f"{declared[key].label.lower()} → {figure(value) if isinstance(value, float) else value}"
+        for key, value in old.differences(new).items()
+    ]
+    changes += ["points edited"] * (patch is not None)
+    changes += dict.fromkeys(f"{edit.kind} changed by hand" for edit in edits)
+    return ", ".join(changes) or "edit undone"
