@@ -110,6 +110,8 @@ class Expr:
 
 @dataclass(frozen=True)
 class Number(Expr):
+    """A number, perhaps with a note on where it came from."""
+
     number: float
     note: str = ""
 
@@ -125,6 +127,8 @@ class Number(Expr):
 
 @dataclass(frozen=True)
 class Operation(Expr):
+    """One of `OPERATORS` between two expressions."""
+
     symbol: str
     left: Expr
     right: Expr
@@ -144,6 +148,8 @@ class Operation(Expr):
 
 @dataclass(frozen=True)
 class Negation(Expr):
+    """Minus an expression."""
+
     inner: Expr
 
     def value(self, digits: int = 17) -> float:
@@ -158,6 +164,8 @@ class Negation(Expr):
 
 @dataclass(frozen=True)
 class Power(Expr):
+    """An expression to a whole power."""
+
     base: Expr
     exponent: int
 
@@ -173,6 +181,8 @@ class Power(Expr):
 
 @dataclass(frozen=True)
 class Call(Expr):
+    """One of `FUNCTIONS` with its arguments."""
+
     name: str
     arguments: tuple[Expr, ...]
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import AnyAlgorithm, Edit, Moment, Notice
 from engine.arithmetic import counted

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from engine.errors import InputError
 
-# live: training goes on from where it was. restart: it begins again. view: only the picture changes.
+# live: training goes on from where it was. restart: it begins again. view: only pictures change.
 Effect = Literal["live", "restart", "view"]
 
 

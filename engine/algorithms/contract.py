@@ -6,7 +6,7 @@ samples), and the engine computes a part at a time. A part is shown in phases (p
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from engine.arrays import Floats, freeze_fields
@@ -60,7 +60,7 @@ class Moment(Generic[S, T]):
     phase: int
     plane: Plane
     focus: Focus | None = None
-    canvas: View = View()
+    canvas: View = field(default_factory=View)
 
     @property
     def name(self) -> str:
@@ -168,7 +168,7 @@ class Algorithm(ABC, Generic[S, T]):
 
     @abstractmethod
     def phases(self, state: T, job: Job[S]) -> tuple[str, ...]:
-        """The phases of the last part. A state without a trace has at least one, such as "start"."""
+        """The phases of the last part. A state without a trace has one or more, like "start"."""
 
     @abstractmethod
     def explain(self, moment: Moment[S, T]) -> Explanation:

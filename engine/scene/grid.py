@@ -22,7 +22,7 @@ def text_grid(
     lit: Collection[tuple[int, int]] = (),
     pick: str | None = None,
 ) -> list[Mark]:
-    """Equal columns from the top of `area`. `lit` cells stand out; a picked key is (row, column)."""
+    """Equal columns from the top of `area`. `lit` cells stand out; a key is (row, column)."""
     width = min(140.0, area.width / len(header))
     height = min(ROW_HEIGHT, (area.bottom - area.top) / (len(rows) + 1))
     left = area.centre[0] - width * len(header) / 2

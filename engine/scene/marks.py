@@ -28,7 +28,7 @@ Palette = Literal["signed", "classes", "heat", "grey"]
 
 @dataclass(frozen=True)
 class Focus:
-    """What the user has selected, such as `Focus("point", (id,))` or `Focus("weight", (1, 0, 2))`."""
+    """What the user selected, such as `Focus("point", (id,))` or `Focus("weight", (1, 0, 2))`."""
 
     kind: str
     key: tuple[int, ...] = ()
@@ -36,6 +36,8 @@ class Focus:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BaseMark:
+    """What every mark has."""
+
     id: str | None = None
     pick: str | None = None
     keys: Ints | None = None  # (items,) or (items, numbers per key)
@@ -130,7 +132,7 @@ class Labels(BaseMark):
 
 @dataclass(frozen=True, eq=False)
 class Button(BaseMark):
-    """A button 20 pixels high, centred on `at`, that changes settings. Without changes it is off."""
+    """A button 20 pixels high, centred on `at`, that changes settings. With none it is off."""
 
     at: tuple[float, float]
     text: str

@@ -155,7 +155,7 @@ class Timeline:
         """
         redo, phase = self._within_part(), self.phase
         base = self._replay((self.stop.segment, self.stop.tick - redo))
-        edits = (edit,) if edit else ()
+        edits: tuple[Edit, ...] = (edit,) if edit else ()
         if base.segment and base.tick == self.segments[base.segment].tick:
             # No training since the last edit, so the two become one.
             earlier = self.events[base.segment - 1].edits
