@@ -15,7 +15,7 @@ CHECKS = {
     "lint": ["-m", "ruff", "check"],
     "layout": ["-m", "ruff", "format", "--check"],
     "types": ["-m", "mypy"],
-    "import rules": ["-c", LINT_IMPORTS],
+    "import rules": ["-c", LINT_IMPORTS, "--no-logo"],
     "tests": ["-m", "pytest", *sys.argv[1:]],
 }
 
