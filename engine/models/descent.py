@@ -1,0 +1,173 @@
+"""Training a network one batch at a time, with the same result however the work is divided."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, freeze_fields, frozen
+from engine.errors import Fix, InputError
+from engine.models.dense import Network
+from engine.models.passes import (
+    Examples,
+    Recipe,
+    check_shapes,
+    evaluate,
+    kernel_rule,
+    kernel_seed,
+    layer_table,
+    new_cells,
+)
+
+Status = Literal["running", "converged", "diverged"]
+
+BLOW_UP = 1e6  # a loss this many times the one at the start has diverged
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """Parameters, and what training remembers besides."""
+
+    params: Floats
+    velocity: Floats  # momentum's and Adam's running gradient
+    squares: Floats  # RMSProp's and Adam's running squared gradient
+    age: int  # the updates that went into those two
+    ceiling: float  # a loss above this is divergence
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One update, as the kernel made it. `probe` on `before` gives each row's part in it."""
+
+    epoch: int
+    batch: int
+    rows: Ints
+    before: Floats
+    loss: float  # on these rows, before the update, with dropout and penalty
+    gradient: Floats  # of that loss
+    after: Floats
+    velocity: Floats  # as used for this update
+    squares: Floats
+    age: int
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The outcome of some updates. After divergence, it ends at the last good one."""
+
+    learner: Learner
+    done: int
+    status: Status
+    last: Update | None  # None when no update was made
+    losses: Floats  # after each completed epoch: on every row, with the penalty
+    held_out_losses: Floats  # the same, without the penalty; empty without held-out rows
+    path: Floats  # [update, parameter] after each update; empty unless it was asked for
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+
+def begin(network: Network, params: Floats, examples: Examples, recipe: Recipe) -> Learner:
+    """A learner at these parameters, whose optimiser remembers nothing."""
+    params = np.array(params, np.float64)
+    blank = np.zeros(len(params))
+    return rebase(network, Learner(params, blank, blank, 0, 0.0), examples, recipe)
+
+
+def rebase(network: Network, learner: Learner, examples: Examples, recipe: Recipe) -> Learner:
+    """Judge divergence from here on. Call it after editing the data, a weight or a penalty."""
+    if not len(examples):
+        raise InputError("There are no rows to learn from.")
+    here = evaluate(network, learner.params, examples, recipe).loss
+    untrained = evaluate(network, np.zeros(len(learner.params)), examples, recipe).loss
+    if not math.isfinite(BLOW_UP * (here + untrained)):
+        raise InputError(
+            "The numbers are too large to work out a loss.",
+            Fix("Standardise the data", {"scaling": "standard"}),
+        )
+    # On tiny targets an optimiser's ordinary jitter is a huge multiple of the loss, hence the 1.
+    return replace(learner, ceiling=max(BLOW_UP * max(here, untrained), 1.0))
+
+
+def train(
+    network: Network,
+    learner: Learner,
+    examples: Examples,
+    recipe: Recipe,
+    epoch: int,
+    batch: int,
+    count: int,
+    *,
+    held_out: Examples | None = None,
+    keep_path: bool = False,
+) -> Training:
+    """Make `count` updates, the first being batch `batch` of epoch `epoch`, both counted from 0."""
+    from engine.kernels import gradient as kernel
+
+    rows, batches = len(examples), recipe.batches(len(examples))
+    size = recipe.batch_rows(rows)
+    held = held_out or Examples(examples.x[:0], examples.y[:0])
+    for given in (examples, held):
+        check_shapes(network, learner.params, given.x, given.y)
+    if not (rows and 0 <= batch < batches and count >= 0):
+        raise ValueError(f"Cannot make {count} updates from batch {batch} of {rows} rows.")
+
+    state = np.zeros((kernel.FULL_GRADIENT + 1, network.parameter_count))
+    state[: kernel.SQUARES + 1] = learner.params, learner.velocity, learner.squares
+    order = np.arange(rows)
+    losses = np.empty(((batch + count) // batches, 2))
+    path = np.empty((count if keep_path else 0, network.parameter_count))
+    shuffled = recipe.shuffle and batches > 1
+    plan = kernel.Plan(
+        kernel_seed(recipe), shuffled, size, int(epoch), int(batch), int(count), learner.age,
+        learner.ceiling,
+    )  # fmt: skip
+    done, code, batch_loss = kernel.train(
+        layer_table(network), kernel_rule(network, recipe), plan, examples.x, examples.y,
+        held.x, held.y, np.arange(max(rows, len(held))), _flat_enough(network, examples, recipe),
+        state, order, new_cells(network), losses, path,
+    )  # fmt: skip
+    if code == kernel.DIVERGED and count > 0:
+        # Training is repeatable, so the last good state is found by stopping just short.
+        good = train(
+            network, learner, examples, recipe, epoch, batch, done,
+            held_out=held_out, keep_path=keep_path,
+        )  # fmt: skip
+        return replace(good, status="diverged")
+
+    last = None
+    if done:
+        # Copies, so that a checkpoint does not keep the whole of `state` alive.
+        params, velocity, squares, before, gradient = (row.copy() for row in state[:-1])
+        learner = Learner(params, velocity, squares, learner.age + done, learner.ceiling)
+        epochs, batch_then = divmod(batch + done - 1, batches)
+        used = order[batch_then * size : (batch_then + 1) * size].copy()
+        last = Update(
+            epoch + epochs, batch_then, used, before, batch_loss, gradient, params,
+            velocity, squares, learner.age,
+        )  # fmt: skip
+    losses = frozen(losses)[: (batch + done) // batches]
+    status = cast(Status, kernel.STATUSES[code])
+    held_losses = losses[: len(losses) if len(held) else 0, 1]
+    return Training(learner, done, status, last, losses[:, 0], held_losses, path[:done])
+
+
+def _flat_enough(network: Network, examples: Examples, recipe: Recipe) -> Floats:
+    """For each parameter, the gradient that counts as none; empty when there is no stopping rule.
+
+    Judging by the gradient keeps a tiny learning rate from passing for convergence, and measuring
+    it against the data keeps tiny units from doing so.
+    """
+    if recipe.tolerance == 0:
+        return np.empty(0)
+    inputs, targets = examples.scales
+    flat = np.full(network.parameter_count, recipe.tolerance * targets)
+    network.layers(flat)[0][:, 1:] *= inputs
+    return flat
