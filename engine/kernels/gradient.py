@@ -49,7 +49,7 @@ Z, A, SLOPE, MASK, BLAME, DELTA, TARGET, SURPRISE = range(FIELDS)
 # its units, its first parameter, and its activation.
 INPUTS, FIRST, END, WEIGHTS, ACTIVATION = range(5)
 # The rows of `state`, each as long as the parameter vector.
-PARAMS, VELOCITY, SQUARES, BEFORE, GRADIENT, FULL_GRADIENT = range(6)
+PARAMS, VELOCITY, SQUARES, OLD_PARAMS, OLD_VELOCITY, OLD_SQUARES, GRADIENT, FULL_GRADIENT = range(8)
 LEAK = 0.01
 
 
@@ -306,32 +306,22 @@ def penalise(layers: Ints, rule: Rule, params: Floats, gradient: Floats) -> floa
 @inlined
 def update(rule: Rule, state: Floats, age: int) -> None:
     """Step downhill. `age` counts this update too."""
-    w, before, g, v, s = (
-        state[PARAMS],
-        state[BEFORE],
-        state[GRADIENT],
-        state[VELOCITY],
-        state[SQUARES],
-    )
+    w, g, v, s = state[PARAMS], state[GRADIENT], state[VELOCITY], state[SQUARES]
     rate, beta, rho = rule.learning_rate, rule.velocity_decay, rule.square_decay
     if rule.optimizer == SGD:
         for i in range(len(w)):
-            before[i] = w[i]
             w[i] -= rate * g[i]
     elif rule.optimizer == MOMENTUM:
         for i in range(len(w)):
-            before[i] = w[i]
             v[i] = beta * v[i] + g[i]
             w[i] -= rate * v[i]
     elif rule.optimizer == RMSPROP:
         for i in range(len(w)):
-            before[i] = w[i]
             s[i] = rho * s[i] + (1.0 - rho) * g[i] * g[i]
             w[i] -= rate * g[i] / (math.sqrt(s[i]) + rule.epsilon)
     else:
         v_scale, s_scale = 1.0 / (1.0 - beta ** float(age)), 1.0 / (1.0 - rho ** float(age))
         for i in range(len(w)):
-            before[i] = w[i]
             v[i] = beta * v[i] + (1.0 - beta) * g[i]
             s[i] = rho * s[i] + (1.0 - rho) * g[i] * g[i]
             w[i] -= rate * v_scale * v[i] / (math.sqrt(s_scale * s[i]) + rule.epsilon)
@@ -350,7 +340,8 @@ _CELLS = _F[:, :, ::1]
 
 def _entry(*arguments: Any, **variables: Any) -> Callable[[Function], Function]:
     """Compile now. Declaring `variables` read-only saves compiling each helper a second time."""
-    return njit([arguments], locals=variables, nogil=True, cache=True, **OPTIONS)
+    compiler: Any = njit([arguments], locals=variables, nogil=True, cache=True, **OPTIONS)
+    return compiler
 
 
 @_entry(_LAYERS, _RULE, _VECTOR, _TABLE, _TABLE, _ROWS, _CELLS, _F[::1])
@@ -396,12 +387,16 @@ def train(
             return max(done - 1, 0), DIVERGED, last_loss
         if done == plan.updates:
             break
+        start += len(rows)
+        if done == plan.updates - 1 or (start == count and len(flat)):  # it may be the last
+            for row in range(OLD_PARAMS):
+                for at in range(len(params)):
+                    state[OLD_PARAMS + row, at] = state[row, at]
         update(rule, state, plan.age + done + 1)
         last_loss = loss
         if len(path):
             for at in range(len(params)):
                 path[done, at] = params[at]
-        start += len(rows)
         if start < count:
             continue
         loss, penalty = measure(layers, rule, params, x, y, every_row[:count], cells, full)

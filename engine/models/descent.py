@@ -52,6 +52,8 @@ class Update:
     after: Floats
     velocity: Floats  # as used for this update
     squares: Floats
+    velocity_before: Floats
+    squares_before: Floats
     age: int
 
     def __post_init__(self) -> None:
@@ -145,13 +147,13 @@ def train(
     last = None
     if done:
         # Copies, so that a checkpoint does not keep the whole of `state` alive.
-        params, velocity, squares, before, gradient = (row.copy() for row in state[:-1])
+        params, velocity, squares, before, *memory, gradient = (row.copy() for row in state[:-1])
         learner = Learner(params, velocity, squares, learner.age + done, learner.ceiling)
         epochs, batch_then = divmod(batch + done - 1, batches)
         used = order[batch_then * size : (batch_then + 1) * size].copy()
         last = Update(
             epoch + epochs, batch_then, used, before, batch_loss, gradient, params,
-            velocity, squares, learner.age,
+            velocity, squares, memory[0], memory[1], learner.age,
         )  # fmt: skip
     losses = frozen(losses)[: (batch + done) // batches]
     status = cast(Status, kernel.STATUSES[code])

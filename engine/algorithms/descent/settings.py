@@ -1,0 +1,92 @@
+"""The settings of gradient descent. To change a default, declare the field again by its alias."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.models.passes import Optimizer, Recipe
+from engine.settings import Settings, Ui
+
+LearningRate = Annotated[
+    float,
+    Field(gt=0, le=1e12),
+    Ui(
+        "Learning rate",
+        "How far each update moves the weights. Too low crawls, and too high explodes.",
+        "live",
+        slider=(0.0001, 3.0),
+        log=True,
+    ),
+]
+BatchSize = Annotated[
+    int,
+    Field(ge=0),
+    Ui(
+        "Batch size",
+        "The points used for each update: 1 is stochastic descent, and 0 uses them all.",
+        "live",
+        slider=(0, 64),
+        names={0: "all"},
+    ),
+]
+OptimizerChoice = Annotated[
+    Optimizer,
+    Ui(
+        "Optimiser",
+        "How the gradient becomes a step: as it is, with momentum, or sized weight by weight.",
+        "live",
+        names={"sgd": "SGD", "momentum": "Momentum", "rmsprop": "RMSProp", "adam": "Adam"},
+    ),
+]
+Tolerance = Annotated[
+    float,
+    Field(ge=0),
+    Ui(
+        "Tolerance",
+        "Stop once the gradient is this small beside the spread of the data. 0 never stops.",
+        "live",
+        folded=True,
+    ),
+]
+
+
+class DescentSettings(Settings):
+    """Subclasses add the model's own settings, `init` among them."""
+
+    learning_rate: LearningRate = 0.03
+    batch_size: BatchSize = 0
+    optimizer: OptimizerChoice = "sgd"
+    l1: Annotated[
+        float,
+        Field(ge=0, le=1e12),
+        Ui(
+            "L1 penalty",
+            "Adds this times Σ|w| to the loss, which pushes weak weights to zero.",
+            "live",
+            slider=(0.0, 0.1),
+            folded=True,
+        ),
+    ] = 0.0
+    l2: Annotated[
+        float,
+        Field(ge=0, le=1e12),
+        Ui(
+            "L2 penalty",
+            "Adds this times Σw² to the loss, which keeps the weights small.",
+            "live",
+            slider=(0.0, 0.1),
+            folded=True,
+        ),
+    ] = 0.0
+    tolerance: Tolerance = 1e-8
+
+    def recipe(self, seed: int) -> Recipe:
+        return Recipe(
+            self.learning_rate,
+            self.batch_size,
+            self.optimizer,
+            l1=self.l1,
+            l2=self.l2,
+            tolerance=self.tolerance,
+            seed=seed,
+        )

@@ -1,0 +1,101 @@
+"""Gradient descent on the timeline: a step is an epoch, and a part is one batch's update."""
+
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from engine.algorithms.contract import DivergedError, Job, State
+from engine.algorithms.descent.units import Units, converted
+from engine.arrays import Floats
+from engine.models.dense import Network
+from engine.models.descent import Learner, Training, Update, begin, rebase, train
+from engine.models.passes import Examples, Recipe, evaluate
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A job as the kernel sees it."""
+
+    network: Network
+    examples: Examples
+    units: Units
+    recipe: Recipe
+
+    def to_users(self, params: Floats) -> Floats:
+        return converted(self.network, params, self.units, Units.users(self.network))
+
+    def from_users(self, params: Floats) -> Floats:
+        return converted(self.network, params, Units.users(self.network), self.units)
+
+    def loss(self, params: Floats) -> float:
+        """The exact loss on every row, in the user's units."""
+        own = evaluate(self.network, params, self.examples, self.recipe).loss
+        return own * self.units.loss_factor
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DescentState(State):
+    """A model in training. Subclasses may add fields, which the functions here keep."""
+
+    problem: Problem
+    learner: Learner
+    loss: float  # in the user's units, as of the last whole epoch or edit
+    last: Update | None = None  # the trace
+
+    @property
+    def params(self) -> Floats:
+        return self.learner.params
+
+
+T = TypeVar("T", bound=DescentState)
+
+
+def started(kind: type[T], problem: Problem, params: Floats, **fields: Any) -> T:
+    """The state before any update, from parameters in the problem's own units."""
+    learner = begin(problem.network, params, problem.examples, problem.recipe)
+    return kind(problem=problem, learner=learner, loss=problem.loss(learner.params), **fields)
+
+
+def batches(job: Job[Any]) -> int:
+    """The parts in a step."""
+    return Recipe(batch_size=job.settings.batch_size).batches(len(job.data))
+
+
+def advanced(state: T, count: int, *, keep_path: bool = False) -> tuple[T, Floats, Training]:
+    """The state after `count` more updates, the loss after each epoch, and the kernel's account."""
+    problem = state.problem
+    run = train(
+        problem.network, state.learner, problem.examples, problem.recipe,
+        state.step, state.part, count, keep_path=keep_path,
+    )  # fmt: skip
+    if run.status == "diverged":
+        raise DivergedError(run.done)
+    epochs, part = divmod(state.part + run.done, problem.recipe.batches(len(problem.examples)))
+    curve = run.losses * problem.units.loss_factor
+    after = replace(
+        state,
+        step=state.step + epochs,
+        part=part,
+        status=run.status,
+        learner=run.learner,
+        loss=float(curve[-1]) if epochs else state.loss,
+        last=run.last,
+    )
+    return after, curve, run
+
+
+def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:
+    """The same function on a changed problem, or else `params`, given in that problem's units."""
+    old = state.problem
+    # An optimiser's memory is of no use to another optimiser, or after a jump.
+    remembers = params is None and problem.recipe.optimizer == old.recipe.optimizer
+    if params is None:
+        params = converted(old.network, state.params, old.units, problem.units)
+    if remembers:
+        kept = replace(state.learner, params=np.array(params))
+        learner = rebase(problem.network, kept, problem.examples, problem.recipe)
+    else:
+        learner = begin(problem.network, params, problem.examples, problem.recipe)
+    loss = problem.loss(learner.params)
+    return replace(state, problem=problem, learner=learner, loss=loss, last=None)
