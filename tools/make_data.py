@@ -61,7 +61,7 @@ SPAM = (
 
 def public_tables() -> dict[str, Rows]:
     """The classic tables, from scikit-learn's copies."""
-    from sklearn import datasets
+    from sklearn import datasets  # type: ignore[import-untyped]
 
     tables: dict[str, Rows] = {}
     for name, bunch, target in (
@@ -87,7 +87,7 @@ def house_prices(count: int = 120) -> Rows:
         age = chance.randint(0, 80)
         district = chance.choice(list(DISTRICT_PREMIUM))
         price = 40 + 2 * area + 8 * bedrooms - 0.6 * age + DISTRICT_PREMIUM[district]
-        price += 400 if row == 84 else chance.gauss(0, 18)  # a bidding war
+        price += 500 if row == 84 else chance.gauss(0, 18)  # a bidding war
         houses.append([area, bedrooms, age, district, round(price)])
     for row, column in zip(chance.sample(range(count), 7), (1, 1, 2, 2, 2, 3, 3), strict=True):
         houses[row][column] = ""

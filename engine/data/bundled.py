@@ -14,6 +14,8 @@ SYNTHETIC = "Synthetic: made up for Chalkstep, and no guide to the real world."
 
 @dataclass(frozen=True)
 class Bundled:
+    """A table that ships as a CSV file, and whom to thank for it."""
+
     name: str
     title: str
     credit: str

@@ -21,6 +21,8 @@ FEW_VALUES = 6  # numbers with this few values, like 0, 1, 2, 3+, are as likely 
 
 @dataclass
 class ColumnMaker:
+    """Makes the columns of one table, which share a decimal mark."""
+
     source: Source
     decimal: str | None
     chosen: Mapping[int, Kind]

@@ -72,9 +72,8 @@ def open_arff(lines: Iterator[str], line_count: int) -> Source:
 def _arff_rows(
     numbered: Iterator[tuple[int, str]], zeros: Row, line_count: int
 ) -> Iterator[tuple[int, Row]]:
-    for number, line in numbered:
-        if "%" in line:
-            line = _COMMENT.sub(lambda match: match[1] or "", line).strip()
+    for number, text in numbered:
+        line = _COMMENT.sub(lambda match: match[1] or "", text).strip() if "%" in text else text
         if line[0] != "{":
             yield number, _arff_values(line)
             continue

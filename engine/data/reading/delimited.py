@@ -61,7 +61,7 @@ def _look_ahead(lines: Iterator[str]) -> tuple[list[str], list[str]]:
     for line in lines:
         head.append(line)
         limits.check_shape(rows=len(head))
-        if line.strip():
+        if not is_blank([line]):
             sample.append(line[:SAMPLE_CHARACTERS])
             size += len(line)
         if len(sample) >= SAMPLE_LINES or (size > SAMPLE_CHARACTERS and len(sample) >= 6):

@@ -16,7 +16,8 @@ from engine.errors import InputError
 
 JOIN = "\0"  # never in a cell
 PIECE = 60_000  # characters
-TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean")
+TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
+AVERAGES = ("average", "mean")  # these can also be labels
 FOOTER_ROWS = 10
 SAMPLE_ABOVE = 200
 
@@ -60,9 +61,8 @@ def gather(
     parts: list[list[str]] = [[] for _ in layout.names]
     lines = [np.empty(0, np.int64)]
     count = 0
-    for block in _without_footer(blocks, layout, notes):
-        if not _is_regular(block, layout):
-            block = _mend(block, layout, separator, notes)
+    for raw in _without_footer(blocks, layout, notes):
+        block = raw if _is_regular(raw, layout) else _mend(raw, layout, separator, notes)
         if not block.rows:
             continue
         count += len(block.rows)
@@ -81,7 +81,7 @@ def _is_regular(block: Block, layout: Layout) -> bool:
     if block.lines[0] < layout.start or set(map(len, block.rows)) != {len(layout.names)}:
         return False
     starts = JOIN + JOIN.join([row[0].strip() for row in block.rows]) + JOIN
-    suspects = [JOIN, "#", "---", "==="]
+    suspects = [JOIN, "#", "---", "===", "```"]
     if layout.header:
         suspects.append(layout.header[0].strip() + JOIN)
     return not any(JOIN + suspect in starts for suspect in suspects)
@@ -104,10 +104,8 @@ def _mend(block: Block, layout: Layout, separator: str | None, notes: Notes) -> 
         elif _is_remark(row, layout):
             notes.at(line, "skipped as a comment.")
         else:
-            if len(row) != width:
-                row = _fit(row, line, layout, separator, notes)
             lines.append(line)
-            rows.append(row)
+            rows.append(row if len(row) == width else _fit(row, line, layout, separator, notes))
     return Block(lines, rows)
 
 
@@ -155,7 +153,7 @@ def _without_footer(blocks: Iterable[Block], layout: Layout, notes: Notes) -> It
     if end:
         yield Block(held.lines[:end], held.rows[:end])
     for line, row in zip(held.lines[end:], held.rows[end:], strict=True):
-        if not is_blank(row):
+        if line >= layout.start and not is_blank(row):
             notes.at(line, f"skipped as a footer ({quoted(' '.join(row))}).")
 
 
@@ -175,11 +173,12 @@ def _is_footer(row: Row, above: list[str], apart: bool) -> bool:
     first = row[0].strip()
     if is_number(first) or first in above:
         return False
-    if first.casefold().rstrip(":") in TOTALS:
+    under_numbers = 2 * sum(map(is_number, above)) > len(above)
+    word = first.casefold().rstrip(":")
+    if word in TOTALS or (word in AVERAGES and (under_numbers or apart)):
         return all(is_number(cell) or not cell.strip() for cell in row[1:])
     if any(map(is_number, row[1:])):
         return False
-    under_numbers = 2 * sum(map(is_number, above)) > len(above)
     wordy = " " in first or first.endswith(":")
     if reach(row) == 1:
         return (under_numbers and wordy) or ": " in first or (apart and wordy) or first == "\x1a"

@@ -2,6 +2,8 @@
 
 import heapq
 import math
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +18,7 @@ from engine.data.table import Column, Kind
 MAX_CATEGORIES = 100
 RUN = 10_000  # labels handled between ticks
 DASHES = ("-", "--", "–", "—", ".", "***")
+_DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d|\d\d?([-/. ])(\d\d?|[A-Za-z]{3,9})\2\d{4}")
 
 
 def read_labels(cells: Cells, kind: Kind | None, exact: bool, tick: Tick, notes: Notes) -> Column:
@@ -59,13 +62,15 @@ def mean_words(labels: Sequence[str]) -> float:
 
 
 def _kind_of(labels: list[str], rows: int) -> Kind:
+    if labels and all(map(_DATE.match, labels[:MAX_CATEGORIES])):
+        return "text"
     distinct = len({_key(label) for label in labels[: 10 * MAX_CATEGORIES]})
     seldom_repeated = 2 * distinct > rows and (distinct > 20 or mean_words(labels) >= 2.5)
     return "text" if distinct > MAX_CATEGORIES or seldom_repeated else "category"
 
 
 def _key(label: str) -> str:
-    return " ".join(label.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
 def _spellings(counts: Counter[str]) -> dict[str, str]:

@@ -6,16 +6,19 @@ from itertools import pairwise
 
 from engine.data.reading import limits
 from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_missing_number, is_number
+from engine.data.reading.numbers import UNITS, is_missing_number, is_number
 from engine.data.reading.rows import Block, Row, filled, is_blank, is_comment, reach
 from engine.errors import InputError
 
 SAMPLE_ROWS = 100
 SAMPLE_COLUMNS = 60
+PREAMBLE_ROWS = 20
 
 
 @dataclass(frozen=True)
 class Layout:
+    """The shape that the rows of data must have."""
+
     names: Row  # one for each column; empty where the file gives none
     header: Row | None  # as written, to recognise it when it is repeated
     needed: int  # the fewest cells a row may have
@@ -30,8 +33,8 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
     lines, rows = map(list, zip(*numbered[: comments + SAMPLE_ROWS], strict=True))
     limits.check_shape(columns=max(map(reach, rows)))
 
-    top = _count_titles(rows, comments)
-    for line, row in zip(lines[:top], rows, strict=False):
+    top = _count_titles(rows, comments, max(comments, _count_preamble(lines, rows)))
+    for line in lines[:top]:
         notes.at(line, "skipped as a title or comment.")
     first, body = rows[top], rows[top + 1 :]
     if header is None:
@@ -46,7 +49,8 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
     names = [" ".join(name.split()) for name in first]
     if names[0] == "#" and body and len(names) == _usual_length(body) + 1:
         names = names[1:]
-    names[0] = names[0].removeprefix("# ") if top < comments and comments > 0 else names[0]
+    if top < comments:
+        names[0] = names[0].removeprefix("# ")
     if _has_row_names(names, body):
         notes.at(lines[top], "the header is one name short, so the first column names the rows.")
         names = ["", *names]
@@ -63,10 +67,23 @@ def _usual_length(rows: list[Row]) -> int:
     return max(lengths, key=lambda length: (length > 1, lengths[length]))
 
 
-def _count_titles(rows: list[Row], comments: int) -> int:
-    """How many rows stand above the table."""
-    length = _usual_length(rows[comments:])
-    full = max(map(filled, (row for row in rows[comments:] if len(row) == length)))
+def _count_preamble(lines: list[int], rows: list[Row]) -> int:
+    """How many rows, of any width, come before a blank line and then a header above numbers."""
+    gaps = (i for i, (a, b) in enumerate(pairwise(lines[:PREAMBLE_ROWS]), 1) if b > a + 1)
+    top = next(gaps, 0)
+    header, above = rows[top], rows[:top]
+    if any(is_number(row[0]) for row in above) or header in above or any(map(is_number, header)):
+        return 0
+    if top > 2 and 2 * sum(any(map(is_number, row)) for row in above) > top:
+        return 0  # they are more likely data, with a fault below them
+    names = _above_numbers(_columns_below(header, rows[top + 1 :]))
+    return top if names and filled(header) >= reach(header) - 1 > 0 else 0
+
+
+def _count_titles(rows: list[Row], comments: int, known: int) -> int:
+    """How many rows stand above the table, of which the first `known` certainly do."""
+    length = _usual_length(rows[known:])
+    full = max(map(filled, (row for row in rows[known:] if len(row) == length)))
 
     def is_sparse(row: Row) -> bool:
         first = next(cell for cell in row if cell.strip())
@@ -74,12 +91,12 @@ def _count_titles(rows: list[Row], comments: int) -> int:
             return False
         return filled(row) < full and (filled(row) <= max(1, full / 2) or len(row) < length - 1)
 
-    top = comments
+    top = known
     while top < len(rows) - 1 and is_sparse(rows[top]):
         top += 1
     if not _is_header(rows[top], rows[top + 1 :]):
         # With no header below them, rows of several cells may be a header or data with gaps.
-        for index in range(comments, top):
+        for index in range(known, top):
             row = rows[index]
             if filled(row) > 1 or (len(row) == length and " " not in "".join(row).strip()):
                 return index
@@ -153,7 +170,7 @@ def _is_units(row: Row, body: list[Row]) -> bool:
     tops = _above_numbers(_columns_below(row, body))
     if any(map(is_number, row)) or any(top[0].isdigit() for top in tops):
         return False
-    return len(tops) > 1 or any(top[0] in "[(" for top in tops)
+    return len(tops) > 1 or any(top[0] in "[(" or top in UNITS for top in tops)
 
 
 def _has_row_names(names: Row, body: list[Row]) -> bool:

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 MARKS = (".", ",")
+LONGEST = 400  # characters; enough to write out the largest float
 UNITS = (
     *("%", "$", "€", "£", "¥", "₹", "USD", "EUR", "GBP", "CHF", "°", "°C", "°F"),
     *("mm", "cm", "m", "km", "m²", "ft", "mg", "g", "kg", "lb", "lbs", "ml", "ms", "min"),
@@ -31,9 +32,13 @@ def _pattern(mark: str) -> re.Pattern[str]:
 
 _PATTERNS = {mark: _pattern(mark) for mark in MARKS}
 _NOT_DIGIT = re.compile(r"\D")
+# The typographic minus, the en dash, and the full-width signs of East Asian keyboards.
+_PLAIN_CHARACTERS = str.maketrans("\u2212\u2013\uff0d\uff0b\uff0e\uff0c", "---+.,")
 
 
 class Quantity(NamedTuple):
+    """A number, and the unit that was written beside it."""
+
     value: float
     unit: str = ""
 
@@ -52,9 +57,14 @@ def parse_number(cell: str, mark: str) -> Quantity | None:
     """A cell's value with this decimal mark: NaN if it is missing, None if it is not a number."""
     if is_missing_number(cell):
         return Quantity(math.nan)
-    cell = cell.strip().replace("−", "-").replace("–", "-")
-    if cell[0] == "(" and cell[-1] == ")":  # an accountant's minus
+    if len(cell) > LONGEST:
+        return None
+    cell = cell.strip().translate(_PLAIN_CHARACTERS)
+    # Accountants write -5 as (5) or 5-.
+    if cell[0] == "(" and cell[-1] == ")":
         cell = "-" + cell[1:-1].strip()
+    elif cell[-1] == "-":
+        cell = "-" + cell[:-1]
     if cell.lstrip("+-").casefold() in ("inf", "infinity", "∞"):
         return Quantity(math.inf)
     match = _PATTERNS[mark].fullmatch(cell)

@@ -69,7 +69,7 @@ def _open(
     else:
         data = _read_bytes(source)
         if is_workbook(data):
-            rows, sheet, sheets = open_workbook(data, options.sheet, notes, progress)
+            rows, sheet, sheets = open_workbook(data, options, notes, progress)
             return with_orange_header(rows), replace(options, encoding=None, sheet=sheet), sheets
         encoding = options.encoding or detect_encoding(data)
         options = replace(options, encoding=encoding, sheet=None)

@@ -10,14 +10,16 @@ from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.rows import Declared
 from engine.data.table import Column
 
+SAMPLE = 50_000  # rows
 COUNTER_NAMES = {"", "no", "nr", "num", "number", "index", "idx", "row", "obs", "case", "unnamed"}
 COUNTER_NAMES |= {"rownames", "row names", "row number", "serial no", "s no", "sr no", "sl no"}
 ID_WORDS = {"id", "uuid", "identifier"}
 TARGET_NAMES = {"target", "class", "label", "labels", "outcome", "response", "output", "klasse"}
 # What courses most often predict. They count where no column is plainly called the target.
 OUTCOME_WORDS = {"species", "diagnosis", "survived", "churn", "spam", "play", "price", "mpg"}
+OUTCOME_WORDS |= {"playtennis", "playgolf", "saleprice", "purchased"}
 LAST_WORDS = TARGET_NAMES | OUTCOME_WORDS | {"y", "z", "type", "result", "quality", "sales"}
-LAST_WORDS |= {"purchased", "buy", "buys", "bought", "sold", "approved", "demand", "rating"}
+LAST_WORDS |= {"buy", "buys", "bought", "sold", "approved", "demand", "rating"}
 
 
 def _words(name: str) -> list[str]:
@@ -43,44 +45,49 @@ def choose_roles(
                 left_out[index] = "it only identifies the rows"
             elif len(column.values) and np.isnan(column.values).all():
                 left_out[index] = "it is empty"
-            elif any(names) and not names[index] and np.isnan(column.values).mean() > 0.5:
+            elif any(names) and not names[index] and _is_sparse(column):
                 left_out[index] = "it has no name and few values"
 
     usable = [i for i in range(len(columns)) if i not in left_out and i not in targets]
     candidates = [index for index in usable if columns[index].kind != "text"]
     if not targets and candidates and len(usable) > 1:
-        targets = [_likeliest_target(candidates, names)]
+        complete = [index for index in candidates if not _is_sparse(columns[index])]
+        targets = [_likeliest_target(candidates, complete or candidates, names)]
         usable.remove(targets[0])
     if any(columns[index].kind != "text" for index in usable):
         for index in usable:
             if columns[index].kind == "text" and not _is_prose(columns[index]):
-                left_out[index] = "it has too many different values to be a category"
+                left_out[index] = "it holds names or dates, not categories"
     for index, reason in sorted(left_out.items()):
         notes.add(f"Column {quoted(columns[index].name)} is left out of the features: {reason}.")
     return tuple(index for index in usable if index not in left_out), tuple(targets)
 
 
 def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
-    name, rows = names[index], len(column.values)
+    name = names[index]
     words = " ".join(_words(name))
     if words in ID_WORDS:
         return True
-    if index > 0 and not is_id_name(name) and words != "name":
-        return False
-    sample = column.values[:50_000]
+    sample = column.values[:SAMPLE]
+    sample = sample[~np.isnan(sample)]
     distinct = len(np.unique(sample))
     if column.kind == "number" and not np.all(sample == sample.round()):
         return False
     if is_id_name(name):
         return 2 * distinct > len(sample)
-    if distinct < len(sample) or rows < 2:
+    if (index > 0 and words != "name") or distinct < len(sample) or distinct < 2:
         return False
     if column.kind != "number":
-        return len(names) > 2 and rows > 2 and not _is_prose(column)
+        return len(names) > 2 and distinct > 3 and not _is_prose(column)
     if any(names):
         return words in COUNTER_NAMES and not name.isdigit() and (len(names) > 2 or not name)
     # With no names to go by, only a long count from 0 or 1 beside other features is an id.
-    return len(names) > 2 and rows >= 10 and sample[0] in (0, 1) and all(np.diff(sample) == 1)
+    counts_up = sample[0] in (0, 1) and bool(np.all(np.diff(sample) == 1))
+    return counts_up and len(names) > 2 and distinct >= 10
+
+
+def _is_sparse(column: Column) -> bool:
+    return 2 * int(np.isnan(column.values).sum()) > len(column.values)
 
 
 def _is_prose(column: Column) -> bool:
@@ -88,9 +95,10 @@ def _is_prose(column: Column) -> bool:
     return mean_words(column.levels) >= 5 and 4 * len(column.levels) > len(column.values)
 
 
-def _likeliest_target(candidates: list[int], names: Sequence[str]) -> int:
+def _likeliest_target(candidates: list[int], complete: list[int], names: Sequence[str]) -> int:
+    """A column with a telling name, or else the last one that is mostly filled in."""
     words = {index: _words(names[index]) for index in reversed(candidates)}
-    last = candidates[-1]
+    last = complete[-1]
     for index, own in words.items():
         if " ".join(own) in TARGET_NAMES or "target" in own:
             return index

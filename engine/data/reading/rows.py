@@ -1,18 +1,23 @@
 """What every file format is turned into: blocks of rows of text."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from engine.data.reading import limits
 from engine.data.table import Kind
 
 Row = list[str]
 Role = Literal["feature", "target", "ignored"]
 
 BLOCK_CELLS = 20_000  # a few milliseconds of work, so that other threads get their turn
+_RULE = re.compile(r"[+:|]*[-=]{3}[-=+:| ]*|```\w*")
 
 
 class Block(NamedTuple):
+    """Some consecutive rows."""
+
     lines: Sequence[int]  # where each row starts in the file, from 1
     rows: list[Row]
 
@@ -27,6 +32,8 @@ class Declared(NamedTuple):
 
 @dataclass
 class Source:
+    """A table's rows, read on demand, and what its format says about them."""
+
     blocks: Iterator[Block]
     separator: str | None = None
     decimal: str | None = None  # where the format fixes it
@@ -55,23 +62,21 @@ def first_rows(blocks: Iterator[Block], count: int) -> Block:
     """Take whole blocks until there are `count` rows with something in them."""
     lines: list[int] = []
     rows: list[Row] = []
+    blanks = 0
     for block in blocks:
         lines += block.lines
         rows += block.rows
-        count -= sum(not is_blank(row) for row in block.rows)
-        if count <= 0:
+        blanks += sum(map(is_blank, block.rows))
+        limits.check_shape(rows=blanks)
+        if len(rows) - blanks >= count:
             break
     return Block(lines, rows)
 
 
 def is_blank(row: Row) -> bool:
-    """Whether a row is empty, or only a rule such as -----."""
+    """Whether a row is empty, or only a rule such as ----- or the fence of a code block."""
     text = "".join(row).strip()
-    return not text or (
-        not text.strip("-=+:| ")
-        and ("---" in text or "===" in text)
-        and all(len(cell.strip()) != 1 for cell in row)
-    )
+    return not text or (text[0] in "-=+:|`" and bool(_RULE.fullmatch(" ".join(row).strip())))
 
 
 def is_comment(row: Row) -> bool:

@@ -1,6 +1,6 @@
 """Excel workbooks."""
 
-import datetime
+import datetime as dt
 import io
 import re
 import zipfile
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from engine.data.reading import limits
 from engine.data.reading.notes import Notes, quoted
+from engine.data.reading.options import ReadOptions
 from engine.data.reading.rows import Row, Source, in_blocks
 from engine.errors import InputError, Progress
 
@@ -28,11 +29,12 @@ def is_workbook(data: bytes) -> bool:
 
 
 def open_workbook(
-    data: bytes, wanted: str | None, notes: Notes, progress: Progress
+    data: bytes, options: ReadOptions, notes: Notes, progress: Progress
 ) -> tuple[Source, str, tuple[str, ...]]:
     """The rows of one sheet, its name, and the names of all the sheets."""
     import python_calamine as calamine
 
+    wanted = options.sheet
     try:
         if data.startswith(ZIP):
             _check_archive(data, lambda done: progress(0.3 * done))
@@ -53,7 +55,7 @@ def open_workbook(
         raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from None
     if wanted is None and len(names) > 1:
         notes.add(f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read.")
-    rows = _rows(sheet, lambda done: progress(0.3 + 0.7 * done))
+    rows = _rows(sheet, options.decimal or ".", lambda done: progress(0.3 + 0.7 * done))
     return Source(in_blocks(rows)), sheet.name, names
 
 
@@ -104,12 +106,12 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[tuple[int, Row]]:
+def _rows(sheet: "CalamineSheet", mark: str, progress: Progress) -> Iterator[tuple[int, Row]]:
     if sheet.end is None:
         return
     size = 0
     for line, values in enumerate(sheet.iter_rows(), 1):
-        row = [_text(value) for value in values]
+        row = [_text(value, mark) for value in values]
         size += sum(map(len, row))  # many cells can share one long string
         if line % 100 == 0:
             limits.check_size(size, "Written out in full, the table is")
@@ -117,13 +119,13 @@ def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[tuple[int, Row
         yield line, row
 
 
-def _text(value: object) -> str:
+def _text(value: object, mark: str) -> str:
     if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
+        text = repr(value).removesuffix(".0").replace(".", mark)
         # A stored 1.234 must not be taken for a thousand and more.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+        return text + "0" if text[-4:-3] == mark and "e" not in text else text
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, datetime.date):
+    if isinstance(value, dt.date):
         return str(value).removesuffix(" 00:00:00")
     return str(value).replace("\0", "")
