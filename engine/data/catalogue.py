@@ -1,4 +1,7 @@
-"""Data sets by name or by path: generated, bundled, or the user's own files."""
+"""Data sets by name or by path: generated, bundled, or the user's own files.
+
+A `str` is tried as a name first. A `Path` is always a file, and so is "./iris".
+"""
 
 import os
 from pathlib import Path
@@ -7,7 +10,7 @@ from typing import TYPE_CHECKING
 from engine.data.bundled import BUNDLED
 from engine.data.dataset import Dataset
 from engine.data.generated import RECIPES, generate
-from engine.errors import InputError
+from engine.errors import InputError, Progress
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
@@ -23,25 +26,39 @@ def dataset_of(reading: "Reading", name: str, credit: str = "") -> Dataset:
     return Dataset(name, reading.table, reading.features, reading.targets, credit=credit)
 
 
-def read_data(name_or_path: str | Path) -> "Reading":
-    """Read a bundled table or a file. A `Path` is always a file, and so is "./iris"."""
-    if isinstance(name_or_path, str) and name_or_path in BUNDLED:
-        return BUNDLED[name_or_path].load()
-    # Unlike Path.exists, this is also quiet about names that the system cannot look up.
-    if isinstance(name_or_path, str) and not os.path.exists(name_or_path):  # noqa: PTH110
-        raise InputError(
-            f"There is no file or data set “{name_or_path}”. `chalkstep list` names the data sets."
-        )
-    from engine.data.reading import read_table
-
-    return read_table(Path(name_or_path))
-
-
 def load_data(name_or_path: str | Path, seed: int = 0) -> Dataset:
-    """A data set by name, or else the table in a file. Only generated sets use the seed."""
-    if isinstance(name_or_path, str) and name_or_path in RECIPES:
-        return generate(name_or_path, seed=seed)
-    reading = read_data(name_or_path)
-    if isinstance(name_or_path, str) and name_or_path in BUNDLED:
-        return dataset_of(reading, BUNDLED[name_or_path].title, BUNDLED[name_or_path].credit)
-    return dataset_of(reading, Path(name_or_path).name)
+    """A data set, or the table in a file. Only generated sets use the seed."""
+    return load_with_notes(name_or_path, seed)[0]
+
+
+def load_with_notes(
+    name_or_path: str | Path, seed: int = 0, progress: Progress | None = None
+) -> tuple[Dataset, tuple[str, ...]]:
+    """The same, with what the reader skipped or assumed."""
+    name = name_or_path if isinstance(name_or_path, str) else ""
+    if name in RECIPES:
+        return generate(name, seed=seed), ()
+    reading = read_data(name_or_path, progress)
+    if name in BUNDLED:
+        return dataset_of(reading, BUNDLED[name].title, BUNDLED[name].credit), reading.notes
+    return dataset_of(reading, Path(name_or_path).name), reading.notes
+
+
+def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Reading":
+    """The table with an account of how it was read."""
+    from engine.data.reading import Reading, ReadOptions, read_table
+
+    if isinstance(name_or_path, str):
+        if name_or_path in RECIPES:
+            made = generate(name_or_path)
+            return Reading(
+                made.table, ReadOptions(header=True), (), made.features, made.targets, ()
+            )
+        if name_or_path in BUNDLED:
+            return BUNDLED[name_or_path].load()
+        # Unlike Path.exists, this is also quiet about names that the system cannot look up.
+        if not os.path.exists(name_or_path):  # noqa: PTH110
+            raise InputError(
+                f"There is no file or data set “{name_or_path}”. `chalkstep list` names the sets."
+            )
+    return read_table(Path(name_or_path), progress=progress)

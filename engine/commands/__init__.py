@@ -1,0 +1,12 @@
+"""The commands that need no window.
+
+Each is a module here with `add_arguments(parser)`, `perform(options) -> report` and
+`lines(report)`. The report is what `--json` prints, and `lines` words it for people.
+"""
+
+# The command, its module and its line in `--help`.
+COMMANDS = {
+    "list": ("listing", "list the algorithms, their settings and the data sets"),
+    "inspect": ("inspection", "show how a table is read"),
+    "run": ("running", "run an algorithm and print its result"),
+}

@@ -1,0 +1,114 @@
+"""The report on a run: how it ended, the model, its metrics and its predictions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms import algorithm_named
+from engine.arithmetic import counted
+from engine.arrays import Floats
+from engine.commands.output import Report, aligned, as_typed, worded
+from engine.data.prepare import Data
+from engine.evaluation.metrics import metrics_of
+from engine.session import Session
+
+SHOWN = 40  # items of a long list; `--json` has them all
+
+
+def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
+    """`rows` are scaled features to predict for."""
+    algorithm, moment = session.algorithm, session.moment()
+    state, job, data = moment.state, moment.job, moment.job.data
+    notice = algorithm.notice(state, job)
+    status, message = state.status, notice.text if notice else ""
+    if to_the_end and status == "running":
+        limit = f"Stopped after {counted(state.step, algorithm.step_name)} without converging."
+        status, message = "finished", f"{limit} Use --steps to go further. {message}".strip()
+    with np.errstate(all="ignore"):  # far from the training rows, a model may overflow
+        fitted = None if data.task == "clustering" else algorithm.predict(state, job, data.x)
+        predicted = None if rows is None else algorithm.predict(state, job, rows)
+    return {
+        "algorithm": algorithm.name,
+        "settings": {key: getattr(job.settings, key) for key in job.settings.declared()},
+        "seed": job.seed,
+        "data": {
+            "name": job.dataset.name,
+            "rows": len(data),
+            "left_out": len(job.dataset.table) - len(data),
+            "features": list(data.names),
+            "targets": list(data.target_names),
+            "classes": list(data.classes),
+            "scaling": data.scale.method,
+        },
+        "steps": state.step,
+        "status": status,
+        "message": message,
+        "fixes": [dict(fix.changes) for fix in (notice.fixes if notice else ()) if fix.changes],
+        "result": algorithm.result(state, job),
+        "metrics": {} if fitted is None else {"train": metrics_of(data, fitted)},
+        "predictions": None if predicted is None else _predictions(data, predicted),
+    }
+
+
+def _predictions(data: Data, outputs: Floats) -> list[Any]:
+    """For each row: a number, a list of numbers, a class's name or a cluster's number."""
+    if data.task == "regression":
+        values = outputs.astype(object)
+        values[~np.isfinite(outputs)] = None
+        return list((values[:, 0] if values.shape[1] == 1 else values).tolist())
+    names: Sequence[object] = data.classes or range(outputs.shape[1])
+    winners = zip(outputs.argmax(axis=1), np.isnan(outputs.max(axis=1)), strict=True)
+    return [None if lost else names[winner] for winner, lost in winners]
+
+
+def outcome_lines(report: Report) -> Iterator[str]:
+    algorithm, data = algorithm_named(report["algorithm"]), report["data"]
+    left_out = f" ({data['left_out']:,} without a target left out)" if data["left_out"] else ""
+    yield f"{algorithm.title} on {data['name']}, {counted(data['rows'], 'row')}{left_out}"
+    facts = [(key, _cut(data[key])) for key in ("features", "targets", "classes") if data[key]]
+    settings = report["settings"] | {"scaling": data["scaling"]}
+    facts.append(("settings", " ".join(_assignments(settings))))
+    yield from aligned(facts)
+
+    status = "still running" if report["status"] == "running" else report["status"]
+    yield from ("", f"{status.capitalize()} after {counted(report['steps'], algorithm.step_name)}.")
+    if report["message"]:
+        yield f"  {report['message']}"
+    for changes in report["fixes"]:
+        yield "  Try --set " + " --set ".join(_assignments(changes))
+
+    yield from ("", "Result")
+    yield from aligned([row for item in report["result"].items() for row in _rows(*item)])
+    for part, metrics in report["metrics"].items():
+        yield from ("", f"Metrics ({part})")
+        yield from aligned([item for item in metrics.items() if item[0] != "confusion"])
+        if "confusion" in metrics:
+            classes = data["classes"]
+            rows = [(name, *row) for name, row in zip(classes, metrics["confusion"], strict=True)]
+            yield from ("", *aligned([("true \\ predicted", *classes), *rows]))
+    if report["predictions"] is not None:
+        yield from ("", "Predictions")
+        yield from aligned(list(enumerate(report["predictions"], 1)))
+
+
+def _assignments(settings: Report) -> list[str]:
+    return [f"{key}={as_typed(value)}" for key, value in settings.items()]
+
+
+def _rows(key: str, value: Any) -> list[tuple[str, str]]:
+    """One entry of a result. A list of lists takes a line for each."""
+    if not isinstance(value, list):
+        return [(key, worded(value))]
+    if not value or not isinstance(value[0], list):
+        return [(key, f"[{_cut(value)}]")]
+    texts = [worded(item) for item in value[:SHOWN]] + _more(value)
+    return [("" if index else key, text) for index, text in enumerate(texts)]
+
+
+def _cut(items: Sequence[object]) -> str:
+    return ", ".join([worded(item) for item in items[:SHOWN]] + _more(items))
+
+
+def _more(items: Sequence[object]) -> list[str]:
+    return [f"… {len(items) - SHOWN:,} more with --json"] if len(items) > SHOWN else []

@@ -1,0 +1,127 @@
+"""`chalkstep run`: set an experiment up, take its steps and report on it."""
+
+import json
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from engine.algorithms import MODULES, algorithm_named
+from engine.arrays import Floats
+from engine.commands.columns import with_roles
+from engine.commands.explaining import explained, explanation_lines
+from engine.commands.outcome import outcome, outcome_lines
+from engine.commands.output import Report, progress
+from engine.data.catalogue import load_with_notes
+from engine.errors import InputError, Progress
+from engine.session import Session
+from engine.timeline.timeline import Timeline
+
+MOST_COUNT = 2**32 - 1
+SLICE_SECONDS = 0.1  # between reports of progress
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("algorithm", metavar="ALGORITHM", help=", ".join(MODULES))
+    add("--data", metavar="TABLE|NAME", help="a file or a data set; by default, an example")
+    add("--features", metavar="A,B", help="columns to learn from, by name or position from 1")
+    add("--target", metavar="C", help="the column to predict")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="KEY=VALUE",
+        help="change a setting; repeatable. VALUE is JSON or a bare word",
+    )
+    add("--steps", type=_count, metavar="N", help="stop after N steps instead of at the end")
+    add("--seed", type=_count, default=0, metavar="S", help="for the algorithm's random choices")
+    add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
+    add("--explain", action="store_true", help="print each step's arithmetic")
+
+
+def perform(options: Namespace) -> Report:
+    session, notes = _set_up(options)
+    timeline = session.running
+    if timeline is None:
+        raise InputError(str(session.problem))
+    rows = None if options.predict is None else _new_rows(options.predict, session)
+
+    algorithm, steps = session.algorithm, options.steps
+    if steps is None:
+        steps = math.inf if algorithm.constructive else algorithm.horizon
+    goal = timeline.stop.state.step + steps
+    extras: Report = {"notes": list(notes)}
+    if not options.explain:
+        with progress("Running", not options.json) as report:
+            _run(timeline, goal, report)
+    elif options.json:
+        extras["explanations"] = list(explained(session, timeline, goal))
+    else:
+        for line in explanation_lines(explained(session, timeline, goal), algorithm):
+            print(line)
+    return outcome(session, rows, to_the_end=options.steps is None) | extras
+
+
+def lines(report: Report) -> Iterator[str]:
+    yield from outcome_lines(report)
+    if report["notes"]:
+        yield from ("", *report["notes"])
+
+
+def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
+    """The experiment at its start, and remarks on how the data was taken."""
+    algorithm = algorithm_named(options.algorithm)
+    changes = dict(options.set)
+    settings = algorithm.settings.checked(changes)
+    with progress("Reading", not options.json) as report:
+        source = algorithm.example if options.data is None else options.data
+        dataset, notes = load_with_notes(source, progress=report)
+    if not len(dataset.table):
+        raise InputError(f"“{dataset.name}” has no rows.")
+    supervised = algorithm.task(settings, dataset) != "clustering"
+    dataset = with_roles(dataset, options.features, options.target, supervised)
+
+    task = algorithm.task(settings, dataset)
+    if options.target is not None and dataset.roles(task).targets != dataset.targets:
+        needs = "numbers" if task == "regression" else "one column of classes"
+        raise InputError(f"{algorithm.title} needs {needs} as its target, not “{options.target}”.")
+    session = Session(algorithm.name, dataset, changes, options.seed)
+    if options.features is not None:  # the reader's choice of columns no longer holds
+        notes = tuple(note for note in notes if "left out of the features" not in note)
+    return session, notes
+
+
+def _new_rows(path: str, session: Session) -> Floats:
+    """The features of the rows to predict for, checked before any training is spent."""
+    from engine.data.new_rows import features_of, read_new_rows
+
+    moment = session.moment()
+    job = moment.job
+    if session.algorithm.predict(moment.state, job, job.data.x[:1]) is None:
+        raise InputError(f"{session.algorithm.title} cannot place new rows.")
+    return features_of(read_new_rows(Path(path), job.dataset), job.dataset, job.data)
+
+
+def _run(timeline: Timeline, goal: float, report: Progress) -> None:
+    while timeline.stop.state.step < goal and not timeline.ended:
+        timeline.forward(math.inf, goal, SLICE_SECONDS)
+        report(timeline.steps / goal)
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 10 and int(text) <= MOST_COUNT):
+        raise ArgumentTypeError(f"“{text}” is not a whole number from 0 to {MOST_COUNT:,}")
+    return int(text)
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"“{text}” is not of the form KEY=VALUE")
+    try:
+        return key.strip(), json.loads(value)
+    except (ValueError, RecursionError):
+        return key.strip(), value.strip()

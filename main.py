@@ -1,0 +1,39 @@
+"""Chalkstep: opens the window, or runs a command without one."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Once installed, `engine` and `gui` are folders beside this file, not top-level packages.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    words = sys.argv[1:] if arguments is None else arguments
+
+    from engine.commands import COMMANDS
+
+    if not words:
+        return _window(None)
+    if len(words) == 1 and words[0] not in COMMANDS and _is_file(words[0]):
+        return _window(Path(words[0]))
+
+    from engine.commands.parser import execute
+
+    return execute(words)
+
+
+def _is_file(word: str) -> bool:
+    try:
+        return Path(word).is_file()
+    except OSError:  # such as a name too long for the system
+        return False
+
+
+def _window(path: Path | None) -> int:
+    from gui.app import open_window
+
+    return open_window(path)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
