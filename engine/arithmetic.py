@@ -228,6 +228,11 @@ def dot(weights: Floats, inputs: Floats, bias: float | None = None, show: int = 
     return products if bias is None else num(bias) + products
 
 
+def squared_distance(a: Floats, b: Floats, show: int = 2) -> Expr:
+    """(a₁ − b₁)² + (a₂ − b₂)² …"""
+    return total((a - b) ** 2, lambda i: (num(a[i]) - b[i]) ** 2, show)
+
+
 def vector(values: Floats | Sequence[float], show: int = 4) -> str:
     """Numbers in brackets, cut short if there are many."""
     figures = [figure(value) for value in values[:show]] + ["…"] * (len(values) > show)

@@ -7,15 +7,21 @@ from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
 
+_INTS = types.int64[::1]
+
 
 class Layout(NamedTuple):
     """Where everything goes. Nodes are the n points, then one for each merge."""
 
+    children: Ints  # the two nodes that each merge joins
     order: Ints  # the points from left to right, as SciPy's leaves_list gives them
     first: Ints  # a node's points are order[first : first + size]
     sizes: Ints
     across: Floats  # a node's position, midway between its children; leaves are at 0, 1, 2 ...
     joined_by: Ints  # the merge that joins each leaf to the one on its right
+    # A merge keeps the lineage of its larger child. The last k clusters have lineages 0 to k − 1,
+    # so colours taken from these hold still while the tree grows or the cut moves.
+    lineage: Ints
 
     def members(self, node: int) -> Ints:
         return self.order[self.first[node] : self.first[node] + self.sizes[node]]
@@ -26,16 +32,27 @@ def lay_out(merges: Floats) -> Layout:
     sizes = np.concatenate([np.ones(count), merges[:, 3]]).astype(np.int64)
     children = merges[:, :2].astype(np.int64, order="C")
     first, across = np.zeros(len(sizes), np.int64), np.empty(len(sizes))
-    _place(children, sizes, first, across)
+    lineage = np.zeros(len(sizes), np.int64)
+    _place(children, sizes, first, lineage, across)
     order, joined_by = np.argsort(first[:count]), np.argsort(first[children[:, 1]])
-    return Layout(frozen(order), frozen(first), frozen(sizes), frozen(across), frozen(joined_by))
+    layout = Layout(children, order, first, sizes, across, joined_by, lineage)
+    for array in layout:
+        frozen(array)
+    return layout
 
 
 def clusters_after(layout: Layout, merged: int) -> Ints:
-    """Each point's cluster after so many merges, numbered from 0 along the dendrogram."""
-    labels = np.zeros(len(layout.order), np.int64)
-    labels[layout.order[1:]] = np.cumsum(layout.joined_by >= merged)
-    return labels
+    """The node that holds each point after so many merges."""
+    count = len(layout.order)
+    runs = np.concatenate([[0], np.cumsum(layout.joined_by >= merged)])  # of joined leaves
+    # The node of a run is its latest merge, or the leaf itself if it stands alone.
+    nodes = np.empty(count - merged, np.int64)
+    nodes[runs] = layout.order
+    inside = np.flatnonzero(layout.joined_by < merged)
+    np.maximum.at(nodes, runs[inside], count + layout.joined_by[inside])
+    holders = np.empty(count, np.int64)
+    holders[layout.order] = nodes[runs]
+    return holders
 
 
 def merges_below(merges: Floats, height: float) -> int:
@@ -47,16 +64,18 @@ def merges_below(merges: Floats, height: float) -> int:
 
 
 @njit(
-    types.void(types.int64[:, ::1], types.int64[::1], types.int64[::1], types.float64[::1]),
+    types.void(types.int64[:, ::1], _INTS, _INTS, _INTS, types.float64[::1]),
     nogil=True,
     cache=True,
 )
-def _place(children: Ints, sizes: Ints, first: Ints, across: Floats) -> None:
+def _place(children: Ints, sizes: Ints, first: Ints, lineage: Ints, across: Floats) -> None:
     count = len(children) + 1
     for merge in range(len(children) - 1, -1, -1):
         left, right = children[merge, 0], children[merge, 1]
         first[left] = first[count + merge]
         first[right] = first[left] + sizes[left]
+        lineage[left] = lineage[right] = lineage[count + merge]
+        lineage[left if sizes[left] < sizes[right] else right] = count - 1 - merge
     for leaf in range(count):
         across[leaf] = first[leaf]
     for merge in range(len(children)):

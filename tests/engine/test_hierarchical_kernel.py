@@ -96,6 +96,8 @@ def test_layout_and_cuts_match_scipy(method):
     np.testing.assert_allclose(np.sort(layout.across[120:]) * 10 + 5, np.sort(drawn.mean(axis=1)))
     for height in merges[::5, 2]:
         ours = clusters_after(layout, merges_below(merges, height))
+        assert all(row in layout.members(node) for row, node in enumerate(ours))
+        assert layout.sizes[ours].tolist() == np.bincount(ours)[ours].tolist()
         assert adjusted_rand_score(ours, hierarchy.fcluster(merges, height, "distance")) == 1
 
 

@@ -1,0 +1,107 @@
+"""The dendrogram, with its cut."""
+
+import numpy as np
+
+from engine.algorithms.hierarchical.tree import (
+    HMoment,
+    Tree,
+    merged_so_far,
+    node_name,
+    point_inks,
+    shown_merge,
+)
+from engine.arithmetic import counted
+from engine.arrays import Floats, Ints
+from engine.scene.canvas import spotlight
+from engine.scene.geometry import Axis, Rect, View
+from engine.scene.marks import Key, Labels, Lines, Mark, Points, Scene
+
+MOST_BARS = 400
+LEAF_PIXELS = 18  # the room that a leaf needs for its number
+
+
+def dendrogram(moment: HMoment, view: View) -> Scene:
+    tree = moment.state
+    top = float(tree.heights.max()) or 1.0
+    bounds = Rect(-0.5 - tree.points / 50, tree.points * 1.02 - 0.5, -0.06 * top, 1.15 * top)
+    window = view.fit(bounds)
+    merges, complete = _in_view(tree, merged_so_far(moment), window)
+    brackets = _brackets(tree, merges, 0 if complete else merges[0])
+    below = merges < tree.cut(moment.job.settings.clusters)
+    inks = np.where(below, _bar_inks(moment, merges), -1)
+    width = 1.8 if len(merges) <= 60 else 1.0
+    keys = np.repeat(merges, 3)
+    marks: list[Mark] = [
+        Lines(brackets.reshape(-1, 2, 2), np.repeat(inks, 3), width, pick="merge", keys=keys)
+    ]
+    legend = []
+    if (inverted := tree.inverted(merges)).any():
+        marks.append(Lines(brackets[inverted, 1], "warning", width + 1))
+        legend.append(Key("inversion", "warning"))
+    if (merge := shown_merge(moment)) is not None:
+        pending = merge == merged_so_far(moment)
+        marks.append(Lines(_brackets(tree, np.array([merge]), 0)[0], "accent", 2.6, dashed=pending))
+    marks += _leaves(moment, window, view) + _cut(moment, window, top)
+    caption = "Each bar is a merge, at the height of its distance. Click one, or drag the cut."
+    if not complete:
+        caption += f" The top {MOST_BARS} are drawn; zoom in for more."
+    named = tree.points * LEAF_PIXELS <= view.width
+    names = tuple(node_name(moment, row) for row in tree.layout.order) if named else ("",)
+    axes = Axis("point" if named else "points", names), Axis("distance")
+    return Scene(marks, bounds, axes, caption=caption, legend=legend)
+
+
+def _in_view(tree: Tree, merged: int, window: Rect) -> tuple[Ints, bool]:
+    """The latest merges with leaves in the window, and whether that is all of them."""
+    nodes = slice(tree.points, tree.points + merged)
+    first = tree.layout.first[nodes]
+    seen = (first <= window.right) & (first + tree.layout.sizes[nodes] >= window.left)
+    merges = np.flatnonzero(seen)
+    return merges[-MOST_BARS:], len(merges) <= MOST_BARS
+
+
+def _brackets(tree: Tree, merges: Ints, earliest: int) -> Floats:
+    """A stem, a bar and a stem for each merge: (merges, 3, 2 ends, 2).
+
+    A child made before the `earliest` merge drawn has its stem run down to zero.
+    """
+    children = tree.layout.children[merges]
+    corners = np.empty((len(merges), 4, 2))
+    corners[:, :, 0] = tree.layout.across[children[:, [0, 0, 1, 1]]]
+    corners[:, :, 1] = tree.merges[merges, 2:3]
+    corners[:, [0, 3], 1] = np.where(children < tree.points + earliest, 0, tree.heights[children])
+    return np.stack([corners[:, :-1], corners[:, 1:]], axis=2)
+
+
+def _bar_inks(moment: HMoment, merges: Ints) -> Ints:
+    """The colour that each merge's points now have on the canvas."""
+    layout = moment.state.layout
+    return point_inks(moment)[layout.order[layout.first[moment.state.points + merges]]]
+
+
+def _leaves(moment: HMoment, window: Rect, view: View) -> list[Mark]:
+    tree = moment.state
+    first = int(np.clip(window.left, 0, tree.points))
+    last = int(np.clip(window.right + 1, 0, tree.points))
+    rows = tree.layout.order[first : last : max(1, (last - first) // view.width)]
+    xy = np.column_stack([tree.layout.across[rows], np.zeros(len(rows))])
+    size = float(np.clip(view.width / window.width - 2, 3, 9))
+    ids = moment.job.data.ids[rows]
+    marks: list[Mark] = [Points(xy, point_inks(moment)[rows], size, pick="point", keys=ids)]
+    if moment.point is not None:
+        marks.append(spotlight(np.array([tree.layout.across[moment.point], 0.0])))
+    return marks
+
+
+def _cut(moment: HMoment, window: Rect, top: float) -> list[Mark]:
+    """A line midway between the highest merge that the cut keeps and the next."""
+    tree = moment.state
+    kept = tree.cut(moment.job.settings.clusters)
+    low = tree.heights[: tree.points + kept].max()
+    high = max(low, tree.merges[kept, 2]) if kept < len(tree.merges) else 1.1 * top
+    ends = np.array([[window.left, (low + high) / 2], [window.right, (low + high) / 2]])
+    text = f"cut: {counted(tree.points - kept, 'cluster')}"
+    return [
+        Lines(ends[None], "text", 1.4, dashed=True, pick="cut", drag=True),
+        Labels(ends[1:], [text], size=11, align="right", offset=(-4, -10), backed=True),
+    ]

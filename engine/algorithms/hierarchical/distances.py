@@ -1,0 +1,56 @@
+"""The distances behind a merge, for showing. The merge and its height are the kernel's."""
+
+import numpy as np
+
+from engine.algorithms.hierarchical.tree import HMoment
+from engine.arrays import Floats, Ints
+
+MOST_VALUES = 100_000  # coordinates that a frame may subtract
+
+
+def affordable(moment: HMoment, pairs: int) -> bool:
+    return pairs * len(moment.job.data.names) <= MOST_VALUES
+
+
+def point_distances(a: Floats, b: Floats) -> Floats:
+    gaps = a.T[:, :, None] - b.T[:, None, :]
+    distances: Floats = np.sqrt((gaps * gaps).sum(axis=0))
+    return distances
+
+
+def deciding_pairs(moment: HMoment, merge: int) -> tuple[Ints, Floats] | None:
+    """The pairs of rows whose distances make a merge's height, with those distances.
+
+    None if the linkage measures between centres, or there are too many pairs to look through.
+    """
+    layout, x, method = moment.state.layout, moment.job.data.x, moment.job.settings.linkage
+    a, b = (layout.members(node) for node in layout.children[merge])
+    if method in ("centroid", "ward") or not affordable(moment, len(a) * len(b)):
+        return None
+    distances = point_distances(x[a], x[b]).ravel()
+    if method == "average":
+        chosen = np.arange(len(distances))
+    else:
+        chosen = np.array([distances.argmin() if method == "single" else distances.argmax()])
+    return np.column_stack([a[chosen // len(b)], b[chosen % len(b)]]), distances[chosen]
+
+
+def centre_gap(a: Floats, b: Floats) -> Floats:
+    """From the centre of `b` to that of `a`, keeping the digits of values near 1e12."""
+    gap: Floats = np.ones(len(a)) @ (a - a[0]) / len(a) - np.ones(len(b)) @ (b - a[0]) / len(b)
+    return gap
+
+
+def distance_table(moment: HMoment, nodes: Ints) -> Floats:
+    """The linkage distance between every two of these clusters."""
+    layout, method = moment.state.layout, moment.job.settings.linkage
+    x = moment.job.data.x[np.concatenate([layout.members(node) for node in nodes])]
+    sizes = layout.sizes[nodes]
+    starts, pairs = np.cumsum(sizes) - sizes, np.outer(sizes, sizes)
+    if method in ("centroid", "ward"):
+        centres = np.add.reduceat(x - x[0], starts) / sizes[:, None]
+        weights = 2 * pairs / np.add.outer(sizes, sizes) if method == "ward" else 1.0
+        return point_distances(centres, centres) * np.sqrt(weights)
+    pool = {"single": np.minimum, "complete": np.maximum, "average": np.add}[method]
+    table: Floats = pool.reduceat(pool.reduceat(point_distances(x, x), starts), starts, axis=1)
+    return table / pairs if method == "average" else table

@@ -1,0 +1,115 @@
+"""The settings and state of hierarchical clustering: the whole tree, revealed merge by merge."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engine.algorithms.contract import Moment, State
+from engine.arrays import Bools, Floats, Ints
+from engine.settings import Settings, Ui
+
+if TYPE_CHECKING:
+    from engine.kernels.dendrogram import Layout
+
+Linkage = Literal["single", "complete", "average", "centroid", "ward"]
+COLOURS = 9
+
+
+class HierarchicalSettings(Settings):
+    """The linkage decides the tree; the cut only reads it."""
+
+    linkage: Annotated[
+        Linkage,
+        Ui(
+            "Linkage",
+            "How far apart two clusters are: their closest points (single), their farthest "
+            "(complete), the mean over all pairs (average), their centres (centroid), or the "
+            "spread that merging them adds (Ward).",
+        ),
+    ] = "average"
+    clusters: Annotated[
+        int,
+        Field(ge=1),
+        Ui("Clusters", "Cuts the dendrogram into this many.", effect="view", slider=(1, 9)),
+    ] = 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tree(State):
+    """The first `step` merges have happened. Nodes are the points, then one for each merge."""
+
+    merges: Floats  # SciPy's linkage matrix
+    layout: "Layout"
+    heights: Floats  # of every node
+    centres: Floats  # of every node, in scaled features; for drawing
+
+    @property
+    def points(self) -> int:
+        return len(self.merges) + 1
+
+    def cut(self, clusters: int) -> int:
+        """The number of merges that leave so many clusters."""
+        return max(self.points - clusters, 0)
+
+    def holders(self, merged: int) -> Ints:
+        """The node that holds each point after so many merges."""
+        from engine.kernels.dendrogram import clusters_after
+
+        return clusters_after(self.layout, merged)
+
+    def inverted(self, merges: Ints) -> Bools:
+        """Whether each of these merges is lower than one that it builds on, rounding apart."""
+        below = self.heights[self.layout.children[merges]].max(axis=1)
+        lower: Bools = self.merges[merges, 2] < below * (1 - 1e-12)
+        return lower
+
+
+HMoment = Moment[HierarchicalSettings, Tree]
+
+
+def grow(x: Floats, method: Linkage) -> Tree:
+    from engine.kernels.dendrogram import lay_out
+    from engine.kernels.linkage import linkage
+
+    merges = linkage(x, method)
+    layout = lay_out(merges)
+    # A node's points are neighbours in leaf order, so running sums give every centre at once.
+    sums = np.cumsum(np.vstack([np.zeros(x.shape[1]), x[layout.order] - x[0]]), axis=0)
+    first, sizes = layout.first[len(x) :], layout.sizes[len(x) :]
+    centres = x[0] + (sums[first + sizes] - sums[first]) / sizes[:, None]
+    return Tree(
+        status="running" if len(merges) else "finished",
+        merges=merges,
+        layout=layout,
+        heights=np.concatenate([np.zeros(len(x)), merges[:, 2]]),
+        centres=np.vstack([x, centres]),
+    )
+
+
+def merged_so_far(moment: HMoment) -> int:
+    return moment.state.step - (moment.name == "find")
+
+
+def shown_merge(moment: HMoment) -> int | None:
+    """The selected merge if it has happened, or else this step's."""
+    key, step = moment.selected("merge"), moment.state.step
+    if key and 0 <= key[0] < step:
+        return key[0]
+    return step - 1 if step else None
+
+
+def node_name(moment: HMoment, node: int) -> str:
+    """A point's number, or C3 for the cluster that the third merge made."""
+    points = moment.state.points
+    return str(moment.job.data.ids[node]) if node < points else f"C{node - points + 1}"
+
+
+def point_inks(moment: HMoment) -> Ints:
+    """Each point's colour. Colours stop merging at the cut; before it, lone points have none."""
+    tree = moment.state
+    merged, cut = merged_so_far(moment), tree.cut(moment.job.settings.clusters)
+    holders = tree.holders(min(merged, cut))
+    inks = tree.layout.lineage[holders] % COLOURS
+    return inks if merged >= cut else np.where(holders < tree.points, -1, inks)

@@ -1,0 +1,159 @@
+"""k-means: give each point to its nearest centroid, move each centroid to its points' mean."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import Algorithm, Edit, Job, Notice
+from engine.algorithms.kmeans import draw, explain
+from engine.algorithms.kmeans.settings import KMeansSettings
+from engine.algorithms.kmeans.shown import KMoment, shown_centroids
+from engine.algorithms.kmeans.steps import (
+    Clustering,
+    best_start,
+    iterate,
+    placed_at,
+    squared_distances,
+)
+from engine.arithmetic import counted, figure, sub
+from engine.arrays import Floats, frozen
+from engine.data.dataset import Dataset, Task
+from engine.errors import Fix, InputError
+from engine.explanation import Explanation
+from engine.scene.geometry import View
+from engine.scene.marks import Focus, Panel, Scene
+
+KJob = Job[KMeansSettings]
+FARTHEST = 1e140  # squares of anything larger could overflow when summed
+DRAW_AGAIN = Fix("Start with k-means++", {"init": "k-means++"})
+
+
+class KMeans(Algorithm[KMeansSettings, Clustering]):
+    """Lloyd's algorithm, from random points, k-means++ or centroids placed by hand."""
+
+    name = "k-means"
+    title = "k-means"
+    summary = "Finds k groups by assigning points to the nearest centroid and moving the centroids."
+    settings = KMeansSettings
+    example = "blobs"
+    panels = (Panel("clusters", "Clusters", "diagram"),)
+    sensitivity = "distances"
+    step_name = part_name = "iteration"
+    curve_name = "inertia"
+    horizon = 1000
+
+    def task(self, settings: KMeansSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def start(self, job: KJob) -> Clustering:
+        _check_points(job)
+        init, data = job.settings.init, job.data
+        if isinstance(init, str):
+            return best_start(job)
+        if any(len(centroid) != len(data.names) for centroid in init):
+            needed = counted(len(data.names), "number")
+            raise InputError(f"Each centroid in init needs {needed} for this data.", DRAW_AGAIN)
+        if np.abs(init).max() > FARTHEST * min(1.0, data.scale.size.min()):
+            raise InputError("A centroid in init is too far from the points.", DRAW_AGAIN)
+        return placed_at(data.scale.apply(np.array(init)), data.x)
+
+    def random_start(self, settings: KMeansSettings) -> Mapping[str, Any]:
+        return {} if isinstance(settings.init, str) else DRAW_AGAIN.changes
+
+    def advance(self, state: Clustering, job: KJob, count: int) -> tuple[Clustering, Floats]:
+        curve: list[float] = []
+        while len(curve) < count and state.status == "running":
+            state = iterate(state, job.data.x, job.settings.tolerance)
+            curve.append(state.assignment.inertia)
+        return state, np.array(curve)
+
+    def measure(self, state: Clustering, job: KJob) -> float:
+        return state.assignment.inertia
+
+    def adapt(self, state: Clustering, old: KJob, new: KJob) -> Clustering:
+        _check_points(new)
+        path = (*state.trail, state.centroids)
+        if new.data is not old.data:
+            path = tuple(frozen(new.data.scale.apply(old.data.scale.undo(at))) for at in path)
+        return replace(placed_at(path[-1], new.data.x, state.step), trail=path[:-1])
+
+    def apply(self, state: Clustering, job: KJob, edit: Edit) -> Clustering:
+        centroids = state.centroids.copy()
+        centroids[edit.key[0]] = job.data.scale.apply(np.array(edit.values))
+        return placed_at(centroids, job.data.x, state.step)
+
+    def react(
+        self, moment: KMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any] | Edit | None:
+        centroids, plane, index = shown_centroids(moment).copy(), moment.plane, handle.key[0]
+        if index >= len(centroids):
+            return None
+        target = plane.lift(np.array([xy]))[0]
+        if plane.hidden:  # the features that are not on the canvas stay as they were
+            target += centroids[index] - plane.lift(plane.project(centroids[[index]]))[0]
+        centroids[index] = target
+        places = moment.job.data.scale.undo(centroids).tolist()
+        if moment.state.step == 0:
+            return {"init": places}
+        return Edit("centroid", (index,), tuple(places[index]))
+
+    def phases(self, state: Clustering, job: KJob) -> tuple[str, ...]:
+        if state.trace:
+            return "assign", "move"
+        draws = len(state.draws) if job.settings.init == "k-means++" else 0
+        return ("ready",) if state.step else ("draw",) * draws + ("start",)
+
+    def explain(self, moment: KMoment) -> Explanation:
+        return explain.phase(moment)
+
+    def draw(self, panel: str, moment: KMoment, view: View) -> Scene:
+        return draw.canvas(moment, view) if panel == "canvas" else draw.clusters(moment, view)
+
+    def notice(self, state: Clustering, job: KJob) -> Notice | None:
+        another = Fix("Try another start", command="reseed")
+        if state.trace and state.trace.jumps:
+            empty, row = next(iter(state.trace.jumps.items()))
+            return Notice(
+                f"No point is nearest to centroid {sub('μ', empty + 1)}, so its cluster is empty "
+                f"and has no mean. It jumps to point {job.data.ids[row]}, the farthest from any "
+                "other centroid.",
+                (another,),
+            )
+        if state.status != "converged":
+            return None
+        still = state.trace is not None and not state.trace.moves.any()
+        why = "the centroids no longer move" if still else "the moves are within the tolerance"
+        return Notice(
+            f"Converged after {counted(state.step, 'iteration')}: {why}. The inertia is "
+            f"{figure(state.assignment.inertia)}; another start may end differently.",
+            (another,),
+            trouble=False,
+        )
+
+    def predict(self, state: Clustering, job: KJob, x: Floats) -> Floats:
+        return -np.column_stack([squared_distances(x, one[None]) for one in state.centroids])
+
+    def result(self, state: Clustering, job: KJob) -> dict[str, Any]:
+        """The inertia is what was minimised, so it is in scaled units if the features are."""
+        return {
+            "centroids": job.data.scale.undo(state.centroids).tolist(),
+            "labels": state.assignment.labels.tolist(),
+            "inertia": state.assignment.inertia,
+        }
+
+
+def _check_points(job: KJob) -> None:
+    x, k = job.data.x, job.settings.k
+    for rows in (x[: 4 * k], x):  # the first few nearly always settle it
+        if (distinct := len(np.unique(rows, axis=0))) >= k:
+            return
+    raise InputError(
+        f"{k} clusters need {k} different points, and this data has only {distinct}. "
+        "Add points, or lower k.",
+        Fix(f"Set k to {distinct}", {"k": distinct}),
+    )
+
+
+ALGORITHM = KMeans()

@@ -1,0 +1,131 @@
+"""The pictures of k-means: the canvas, and a table of the clusters."""
+
+import numpy as np
+
+from engine.algorithms.kmeans.cells import voronoi_cells
+from engine.algorithms.kmeans.shown import (
+    KMoment,
+    draw_weights,
+    example_centroid,
+    example_row,
+    selected_centroid,
+    shown_centroids,
+)
+from engine.arithmetic import figure, sub
+from engine.arrays import Floats
+from engine.scene.canvas import canvas_scene, canvas_window, data_points, spotlight
+from engine.scene.geometry import Rect, View
+from engine.scene.grid import rows_that_fit, text_grid
+from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
+
+MOST_CELLS = 32  # more centroids than this get neither regions nor names
+MOST_SPOKES = 600
+CENTROID = Key("centroid", "text", "centroid")
+
+
+def canvas(moment: KMoment, view: View) -> Scene:
+    if moment.name == "draw":
+        return _draw(moment)
+    state, plane = moment.state, moment.plane
+    # The regions are those that gave the points their colours, so they change only on assigning.
+    assigned = state.trace or state
+    labels = assigned.assignment.labels.astype(np.int64)
+    xy = plane.project(shown_centroids(moment))
+    marks = _regions(moment, assigned.centroids, view)
+    if state.trace and len(labels) <= MOST_SPOKES:
+        marks.append(Lines(np.stack([plane.xy, xy[labels]], 1), labels, opacity=0.25, id="spokes"))
+    marks.append(data_points(plane, labels if state.step else None))
+    marks += _trails(moment)
+    if moment.name == "move":
+        marks.append(Points(xy[[example_centroid(moment)]], "accent", 32.0, "ring"))
+    else:
+        here = plane.xy[example_row(moment)]
+        ends = xy if moment.name == "assign" and len(xy) <= 9 else xy[[labels[example_row(moment)]]]
+        reaches = np.stack([np.broadcast_to(here, ends.shape), ends], axis=1)
+        marks += [Lines(reaches, "text", 1.2, dashed=True), spotlight(here)]
+    inertia = (assigned if moment.name == "assign" else state).assignment.inertia
+    return canvas_scene(
+        plane,
+        marks + _centroids(xy),
+        [("inertia", figure(inertia)), ("clusters", str(len(xy)))],
+        [CENTROID, Key("its trail", "text")],
+        "Drag a centroid at any time, or select a point to see its distances.",
+    )
+
+
+def _draw(moment: KMoment) -> Scene:
+    """A k-means++ draw, with the area of each point showing its chance."""
+    plane, weights = moment.plane, draw_weights(moment)
+    largest = float(np.clip(260 / np.sqrt(len(weights)), 4, 22))
+    sizes = np.maximum(largest * np.sqrt(weights / (weights.max() or 1.0)), min(3, largest / 4))
+    xy = plane.project(moment.state.centroids[: moment.phase + 1])
+    points = data_points(plane, size=sizes if moment.phase else None)
+    return canvas_scene(
+        plane,
+        [points, Points(xy[-1:], "accent", 32.0, "ring"), *_centroids(xy)],
+        [("centroids drawn", f"{len(xy)} of {moment.job.settings.k}")],
+        [CENTROID],
+        "The bigger a point, the better its chance in this draw. Select one to see its odds.",
+    )
+
+
+def _centroids(xy: Floats) -> list[Mark]:
+    inks = np.arange(len(xy))
+    marks: list[Mark] = [
+        Points(xy, inks, 20.0, "centroid", id="centroids", pick="centroid", drag=True)
+    ]
+    if len(xy) <= MOST_CELLS:
+        names = [sub("μ", index + 1) for index in range(len(xy))]
+        marks.append(Labels(xy, names, offset=(24, -17), bold=True, backed=True, id="names"))
+    return marks
+
+
+def _regions(moment: KMoment, centroids: Floats, view: View) -> list[Mark]:
+    """None where hidden features also decide, as points would then lie in the wrong regions."""
+    plane = moment.plane
+    if plane.hidden or plane.lookups or len(centroids) > MOST_CELLS:
+        return []
+    window = canvas_window(plane, view)
+    cells = voronoi_cells(centroids, plane, window.resized(window.width * 1.1, window.height * 1.1))
+    edges = np.concatenate([np.stack([cell, np.roll(cell, 1, 0)], axis=1) for cell in cells])
+    fills = [Curve(cell, ink, width=0, fill=0.09) for ink, cell in enumerate(cells) if len(cell)]
+    return [*fills, Lines(edges, "muted")]
+
+
+def _trails(moment: KMoment) -> list[Mark]:
+    state = moment.state
+    path = state.trail if moment.name == "assign" else (*state.trail, state.centroids)
+    if len(path) < 2 or len(state.centroids) > MOST_CELLS:
+        return []
+    xy = moment.plane.project(np.array(path))
+    segments = np.stack([xy[:-1], xy[1:]], axis=2).reshape(-1, 2, 2)
+    return [Lines(segments, "text", 1.5), Points(xy[:-1].reshape(-1, 2), "text", 4.0, "circle")]
+
+
+def clusters(moment: KMoment, view: View) -> Scene:
+    state, data = moment.state, moment.job.data
+    area = Rect(8, view.width - 8, view.height - 4, 4)
+    known = moment.phase + 1 if moment.name == "draw" else moment.job.settings.k
+    count = min(known, rows_that_fit(area))
+    places = data.scale.undo(shown_centroids(moment))[:count, : max(2, view.width // 80 - 3)]
+    sizes = (state.trace or state).assignment.counts
+    rows = [
+        [
+            sub("μ", index + 1),
+            *(figure(value) for value in place),
+            f"{sizes[index]:,}" if state.step else "–",
+            figure(state.trace.moves[index], 3) if state.trace and moment.name == "move" else "–",
+        ]
+        for index, place in enumerate(places)
+    ]
+    header = ["centroid", *data.names[: places.shape[1]], "points", "moved"]
+    chosen = example_centroid(moment) if moment.name == "move" else selected_centroid(moment)
+    lit = [(row, column) for row in range(count) if row == chosen for column in range(len(header))]
+    marks = text_grid(header, rows, area, lit, pick="centroid")
+    texts = marks[-1]
+    assert isinstance(texts, Labels)
+    marks.append(Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0))
+    caption = "Where each centroid is, in your units. Click a row to see its arithmetic."
+    if count < known:
+        caption += f" The first {count} of {known} are listed."
+    return Scene(marks, view.pixels, caption=caption)
