@@ -9,7 +9,9 @@ from engine.algorithms.contract import Job
 from engine.arrays import footprint
 
 BUDGET_BYTES = 160 * 2**20
-OVERHEAD_BYTES = 4096  # the Python objects around a checkpoint's arrays
+# The Python objects around a checkpoint, and around each of its arrays.
+STOP_BYTES = 4096
+ARRAY_BYTES = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,45 +28,70 @@ class Stop:
         return self.segment, self.tick
 
 
+@dataclass(eq=False)
+class _Kept:
+    stop: Stop
+    sizes: dict[int, int]  # bytes, by the id of what holds them
+    seconds: float  # the work of getting here from the checkpoint before
+
+
 class Checkpoints:
     """Stops in order, within a memory budget. What the first stop holds is not charged to it."""
 
     def __init__(self, first: Stop, budget: int = BUDGET_BYTES) -> None:
         self._budget = budget
         self._free = footprint(first).keys()
-        self._kept: list[tuple[Stop, dict[int, int]]] = [(first, {})]
+        self._kept = [_Kept(first, {}, 0.0)]
         self._holders: Counter[int] = Counter()
         self.nbytes = 0
 
     @property
     def last(self) -> Stop:
-        return self._kept[-1][0]
+        return self._kept[-1].stop
 
     def before(self, place: tuple[int, int]) -> Stop:
         """The latest stop at or before a place."""
-        return self._kept[self._count_to(place) - 1][0]
+        return self._kept[self._count_to(place) - 1].stop
 
-    def add(self, stop: Stop) -> None:
-        arrays = {key: size for key, size in footprint(stop).items() if key not in self._free}
-        arrays[id(stop)] = OVERHEAD_BYTES
-        self._kept.append((stop, arrays))
-        self.nbytes += sum(size for key, size in arrays.items() if not self._holders[key])
-        self._holders.update(arrays.keys())
+    def add(self, stop: Stop, seconds: float = 0.0) -> None:
+        """Keep a stop that lies `seconds` of work after the last one."""
+        arrays = footprint(stop).items()
+        sizes = {key: size + ARRAY_BYTES for key, size in arrays if key not in self._free}
+        sizes[id(stop)] = STOP_BYTES
+        self._kept.append(_Kept(stop, sizes, seconds))
+        self.nbytes += sum(size for key, size in sizes.items() if not self._holders[key])
+        self._holders.update(sizes.keys())
         while self.nbytes > self._budget and len(self._kept) > 2:
-            # Every other one of the older three quarters goes, so gaps widen with age.
-            self._drop(slice(1, max(2, len(self._kept) * 3 // 4), 2))
+            self._thin()
 
     def forget_after(self, place: tuple[int, int]) -> None:
-        self._drop(slice(self._count_to(place), None))
+        count = self._count_to(place)
+        for gone in self._kept[count:]:
+            self._release(gone)
+        del self._kept[count:]
 
     def _count_to(self, place: tuple[int, int]) -> int:
-        return bisect_right(self._kept, place, key=lambda kept: kept[0].place)
+        return bisect_right(self._kept, place, key=lambda kept: kept.stop.place)
 
-    def _drop(self, which: slice) -> None:
-        for _, arrays in self._kept[which]:
-            for key, size in arrays.items():
-                self._holders[key] -= 1
-                if not self._holders[key]:
-                    del self._holders[key]
-                    self.nbytes -= size
-        del self._kept[which]
+    def _thin(self) -> None:
+        """Of the older three quarters, drop the few whose loss leaves the shortest gaps.
+
+        Recent stops stay close together, and the longest replay grows only as the run does.
+        """
+        kept = self._kept
+        older = range(1, max(2, len(kept) * 3 // 4))
+        cheapest = sorted(older, key=lambda i: kept[i].seconds + kept[i + 1].seconds)
+        dropped: set[int] = set()
+        for index in cheapest[: len(older) // 16 + 1]:
+            if index - 1 not in dropped and index + 1 not in dropped:
+                dropped.add(index)
+                kept[index + 1].seconds += kept[index].seconds
+                self._release(kept[index])
+        self._kept = [one for index, one in enumerate(kept) if index not in dropped]
+
+    def _release(self, gone: _Kept) -> None:
+        for key, size in gone.sizes.items():
+            self._holders[key] -= 1
+            if not self._holders[key]:
+                del self._holders[key]
+                self.nbytes -= size

@@ -20,7 +20,10 @@ class Patch:
     levels: tuple[tuple[str, ...], ...]
 
     @classmethod
-    def between(cls, old: Table, new: Table) -> "Patch":
+    def between(cls, old: Table, new: Table) -> "Patch | None":
+        """None if the tables are alike."""
+        if old is new:
+            return None
         # A row of `new` differs if `old` lacks its id or holds other values under it.
         source = np.searchsorted(old.ids, new.ids).clip(max=len(old) - 1)
         differs = old.ids[source] != new.ids
@@ -31,6 +34,8 @@ class Patch:
                 differs |= before.values.view(np.int64)[source] != after.values.view(np.int64)
         values = np.array([column.values[differs] for column in new.columns])
         levels = tuple(column.levels for column in new.columns)
+        if kept.all() and not differs.any() and levels == tuple(c.levels for c in old.columns):
+            return None
         return cls(old.ids[~kept], new.ids[differs], values, levels)
 
     def apply(self, table: Table) -> Table:

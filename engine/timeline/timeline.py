@@ -54,7 +54,8 @@ class Timeline:
         self.checkpoints = Checkpoints(self.first)
         self.frontier = (0, 0)  # the furthest place reached
         self._diverged: set[tuple[int, int]] = set()
-        self._chunk = 1
+        # How many parts fit in one call. An edit can change the cost, so each segment has its own.
+        self._chunks: dict[int, int] = {}
         self._unsaved_seconds = 0.0
         if self.algorithm.constructive:
             self.forward(math.inf)
@@ -153,7 +154,7 @@ class Timeline:
         In the middle of a part, the change goes in before it and the same phase is shown again.
         Nothing changes if this raises InputError.
         """
-        redo, phase = self._within_part(), self.phase
+        redo, phase, began = self._within_part(), self.phase, perf_counter()
         base = self._replay((self.stop.segment, self.stop.tick - redo))
         edits: tuple[Edit, ...] = (edit,) if edit else ()
         if base.segment and base.tick == self.segments[base.segment].tick:
@@ -167,27 +168,34 @@ class Timeline:
         if after is None:
             self._work_out_again(job)
             return
-        old, new = base.job.dataset.table, dataset.table
-        patch = None if old is new else Patch.between(old, new)
+        patch = Patch.between(base.job.dataset.table, dataset.table)
         label = _describe(base.job.settings, settings, patch, edits)
         self._forget_after(base)
-        self._append(Event(base.tick, settings, patch, edits, label, gesture), after)
+        self._append(Event(base.tick, settings, patch, edits, label, gesture), after, began)
         if redo:
             self.go(after.segment, after.tick + 1, phase)
 
     def replay(self, event: Event) -> None:
         """Run to a recorded event and make it again, as when a saved run is opened."""
         self.go(len(self.events), event.tick)
-        self._append(event, self._cross(self.stop, event))
+        began = perf_counter()
+        after = self._cross(self.stop, event)
+        self._forget_after(self.stop)
+        self._append(event, after, began)
 
-    def _append(self, event: Event, after: Stop) -> None:
+    def _append(self, event: Event, after: Stop, began: float) -> None:
         state, parts = after.state, self.algorithm.parts(after.job)
         self.events.append(event)
         self.segments.append(Segment(after.tick, state.step, state.part, parts))
+        self._chunks.pop(after.segment, None)
         self.frontier = after.place
         self.stop, self.phase = after, 0
-        self.checkpoints.add(after)
-        self._chunk = 1  # a part may now cost far more
+        self._unsaved_seconds += perf_counter() - began
+        self._save(after)
+
+    def _save(self, stop: Stop) -> None:
+        self.checkpoints.add(stop, self._unsaved_seconds)
+        self._unsaved_seconds = 0.0
 
     def _within_part(self) -> bool:
         begun = self.stop.tick > self.segments[self.stop.segment].tick
@@ -227,7 +235,8 @@ class Timeline:
             if event.tick == stop.tick:
                 return self._cross(stop, event)
             limit = min(limit, event.tick)
-        count = int(min(self._chunk, limit - stop.tick))
+        chunk = self._chunks.get(stop.segment, 1)
+        count = int(min(chunk, limit - stop.tick))
         began = perf_counter()
         try:
             after = self._advance(stop, count)
@@ -235,14 +244,14 @@ class Timeline:
             after = self._advance(stop, error.good) if error.good else stop
             self._diverged.add(after.place)
         seconds = perf_counter() - began
-        if count == self._chunk or seconds > CHUNK_SECONDS:
-            self._chunk = max(1, int(count * min(4.0, CHUNK_SECONDS / max(seconds, 1e-6))))
+        if count == chunk or seconds > CHUNK_SECONDS:
+            growth = min(4.0, CHUNK_SECONDS / max(seconds, 1e-6))
+            self._chunks[stop.segment] = max(1, int(count * growth))
         if after.place > self.frontier:
             self.frontier = after.place
             self._unsaved_seconds += seconds
             if self._unsaved_seconds > CHUNK_SECONDS:
-                self.checkpoints.add(after)
-                self._unsaved_seconds = 0.0
+                self._save(after)
         return self._flagged(after)
 
     def _advance(self, stop: Stop, count: int) -> Stop:
