@@ -46,7 +46,7 @@ def figure(value: float, digits: int = DIGITS) -> str:
     """A number to `digits` significant figures, with a true minus sign and powers of ten."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "−∞" if value < 0 else "∞"
-    if 10**digits <= abs(value) < 1e7:
+    if 10**digits - 0.5 <= abs(value) < 1e7:
         text = f"{value:.0f}"
     else:
         text, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")

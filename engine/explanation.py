@@ -27,20 +27,21 @@ class Worked:
         answer = figure(self.value)
         if isinstance(self.expression, Number):
             return f"{self.name} = ", answer
-        shown = rounded(self.value, DIGITS)
-        slack = 10.0 ** (math.floor(math.log10(abs(shown))) - DIGITS + 1) if shown else 0.0
+        shown, slack = rounded(self.value, DIGITS), 0.0
+        if shown and math.isfinite(shown):
+            slack = 10.0 ** (math.floor(math.log10(abs(shown))) - DIGITS + 1)
+        if "·" not in answer:  # a whole number is written out to its units
+            slack = min(slack, 1.0)
         enough = (d for d in range(DIGITS, MOST_DIGITS) if self._gives(shown, d, 1.5 * slack))
         digits = next(enough, DIGITS)  # when none will do, the answer is rounding noise
-        sign = "=" if self._gives(shown, digits, 1e-12 * abs(shown)) else "≈"
+        sign = "=" if self._gives(shown, digits, 1e-6 * slack) else "≈"
         return f"{self.name} = {self.expression.text(digits)} {sign} ", answer
 
     def _gives(self, answer: float, digits: int, slack: float) -> bool:
         try:
             return abs(self.expression.value(digits) - answer) <= slack
-        except (
-            ArithmeticError,
-            ValueError,
-        ):  # rounding can make a divisor or a logarithm's input 0
+        except (ArithmeticError, ValueError):
+            # Rounding can make a divisor or a logarithm's input 0.
             return False
 
     def __str__(self) -> str:

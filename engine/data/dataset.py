@@ -65,9 +65,9 @@ class Dataset:
         if task == "classification":
             return Roles(self.features, self.targets[:1])
         if task == "clustering":
-            # A table of x and y is clustered on both.
-            alone = len(self.features) == 1 and self.natural_task == "regression"
-            return Roles(self.features + (numeric_targets if alone else ()), ())
+            # Only class labels are kept out, and a table of x and y is clustered on both.
+            measured = len(self.features) == 1 or self.natural_task == "regression"
+            return Roles(self.features + (numeric_targets if measured else ()), ())
         if numeric_targets:
             return Roles(self.features, numeric_targets)
         # With no number to predict, the last numeric feature becomes the target.
