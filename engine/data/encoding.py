@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, freeze_fields
 from engine.data.table import Column
 
 
@@ -16,6 +16,9 @@ class Encoder:
     names: tuple[str, ...]
     fill: float  # stands in for a missing cell
     codes: Floats | None  # for a category, the features of each level
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
 
     @classmethod
     def fit(cls, index: int, column: Column) -> "Encoder":
