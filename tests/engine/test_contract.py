@@ -25,7 +25,10 @@ from engine.session import Session
 from tests.engine.checks import check_scene, check_text, check_worked, fingerprint, leaves
 from tests.support import dataset, result
 
-pytestmark = pytest.mark.parametrize("name", MODULES)
+pytestmark = [
+    pytest.mark.parametrize("name", MODULES),
+    pytest.mark.filterwarnings("ignore:path is deprecated"),  # how ziamath finds its font
+]
 
 XY = np.random.default_rng(1).normal(size=(12, 2))
 AB = list("AB" * 6)
@@ -215,7 +218,7 @@ def test_chunks_equal_single_parts_and_change_no_input(name):
                 assert len(curve) == state.step - start.step
                 outcomes.append(fingerprint((state, curve)))
             arrays = [leaf for leaf in leaves((state, job)) if isinstance(leaf, np.ndarray)]
-            assert not any(array.flags.writeable for array in arrays), "an array is writeable"
+            assert not [array for array in arrays if array.flags.writeable]
         assert len(outcomes) in (0, 3), "only some ways of cutting the run diverge"
         assert all(outcome == outcomes[0] for outcome in outcomes)
         assert fingerprint((start, job)) == before
