@@ -33,7 +33,7 @@ from engine.kernels.lanes import (
 )
 
 # Numba's cache sees only this file change, so a test keeps this in step with lanes.py.
-LANES_CHECKSUM = 562393013
+LANES_CHECKSUM = 1379019791
 
 ACTIVATIONS = ("identity", "tanh", "sigmoid", "relu", "leaky-relu", "threshold", "softmax")
 IDENTITY, TANH, SIGMOID, RELU, LEAKY_RELU, THRESHOLD, SOFTMAX = range(len(ACTIVATIONS))
@@ -51,6 +51,7 @@ INPUTS, FIRST, END, WEIGHTS, ACTIVATION = range(5)
 # The rows of `state`, each as long as the parameter vector.
 PARAMS, VELOCITY, SQUARES, OLD_PARAMS, OLD_VELOCITY, OLD_SQUARES, GRADIENT, FULL_GRADIENT = range(8)
 LEAK = 0.01
+TINY = 1e-300  # keeps a division by a chance of zero finite
 
 
 class Rule(NamedTuple):
@@ -85,6 +86,12 @@ class Plan(NamedTuple):
 def read(vector: Floats, at: int) -> float:
     """Unsigned, so that Numba does not test for a negative index."""
     return vector[np.uint64(at)]
+
+
+@inlined
+def copy(source: Floats, target: Floats) -> None:
+    for at in range(len(source)):
+        target[at] = source[at]
 
 
 @inlined
@@ -183,13 +190,13 @@ def score(layers: Ints, cross_entropy: bool, cells: Floats) -> Lanes:
             shared = shared + blame * a
         elif kind == SOFTMAX:
             loss = loss + y * load(cells, unit, SURPRISE)
-            blame, delta = (0.0 - y) / a, error
+            blame, delta = (0.0 - y) / (a + TINY), error
         else:
             # Worked out from z, because a may have rounded to 0 or 1.
             z = load(cells, unit, Z)
             power, rest = exp_parts(with_sign(z, -1.0))
             loss = loss + (z * (if_less(z, 0.0, 0.0, 1.0) - y) + log1p(power + rest))
-            blame, delta = error / slope, error
+            blame, delta = error / (slope + TINY), error
         store(cells, unit, BLAME, blame)
         store(cells, unit, DELTA, delta)
     if kind == SOFTMAX and not cross_entropy:  # each z moves every output
@@ -390,13 +397,11 @@ def train(
         start += len(rows)
         if done == plan.updates - 1 or (start == count and len(flat)):  # it may be the last
             for row in range(OLD_PARAMS):
-                for at in range(len(params)):
-                    state[OLD_PARAMS + row, at] = state[row, at]
+                copy(state[row], state[OLD_PARAMS + row])
         update(rule, state, plan.age + done + 1)
         last_loss = loss
         if len(path):
-            for at in range(len(params)):
-                path[done, at] = params[at]
+            copy(state[PARAMS], path[done])
         if start < count:
             continue
         loss, penalty = measure(layers, rule, params, x, y, every_row[:count], cells, full)

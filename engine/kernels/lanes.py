@@ -12,7 +12,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import extending, types
 from numba.core import cgutils
 
@@ -154,7 +154,7 @@ LN2 = math.log(2)
 LN2_HIGH = 0.6931471803691238  # few enough bits that a whole multiple of it is exact
 LN2_LOW = 1.9082149292705877e-10
 ROUNDER = 1.5 * 2.0**52 + 1023  # adding it leaves a whole number, plus 1023, in the lowest bits
-LOWEST_EXPONENT = -600.0  # e⁻⁶⁰⁰ is as good as zero, and far from the slow subnormal numbers
+LOWEST_EXPONENT = -700.0  # below this eˣ is taken as zero, short of the slow subnormal numbers
 EXP_TERMS = tuple(1 / math.factorial(n) for n in range(13, 1, -1))
 LOG_TERMS = tuple(2 / n for n in range(21, 1, -2))
 
@@ -162,17 +162,17 @@ LOG_TERMS = tuple(2 / n for n in range(21, 1, -2))
 @inlined
 def exp_parts(x: Lanes) -> tuple[Lanes, Lanes]:
     """For x ≤ 0, the pair (2ᵏ, m) with eˣ = 2ᵏ + m, from which eˣ − 1 loses no digits either."""
-    x = if_less(x, LOWEST_EXPONENT, LOWEST_EXPONENT, x)
-    rounded = multiply_add(x, 1 / LN2, ROUNDER)
+    held = if_less(x, LOWEST_EXPONENT, LOWEST_EXPONENT, x)
+    rounded = multiply_add(held, 1 / LN2, ROUNDER)
     k = rounded - ROUNDER
-    r = multiply_add(k, -LN2_LOW, multiply_add(k, -LN2_HIGH, x))
+    r = multiply_add(k, -LN2_LOW, multiply_add(k, -LN2_HIGH, held))
     # Taylor's series for eʳ − 1, as two halves that the processor works on side by side.
     square = r * r
     odd, even = spread(EXP_TERMS[0]), spread(EXP_TERMS[1])
     for n in range(2, len(EXP_TERMS), 2):
         odd = multiply_add(odd, square, EXP_TERMS[n])
         even = multiply_add(even, square, EXP_TERMS[n + 1])
-    power = _power_of_two(rounded)
+    power = if_less(x, LOWEST_EXPONENT, 0.0, _power_of_two(rounded))
     return power, power * multiply_add(multiply_add(odd, r, even), square, r)
 
 

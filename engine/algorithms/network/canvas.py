@@ -1,0 +1,76 @@
+"""The network's canvas: its regions or its curve, and the points that the batch uses."""
+
+from functools import partial
+
+import numpy as np
+
+from engine.algorithms.network.problem import predictions
+from engine.algorithms.network.spot import NetworkMoment, Spot, affordable_rows, spot_of
+from engine.arithmetic import figure
+from engine.arrays import Bools
+from engine.scene.canvas import (
+    GRID_CELLS,
+    Model,
+    canvas_scene,
+    data_points,
+    fitted_curve,
+    regions,
+    spotlight,
+)
+from engine.scene.geometry import View
+from engine.scene.marks import Key, Lines, Mark, Points, Scene
+
+GRID_WORK = 30_000_000  # multiplications for the regions; a large network gets a coarser grid
+FEWEST_CELLS = 900
+MOST_HALOS = 200
+
+
+def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
+    plane, data, problem = moment.plane, moment.job.data, moment.state.problem
+    spot = spot_of(moment)
+    model = partial(predictions, problem, data, spot.params)
+    facts, wrong = _scores(moment, spot, model)
+    marks: list[Mark]
+    if data.task == "classification":
+        cells = min(GRID_CELLS, max(GRID_WORK // problem.network.parameter_count, FEWEST_CELLS))
+        marks = regions(plane, view, model, data.styles, cells=cells)
+        legend = [Key("boundary", "text")]
+        caption = "Deeper colour is a surer guess. Ringed points are the ones it gets wrong."
+    else:
+        marks = [fitted_curve(plane, view, model)]
+        legend = [Key("network", "accent")]
+        caption = "The curve is the network's prediction. Add or drag points while it trains."
+
+    last = moment.state.last
+    working = last is not None and moment.name != "update"
+    if last and working and len(last.rows) < min(len(data), MOST_HALOS):
+        marks.append(Points(plane.xy[last.rows], "accent", 20.0, "circle", opacity=0.25))
+        legend.append(Key("this batch", "accent", "circle"))
+    if working and data.task == "regression":
+        guess = plane.xy[spot.row, 0], model(data.x[spot.row][None])[0, 0]
+        marks.append(Lines(np.array([[plane.xy[spot.row], guess]]), "warning", 2.0))
+    marks.append(data_points(plane, ringed=wrong))
+    if moment.point is None and moment.name != "update":
+        marks.append(spotlight(plane.xy[spot.row]))
+    return canvas_scene(plane, marks, facts, legend, caption)
+
+
+def _scores(
+    moment: NetworkMoment, spot: Spot, model: Model
+) -> tuple[list[tuple[str, str]], Bools | None]:
+    """The live figures, and which points are wrong if all of them could be tried."""
+    state, data = moment.state, moment.job.data
+    rows = affordable_rows(state.problem)
+    guesses, exact = model(data.x[rows]), rows.step == 1
+    about = "" if exact else "about "
+    if exact:
+        facts = [("loss", figure(state.problem.loss(spot.params)))]
+    else:
+        facts = [("last epoch's loss", figure(state.loss))]
+    if data.task == "regression":
+        error = np.sqrt(np.mean((guesses - data.y[rows]) ** 2))
+        return [*facts, ("RMSE", about + figure(error, 3))], None
+    wrong = guesses.argmax(axis=1) != data.labels[rows]
+    # Rounded down, so that 100% means no mistake at all.
+    accuracy = np.count_nonzero(~wrong) * 1000 // len(wrong) / 10
+    return [*facts, ("accuracy", f"{about}{accuracy:g}%")], wrong if exact else None

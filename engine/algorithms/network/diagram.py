@@ -1,0 +1,215 @@
+"""The network's diagram: units as heat maps, weights as edges, and buttons to reshape it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.algorithms.network.settings import MOST_LAYERS, MOST_UNITS
+from engine.algorithms.network.spot import NetworkMoment, Spot, output_names, selection, spot_of
+from engine.algorithms.network.tiles import frame_round, unit_tiles
+from engine.arithmetic import counted, figure
+from engine.arrays import Floats, Ints
+from engine.scene.geometry import View
+from engine.scene.marks import Button, Labels, Lines, Mark, Scene
+
+HEADER = 26.0  # pixels for the buttons above the layers
+FOOTER = 24.0
+LEAST_PITCH = 17.0
+MOST_SHOWN = 12  # units of one layer
+MOST_WIDE_EDGES = 500
+
+WEIGHTS = "Edges are weights: thick is strong, and colour is the sign. Click an edge or a unit."
+CAPTIONS = {
+    "forward": "Values flow forward. The numbers are each unit's value a for the ringed point.",
+    "loss": "The output is compared with the target of the ringed point.",
+    "backward": "Blame flows back: the bold edges now show gradients, and the numbers are δ.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """For each layer, the units that fit and where they stand."""
+
+    units: list[Ints]
+    centres: list[Floats]
+    size: float  # of a tile
+    pitch: float  # from one tile to the next below
+    gap: float  # from one layer to the next
+    margin: float  # beside the inputs and outputs, for their names
+
+    def centre(self, layer: int, unit: int) -> Floats:
+        place: Floats = self.centres[layer][np.searchsorted(self.units[layer], unit)]
+        return place
+
+
+def draw_diagram(moment: NetworkMoment, view: View) -> Scene:
+    spot = spot_of(moment)
+    layout = _layout(moment, spot, view)
+    marks = [
+        *_edges(moment, spot, layout),
+        *unit_tiles(moment, layout.units, layout.centres, layout.size),
+        frame_round(layout.centre(spot.layer, spot.unit), layout.size),
+        *_names(moment, layout),
+        *_values(moment, spot, layout),
+        *_buttons(moment, layout, view),
+    ]
+    return Scene(marks, view.pixels, caption=CAPTIONS.get(moment.name, WEIGHTS))
+
+
+def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
+    sizes = moment.state.problem.network.sizes
+    height = max(view.height - HEADER - FOOTER, 3 * LEAST_PITCH)
+    room = min(int(height // LEAST_PITCH), MOST_SHOWN)
+    # A layer that does not fit gives its last place to a count, and always shows the unit at issue.
+    units = [np.arange(size if size <= room else room - 1) for size in sizes]
+    for layer, unit in ((spot.layer, spot.unit), (spot.layer - 1, spot.slot - 1)):
+        units[layer][-1] = max(units[layer][-1], unit)
+    places = [min(size, room) for size in sizes]
+    pitch = min(height / max(places), 84.0)
+
+    longest = max(len(name) for name in (*moment.job.data.names, *output_names(moment)))
+    margin = min(10 + 6.5 * longest, view.width * (0.17 if len(sizes) < 7 else 0.08))
+    width = max(view.width - 2 * margin, 10.0 * len(sizes))
+    size = min(pitch * 0.84, 0.5 * width / len(sizes))
+    gap = (width - size) / (len(sizes) - 1)
+    centres = []
+    for layer, (shown, count) in enumerate(zip(units, places, strict=True)):
+        ys = HEADER + height / 2 + (np.arange(len(shown)) - (count - 1) / 2) * pitch
+        centres.append(np.column_stack([np.full(len(ys), margin + size / 2 + layer * gap), ys]))
+    return Layout(units, centres, size, pitch, gap, margin)
+
+
+def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
+    network, last = moment.state.problem.network, moment.state.last
+    weights = network.layers(spot.params)
+    backward = moment.name == "backward"
+    if last and backward:
+        steepest = np.abs(last.gradient).max() or 1.0
+        gradients = network.layers(np.sign(last.gradient) * np.sqrt(abs(last.gradient) / steepest))
+    count = sum(len(a) * len(b) for a, b in zip(layout.units, layout.units[1:], strict=False))
+    width = 1.0 if count > MOST_WIDE_EDGES else float(np.clip(layout.size / 9, 2, 5))
+    inset = np.array([layout.size / 2, 0])
+    marks: list[Mark] = []
+    if moment.name in ("backward", "update") or selection(moment):
+        marks += _halo(spot, layout, width)
+    for layer in range(1, len(network.sizes)):
+        units, sources = layout.units[layer], layout.units[layer - 1]
+        to, origin = np.divmod(np.arange(len(units) * len(sources)), len(sources))
+        keys = np.column_stack([np.full(len(to), layer), units[to], sources[origin] + 1])
+        ends = layout.centres[layer - 1][origin] + inset, layout.centres[layer][to] - inset
+        if backward and layer >= spot.layer:
+            strength = gradients[layer - 1][keys[:, 1], keys[:, 2]]
+        else:
+            strength = np.tanh(0.7 * weights[layer - 1][keys[:, 1], keys[:, 2]])
+        flow = {"forward": 1, "backward": -1}.get(moment.name, 0)
+        waiting = (layer - spot.layer) * flow > 0
+        marks.append(
+            Lines(
+                np.stack(ends, axis=1),
+                width=width,
+                strength=strength,
+                flow=flow if layer == spot.layer else 0,
+                opacity=0.2 if waiting else 1.0,
+                pick="weight",
+                keys=keys,
+            )
+        )
+    return marks
+
+
+def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:
+    """A glow under the weight that the arithmetic is about."""
+    if spot.slot == 0:
+        return []
+    inset = np.array([layout.size / 2, 0])
+    start = layout.centre(spot.layer - 1, spot.slot - 1) + inset
+    end = layout.centre(spot.layer, spot.unit) - inset
+    return [Lines(np.array([[start, end]]), "accent", width + 6, opacity=0.3)]
+
+
+def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+    """The names of inputs and outputs, and the count of the units that did not fit."""
+    reach, room = layout.size / 2 + 5, layout.margin - 5
+    inputs = [moment.job.data.names[unit] for unit in layout.units[0]]
+    outputs = [output_names(moment)[unit] for unit in layout.units[-1]]
+    marks: list[Mark] = [
+        Labels(layout.centres[0], inputs, align="right", offset=(-reach, 0), room=room),
+        Labels(layout.centres[-1], outputs, align="left", offset=(reach, 0), room=room),
+    ]
+    sizes = moment.state.problem.network.sizes
+    for size, shown, xy in zip(sizes, layout.units, layout.centres, strict=True):
+        if size > len(shown):
+            text = f"+{size - len(shown):,}"
+            marks.append(Labels(xy[-1:], [text], "muted", 11, offset=(0, layout.pitch)))
+    return marks
+
+
+def _values(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
+    """The point's values on the units that the pass has reached, as far as there is room."""
+    if moment.name not in CAPTIONS:
+        return []
+    backward, count = moment.name == "backward", len(layout.units)
+    reached = range(spot.layer, count) if backward else range(spot.layer + 1)
+    values = spot.passes.delta if backward else spot.passes.a
+    marks: list[Mark] = []
+    for layer in reached if layout.gap - layout.size > 50 else [spot.layer]:
+        texts = [_short(value) for value in values[layer][spot.at, layout.units[layer]]]
+        # On the side that the signal leaves by, except at the ends, where the names are.
+        left = backward or layer == count - 1
+        reach = layout.size / 2 + 5
+        marks.append(
+            Labels(
+                layout.centres[layer],
+                texts,
+                "text" if layer == spot.layer else "muted",
+                size=11,
+                align="right" if left else "left",
+                offset=(-reach if left else reach, 0),
+                bold=layer == spot.layer,
+                backed=True,
+            )
+        )
+    return marks
+
+
+def _short(value: float) -> str:
+    return figure(value, 3 if 0.1 <= abs(value) < 1000 else 2)
+
+
+def _buttons(moment: NetworkMoment, layout: Layout, view: View) -> list[Mark]:
+    settings = moment.job.settings
+    hidden = settings.hidden
+
+    def pair(
+        at: tuple[float, float], reach: float, noun: str, options: list[tuple[int, ...] | None]
+    ) -> list[Mark]:
+        return [
+            Button(
+                (at[0] + side * reach, at[1]),
+                text,
+                f"{verb} {noun}",
+                {} if option is None else settings.reshaped(option),
+                min(20.0, 2 * reach - 1),
+            )
+            for side, text, verb, option in zip(
+                (-1, 1), "−+", ("Remove", "Add"), options, strict=True
+            )
+        ]
+
+    marks: list[Mark] = []
+    roomy = layout.gap >= 68
+    for index, size in enumerate(hidden):
+        at = float(layout.centres[index + 1][0, 0]), 11.0
+        options = [
+            (*hidden[:index], new, *hidden[index + 1 :]) if 1 <= new <= MOST_UNITS else None
+            for new in (size - 1, size + 1)
+        ]
+        marks += pair(at, 21 if roomy else min(10.5, layout.gap / 4.6), "a unit", options)
+        if roomy:
+            marks.append(Labels(np.array([at]), [str(size)], "muted"))
+
+    at = view.width / 2, view.height - 11.0
+    deeper = (*hidden, hidden[-1] if hidden else 4) if len(hidden) < MOST_LAYERS else None
+    marks += pair(at, 64, "a hidden layer", [hidden[:-1] if hidden else None, deeper])
+    marks.append(Labels(np.array([at]), [counted(len(hidden), "hidden layer")], "muted"))
+    return marks

@@ -1,0 +1,257 @@
+"""The arithmetic of each phase of backpropagation, from the numbers of the kernel's own passes."""
+
+import numpy as np
+
+from engine.algorithms.descent.explain import (
+    UPDATE_FORMULAS,
+    UPDATE_SENTENCES,
+    update_lines,
+    with_penalty_slope,
+)
+from engine.algorithms.network.spot import (
+    NetworkMoment,
+    Spot,
+    brief,
+    output_names,
+    spot_of,
+    unit_name,
+)
+from engine.arithmetic import Expr, call, counted, dot, figure, num, total
+from engine.explanation import Explanation, Worked
+from engine.models.dense import Activation
+from engine.models.descent import Update
+
+Lines = list[Worked | str]
+
+WEIGHTED_SUM = r"z = b + \sum_i w_i \, a_i, \qquad "
+ACTIVATION_FORMULAS = {
+    "identity": "a = z",
+    "tanh": r"a = \tanh z",
+    "sigmoid": r"a = \sigma(z) = \frac{1}{1 + e^{-z}}",
+    "relu": r"a = \max(0, z)",
+    "leaky-relu": r"a = \max(0.01 z, z)",
+    "softmax": r"a = e^{z} / \sum_k e^{z_k}",
+}
+GRADIENT_FORMULA = r", \qquad g = \frac{1}{n} \sum \delta \, a_{\mathrm{in}}"
+CANCELLED = 1e-6  # a sum this small beside its terms cannot be followed on a calculator
+LARGEST_EXPONENT = 30.0  # beyond this, eᶻ is no longer a number to work with by hand
+
+
+def explain(moment: NetworkMoment) -> Explanation:
+    spot, last = spot_of(moment), moment.state.last
+    if last is None:
+        return _standing(moment, spot)
+    if moment.name == "forward":
+        return _forward(moment, spot)
+    phase = {"loss": _loss, "backward": _backward, "update": _update}[moment.name]
+    return phase(moment, spot, last)
+
+
+def _point(moment: NetworkMoment, spot: Spot) -> str:
+    outside = moment.state.last is not None and not spot.in_batch
+    return f"point {moment.job.data.ids[spot.row]}" + " (not in this batch)" * outside
+
+
+def _standing(moment: NetworkMoment, spot: Spot) -> Explanation:
+    opening = "Nothing is learned yet." if moment.name == "start" else "Training goes on from here."
+    sentence = (
+        f"{opening} Each unit weighs the values before it and bends the sum. "
+        f"Here is {unit_name(moment, spot.layer, spot.unit)}, for {_point(moment, spot)}."
+    )
+    return _unit_value(moment, spot, sentence)
+
+
+def _forward(moment: NetworkMoment, spot: Spot) -> Explanation:
+    depth = len(moment.state.problem.network.activations)
+    source = "the inputs" if spot.layer == 1 else f"the values of layer {spot.layer - 1}"
+    layer = f"Each unit of layer {spot.layer}" if spot.layer < depth else "The output layer"
+    sentence = (
+        f"{layer} weighs {source}, adds a bias and applies its activation. "
+        f"Here is {unit_name(moment, spot.layer, spot.unit)}, for {_point(moment, spot)}."
+    )
+    return _unit_value(moment, spot, sentence)
+
+
+def _unit_value(moment: NetworkMoment, spot: Spot, sentence: str) -> Explanation:
+    problem, passes, layer = moment.state.problem, spot.passes, spot.layer
+    kind = problem.network.activations[layer - 1]
+    bias, *weights = problem.network.layers(spot.params)[layer - 1][spot.unit]
+    z, a = passes.z[layer][spot.at, spot.unit], passes.a[layer][spot.at, spot.unit]
+    mask = passes.mask[layer][spot.at, spot.unit]
+    bent = _activation(kind, spot)
+    lines: Lines = [
+        Worked("z", dot(np.array(weights), passes.a[layer - 1][spot.at], bias), z),
+        Worked("a", bent if mask == 1 else bent * num(mask, "dropout"), a),
+    ]
+    if layer == len(problem.network.activations):
+        name, scale = brief(output_names(moment)[spot.unit]), problem.units.outputs
+        if scale.method != "none":
+            guess = scale.undo(passes.a[layer][spot.at])[spot.unit]
+            undone = num(a) * scale.size[spot.unit] + scale.shift[spot.unit]
+            lines.append(Worked(name, undone, guess, "(undoing the target's scaling)"))
+        elif moment.job.data.task == "classification" and kind != "identity":
+            lines.append(f"So the network gives class {name} a chance of {a:.1%}.")
+    return Explanation(sentence, [WEIGHTED_SUM + ACTIVATION_FORMULAS[kind]], lines)
+
+
+def _activation(kind: Activation, spot: Spot) -> Expr:
+    sums = spot.passes.z[spot.layer][spot.at]
+    z = sums[spot.unit]
+    if kind == "softmax":
+        # Taking the same amount from every z changes nothing, and keeps the powers in range.
+        top = sums.max() if abs(sums.max()) > LARGEST_EXPONENT else 0.0
+
+        def power(unit: int) -> Expr:
+            return call("exp", num(sums[unit]) - top if top else sums[unit])
+
+        return power(spot.unit) / total(np.exp(sums - top), power, show=2)
+    if kind in ("relu", "leaky-relu"):
+        return call("max", 0 if kind == "relu" else num(0.01) * z, z)
+    return num(z) if kind == "identity" else call("σ" if kind == "sigmoid" else "tanh", z)
+
+
+def _loss(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
+    problem, data, losses = moment.state.problem, moment.job.data, spot.passes.losses
+    network, recipe, count = problem.network, problem.recipe, len(last.rows)
+    if data.task == "classification":
+        truth = f"its class, {brief(data.classes[data.labels[spot.row]])}"
+    else:
+        truth = "its target" if problem.units.outputs.method == "none" else "its scaled target"
+    sentence = (
+        f"The loss ℓ says how far the output for {_point(moment, spot)} is from {truth}. "
+        f"L is the mean over the batch of {counted(count, 'point')}."
+    )
+    formula, own = _point_loss(moment, spot)
+    mean = num(last.loss)
+    if spot.whole:
+        mean = total(losses, lambda i: num(losses[i]), first=spot.at) / count
+        weights = np.concatenate([layer[:, 1:].ravel() for layer in network.layers(last.before)])
+        if recipe.l1:
+            mean = mean + num(recipe.l1) * num(np.abs(weights).sum(), "Σ|w|")
+        if recipe.l2:
+            mean = mean + num(recipe.l2) * num(np.square(weights).sum(), "Σw²")
+    lines = [Worked("ℓ", own, losses[spot.at]), Worked("L", mean, last.loss)]
+    return Explanation(sentence, [formula + r", \qquad L = \frac{1}{n} \sum \ell"], lines)
+
+
+def _point_loss(moment: NetworkMoment, spot: Spot) -> tuple[str, Expr]:
+    problem = moment.state.problem
+    z, a, y = spot.passes.z[-1][spot.at], spot.passes.a[-1][spot.at], problem.examples.y[spot.row]
+    if problem.network.loss == "mse":
+        squares = total((a - y) ** 2, lambda k: (num(a[k]) - y[k]) ** 2, show=2)
+        if len(a) == 1:
+            return r"\ell = (a - y)^2", squares
+        return r"\ell = \frac{1}{K} \sum_k (a_k - y_k)^2", squares / len(a)
+    if problem.network.activations[-1] == "softmax":
+        true = int(y.argmax())
+        own = -call("ln", a[true])
+        if a[true] < 1e-300:  # too small to store, so go by how far its z is below the top one
+            own = num(z.max()) - z[true] - call("ln", a.max())
+        return r"\ell = -\ln a_{\mathrm{class}}", own
+
+    def entropy(k: int) -> Expr:
+        target = float(y[k])
+        if abs(z[k]) > LARGEST_EXPONENT / 2:  # a has rounded towards 0 or 1, so go back to z
+            sure = num(abs(z[k])) * abs(float(z[k] > 0) - target)
+            return sure + call("ln", num(1) + call("exp", -abs(z[k])))
+        if target in (0, 1):
+            return -call("ln", a[k] if target else num(1) - a[k])
+        return -(num(target) * call("ln", a[k])) - (num(1) - target) * call("ln", num(1) - a[k])
+
+    each = np.array([entropy(k).value() for k in range(len(a))])
+    return r"\ell = -y \ln a - (1 - y) \ln (1 - a)", total(each, entropy, show=2)
+
+
+def _backward(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
+    if spot.layer == len(moment.state.problem.network.activations):
+        opening = "Blame δ starts at the output."
+        formula, lines = _output_blame(moment, spot)
+    else:
+        opening = f"Blame δ flows back along the weights to layer {spot.layer}."
+        formula, lines = r"\delta = f'(z) \sum_k w_k \, \delta_k", _hidden_blame(moment, spot)
+    sentence = (
+        f"{opening} Here is δ for {_point(moment, spot)}, "
+        f"then the batch's gradient g for {_parameter_name(moment, spot)}."
+    )
+    lines.append(_gradient(moment, spot, last))
+    return Explanation(sentence, [formula + GRADIENT_FORMULA], lines)
+
+
+def _output_blame(moment: NetworkMoment, spot: Spot) -> tuple[str, Lines]:
+    problem, passes, unit = moment.state.problem, spot.passes, spot.unit
+    a, blame = passes.a[-1][spot.at], passes.blame[-1][spot.at]
+    delta, error = (
+        passes.delta[-1][spot.at, unit],
+        num(a[unit]) - problem.examples.y[spot.row, unit],
+    )
+    kind = problem.network.activations[-1]
+    if problem.network.loss == "cross-entropy":
+        return r"\delta = a - y", [Worked("δ", error, delta)]
+    doubled = num(2) * error if len(a) == 1 else num(2) * error / len(a)
+    if kind == "identity":
+        return r"\delta = \frac{\partial \ell}{\partial a}", [Worked("δ", doubled, delta)]
+    first = Worked("∂ℓ/∂a", doubled, blame[unit])
+    if kind == "softmax":
+        shared = num(a[unit]) * (num(blame[unit]) - dot(a, blame, show=2))
+        return r"\delta = \frac{\partial \ell}{\partial z}", [first, Worked("δ", shared, delta)]
+    second = Worked("δ", num(blame[unit]) * _slope(kind, spot), delta)
+    return r"\delta = f'(z) \, \frac{\partial \ell}{\partial a}", [first, second]
+
+
+def _hidden_blame(moment: NetworkMoment, spot: Spot) -> Lines:
+    network, passes, layer = moment.state.problem.network, spot.passes, spot.layer
+    onward = network.layers(spot.params)[layer][:, 1 + spot.unit]
+    blame, mask = passes.blame[layer][spot.at, spot.unit], passes.mask[layer][spot.at, spot.unit]
+    delta = _slope(network.activations[layer - 1], spot) * blame
+    if mask != 1:
+        delta = delta * num(mask, "dropout")
+    return [
+        Worked("Σ w δ", dot(onward, passes.delta[layer + 1][spot.at], show=2), blame),
+        Worked("δ", delta, passes.delta[layer][spot.at, spot.unit]),
+    ]
+
+
+def _slope(kind: Activation, spot: Spot) -> Expr:
+    """f′(z), in terms of the unit's value where that is how it is worked out by hand."""
+    passes, where = spot.passes, (spot.at, spot.unit)
+    a, slope = passes.a[spot.layer][where], passes.slope[spot.layer][where]
+    if kind in ("tanh", "sigmoid") and passes.mask[spot.layer][where] == 1 and a < 1:
+        return num(1) - num(a) ** 2 if kind == "tanh" else num(a) * (num(1) - a)
+    return num(slope, "slope")
+
+
+def _gradient(moment: NetworkMoment, spot: Spot, last: Update) -> Worked:
+    problem, count = moment.state.problem, len(last.rows)
+    index = spot.index(problem.network)
+    g = last.gradient[index]
+    if not spot.whole:
+        return Worked("g", num(g), g, f"(the mean over {counted(count, 'point')})")
+    deltas = spot.passes.delta[spot.layer][:, spot.unit]
+    inputs = spot.passes.a[spot.layer - 1][:, spot.slot - 1] if spot.slot else np.ones(count)
+    terms = deltas * inputs
+    if abs(g) < CANCELLED * np.abs(terms).mean():
+        return Worked("g", num(g), g, "(the points' pulls cancel out)")
+    mean = total(terms, lambda i: num(deltas[i]) * inputs[i], 1, spot.at) / count
+    if spot.slot:
+        mean = with_penalty_slope(mean, problem.recipe, last.before[index])
+    return Worked("g", mean, g)
+
+
+def _update(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
+    problem = moment.state.problem
+    recipe, index, name = problem.recipe, spot.index(problem.network), "w" if spot.slot else "b"
+    lines: Lines = [*update_lines(last, recipe, index, name)]
+    if len(lines) < 3:
+        lines.insert(0, _gradient(moment, spot, last))
+    if len(lines) < 4 and (theirs := problem.to_users(last.after)[index]) != last.after[index]:
+        lines.append(f"In the data's own units, {name} = {figure(theirs)}.")
+    sentence = f"{UPDATE_SENTENCES[recipe.optimizer]} Here is {_parameter_name(moment, spot)}."
+    return Explanation(sentence, [UPDATE_FORMULAS[recipe.optimizer]], lines)
+
+
+def _parameter_name(moment: NetworkMoment, spot: Spot) -> str:
+    unit = unit_name(moment, spot.layer, spot.unit)
+    if spot.slot == 0:
+        return f"the bias of {unit}"
+    source = unit_name(moment, spot.layer - 1, spot.slot - 1)
+    return f"the weight from {source} to {unit}"

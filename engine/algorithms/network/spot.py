@@ -1,0 +1,126 @@
+"""What a phase is about: a point, a layer, a unit in it, and one of that unit's parameters."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.algorithms.contract import Moment
+from engine.algorithms.descent.steps import DescentState, Problem
+from engine.algorithms.network.settings import NetworkSettings
+from engine.arrays import Floats, Ints
+from engine.models.dense import Network
+from engine.models.passes import Probe, Recipe, probe
+
+NetworkMoment = Moment[NetworkSettings, DescentState]
+
+FRAME_WORK = 10_000_000  # the multiplications that one picture may spend on the data
+PROBED_VALUES = 50_000  # a batch with more rows × units than this is not written out row by row
+
+
+def phases_of(state: DescentState) -> tuple[str, ...]:
+    if state.last is None:
+        return ("ready" if state.step or state.part else "start",)
+    layers = len(state.problem.network.activations)
+    return (*["forward"] * layers, "loss", *["backward"] * layers, "update")
+
+
+def affordable_rows(problem: Problem) -> slice:
+    """Every row, or an even sample of them if the network is too large to run on all each frame."""
+    work = len(problem.examples) * problem.network.parameter_count
+    return slice(None, None, -(-work // FRAME_WORK))
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """Layers count from the inputs, which are layer 0. Slot 0 is a bias, and slot i + 1 the weight
+    from unit i of the layer before."""
+
+    params: Floats  # as the pictures show them
+    row: int
+    layer: int
+    unit: int
+    slot: int
+    passes: Probe  # of the batch if `whole`, and otherwise of the row alone
+    at: int  # where the row is in `passes`
+    whole: bool
+    in_batch: bool
+
+    def index(self, network: Network) -> int:
+        """Where the parameter is in the flat vector."""
+        each = network.shapes[self.layer - 1][1]
+        return network.offsets[self.layer - 1] + self.unit * each + self.slot
+
+
+@lru_cache(maxsize=1)  # every panel of a frame asks
+def spot_of(moment: NetworkMoment) -> Spot:
+    state, problem = moment.state, moment.state.problem
+    network, last = problem.network, state.last
+    batch: Ints = np.empty(0, np.int64) if last is None else last.rows
+    row = moment.point if moment.point is not None else int(batch[0]) if last else 0
+    place = np.flatnonzero(batch == row)
+    whole = len(place) > 0 and len(batch) * network.first_units[-1] <= PROBED_VALUES
+    rows = batch if whole else np.array([row])
+    if last is None:  # no batch is in training, so no unit is dropped
+        before, recipe, epoch = state.params, Recipe(), 0
+    else:
+        before, recipe, epoch = last.before, problem.recipe, last.epoch
+    passes = probe(network, before, problem.examples, recipe, rows, epoch)
+    params = state.params if moment.name == "update" else before
+    layer, unit, slot = _parameter(moment, row)
+    at = int(place[0]) if whole else 0
+    return Spot(params, row, layer, unit, slot, passes, at, whole, len(place) > 0)
+
+
+def selection(moment: NetworkMoment) -> tuple[int, int, int] | None:
+    """The layer, unit and slot of the selected weight, or of the selected unit's bias."""
+    unit = moment.selected("unit")
+    key = (*unit, 0) if unit else moment.selected("weight")
+    if key is None:
+        return None
+    layer, number, slot = key
+    sizes = moment.state.problem.network.sizes
+    exists = 1 <= layer < len(sizes) and number < sizes[layer] and slot <= sizes[layer - 1]
+    return (layer, number, slot) if exists else None
+
+
+def _parameter(moment: NetworkMoment, row: int) -> tuple[int, int, int]:
+    problem, chosen = moment.state.problem, selection(moment)
+    depth = len(problem.network.activations)
+    if moment.name == "forward":
+        layer = moment.phase + 1
+    elif moment.name == "backward":
+        layer = 2 * depth + 1 - moment.phase
+    elif moment.name == "loss":
+        layer = depth
+    elif chosen:
+        return chosen
+    else:
+        layer = 1 if moment.name == "update" else depth
+    if chosen and chosen[0] == layer:
+        return chosen
+    if chosen and chosen[0] == layer + 1 and chosen[2]:  # the unit that feeds the chosen weight
+        return layer, chosen[2] - 1, 1
+    own_class = layer == depth and moment.job.data.task == "classification"
+    steady = moment.name == "update"  # it must not jump about while playing
+    return layer, int(problem.examples.y[row].argmax()) if own_class and not steady else 0, 1
+
+
+def unit_name(moment: NetworkMoment, layer: int, unit: int) -> str:
+    """A unit in words, short enough for a sentence."""
+    sizes = moment.state.problem.network.sizes
+    if layer == 0:
+        return brief(moment.job.data.names[unit])
+    if layer < len(sizes) - 1:
+        return f"unit {unit + 1} of layer {layer}"
+    return "the output" if sizes[-1] == 1 else f"output {brief(output_names(moment)[unit])}"
+
+
+def output_names(moment: NetworkMoment) -> tuple[str, ...]:
+    data = moment.job.data
+    names = data.target_names if data.task == "regression" else data.classes
+    return names[-moment.state.problem.network.sizes[-1] :]
+
+
+def brief(name: str) -> str:
+    return name if len(name) <= 18 else name[:17] + "…"

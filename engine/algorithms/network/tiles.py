@@ -1,0 +1,101 @@
+"""Each unit's own small picture: what it outputs all over the canvas."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from engine.algorithms.network.spot import NetworkMoment, selection, spot_of
+from engine.arrays import Bytes, Floats, Ints
+from engine.models.passes import activations
+from engine.scene.canvas import class_codes, signed_codes
+from engine.scene.geometry import View
+from engine.scene.marks import Boxes, Labels, Mark, Scene, Tiles
+
+TILE_WORK = 10_000_000  # multiplications for all the heat maps together
+STRENGTH = 0.85  # of the deepest colour
+
+
+def along_a_line(moment: NetworkMoment) -> bool:
+    """Whether only the canvas's horizontal axis is an input, so that a unit is a curve."""
+    shown = moment.plane.shown
+    one_input = len(moment.job.data.names) == 1 or (shown is not None and shown[1] is None)
+    return moment.job.data.task == "regression" or one_input
+
+
+def unit_tiles(
+    moment: NetworkMoment, units: Sequence[Ints], centres: Sequence[Floats], size: float
+) -> list[Mark]:
+    """For each layer, inputs first, the tiles of some of its units."""
+    network, plane = moment.state.problem.network, moment.plane
+    window = View(1, 1, moment.canvas.window).fit(plane.bounds, plane.aspect)
+    if along_a_line(moment):
+        side = int(np.clip(2 * size, 8, 64))
+        grid = window.grid(side, 1)
+    else:
+        side = int(np.clip(min(size, np.sqrt(TILE_WORK / network.parameter_count)), 8, 24))
+        grid = window.grid(side, side)
+    values = activations(network, spot_of(moment).params, plane.lift(grid))
+    marks: list[Mark] = []
+    for layer, (shown, xy) in enumerate(zip(units, centres, strict=True)):
+        if len(shown):
+            codes, palette = _codes(moment, layer, values[layer], shown, side)
+            keys = np.column_stack([np.full(len(shown), layer), shown])
+            marks.append(Tiles(xy, codes, size, palette, pick="unit" if layer else None, keys=keys))
+    return marks
+
+
+def _codes(
+    moment: NetworkMoment, layer: int, values: Floats, shown: Ints, side: int
+) -> tuple[Bytes, Literal["signed", "classes"]]:
+    data, kinds = moment.job.data, ("identity", *moment.state.problem.network.activations)
+    own = values[shown]
+    if layer == len(kinds) - 1 and data.task == "classification":
+        own = np.broadcast_to(own.reshape(len(shown), -1, side), (len(shown), side, side))
+        if len(values) == 1:
+            return class_codes(data.styles[(own > 0.5) * 1], np.abs(2 * own - 1)), "classes"
+        return class_codes(data.styles[shown, None, None], own), "classes"
+    if kinds[layer] == "sigmoid":
+        own = 2 * own - 1
+    elif kinds[layer] != "tanh":  # unbounded, so each unit has its own scale
+        reach = np.abs(own).max(axis=1, keepdims=True)
+        own = own / np.where(reach > 0, reach, 1)
+    own = own.reshape(len(shown), -1, side)
+    if along_a_line(moment):  # fill the area between the axis and the curve
+        heights = np.linspace(-1.15, 1.15, side)[:, None]
+        inside = np.clip((np.abs(own) - np.abs(heights)) * side / 2.3 + 1, 0, 1)
+        own = np.sign(heights) * inside * (own * heights > 0)
+    return signed_codes(STRENGTH * own), "signed"
+
+
+def frame_round(centre: Floats, size: float) -> Boxes:
+    """An accent frame round a tile."""
+    reach = size / 2 + 2
+    return Boxes(np.array([[centre - reach, centre + reach]]), "accent", width=2.0, radius=4.0)
+
+
+def draw_units(moment: NetworkMoment, view: View) -> Scene:
+    """Every unit, however many: a layer to a row, wrapped."""
+    sizes, left = moment.state.problem.network.sizes, 62.0
+    for pitch in range(120, 3, -1):
+        across = max(1, int((view.width - left) // pitch))
+        rows = [-(-size // across) for size in sizes[1:]]
+        if sum(rows) * pitch + 3 * len(rows) <= view.height:
+            break
+    tops = np.cumsum([0] + [count * pitch + 3 for count in rows])
+    units = [np.arange(0), *(np.arange(size) for size in sizes[1:])]
+    centres = [np.empty((0, 2))] + [
+        (np.column_stack([shown % across, shown // across]) + 0.5) * pitch + (left, top)
+        for shown, top in zip(units[1:], tops, strict=False)
+    ]
+    size = pitch * 0.88
+    names = [f"layer {layer}" for layer in range(1, len(sizes) - 1)] + ["output"]
+    places = np.array([(4.0, xy[0, 1]) for xy in centres[1:]])
+    marks = [
+        *unit_tiles(moment, units, centres, size),
+        Labels(places, names, "muted", align="left"),
+    ]
+    if chosen := selection(moment):
+        marks.append(frame_round(centres[chosen[0]][chosen[1]], size))
+    caption = "What every unit outputs across the canvas. Click one to follow its arithmetic."
+    return Scene(marks, view.pixels, caption=caption)
