@@ -127,6 +127,11 @@ def test_skipped_lines_are_all_noted():
         ("mark,x\ngood,5\naverage,3", ("mark", "x"), [["good", "5"], ["average", "3"]]),
         ("# legs,x\n2,5\n4,3", None, [["2", "5"], ["4", "3"]]),
         ("tint,x\n#f00,5\n#0f0,3", ("tint", "x"), [["#f00", "5"], ["#0f0", "3"]]),
+        ("#,x\n1,5\n2,3", ("#", "x"), [["1", "5"], ["2", "3"]]),
+        ("Bo,NA\nAl,4", ("column 1", "column 2"), [["Bo", ""], ["Al", "4"]]),
+        ("Sales report\n\nx\n1\n2", ("x",), [["1"], ["2"]]),
+        ("Sales, 2024\nx;y\n1,5;2\n3;4,5", ("x", "y"), [["1.5", "2"], ["3", "4.5"]]),
+        ("a,b\nc,d\n\ne,f", ("a", "b"), [["c", "d"], ["e", "f"]]),
         ("x,y\nNA,NA\n1,2", ("x", "y"), [["", ""], ["1", "2"]]),
         ('x,t\n1,"a\nb"\n2,c', ("x", "t"), [["1", "a\nb"], ["2", "c"]]),
         ('x\tt\n1\t"Hi there\n2\tc', ("x", "t"), [["1", '"Hi there'], ["2", "c"]]),
@@ -136,6 +141,18 @@ def test_small_tables(text, names, rows):
     reading = read_table(text)
     assert cells(reading) == rows
     assert names is None or reading.table.names == names
+
+
+def test_oddities_deep_inside_a_long_table():
+    run = "1,a\n" * 1500
+    oddities = ["x,t\n", " , \n", "\n", '2,"b\nc"\n' * 1501, "# remark\n"]
+    reading = read_table("x,t\n" + run + "".join(oddity + run for oddity in oddities))
+    assert cells(reading) == [["1", "a"]] * 6000 + [["2", "b\nc"]] * 1501 + [["1", "a"]] * 3000
+    assert {
+        "Line 1502: skipped as a repeat of the header.",
+        "Lines 3003 and 4504: skipped as blank.",
+        "Line 10507: skipped as a comment.",
+    } < set(reading.notes)
 
 
 def test_corrections_win():
@@ -230,6 +247,10 @@ def test_doubt_is_an_error_whose_fixes_work(text, message, outcomes):
     ("text", "message"),
     [
         ("", "no table"),
+        ('[{"x": 1, "y": 2}]', "JSON"),
+        pytest.param(
+            "x,y\n" + "1,2\n" * 3000 + "1,2,3\n4\n" + "1,2\n" * 3000, "Line 3002 has 3", id="offset"
+        ),
         (" \n\n", "no table"),
         ("x,y\n1,2\n3,4,5\n6,7", "Line 3 has 3 cells, but the table has 2 columns"),
         ("x,y,z\n1,2,3\n4,5\n6,7,8", "Line 3 has 2 cells"),

@@ -152,7 +152,11 @@ def test_arff_faults(old, new, message):
 
 @pytest.mark.parametrize(
     "header",
-    ["name\tkind\tlegs\tmass\ns\t1 2\td\tc\nmeta\tclass\n", "mS#name\tcD#kind\tD#legs\tmass\n"],
+    [
+        "name\tkind\tlegs\tmass\ns\t1 2\td\tc\nmeta\tclass\n",
+        "Ants\n\nname\tkind\tlegs\tmass\ns\td\td\tc\n\nmeta\tclass\n",
+        "mS#name\tcD#kind\tD#legs\tmass\n",
+    ],
 )
 def test_orange_declares_kinds_and_roles(header):
     reading = read_table(header + "ant\t1\t6\t0.1\nant\t2\t4\t?\n")
@@ -163,6 +167,7 @@ def test_orange_declares_kinds_and_roles(header):
 
 def test_single_letters_are_not_taken_for_an_orange_header():
     assert len(read_table("cap\tstalk\nc\ts\nc\tw\nd\ts\n").table) == 3
+    assert len(read_table("two words\nmore words\nclass\nfour\n").table) == 3
 
 
 @pytest.mark.parametrize(

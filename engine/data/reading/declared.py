@@ -6,8 +6,17 @@ from dataclasses import replace
 from itertools import chain
 
 from engine.data.reading import limits
-from engine.data.reading.notes import quoted
-from engine.data.reading.rows import Block, Declared, Role, Row, Source, in_blocks
+from engine.data.reading.notes import Notes, quoted
+from engine.data.reading.rows import (
+    Block,
+    Declared,
+    Role,
+    Row,
+    Source,
+    first_rows,
+    in_blocks,
+    is_blank,
+)
 from engine.data.table import Kind
 from engine.errors import InputError
 
@@ -32,6 +41,7 @@ ORANGE_ROLES: dict[str, Role] = {
     **dict.fromkeys(("c", "class"), "target"),
     **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "ignored"),
 }
+ORANGE_SEARCH = 10  # rows
 _FLAGGED_NAME = re.compile(r"(?=[cmiCDST])([cmi]?)([CDST]?)#(.+)")
 
 
@@ -104,19 +114,33 @@ def _unquote(value: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), value[1:-1])
 
 
-def with_orange_header(source: Source) -> Source:
+def with_orange_header(source: Source, notes: Notes) -> Source:
     """Take off Orange's header if there is one: names, kinds and roles, or names like cD#type."""
-    first = next(source.blocks, Block([], []))
-    declared, height = _three_rows(first.rows), 3
-    if not declared and first.rows:
-        declared, height = _flagged_names(first.rows[0]), 1
+    head = first_rows(source.blocks, ORANGE_SEARCH)
+    rows = head.rows()
+    declared, used = _find_orange_header(rows, tabs=source.separator == "\t")
     if declared:
-        first = Block(first.lines[height:], first.rows[height:])
-    return replace(source, blocks=chain([first], source.blocks), declared=declared)
+        for line, row in zip(head.lines, rows[: used[0]], strict=False):
+            if not is_blank(row):
+                notes.at(line, "skipped as a title or comment.")
+        head = Block(head.lines[used[-1] + 1 :], rows[used[-1] + 1 :])
+    return replace(source, blocks=chain([head], source.blocks), declared=declared)
 
 
-def _three_rows(rows: list[Row]) -> list[Declared]:
-    if len(rows) < 3:
+def _find_orange_header(rows: list[Row], tabs: bool) -> tuple[list[Declared], list[int]]:
+    """The columns, and the positions of the rows that declare them."""
+    written = [index for index, row in enumerate(rows) if not is_blank(row)][:ORANGE_SEARCH]
+    for start in range(len(written)):
+        used = written[start : start + 3]
+        if declared := _three_rows([rows[index] for index in used], lenient=False):
+            return declared, used
+    if declared := _three_rows(rows[:3], lenient=tabs):  # the row of roles may be blank
+        return declared, [0, 1, 2]
+    return (_flagged_names(rows[written[0]]) if written else []), written[:1]
+
+
+def _three_rows(rows: list[Row], lenient: bool) -> list[Declared]:
+    if len(rows) < 3 or is_blank(rows[0]):
         return []
     names = [name.strip() for name in rows[0]]
     kinds, flags = ([cell.strip() for cell in row] + [""] * len(names) for row in rows[1:3])
@@ -126,9 +150,12 @@ def _three_rows(rows: list[Row]) -> list[Declared]:
         return []
     if not all(word in ORANGE_ROLES or "=" in word for word in words):
         return []
+    if any(kinds) and not lenient and not any(map(ORANGE_KINDS.get, kinds)):
+        return []
     # Rows of single letters may be data, unless the row of roles has its usual gaps.
     spelt_out = any(len(word) > 1 and word in ORANGE_ROLES for word in words)
-    if not spelt_out and (all(flags[: len(names)]) or not any(map(ORANGE_KINDS.get, kinds))):
+    usual = lenient and not all(flags[: len(names)]) and any(map(ORANGE_KINDS.get, kinds))
+    if not (spelt_out or usual):
         return []
     roles = [next(filter(None, map(ORANGE_ROLES.get, flag.split())), None) for flag in flags]
     return [

@@ -4,12 +4,21 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, tee
+from itertools import chain, islice
 
 from engine.data.reading import limits
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import is_number
-from engine.data.reading.rows import Block, Row, Source, block_rows, in_blocks, is_blank, reach
+from engine.data.reading.rows import (
+    Block,
+    PlainBlock,
+    Row,
+    Source,
+    block_rows,
+    in_blocks,
+    is_blank,
+    reach,
+)
 from engine.errors import InputError
 
 SPACES = " "
@@ -33,17 +42,22 @@ SAMPLE_LINES = 100
 SAMPLE_CHARACTERS = 50_000
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\n]+)')
+_OTHER_FORMAT = re.compile(r'\s*(\[?\s*\{\s*("|$)|<(\?xml|!doctype|html|table))', re.IGNORECASE)
 _GAP = re.compile(r"\s{2,}|\t")
 
 
 def open_delimited(lines: Iterator[str], separator: str | None, notes: Notes) -> Source:
     head, sample = _look_ahead(lines)
+    if _OTHER_FORMAT.match("".join(sample[:2])):
+        raise InputError("This is JSON, XML or a web page. Save the table as CSV or xlsx.")
     start = 1
     if hint := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else ""):  # Excel's convention
         separator = hint[1] if separator is None else separator
         head, start = head[1:], 2
     if separator is None:
         separator = max(SEPARATORS.values(), key=lambda candidate: _fit(sample, candidate))
+        if separator == NO_SEPARATOR and any("," in line for line in sample):
+            notes.add("The table was read as one column, so its commas do not separate cells.")
     if separator in ('"', "\n", "\r") or (len(separator) > 1 and separator != WIDE_SPACES):
         raise InputError(f"{quoted(separator)} cannot be the separator. Choose one character.")
     lines = chain(head, lines)
@@ -71,6 +85,8 @@ def _look_ahead(lines: Iterator[str]) -> tuple[list[str], list[str]]:
 
 def _split(line: str, separator: str) -> Row:
     if separator == SPACES:
+        if '"' not in line and line.isascii():  # a no-break space is part of a number
+            return line.split()
         return [word or inner.replace('""', '"') for inner, word in _WORD.findall(line)]
     cells = _GAP.split(line.strip()) if separator == WIDE_SPACES else [line.strip()]
     return [cell[1:-1].replace('""', '"') if _is_quoted(cell) else cell for cell in cells]
@@ -104,7 +120,8 @@ def _fit(sample: list[str], separator: str) -> float:
     if separator in USUAL:
         # Rows of uneven length are a fault to report, not a reason to see one column.
         evenness = (agreeing + widths.total()) / 2 / len(rows)
-        return evenness + numbers / 2 + (0.3 if len(rows[0]) > 1 else 0.1)
+        leftovers = sum(";" in "".join(row) or "\t" in "".join(row) for row in rows) / len(rows)
+        return evenness + numbers / 2 - leftovers / 4 + (0.3 if len(rows[0]) > 1 else 0.1)
     # The other separators also occur inside names, sentences and times of day.
     headed = len(rows[0]) == width and not any(map(is_number, rows[0]))
     if headed or (separator in (SPACES, WIDE_SPACES) and numbers > 0.3):
@@ -113,42 +130,39 @@ def _fit(sample: list[str], separator: str) -> float:
 
 
 def _csv_blocks(lines: Iterator[str], separator: str, start: int, notes: Notes) -> Iterator[Block]:
-    lines, copy = tee(lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     size = 8
-    while True:
-        before = reader.line_num
-        rows: list[Row] = []
+    while batch := list(islice(lines, size)):
+        size = block_rows(len(batch[-1]) // 4)  # a cell takes about four characters
+        text = "".join(batch)
+        if '"' in text:
+            yield from in_blocks(_quoted_rows(batch, lines, separator, start, notes))
+        else:
+            yield PlainBlock(range(start, start + len(batch)), text, separator)
+        start += len(batch)
+
+
+def _quoted_rows(
+    batch: list[str], later: Iterator[str], separator: str, start: int, notes: Notes
+) -> Iterator[tuple[int, Row]]:
+    """The rows that start in the batch, which grows if the last of them runs on."""
+
+    def overflow() -> Iterator[str]:
+        for text in later:
+            batch.append(text)
+            yield text
+
+    reader = csv.reader(chain(batch, overflow()), delimiter=separator, skipinitialspace=True)
+    while (offset := reader.line_num) < len(batch):
+        line = start + offset
         try:
-            rows.extend(islice(reader, size))
+            row = next(reader)
         except csv.Error:
-            line = start + before + sum(map(_height, rows))
             raise InputError(
                 f"Line {line}: a cell is longer than {csv.field_size_limit():,} characters. "
                 "Look for a quotation mark that is never closed."
             ) from None
-        if not rows:
-            return
-        raw = list(islice(copy, reader.line_num - before))
-        if len(raw) == len(rows):
-            yield Block(range(start + before, start + reader.line_num), rows)
-        else:
-            yield from in_blocks(_tall_rows(rows, raw, separator, start + before, notes))
-        size = block_rows(max(map(len, rows)))
-
-
-def _height(row: Row) -> int:
-    return 1 + sum(cell.count("\n") for cell in row)
-
-
-def _tall_rows(
-    rows: list[Row], raw: list[str], separator: str, start: int, notes: Notes
-) -> Iterator[tuple[int, Row]]:
-    """Number rows that may span lines, making sure that no stray quote swallowed other rows."""
-    offset = 0
-    for row in rows:
-        line, own = start + offset, raw[offset : offset + _height(row)]
-        offset += len(own)
+        # A row of several lines may be a stray quotation mark swallowing other rows.
+        own = batch[offset : reader.line_num]
         if len(own) == 1:
             yield line, row
         elif _is_well_quoted(own, separator):

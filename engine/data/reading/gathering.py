@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -10,11 +9,10 @@ from engine.arrays import Ints
 from engine.data.reading import limits
 from engine.data.reading.layout import Layout
 from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_number
-from engine.data.reading.rows import Block, Row, filled, is_blank, is_comment, reach
+from engine.data.reading.numbers import is_number, mostly_numbers
+from engine.data.reading.rows import JOIN, Block, Row, filled, is_blank, is_comment, reach
 from engine.errors import InputError
 
-JOIN = "\0"  # never in a cell
 PIECE = 60_000  # characters
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
 AVERAGES = ("average", "mean")  # these can also be labels
@@ -62,29 +60,38 @@ def gather(
     lines = [np.empty(0, np.int64)]
     count = 0
     for raw in _without_footer(blocks, layout, notes):
-        block = raw if _is_regular(raw, layout) else _mend(raw, layout, separator, notes)
-        if not block.rows:
-            continue
-        count += len(block.rows)
-        limits.check_shape(rows=count)
-        lines.append(np.array(block.lines, np.int64))
-        for column, cells in zip(parts, zip(*block.rows, strict=True), strict=True):
-            column.append(JOIN.join(cells))
+        block, joined = raw, raw.columns(len(parts))
+        if not (joined and block.lines[0] >= layout.start and _is_only_data(joined[0], layout)):
+            block = _mend(block, layout, separator, notes)
+            joined = block.columns(len(parts))
+        if joined:
+            count += len(block.lines)
+            limits.check_shape(rows=count)
+            lines.append(_as_array(block.lines))
+            for column, part in zip(parts, joined, strict=True):
+                column.append(part)
     every_line = np.concatenate(lines)
     columns = [Cells(name, own, every_line) for name, own in zip(layout.names, parts, strict=True)]
     # Leading and trailing separators make columns with neither a name nor a value.
     return [column for column in columns if column.name or not column.is_empty()]
 
 
-def _is_regular(block: Block, layout: Layout) -> bool:
+def _as_array(lines: Sequence[int]) -> Ints:
+    unbroken = lines[-1] - lines[0] == len(lines) - 1
+    return np.arange(lines[0], lines[-1] + 1) if unbroken else np.array(lines, np.int64)
+
+
+def _is_only_data(first_column: str, layout: Layout) -> bool:
     """A quick test that spares most blocks a look at each row."""
-    if block.lines[0] < layout.start or set(map(len, block.rows)) != {len(layout.names)}:
-        return False
-    starts = JOIN + JOIN.join([row[0].strip() for row in block.rows]) + JOIN
-    suspects = [JOIN, "#", "---", "===", "```"]
+    starts = JOIN + _squeeze(first_column) + JOIN
+    suspects = [JOIN + JOIN, "#", "--", "=", "`"]
     if layout.header:
-        suspects.append(layout.header[0].strip() + JOIN)
-    return not any(JOIN + suspect in starts for suspect in suspects)
+        suspects.append(JOIN + _squeeze(layout.header[0]) + JOIN)
+    return not any(suspect in starts for suspect in suspects)
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.split())
 
 
 def _mend(block: Block, layout: Layout, separator: str | None, notes: Notes) -> Block:
@@ -94,7 +101,7 @@ def _mend(block: Block, layout: Layout, separator: str | None, notes: Notes) -> 
         header = None  # a row of data may equal it
     lines: list[int] = []
     rows: list[Row] = []
-    for line, row in zip(*block, strict=True):
+    for line, row in block.numbered():
         if line < layout.start:
             continue
         if is_blank(row):
@@ -144,15 +151,15 @@ def _without_footer(blocks: Iterable[Block], layout: Layout, notes: Notes) -> It
     """Hold back the last rows until it is known whether they are remarks or a total."""
     held = Block([], [])
     for block in blocks:
-        if len(block.rows) >= 2 * FOOTER_ROWS and held.rows:
+        if len(block.lines) >= 2 * FOOTER_ROWS and held.lines:
             yield held
             held = block
         else:
-            held = Block(list(chain(held.lines, block.lines)), held.rows + block.rows)
-    end = _footer_start(held.lines, held.rows, layout)
-    if end:
-        yield Block(held.lines[:end], held.rows[:end])
-    for line, row in zip(held.lines[end:], held.rows[end:], strict=True):
+            held = Block([*held.lines, *block.lines], held.rows() + block.rows())
+    lines, rows = held.lines, held.rows()
+    end = _footer_start(lines, rows, layout)
+    yield Block(lines[:end], rows[:end])
+    for line, row in zip(lines[end:], rows[end:], strict=True):
         if line >= layout.start and not is_blank(row):
             notes.at(line, f"skipped as a footer ({quoted(' '.join(row))}).")
 
@@ -173,7 +180,7 @@ def _is_footer(row: Row, above: list[str], apart: bool) -> bool:
     first = row[0].strip()
     if is_number(first) or first in above:
         return False
-    under_numbers = 2 * sum(map(is_number, above)) > len(above)
+    under_numbers = mostly_numbers(above)
     word = first.casefold().rstrip(":")
     if word in TOTALS or (word in AVERAGES and (under_numbers or apart)):
         return all(is_number(cell) or not cell.strip() for cell in row[1:])
@@ -181,5 +188,5 @@ def _is_footer(row: Row, above: list[str], apart: bool) -> bool:
         return False
     wordy = " " in first or first.endswith(":")
     if reach(row) == 1:
-        return (under_numbers and wordy) or ": " in first or (apart and wordy) or first == "\x1a"
+        return (under_numbers and wordy) or ": " in first or (apart and wordy)
     return first.endswith(":") or (apart and under_numbers and first[:1].isalpha())

@@ -5,14 +5,15 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from engine.data.reading.gathering import JOIN, Cells
+from engine.data.reading.gathering import Cells
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import is_missing_label, parse_number
 from engine.data.reading.numeric import Tick
+from engine.data.reading.rows import JOIN
 from engine.data.table import Column, Kind
 
 MAX_CATEGORIES = 100
@@ -28,14 +29,17 @@ def read_labels(cells: Cells, kind: Kind | None, exact: bool, tick: Tick, notes:
     start = 0
     for piece in cells.pieces():
         tick()
-        own = [seen.setdefault(text.strip(), len(seen)) for text in piece.split(JOIN)]
+        texts = piece.replace("\N{NO-BREAK SPACE}", " ").split(JOIN)
+        own = [seen.setdefault(text.strip(), len(seen)) for text in texts]
         codes[start : start + len(own)] = own
         start += len(own)
     counts = np.bincount(codes, minlength=len(seen))
 
     # A dash is a class where it stands beside a plus, or beside a single other label.
     dashes = () if "+" in seen or len(seen) <= 2 else DASHES
-    labels = [text for text in seen if not (is_missing_label(text) or text in dashes)]
+    labels = [
+        text for text in _ticking(seen, tick) if not (is_missing_label(text) or text in dashes)
+    ]
     kind = kind or _kind_of(labels, len(codes) - (int(counts[seen[""]]) if "" in seen else 0))
     merged: dict[str, str] = {}
     if kind == "category" and not exact and len(labels) <= RUN:
@@ -44,7 +48,7 @@ def read_labels(cells: Cells, kind: Kind | None, exact: bool, tick: Tick, notes:
 
     levels = _sort(labels, tick)
     positions = np.full(len(seen), np.nan)
-    for position, level in enumerate(levels):
+    for position, level in enumerate(_ticking(levels, tick)):
         positions[seen[level]] = position
     for text, usual in merged.items():
         positions[seen[text]] = positions[seen[usual]]
@@ -88,10 +92,15 @@ def _sort(labels: list[str], tick: Tick) -> tuple[str, ...]:
         if all(size and not math.isnan(size.value) for size in sizes.values()):
             return tuple(sorted(labels, key=lambda label: (sizes[label], label)))
     # One long sort could not be interrupted, and would hold up every other thread.
-    runs = [sorted(labels[start : start + RUN]) for start in range(0, len(labels), RUN)]
-    levels: list[str] = []
-    for label in heapq.merge(*runs):
-        levels.append(label)
-        if len(levels) % RUN == 0:
+    runs = []
+    for start in range(0, len(labels), RUN):
+        tick()
+        runs.append(sorted(labels[start : start + RUN]))
+    return tuple(_ticking(heapq.merge(*runs), tick))
+
+
+def _ticking(labels: Iterable[str], tick: Tick) -> Iterator[str]:
+    for count, label in enumerate(labels):
+        if count % RUN == 0:
             tick()
-    return tuple(levels)
+        yield label

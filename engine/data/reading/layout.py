@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from engine.data.reading import limits
 from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import UNITS, is_missing_number, is_number
+from engine.data.reading.numbers import UNITS, is_missing_number, is_number, mostly_numbers
 from engine.data.reading.rows import Block, Row, filled, is_blank, is_comment, reach
 from engine.errors import InputError
 
@@ -26,7 +26,7 @@ class Layout:
 
 
 def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
-    numbered = [(line, row) for line, row in zip(*head, strict=True) if not is_blank(row)]
+    numbered = [(line, row) for line, row in head.numbered() if not is_blank(row)]
     if not numbered:
         raise InputError("There is no table here: every line is empty.")
     comments = next((i for i, (_, row) in enumerate(numbered) if not is_comment(row)), 0)
@@ -41,6 +41,8 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
         header = _is_header(first, body)
         if not header:
             notes.at(lines[top], "read as data, because it does not look like a header.")
+        elif body and not _above_numbers(_columns_below(first, body)):
+            notes.at(lines[top], "read as the header, because it differs from the labels below.")
     if not header:
         width = _usual_length(rows[top:])
         needed = min(width, max(map(reach, rows[top:])))
@@ -59,7 +61,9 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
         shown = quoted(", ".join(filter(None, body[0])))
         notes.at(lines[top + 1], f"skipped as units or a second header ({shown}).")
         start = lines[top + 1] + 1
-    return Layout(names, first, reach(names), start)
+    # A last column may lack a name, but only if the rows reach it too.
+    width = max([reach(names), *map(len, body)])
+    return Layout(names[:width], first, reach(names), start)
 
 
 def _usual_length(rows: list[Row]) -> int:
@@ -77,7 +81,7 @@ def _count_preamble(lines: list[int], rows: list[Row]) -> int:
     if top > 2 and 2 * sum(any(map(is_number, row)) for row in above) > top:
         return 0  # they are more likely data, with a fault below them
     names = _above_numbers(_columns_below(header, rows[top + 1 :]))
-    return top if names and filled(header) >= reach(header) - 1 > 0 else 0
+    return top if names and filled(header) >= reach(header) - 1 else 0
 
 
 def _count_titles(rows: list[Row], comments: int, known: int) -> int:
@@ -106,7 +110,7 @@ def _count_titles(rows: list[Row], comments: int, known: int) -> int:
 
 
 def _is_commented_header(row: Row, length: int) -> bool:
-    return length > 1 and len(row) - (row[0] == "#") == length
+    return length > 1 and length in (len(row), len(row) - (row[0] == "#"))
 
 
 def _columns_below(first: Row, body: list[Row]) -> list[tuple[str, list[str]]]:
@@ -124,9 +128,7 @@ def _columns_below(first: Row, body: list[Row]) -> list[tuple[str, list[str]]]:
 
 def _above_numbers(columns: list[tuple[str, list[str]]]) -> list[str]:
     return [
-        cell
-        for cell, below in columns
-        if not is_missing_number(cell) and 2 * sum(map(is_number, below)) > len(below)
+        cell for cell, below in columns if not is_missing_number(cell) and mostly_numbers(below)
     ]
 
 
@@ -142,9 +144,11 @@ def _is_header(first: Row, body: list[Row]) -> bool:
         )
     if not body:
         return not any(map(is_number, first))
+    if any(mostly_numbers(below) for _, below in columns[1:]):
+        return False  # its numbers are missing; only row numbers go without a name
     # Only labels: a name does not come up again among the labels below it.
     repeating = [(cell, below) for cell, below in columns if len(set(below)) < len(below)]
-    recurring = sum(cell in below for cell, below in columns)
+    recurring = sum(cell.casefold() in map(str.casefold, below) for cell, below in columns)
     return recurring == 0 or 2 * recurring < len(repeating)
 
 

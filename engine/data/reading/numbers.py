@@ -78,3 +78,7 @@ def parse_number(cell: str, mark: str) -> Quantity | None:
 def is_number(cell: str) -> bool:
     """Whether a cell holds a number, with either decimal mark."""
     return not is_missing_number(cell) and any(parse_number(cell, mark) for mark in MARKS)
+
+
+def mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) > len(cells)

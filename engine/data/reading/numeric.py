@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.reading.gathering import JOIN, Cells
+from engine.data.reading.gathering import Cells
 from engine.data.reading.notes import quoted
 from engine.data.reading.numbers import MARKS, parse_number
+from engine.data.reading.rows import JOIN
 from engine.errors import Fix, InputError
 
 Tick = Callable[[], None]  # called between pieces of work, so that it can be cancelled

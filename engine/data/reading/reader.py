@@ -1,6 +1,7 @@
 """From a file or pasted text to a `Reading`."""
 
 import stat
+import time
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -22,6 +23,7 @@ from engine.data.table import Table
 from engine.errors import InputError, Progress
 
 NO_CORRECTIONS = ReadOptions()
+TURN = 0.01  # seconds of work between pauses
 SPLITTING = 0.6  # the share of the work that is done once the text is in columns
 
 
@@ -29,7 +31,7 @@ def read_table(
     source: Path | str, options: ReadOptions = NO_CORRECTIONS, progress: Progress | None = None
 ) -> Reading:
     """Read a file, or a `str` of pasted text. An error's fixes are changes to `options`."""
-    report = progress or (lambda done: None)
+    report = _courteous(progress)
     if options.decimal not in (None, *MARKS):
         raise InputError("The decimal mark must be a point or a comma.")
     notes = Notes()
@@ -46,8 +48,7 @@ def read_table(
         lambda done: report(SPLITTING + (1 - SPLITTING) * done),
     )
     columns = maker.make(named)
-    features, targets = choose_roles(columns, given, rows.declared, notes)
-    report(1.0)
+    features, targets = choose_roles(columns, given, rows.declared, notes, lambda: report(1.0))
     resolved = replace(
         options,
         separator=rows.separator,
@@ -56,6 +57,25 @@ def read_table(
         kinds={index: column.kind for index, column in enumerate(columns)},
     )
     return Reading(Table.of(columns), resolved, sheets, features, targets, notes.sentences())
+
+
+def _courteous(progress: Progress | None) -> Progress:
+    """Report progress, and pause now and then so that the window's thread can run.
+
+    Python would switch threads by itself, but each brief release of its lock inside NumPy
+    restarts the other thread's wait.
+    """
+    rested = time.perf_counter()
+
+    def report(done: float) -> None:
+        nonlocal rested
+        if progress:
+            progress(done)
+        if time.perf_counter() - rested > TURN:
+            time.sleep(TURN / 100)
+            rested = time.perf_counter()
+
+    return report
 
 
 def _open(
@@ -70,7 +90,11 @@ def _open(
         data = _read_bytes(source)
         if is_workbook(data):
             rows, sheet, sheets = open_workbook(data, options, notes, progress)
-            return with_orange_header(rows), replace(options, encoding=None, sheet=sheet), sheets
+            return (
+                with_orange_header(rows, notes),
+                replace(options, encoding=None, sheet=sheet),
+                sheets,
+            )
         encoding = options.encoding or detect_encoding(data)
         options = replace(options, encoding=encoding, sheet=None)
     arff = is_arff(read_lines(data, encoding, lambda done: progress(0)))
@@ -78,7 +102,7 @@ def _open(
     if arff:
         return open_arff(lines, data.count(b"\n")), options, ()
     rows = open_delimited(lines, options.separator, notes)
-    return rows if options.header is False else with_orange_header(rows), options, ()
+    return rows if options.header is False else with_orange_header(rows, notes), options, ()
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -108,6 +132,7 @@ def _split(source: Source, header: bool | None, notes: Notes) -> tuple[list[Cell
     head = first_rows(source.blocks, SAMPLE_ROWS)
     layout = find_layout(head, header, notes)
     cells = gather(chain([head], source.blocks), layout, source.separator, notes)
+    limits.check_shape(columns=len(cells))
     if not cells:
         raise InputError("There is no table here: no column has a name or a value.")
     return cells, layout.header is not None

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.data.reading.labels import mean_words
 from engine.data.reading.notes import Notes, quoted
+from engine.data.reading.numeric import Tick
 from engine.data.reading.rows import Declared
 from engine.data.table import Column
 
@@ -33,25 +34,34 @@ def is_id_name(name: str) -> bool:
 
 
 def choose_roles(
-    columns: Sequence[Column], names: Sequence[str], declared: Sequence[Declared], notes: Notes
+    columns: Sequence[Column],
+    names: Sequence[str],
+    declared: Sequence[Declared],
+    notes: Notes,
+    tick: Tick,
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Features and targets. `names` are the file's own, empty where it has none."""
     roles = [column.role for column in declared] or [None] * len(columns)
     targets = [index for index, role in enumerate(roles) if role == "target"]
     left_out = {i: "the file says so" for i, role in enumerate(roles) if role == "ignored"}
+    sparse = set()
     for index, column in enumerate(columns):
+        tick()
+        missing = int(np.isnan(column.values).sum())
+        if 2 * missing > len(column.values):
+            sparse.add(index)
         if roles[index] is None and len(columns) > 1:
             if _is_id(column, names, index):
                 left_out[index] = "it only identifies the rows"
-            elif len(column.values) and np.isnan(column.values).all():
+            elif 0 < missing == len(column.values):
                 left_out[index] = "it is empty"
-            elif any(names) and not names[index] and _is_sparse(column):
+            elif any(names) and not names[index] and index in sparse:
                 left_out[index] = "it has no name and few values"
 
     usable = [i for i in range(len(columns)) if i not in left_out and i not in targets]
     candidates = [index for index in usable if columns[index].kind != "text"]
     if not targets and candidates and len(usable) > 1:
-        complete = [index for index in candidates if not _is_sparse(columns[index])]
+        complete = [index for index in candidates if index not in sparse]
         targets = [_likeliest_target(candidates, complete or candidates, names)]
         usable.remove(targets[0])
     if any(columns[index].kind != "text" for index in usable):
@@ -68,6 +78,8 @@ def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
     words = " ".join(_words(name))
     if words in ID_WORDS:
         return True
+    if index > 0 and words != "name" and not is_id_name(name):
+        return False
     sample = column.values[:SAMPLE]
     sample = sample[~np.isnan(sample)]
     distinct = len(np.unique(sample))
@@ -75,7 +87,7 @@ def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
         return False
     if is_id_name(name):
         return 2 * distinct > len(sample)
-    if (index > 0 and words != "name") or distinct < len(sample) or distinct < 2:
+    if distinct < len(sample) or distinct < 2:
         return False
     if column.kind != "number":
         return len(names) > 2 and distinct > 3 and not _is_prose(column)
@@ -84,10 +96,6 @@ def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
     # With no names to go by, only a long count from 0 or 1 beside other features is an id.
     counts_up = sample[0] in (0, 1) and bool(np.all(np.diff(sample) == 1))
     return counts_up and len(names) > 2 and distinct >= 10
-
-
-def _is_sparse(column: Column) -> bool:
-    return 2 * int(np.isnan(column.values).sum()) > len(column.values)
 
 
 def _is_prose(column: Column) -> bool:

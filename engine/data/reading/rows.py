@@ -11,15 +11,49 @@ from engine.data.table import Kind
 Row = list[str]
 Role = Literal["feature", "target", "ignored"]
 
-BLOCK_CELLS = 20_000  # a few milliseconds of work, so that other threads get their turn
+JOIN = "\0"  # put between cells, and never found in one
+BLOCK_CELLS = 10_000  # a few milliseconds of work, so that other threads get their turn
 _RULE = re.compile(r"[+:|]*[-=]{3}[-=+:| ]*|```\w*")
 
 
-class Block(NamedTuple):
-    """Some consecutive rows."""
+class Block:
+    """Some consecutive rows, and the line of the file on which each starts."""
 
-    lines: Sequence[int]  # where each row starts in the file, from 1
-    rows: list[Row]
+    def __init__(self, lines: Sequence[int], rows: list[Row]) -> None:
+        self.lines = lines
+        self._rows = rows
+
+    def rows(self) -> list[Row]:
+        return self._rows
+
+    def numbered(self) -> Iterator[tuple[int, Row]]:
+        return zip(self.lines, self.rows(), strict=True)
+
+    def columns(self, width: int) -> list[str] | None:
+        """Each column's cells, joined; None unless every row has this width."""
+        if set(map(len, self._rows)) != {width}:
+            return None
+        return [JOIN.join(cells) for cells in zip(*self._rows, strict=True)]
+
+
+class PlainBlock(Block):
+    """Lines without quotation marks, which can be cut into columns without making rows."""
+
+    def __init__(self, lines: Sequence[int], text: str, separator: str) -> None:
+        self.lines = lines
+        self._text = text.removesuffix("\n")
+        self._separator = separator
+
+    def rows(self) -> list[Row]:
+        return [line.split(self._separator) for line in self._text.split("\n")]
+
+    def columns(self, width: int) -> list[str] | None:
+        # A line break stays on the front of a row's first cell, so all must fall in column 0.
+        cells = self._text.replace("\n", self._separator + "\n").split(self._separator)
+        first = JOIN.join(cells[::width])
+        if len(cells) != width * len(self.lines) or first.count("\n") != len(self.lines) - 1:
+            return None
+        return [first.replace("\n", ""), *(JOIN.join(cells[i::width]) for i in range(1, width))]
 
 
 class Declared(NamedTuple):
@@ -42,7 +76,7 @@ class Source:
 
 def block_rows(width: int) -> int:
     """How many rows of this width make a block."""
-    return max(32, BLOCK_CELLS // max(width, 10))
+    return max(BLOCK_CELLS // max(width, 10), 32)
 
 
 def in_blocks(numbered: Iterable[tuple[int, Row]]) -> Iterator[Block]:
@@ -65,8 +99,9 @@ def first_rows(blocks: Iterator[Block], count: int) -> Block:
     blanks = 0
     for block in blocks:
         lines += block.lines
-        rows += block.rows
-        blanks += sum(map(is_blank, block.rows))
+        own = block.rows()
+        rows += own
+        blanks += sum(map(is_blank, own))
         limits.check_shape(rows=blanks)
         if len(rows) - blanks >= count:
             break

@@ -44,8 +44,8 @@ def _chunks(data: bytes, encoding: str, progress: Progress) -> Iterator[str]:
                     "A table has one row on each line."
                 )
             progress(buffer.tell() / len(data))
-            # Files that were joined together have byte-order marks in the middle too.
-            yield (chunk + rest).replace("\ufeff", "").replace("\0", "")
+            # Files that were joined together have byte-order and end-of-file marks inside.
+            yield (chunk + rest).replace("\ufeff", "").replace("\x1a", "").replace("\0", "")
     except LookupError:
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
     except UnicodeError:

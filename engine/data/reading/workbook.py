@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 ZIP = b"PK\x03\x04"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 CELL_BYTES = 32  # what the workbook library holds for each cell of a sheet, even an empty one
 # The address of a cell that has content; one that is only formatted ends in "/>".
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
@@ -51,7 +52,7 @@ def open_workbook(
             )
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except (calamine.CalamineError, *ZIP_FAULTS):
         raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from None
     if wanted is None and len(names) > 1:
         notes.add(f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read.")
