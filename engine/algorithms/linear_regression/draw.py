@@ -1,0 +1,81 @@
+"""Linear regression on the canvas: the line, and each point's error."""
+
+from functools import partial
+
+import numpy as np
+
+from engine.algorithms.linear_regression import shown
+from engine.algorithms.linear_regression.state import LinearMoment
+from engine.arithmetic import figure
+from engine.arrays import Floats
+from engine.models.passes import predict
+from engine.scene.canvas import canvas_scene, canvas_window, data_points, fitted_curve, spotlight
+from engine.scene.geometry import View
+from engine.scene.marks import Boxes, Curve, Key, Lines, Mark, Points, Scene
+
+MOST_ERRORS = 400
+MOST_SQUARES = 60
+CAPTIONS = {
+    "loss": "Each square’s side is an error. The loss is the mean of their areas.",
+    "gradient": "Every error pulls the line towards its point. Together they shift and turn it.",
+}
+CAPTION = "Each upright stroke is an error: the gap between a point and its prediction."
+
+
+def draw_canvas(moment: LinearMoment, view: View) -> Scene:
+    plane, data, state = moment.plane, moment.job.data, moment.state
+    problem, weights, batch = state.problem, shown.weights(moment), shown.batch(moment)
+    whole = len(batch) == len(data)
+    rows = batch[:: -(-len(batch) // MOST_ERRORS)]
+    strokes = np.repeat(plane.xy[rows, None], 2, axis=1)  # from the prediction to the point
+    strokes[:, 0, 1] = shown.predictions(moment, data.x[rows])
+    few = len(rows) <= MOST_SQUARES
+
+    marks: list[Mark] = []
+    legend = [Key("model", "accent"), Key("errors", "warning")]
+    if moment.name == "loss" and few:
+        marks.append(_squares(moment, view, strokes))
+    marks.append(
+        Lines(
+            strokes,
+            "warning",
+            1.4 if few else 1.0,
+            arrow=moment.name == "gradient" and few,
+            id="errors" if whole else None,
+            opacity=0.75 if few else 0.35,
+        )
+    )
+    marks.append(data_points(plane))
+    if not whole:
+        marks.append(Points(plane.xy[batch], "warning", 10.0 if few else 4.0, "circle"))
+        legend[1] = Key("this batch’s errors", "warning")
+    if state.last and moment.name == "update":
+        before = fitted_curve(plane, view, partial(predict, problem.network, state.last.before))
+        marks.append(Curve(before.xy, "muted", 1.4, dashed=True))
+    marks.append(fitted_curve(plane, view, partial(predict, problem.network, weights)))
+    if moment.name == "predict" and few:
+        marks.append(Points(strokes[:, 0], "accent", 6.0, "circle"))
+    if moment.point is None and moment.name != "update":
+        marks.append(spotlight(plane.xy[shown.row(moment)]))
+
+    facts = [
+        ("loss", figure(problem.loss(weights))),
+        ("rate", figure(problem.recipe.learning_rate)),
+    ]
+    if len(weights) == 2:
+        facts.append(("line", shown.equation(problem.to_users(weights))))
+    caption = CAPTIONS.get(moment.name, CAPTION) if few else CAPTION
+    if len(rows) < len(batch):
+        caption += f" {len(rows):,} of them are drawn."
+    elif plane.hidden:
+        caption += " Predictions use every feature, so they lie off the line."
+    return canvas_scene(plane, marks, facts, legend, caption)
+
+
+def _squares(moment: LinearMoment, view: View, strokes: Floats) -> Boxes:
+    """Boxes that look square, whatever the scales of the axes."""
+    window = canvas_window(moment.plane, view)
+    stretch = (window.width / view.width) / (window.height / view.height)
+    corners = strokes.copy()
+    corners[:, 1, 0] -= (strokes[:, 1, 1] - strokes[:, 0, 1]) * stretch
+    return Boxes(corners, "warning", 0.6, 0.12, 0, opacity=0.6)

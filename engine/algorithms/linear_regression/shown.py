@@ -1,0 +1,43 @@
+"""What one phase is about: which weights, which rows and which feature."""
+
+import numpy as np
+
+from engine.algorithms.linear_regression.state import LinearMoment
+from engine.algorithms.linear_regression.trail import MOST_WEIGHTS
+from engine.arithmetic import figure, vector
+from engine.arrays import Floats, Ints
+from engine.models.passes import predict
+
+
+def weights(moment: LinearMoment) -> Floats:
+    last = moment.state.last
+    return moment.state.params if last is None or moment.name == "update" else last.before
+
+
+def batch(moment: LinearMoment) -> Ints:
+    """The rows of this update, or all of them when there is none."""
+    last = moment.state.last
+    return np.arange(len(moment.job.data)) if last is None else last.rows
+
+
+def row(moment: LinearMoment) -> int:
+    """The selected point, or else the batch's first."""
+    return int(batch(moment)[0]) if moment.point is None else moment.point
+
+
+def slope_index(moment: LinearMoment) -> int:
+    """The weight of the feature along the canvas, among those that the trail keeps."""
+    along = np.abs(moment.plane.dual[: MOST_WEIGHTS - 1, 0])
+    return 1 + int(along.argmax())
+
+
+def predictions(moment: LinearMoment, x: Floats) -> Floats:
+    return predict(moment.state.problem.network, weights(moment), x)[:, 0]
+
+
+def equation(users_weights: Floats) -> str:
+    """The model in short, such as "ŷ = 1 + 0.8 x"."""
+    if len(users_weights) > 2:
+        return f"w = {vector(users_weights, 3)}"
+    bias, slope = users_weights
+    return f"ŷ = {figure(bias)} {'−' if slope < 0 else '+'} {figure(abs(slope))} x"

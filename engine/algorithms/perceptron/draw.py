@@ -1,0 +1,141 @@
+"""The perceptron on the canvas: two sides, the line between them, and the weight arrow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.algorithms.perceptron.explain import shown_weights, subject
+from engine.algorithms.perceptron.steps import PerceptronMoment, sums, wrong_rows
+from engine.arithmetic import vector
+from engine.arrays import Floats
+from engine.scene.canvas import canvas_scene, canvas_window, data_points, regions, spotlight
+from engine.scene.geometry import View
+from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Scene
+
+LONGEST_ARROW = 150.0  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """The canvas in pixels from its centre, where a right angle looks like one."""
+
+    moment: PerceptronMoment
+    centre: Floats
+    unit: Floats  # canvas units per pixel, along each side
+    reach: float  # pixels to a place well out of view
+
+    def place(self, pixels: Floats) -> Floats:
+        return self.centre + pixels * self.unit
+
+    def slope(self, weights: Floats) -> Floats:
+        """How much z rises per pixel along each side."""
+        slope: Floats = self.moment.plane.basis @ weights[1:] * self.unit
+        return slope
+
+    def boundary(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The boundary's nearest place to the centre, and the direction in which z rises.
+
+        With no slope there is no boundary, so it is put out of view on the side that suits z.
+        """
+        z, slope = sums(weights, self.moment.plane.lift(self.centre[None]))[0], self.slope(weights)
+        steepness = float(np.hypot(*slope))
+        normal = slope / steepness if steepness else np.array([0.0, 1.0])
+        if abs(z) >= steepness * self.reach:
+            return normal * (-self.reach if z >= 0 else self.reach), normal
+        return normal * (-z / steepness), normal
+
+    def side(self, weights: Floats, sign: float) -> Floats:
+        """The corners of the region with this guess. The first two lie on the boundary."""
+        foot, normal = self.boundary(weights)
+        along, out = 3 * self.reach * normal[::-1] * (1, -1), 3 * self.reach * sign * normal
+        return self.place(foot + np.array([-along, along, along + out, out - along]))
+
+
+def class_inks(moment: PerceptronMoment) -> tuple[Ink, Ink]:
+    """The colours of −1 and of +1."""
+    styles, positive = moment.job.data.styles, moment.state.positive
+    return int(styles[1 - positive]) if len(styles) == 2 else "muted", int(styles[positive])
+
+
+def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
+    plane, state, data = moment.plane, moment.state, moment.job.data
+    window = canvas_window(plane, view)
+    unit = np.array([window.width / view.width, window.height / view.height])
+    screen = Screen(moment, np.array(window.centre), unit, float(np.hypot(view.width, view.height)))
+    weights, turn = shown_weights(moment), subject(moment)
+    wrong = wrong_rows(weights, state, moment.job)
+    before = turn.before if moment.name == "update" and turn.mistaken else None
+
+    marks = _sides(screen, view, weights, before)
+    marks.append(data_points(plane, ringed=wrong))
+    if not plane.lookups:
+        marks += _arrows(screen, weights, before)
+    mistake = turn.mistaken and moment.name in ("predict", "update")
+    marks.append(spotlight(plane.xy[turn.row], "warning" if mistake else "accent"))
+    if mistake:
+        at = plane.xy[turn.row][None]
+        marks.append(Labels(at, ["mistake"], "warning", offset=(0, -22), bold=True, backed=True))
+
+    minus, plus = class_inks(moment)
+    rest = data.classes[1 - state.positive] if len(data.classes) == 2 else "all other classes"
+    legend = [
+        Key(f"+1: {data.classes[state.positive]}", plus, "class"),
+        Key(f"−1: {rest}", minus, "class"),
+    ]
+    updates = state.updates - (moment.name in ("sum", "predict") and state.turn().mistaken)
+    facts = [("wrong", f"{wrong.sum():,} of {len(data):,}"), ("updates", f"{updates:,}")]
+    if len(weights) <= 3 and data.scale.method == "none":
+        facts.append(("w", vector(weights)))
+    caption = (
+        "The arrow w stands square to the boundary and points to +1. A mistake turns it; "
+        "the dashed line is the boundary before."
+    )
+    if not weights[1:].any():
+        caption = "The inputs’ weights are 0, so there is no line: every point gets the same guess."
+    return canvas_scene(plane, marks, facts, legend, caption)
+
+
+def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
+    moment = screen.moment
+    if moment.plane.lookups:  # along a category's axis z moves in jumps, so there is no one line
+        styles, positive = moment.job.data.styles, moment.state.positive
+        rest = styles[1 - positive] if len(styles) == 2 else styles.max() + 1
+        return regions(
+            moment.plane,
+            view,
+            lambda x: np.outer(np.where(sums(weights, x) >= 0, 1, -1), (-1.0, 1.0)),
+            np.array([rest, styles[positive]]),
+            shaded=False,
+        )
+    marks: list[Mark] = [
+        Curve(screen.side(weights, sign), ink, 0, fill=0.13, id=f"side {sign}")
+        for sign, ink in zip((-1, 1), class_inks(moment), strict=True)
+    ]
+    if before is not None:
+        marks.append(Lines(screen.side(before, 1)[None, :2], "muted", 1.4, dashed=True))
+    return [*marks, Lines(screen.side(weights, 1)[None, :2], "text", 2.0, id="boundary")]
+
+
+def _arrows(screen: Screen, weights: Floats, before: Floats | None) -> list[Mark]:
+    """The weight arrow; after a mistake, also the old arrow and the correction, tip to tail."""
+    slope = screen.slope(weights)
+    old = slope if before is None else screen.slope(before)
+    foot, normal = screen.boundary(weights)
+    if not slope.any():
+        return []
+    # Arrows grow with the weights, ever more slowly, so that they always fit.
+    one_step = np.full(len(weights), screen.moment.job.settings.learning_rate)
+    size = max(np.hypot(*slope), np.hypot(*old)) + np.abs(screen.slope(one_step)).max()
+    tail, tip, old_tip = (
+        screen.place(foot + LONGEST_ARROW * (v / size)) for v in (0 * slope, slope, old)
+    )
+    marks: list[Mark] = []
+    if old.any() and np.any(old != slope):
+        marks.append(Lines(np.array([[tail, old_tip]]), "muted", 1.4, arrow=True))
+        marks.append(Lines(np.array([[old_tip, tip]]), "warning", 1.8, arrow=True))
+    beyond = tip + 12 * normal * screen.unit
+    return [
+        *marks,
+        Lines(np.array([[tail, tip]]), "text", 2.4, arrow=True, id="arrow"),
+        Labels(beyond[None], ["w"], size=14, bold=True, id="arrow name"),
+    ]

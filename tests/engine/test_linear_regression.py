@@ -1,0 +1,194 @@
+"""Linear regression against textbook answers, least squares and torch."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression, Ridge
+
+from engine.algorithms.linear_regression.trail import Trail
+from engine.data.catalogue import load_data
+from engine.data.editing import add_points
+from engine.data.generated import generate
+from engine.errors import InputError
+from engine.explanation import Worked
+from engine.scene.geometry import View
+from engine.scene.marks import Focus
+from engine.session import Session
+from tests.support import dataset, result, run
+
+NAME = "linear-regression"
+VIEWS = {"canvas": View(600, 520), "loss": View(380, 195)}
+COUNTING = dataset([2, 3, 4, 5, 6], [3, 4, 5, 6, 7])
+
+
+def state(session):
+    return session.timeline.stop.state
+
+
+def table(seed=0, rows=50, width=3):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(1, 1, (rows, width))
+    return x, 2 + x @ rng.normal(size=width) + rng.normal(0, 0.3, rows)
+
+
+def fitted(peer, x, y):
+    peer.fit(x, y)
+    return [peer.intercept_, *peer.coef_]
+
+
+def test_the_textbook_first_step():
+    assert result(run(NAME, COUNTING, 0, scaling="none"))["loss"] == 27
+    session = run(NAME, COUNTING, 1, scaling="none", learning_rate=0.01)
+    assert result(session)["weights"] == pytest.approx([0.10, 0.44])
+    assert str(session.frame(VIEWS).explanation.lines[1]) == "new w₁ = 0 − 0.01 × (−44) = 0.44"
+
+
+def test_the_textbook_limit_is_named_and_its_fix_works():
+    below = run(NAME, COUNTING, scaling="none", learning_rate=0.05)
+    assert state(below).status == "converged"
+    assert result(below)["weights"] == pytest.approx([1, 1], abs=1e-5)
+    above = run(NAME, COUNTING, scaling="none", learning_rate=0.055)
+    notice = above.frame(VIEWS).notice
+    assert state(above).status == "diverged" and "0.0529" in notice.text
+    mended = run(NAME, COUNTING, scaling="none", **notice.fixes[-1].changes)
+    assert result(mended)["loss"] < 1e-6
+
+
+@pytest.mark.parametrize("settings", [{}, {"optimizer": "momentum"}, {"l2": 0.5}])
+def test_the_stable_rate_is_sharp(settings):
+    data = dataset(*table())
+    start = state(run(NAME, data, 0, scaling="none", **settings))
+    limit = start.bowl.stable_rate(start.problem.recipe)
+    for factor, status in ((0.99, "converged"), (1.01, "diverged")):
+        session = run(NAME, data, scaling="none", learning_rate=factor * limit, **settings)
+        assert state(session).status == status
+
+
+def test_stochastic_divergence_names_a_safe_rate():
+    data = dataset(*table())
+    notice = run(NAME, data, batch_size=1, learning_rate=2).frame(VIEWS).notice
+    assert "are safe" in notice.text
+    assert state(run(NAME, data, 300, batch_size=1, **notice.fixes[-1].changes)).status == "running"
+
+
+def test_two_inputs_from_the_textbook():
+    session = run(NAME, dataset([[4, 2], [1, 2], [0, 5], [2, 1]], [8, 5, 10, 4]))
+    job = session.timeline.stop.job
+    assert result(session)["weights"] == pytest.approx([0, 1, 2], abs=1e-5)
+    x = job.data.scale.apply(np.array([[5.0, 2.0]]))
+    assert session.algorithm.predict(state(session), job, x)[0, 0] == pytest.approx(9)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_anscombes_sets_share_one_line(number):
+    weights = result(run(NAME, load_data(f"anscombe-{number}")))["weights"]
+    assert weights == pytest.approx([3, 0.5], abs=0.005)
+
+
+@pytest.mark.parametrize(("x_unit", "y_unit"), [(1, 1), (10, 1e5), (1e12, 1e-12), (1e-12, 1e12)])
+def test_defaults_reach_least_squares_in_any_units(x_unit, y_unit):
+    x, y = table()
+    expected = np.array(fitted(LinearRegression(), x, y)) * y_unit / [1, x_unit, x_unit, x_unit]
+    session = run(NAME, dataset(x * x_unit, y * y_unit))
+    assert state(session).status == "converged"
+    assert result(session)["weights"] == pytest.approx(expected, rel=1e-5, abs=0)
+
+
+@pytest.mark.parametrize("batch_size", [0, 1, 16])
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "rmsprop", "adam"])
+def test_the_automatic_rate_suits_a_wide_correlated_table(optimizer, batch_size):
+    rng = np.random.default_rng(0)
+    x = 50 + rng.normal(size=(200, 1)) + 0.2 * rng.normal(size=(200, 80))
+    y = 1000 * (x[:, :40].mean(axis=1) - 49)
+    session = run(NAME, dataset(x, y), 2000, optimizer=optimizer, batch_size=batch_size)
+    assert state(session).status != "diverged" and result(session)["loss"] < 0.05 * y.var()
+
+
+def test_every_update_agrees_with_torch():
+    import torch
+
+    x, y = table(1)
+    session = Session(NAME, dataset(x, y), {"batch_size": 8, "scaling": "none"})
+    weights = torch.zeros(4, dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.SGD([weights], result(session)["learning_rate"])
+    for _ in range(20):
+        session.timeline.forward(1)
+        rows = state(session).last.rows
+        optimizer.zero_grad()
+        guesses = weights[0] + torch.tensor(x[rows]) @ weights[1:]
+        ((guesses - torch.tensor(y[rows])) ** 2).mean().backward()
+        optimizer.step()
+        assert state(session).trail.weights[-1] == pytest.approx(weights.detach().numpy())
+
+
+def test_the_map_has_the_true_loss_and_the_true_bottom():
+    x, y = table(2)
+    start = state(run(NAME, dataset(x, y), 0, scaling="none", l2=0.2))
+    bottom, loss = start.bowl.bottom, start.problem.loss
+    assert bottom == pytest.approx(fitted(Ridge(0.2 * len(x)), x, y))
+    rise = start.bowl.rise(2, np.array([-1.0]), np.array([4.0]))[0, 0]
+    assert loss(bottom) + rise == pytest.approx(loss(np.array([-1, bottom[1], 4, bottom[3]])))
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard"])
+def test_a_click_on_the_map_starts_there_and_leaves_the_map_still(scaling):
+    session = run(NAME, generate("line"), 5, scaling=scaling)
+    before = session.frame(VIEWS).scenes["loss"]
+    session.drag(Focus(before.click), (-0.5, 1.25))
+    after = session.frame(VIEWS).scenes["loss"]
+    assert state(session).step == 0 and after.bounds == before.bounds
+    assert next(m for m in after.marks if m.id == "now").xy[0] == pytest.approx([-0.5, 1.25])
+
+
+def test_the_trail_is_small_and_does_not_depend_on_chunks():
+    path = np.random.default_rng(0).normal(size=(200_000, 2))
+    whole = pieces = Trail.starting(np.zeros(2))
+    for piece in np.split(path, [1, 2, 130, 131, 5000, 199_990]):
+        pieces = pieces.extended(piece)
+    whole = whole.extended(path)
+    assert np.array_equal(whole.weights, pieces.weights) and len(whole.weights) < 1000
+    assert np.array_equal(whole.weights[1:], path[whole.updates[1:] - 1])
+    assert np.array_equal(whole.weights[-100:], path[-100:])
+
+
+def test_adding_a_point_keeps_the_line_and_then_moves_it():
+    session = run(NAME, COUNTING)
+    session.edit_points(add_points(session.dataset, (0, 1), np.array([[20.0, 0.0]]), 0))
+    assert result(session)["weights"] == pytest.approx([1, 1])
+    session.timeline.forward(5000)
+    expected = np.polyfit([2, 3, 4, 5, 6, 20], [3, 4, 5, 6, 7, 0], 1)[::-1]
+    assert result(session)["weights"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("settings", [{"learning_rate": 1e-12}, {"scaling": "none"}])
+def test_a_crawl_is_not_convergence_and_its_fix_ends_it(settings):
+    data = dataset(np.arange(2000, 2020), np.arange(20) * 1.5)
+    session = run(NAME, data, 1000, **settings)
+    notice = session.frame(VIEWS).notice
+    assert state(session).status == "running" and "crawls" in notice.text
+    session.change(notice.fixes[0].changes)
+    session.timeline.forward(1000)
+    assert state(session).status == "converged"
+
+
+@pytest.mark.parametrize("settings", [{}, {"batch_size": 7, "l1": 0.02, "l2": 0.1}])
+def test_the_arithmetic_gives_the_kernels_values(settings):
+    session = run(NAME, dataset(*table()), 2, **settings)
+    session.focus = Focus("point", (9,))
+    for _ in range(12):
+        session.timeline.next_phase()
+        lines = [x for x in session.frame(VIEWS).explanation.lines if isinstance(x, Worked)]
+        assert lines and all(x.expression.value() == pytest.approx(x.value) for x in lines)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "words"),
+    [
+        (COUNTING, {"init": (1, 2, 3)}, "needs 2 starting weights"),
+        (dataset([1, 2], [[1, 2], [3, 4]]), {}, "one number"),
+        (dataset([1e100, 2], [1, 2]), {"scaling": "none"}, "too large"),
+    ],
+)
+def test_what_cannot_be_done_is_said_with_a_fix(data, settings, words):
+    with pytest.raises(InputError, match=words) as error:
+        run(NAME, data, **settings)
+    assert error.value.fixes
