@@ -55,6 +55,12 @@ def _blobs(count: int, size: int, noise: float, rng: Generator) -> list[Column]:
     return _labelled(centres[labels], labels, noise, rng, "ABCDEFGHI"[:count])
 
 
+def _two_blobs(size: int, noise: float, rng: Generator) -> list[Column]:
+    """Both lie to one side of the origin, so that a line between them takes some finding."""
+    labels = np.arange(size) % 2
+    return _labelled(np.array([[0.7, 0.4], [2.5, 1.9]])[labels], labels, noise, rng)
+
+
 def _moons(size: int, noise: float, rng: Generator) -> list[Column]:
     labels = np.arange(size) % 2
     arc = _polar(1.7, rng.uniform(0, np.pi, size)) - (0.85, 0.4)
@@ -84,7 +90,7 @@ GATES = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "011
 RECIPES = {
     "line": Recipe("Line", partial(_curve, lambda x: 0.8 * x + 1), 30, 0.4),
     "sine": Recipe("Sine", partial(_curve, lambda x: np.sin(2.5 * x) + 0.25 * x), 45, 0.28),
-    "two-blobs": Recipe("Two blobs", partial(_blobs, 2), 40, 0.55),
+    "two-blobs": Recipe("Two blobs", _two_blobs, 40, 0.35),
     "blobs": Recipe("Three blobs", partial(_blobs, 3), 150, 0.5),
     "few-blobs": Recipe("A few points", partial(_blobs, 3), 9, 0.6),
     "moons": Recipe("Moons", _moons, 200, 0.18),
