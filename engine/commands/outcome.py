@@ -14,6 +14,7 @@ from engine.evaluation.metrics import metrics_of
 from engine.session import Session
 
 SHOWN = 40  # items of a long list; `--json` has them all
+AT_THE_LIMIT = "It was stopped at the limit before any stopping rule was met; --steps goes further."
 
 
 def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
@@ -23,8 +24,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
     notice = algorithm.notice(state, job)
     status, message = state.status, notice.text if notice else ""
     if to_the_end and status == "running":
-        limit = f"Stopped after {counted(state.step, algorithm.step_name)} without converging."
-        status, message = "finished", f"{limit} Use --steps to go further. {message}".strip()
+        status, message = "finished", f"{AT_THE_LIMIT} {message}".strip()
     with np.errstate(all="ignore"):  # far from the training rows, a model may overflow
         fitted = None if data.task == "clustering" else algorithm.predict(state, job, data.x)
         predicted = None if rows is None else algorithm.predict(state, job, rows)

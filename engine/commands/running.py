@@ -85,9 +85,10 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
     dataset = with_roles(dataset, options.features, options.target, supervised)
 
     task = algorithm.task(settings, dataset)
-    if options.target is not None and dataset.roles(task).targets != dataset.targets:
+    chosen = options.features is not None or options.target is not None
+    if chosen and dataset.roles(task).targets != dataset.targets:
         needs = "numbers" if task == "regression" else "one column of classes"
-        raise InputError(f"{algorithm.title} needs {needs} as its target, not “{options.target}”.")
+        raise InputError(f"{algorithm.title} needs {needs} to predict. Choose with --target.")
     session = Session(algorithm.name, dataset, changes, options.seed)
     if options.features is not None:  # the reader's choice of columns no longer holds
         notes = tuple(note for note in notes if "left out of the features" not in note)
@@ -101,7 +102,7 @@ def _new_rows(path: str, session: Session) -> Floats:
     moment = session.moment()
     job = moment.job
     if session.algorithm.predict(moment.state, job, job.data.x[:1]) is None:
-        raise InputError(f"{session.algorithm.title} cannot place new rows.")
+        raise InputError(f"{session.algorithm.title} cannot predict for new rows of this data.")
     return features_of(read_new_rows(Path(path), job.dataset), job.dataset, job.data)
 
 

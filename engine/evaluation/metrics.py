@@ -15,7 +15,9 @@ def metrics_of(data: Data, outputs: Floats) -> Metrics:
     """The metrics of what a supervised algorithm's `predict` gave for the rows of `data`."""
     if data.task == "regression":
         return regression_metrics(data.y, outputs)
-    return classification_metrics(data.labels, outputs.argmax(axis=1), outputs)
+    # Of two classes either may hold the score that varies, so rank by the lead over the other.
+    scores = outputs - outputs[:, ::-1] if len(data.classes) == 2 else outputs
+    return classification_metrics(data.labels, outputs.argmax(axis=1), scores)
 
 
 def regression_metrics(truth: Floats, predicted: Floats) -> Metrics:

@@ -55,6 +55,11 @@ AWKWARD = {
     "huge values": dataset(XY * 1e12, AB),
     "huge offset": dataset(XY + 1e12, AB),
     "tiny values": dataset(XY * 1e-12, AB),
+    "constant target": dataset(XY, [2.5] * 12),
+    "missing targets": dataset(XY, GAPS[:, 1]),
+    "huge targets": dataset(XY, XY[:, 0] * 1e12 + 0.5),
+    "tiny targets": dataset(XY, XY[:, 0] * 1e-12),
+    "several targets": dataset(XY, XY**2),
     "tied distances": dataset([[i % 4, i // 4] for i in range(12)], AB),
 }
 
@@ -83,7 +88,7 @@ def variants(name):
         literals = [k for k in (kind, *get_args(kind)) if get_origin(k) is Literal]
         values = [value for literal in literals for value in get_args(literal)]
         values += [True, False] if kind is bool else []
-        values += [kind(end) for end in ui.slider or () if kind in (int, float)]
+        values += ui.slider or ()
         shown = {other: allowed[0] for other, allowed in ui.when.items()}
         default = getattr(settings(), key)
         yield from (shown | {key: value} for value in values if value != default)
@@ -170,9 +175,8 @@ def live_edits(session):
     session.edit_points(move_point(session.dataset, shown, ids[0], (1.25, 0.5)))
     yield
     for key, ui in session.settings.declared().items():
-        value = getattr(session.settings, key)
-        if ui.effect == "live" and isinstance(value, float) and value:
-            session.change({key: value / 2})
+        if ui.effect == "live" and ui.slider:
+            session.change({key: ui.slider[0] or ui.slider[1]})
             yield
     frame = frame_of(session)
     handles = pickable(frame, lambda mark: mark.drag)[:1]
@@ -231,7 +235,8 @@ def test_seeking_equals_running_straight_there(name):
             timeline.forward(math.inf, step=step)
             if timeline.stop.state.step == step and not timeline.ended:
                 seen[step] = fingerprint(timeline.stop.state)
-        for step in (s for s in (3, 1, 5, 2, 4) if s in seen):
+        # The last good step is only known to be so once the next has been tried.
+        for step in (s for s in (3, 1, 5, 2, 4) if s in seen and s < timeline.furthest):
             timeline.seek(step)
             assert fingerprint(timeline.stop.state) == seen[step]
 
@@ -347,12 +352,12 @@ def test_awkward_data_gets_a_result_or_a_sentence(name, case):
 
 def test_extreme_settings_get_a_result_or_a_sentence(name):
     kind = algorithm_named(name).settings
-    for key in (key for key, value in kind() if isinstance(value, float)):
+    for key in kind.declared():
         for value in (1e-12, 100.0, 1e6, 1e12):
             try:
                 session = Session(name, example(name), {key: value})
             except InputError:
-                continue  # out of the setting's declared range
+                continue  # not a value that this setting takes
             print("Case:", key, value)
             if key == "learning_rate" and value < 1:
                 session.timeline.forward(math.inf, step=60)

@@ -1,0 +1,283 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from engine.algorithms import MODULES, algorithm_named
+from engine.commands import output
+from engine.data.catalogue import load_data
+from main import main
+from tests.support import result, run
+
+MAIN = str(Path(__file__).parents[2] / "main.py")
+FILES = {
+    "line.csv": "x,y\n2,3\n3,4\n4,5\n5,6\n6,7\n",
+    "plane.txt": "4,2,8\n1,2,5\n0,5,10\n2,1,4\n",  # y = x₁ + 2x₂
+    "rent.csv": "id,area,town,rent\n"  # rent = 10 × area, and 100 more in York
+    + "".join(
+        f"{i},{20 + 7 * i},{('Hull', 'York')[i % 2]},{200 + 70 * i + 100 * (i % 2)}\n"
+        for i in range(1, 9)
+    ),
+    "play.csv": "sky,wind,play\nsun,low,yes\nsun,high,yes\nrain,low,no\nrain,high,no\n",
+    "gaps.csv": "My results\n\nx,y\n1,2.5\n2,\n3,6.5\n4,8.5\n",
+    "header.csv": "x,y\n",
+}
+PLAIN = "--set scaling=none --set learning_rate"
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for name, text in FILES.items():
+        Path(name).write_text(text)
+
+
+@pytest.fixture
+def printed(capsys):
+    def printed(command):
+        assert main(command.split()) == 0
+        return capsys.readouterr().out
+
+    return printed
+
+
+@pytest.fixture
+def report(printed):
+    return lambda command: json.loads(printed(f"{command} --json"), parse_constant=pytest.fail)
+
+
+def started(*words, **environment):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, *words], env=os.environ | environment, **pipes)
+
+
+def test_the_window_opens_bare_or_on_a_file(monkeypatch):
+    opened = []
+    window = SimpleNamespace(open_window=lambda path: opened.append(path) or 7)
+    monkeypatch.setitem(sys.modules, "gui.app", window)
+    assert [main([]), main(["line.csv"])] == [7, 7] and opened == [None, Path("line.csv")]
+
+
+def test_list_gives_defaults_that_run_accepts_and_explains_each(printed, report):
+    listing, text = report("list"), " ".join(printed("list").split())
+    assert list(listing["algorithms"]) == list(MODULES) and listing["lessons"] == []
+    assert {"iris", "xor", "moons"} <= set(listing["data"])
+    for name, entry in listing["algorithms"].items():
+        sets = " ".join(f"--set {k}={output.as_typed(v)}" for k, v in entry["settings"].items())
+        assert report(f"run {name} {sets} --steps 0")["settings"] == entry["settings"]
+        assert all(ui.help in text for ui in algorithm_named(name).settings.declared().values())
+    assert "\n  k=3  (whole number at least 1 and at most" in printed("list k-means")
+
+
+def test_inspect(printed, report):
+    table = report("inspect gaps.csv")
+    assert (table["rows"], table["header"]) == (4, True)
+    assert [(c["name"], c["kind"], c["missing"]) for c in table["columns"]] == [
+        ("x", "number", 0),
+        ("y", "number", 1),
+    ]
+    text = printed("inspect gaps.csv")
+    assert "1 to 4, mean 2.5" in text and "Line 1: skipped" in text
+    assert report("inspect plane.txt")["header"] is False
+    assert "Hull, York" in printed("inspect rent.csv") and report("inspect xor")["rows"] == 4
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_run_matches_the_engine_with_or_without_explanations(name, printed, report):
+    command = f"run {name} --steps 2 --seed 4"
+    plain, explained = report(command), report(f"{command} --explain")
+    session = run(name, load_data(algorithm_named(name).example), 2, seed=4)
+    assert plain["result"] == result(session) and plain["steps"] == session.moment().state.step
+    accounts = explained.pop("explanations")
+    assert explained == plain and plain["predictions"] is None
+    assert [accounts[0]["step"], accounts[-1]["step"]] == [0, plain["steps"]]
+    assert accounts[-1]["phase"] == session.moment().name
+    text = printed(f"{command} --explain")
+    assert all(line in text for account in accounts for line in account["lines"])
+    assert text.endswith(printed(command))
+
+
+def test_the_course_s_descent(printed, report):
+    command = f"run linear-regression --data line.csv {PLAIN}"
+    assert report(f"{command}=0.01 --steps 0")["metrics"]["train"]["mse"] == 27
+    one = report(f"{command}=0.01 --steps 1")
+    assert one["status"] == "running" and one["result"]["weights"] == pytest.approx([0.1, 0.44])
+    assert "[0.1, 0.44]" in printed(f"{command}=0.01 --steps 1")
+    assert report(f"{command}=0.05")["status"] == "converged"
+    wild = report(f"{command}=0.055")
+    assert wild["status"] == "diverged" and wild["message"]
+    assert "Try --set learning_rate=" in printed(f"{command}=0.055")
+    assert report(f"{command}=0.055 --explain")["result"] == wild["result"]
+
+
+def test_a_run_that_never_ends_stops_at_the_horizon_and_says_so(report):
+    slow = report(f"run linear-regression {PLAIN}=1e-9")
+    assert (slow["status"], slow["steps"]) == (
+        "finished",
+        algorithm_named(slow["algorithm"]).horizon,
+    )
+    assert "stopped at the limit" in slow["message"]
+
+
+def test_the_course_s_perceptron(report):
+    gate = report("run perceptron --data and --set learning_rate=0.5 --steps 99")
+    assert (gate["status"], gate["result"]["weights"]) == ("converged", [-3, 2, 1])
+    assert gate["metrics"]["train"]["confusion"] == [[3, 0], [0, 1]]
+    assert report("run perceptron --data xor")["status"] == "cycling"
+
+
+@pytest.mark.parametrize("positive", [1, 2])
+def test_auc_ranks_by_the_model_whichever_class_it_scores(report, positive):
+    moons = report(f"run perceptron --data moons --steps 3 --set positive={positive}")
+    *x, y = (column.values for column in load_data("moons").table.columns)
+    sums = np.array(moons["result"]["weights"][1:]) @ x
+    assert moons["metrics"]["train"]["auc"] == pytest.approx(roc_auc_score(y == positive - 1, sums))
+
+
+def test_a_tree_is_built_to_its_end_however_long(report):
+    rows = np.random.default_rng(0).normal(size=(6000, 2))
+    np.savetxt("many.txt", rows)
+    tree = report("run hierarchical --data many.txt --set linkage=single")
+    assert tree["steps"] == len(tree["result"]["merges"]) == len(rows) - 1 and not tree["metrics"]
+
+
+@pytest.mark.parametrize(
+    ("options", "features", "targets"),
+    [
+        ("linear-regression", "area town", "rent"),
+        ("linear-regression --target area", "town rent", "area"),
+        ("linear-regression --features 1,AREA", "id area", "rent"),
+        ("linear-regression --features area,rent", "area", "rent"),
+        ("perceptron --target 3", "area rent", "town"),
+        ("network --features town --target rent,area", "town", "rent area"),
+        ("k-means --features rent,area", "rent area", ""),
+        ("k-means --features area", "area", ""),
+        ("k-means --target rent", "area town", ""),
+    ],
+)
+def test_features_and_target(report, options, features, targets):
+    data = report(f"run {options} --data rent.csv --steps 1")["data"]
+    used = dict.fromkeys(name.split(" = ")[0] for name in data["features"])
+    assert (list(used), data["targets"]) == (features.split(), targets.split())
+
+
+def test_nothing_is_left_out_silently(printed):
+    text = printed("run linear-regression --data gaps.csv")
+    assert "3 rows (1 without a target left out)" in text and "Line 1: skipped" in text
+
+
+@pytest.mark.parametrize(
+    ("data", "rows", "expected"),
+    [
+        ("plane.txt", "5,2\n", [9]),
+        ("plane.txt", "5,2,0\n1,1,0\n", [9, 3]),
+        ("plane.txt", "a,b\n5,2\n", [9]),
+        ("line.csv", "10\n", [11]),
+        ("line.csv", "x\n10\n0.5\n", [11, 1.5]),
+        ("rent.csv", "Town,note,area\nyork,new,50\n", [600]),
+        ("rent.csv", "50,York\n", [600]),
+        ("rent.csv", "1,50,Hull\n2,10,York\n", [500, 200]),
+        ("rent.csv", "area,town\nNA,York\n", [615]),
+    ],
+)
+def test_predicted_numbers(report, data, rows, expected):
+    Path("new.csv").write_text(rows)
+    got = report(f"run linear-regression --data {data} --predict new.csv")["predictions"]
+    assert got == pytest.approx(expected, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("rain,low\n", ["no"]),
+        ("sun,low\nrain,high\n", ["yes", "no"]),
+        ("wind,sky\nhigh,sun\n", ["yes"]),
+    ],
+)
+def test_predicted_classes(report, rows, expected):
+    Path("new.csv").write_text(rows)
+    assert report("run perceptron --data play.csv --predict new.csv")["predictions"] == expected
+
+
+def test_predicted_clusters_are_the_training_labels(report):
+    clusters = report("run k-means --data rent.csv --predict rent.csv")
+    assert clusters["predictions"] == clusters["result"]["labels"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("nothing.csv", "no file or command “nothing.csv”"),
+        ("rnu k-means", "no command “rnu”"),
+        ("--json", "COMMAND"),
+        ("inspect .", "not a file"),
+        ("run", "ALGORITHM"),
+        ("run svm", "no algorithm “svm”"),
+        ("run k-means --step 3", "--step"),
+        ("run k-means --steps -1", "“-1” is not a whole number"),
+        ("run k-means --seed 99999999999999999999999", "not a whole number"),
+        ("run k-means --set k", "KEY=VALUE"),
+        ("run k-means --set k=0", "k cannot be 0"),
+        ("run k-means --set kk=2", "no setting “kk”"),
+        ("run network --set learning_rate=NaN", "learning_rate cannot be nan"),
+        ("run network --set hidden=[4,", "hidden cannot be"),
+        ("run k-means --data irises", "no file or data set"),
+        ("run k-means --data header.csv", "no rows"),
+        ("run k-means --data xor --set k=5", "4"),
+        ("run k-means --features 9", "no column “9”"),
+        ("run k-means --features 1,1", "twice"),
+        ("run network --features 1 --target 1", "both a feature and the target"),
+        ("run linear-regression --features y", "--target"),
+        ("run linear-regression --data rent.csv --target town", "needs numbers"),
+        ("run linear-regression --data iris --features 1,2", "--target"),
+        ("run perceptron --data line.csv", "does not name classes"),
+        ("run hierarchical --predict line.csv", "cannot predict"),
+        ("run network --predict nothing.csv", "cannot be read"),
+        ("run linear-regression --data rent.csv --predict line.csv", "no column “area”"),
+        ("run linear-regression --data line.csv --predict plane.txt", "have 3 columns"),
+        ("run linear-regression --data rent.csv --predict town.csv", "row 2: “Bath” in “town”"),
+        ("run linear-regression --data rent.csv --predict area.csv", "“big” in “area” is not a"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(capsys, command, cause):
+    Path("town.csv").write_text("area,town\n50,York\n60,Bath\n")
+    Path("area.csv").write_text("area,town\n50,York\nbig,Hull\n")
+    assert main(command.split()) == 2
+    out, error = capsys.readouterr()
+    assert not out and error.count("\n") == 1 and cause in error
+
+
+def test_progress_goes_to_standard_error_and_not_with_json(capsys, monkeypatch):
+    monkeypatch.setattr(output, "QUIET_SECONDS", 0)
+    for extra, shown in (([], True), (["--json"], False)):
+        main(["run", "network", "--steps", "3", *extra])
+        out, error = capsys.readouterr()
+        assert ("Running: " in error) == shown and "Running: " not in out
+
+
+def test_any_console_gets_utf_8_and_qt_is_not_imported():
+    words = ("-X", "importtime", MAIN, "run", "perceptron", "--explain")
+    process = started(*words, PYTHONIOENCODING="ascii")
+    out, imports = process.communicate()
+    assert process.returncode == 0 and "×" in out.decode()
+    assert b"engine.session" in imports and b"PySide6" not in imports
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX pipes and signals")
+def test_a_closed_pipe_or_ctrl_c_ends_it_without_a_traceback():
+    endless = (MAIN, "run", "network", "--explain", "--steps", "1000000")
+    with started(*endless) as closed, started(*endless) as interrupted:
+        closed.stdout.readline()
+        closed.stdout.close()
+        interrupted.stdout.readline()
+        interrupted.send_signal(signal.SIGINT)
+        assert interrupted.communicate()[1] == b"chalkstep: Interrupted.\n"
+        assert (closed.stderr.read(), closed.wait(), interrupted.returncode) == (b"", 141, 130)
