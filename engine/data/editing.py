@@ -6,7 +6,8 @@ from string import ascii_uppercase
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Task
+from engine.data.generated import generate
 from engine.data.plane import Shown
 from engine.data.table import Column, Table
 
@@ -22,6 +23,11 @@ def class_names(dataset: Dataset) -> tuple[str, ...]:
     fresh = map(str, range(first, first + MOST_DRAWN_CLASSES)) if numbered else ascii_uppercase
     spare = tuple(name for name in fresh if name not in names)
     return names + spare[: max(0, MOST_DRAWN_CLASSES - len(names))]
+
+
+def blank(task: Task) -> Dataset:
+    """An empty canvas with the columns that a task needs."""
+    return replace(generate("line" if task == "regression" else "moons", 0), name="My points")
 
 
 def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Dataset:

@@ -1,11 +1,12 @@
 """A table of text drawn as marks, for diagrams."""
 
 from collections.abc import Collection, Sequence
+from textwrap import wrap
 
 import numpy as np
 
-from engine.scene.geometry import Rect
-from engine.scene.marks import Boxes, Labels, Mark
+from engine.scene.geometry import Rect, View
+from engine.scene.marks import Boxes, Labels, Mark, Scene
 
 ROW_HEIGHT = 20.0
 
@@ -39,3 +40,11 @@ def text_grid(
         Labels(centres[:head], header, size=size, bold=True, room=width - 4),
         Labels(centres[head:], texts, size=size, room=width - 2),
     ]
+
+
+def message_scene(text: str, view: View) -> Scene:
+    """A panel that only says why it has nothing to show."""
+    lines = wrap(text, max(20, view.width // 8))
+    x, y = view.pixels.centre
+    xy = np.array([(x, y + 18 * (i - len(lines) / 2)) for i in range(len(lines))])
+    return Scene([Labels(xy, lines, "muted", 13)], view.pixels)

@@ -1,0 +1,75 @@
+"""Playing a timeline against the clock, a frame's worth of work at a time."""
+
+import math
+
+from engine.timeline.pace import PACES
+from engine.timeline.timeline import Timeline
+
+FRAME_WORK_SECONDS = 0.006
+LONGEST_GAP_SECONDS = 0.1  # time lost in a stall is not made up for
+
+
+class Playback:
+    """Either playing at a pace, hurrying to a step, or still."""
+
+    def __init__(self, pace: int) -> None:
+        self.pace = pace
+        self.playing = False
+        self._goal: float | None = None
+        self._owed = 0.0
+        self._ran_out = False
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self._goal is not None
+
+    def pause(self) -> None:
+        self.playing, self._goal, self._ran_out = False, None, False
+
+    def toggle(self, timeline: Timeline) -> None:
+        """Pause, or play; a run that has ended plays again from its start."""
+        if self.moving:
+            self.pause()
+            return
+        if timeline.ended:
+            timeline.go(0, 0, phase=0)
+        self.playing, self._owed = True, 1.0
+
+    def resume_if_ran_out(self) -> None:
+        """Play on after an edit, if play stopped only because there was nothing left to learn."""
+        if self._ran_out:
+            self.playing, self._ran_out, self._owed = True, False, 0.0
+
+    def step(self, timeline: Timeline) -> None:
+        goal = timeline.next_step() if self._goal is None else self._goal + 1
+        self.pause()
+        self._goal = goal
+
+    def finish(self, timeline: Timeline) -> None:
+        """Hurry to the end, or as far as the algorithm's horizon if it has no end."""
+        self.pause()
+        algorithm = timeline.algorithm
+        ahead = math.inf if algorithm.constructive else algorithm.horizon
+        self._goal = int(timeline.furthest) + ahead
+
+    def advance(self, timeline: Timeline, seconds: float) -> None:
+        """Do the work that is due `seconds` after the last call."""
+        seconds, pace = min(seconds, LONGEST_GAP_SECONDS), PACES[self.pace]
+        if self._goal is not None:
+            timeline.forward(math.inf, self._goal, FRAME_WORK_SECONDS)
+            if timeline.ended or timeline.stop.state.step >= self._goal:
+                self._goal = None
+        elif self.playing:
+            rate = pace.phases or pace.parts_per_second(
+                timeline.segments[timeline.stop.segment].parts
+            )
+            if math.isinf(rate):
+                due = rate
+            else:
+                due, self._owed = divmod(self._owed + rate * seconds, 1)
+            if due and pace.phases:
+                timeline.next_phase()
+            elif due:
+                timeline.forward(due, seconds=FRAME_WORK_SECONDS)
+            if timeline.ended:
+                self.playing, self._ran_out = False, timeline.stop.state.status == "converged"

@@ -1,0 +1,100 @@
+"""Every command of the window: its name, words, keys and menu, declared once."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from engine.data.editing import MOST_DRAWN_CLASSES
+
+
+@dataclass(frozen=True)
+class Command:
+    """`group` makes it one of a set of exclusive choices; a group of one is a switch."""
+
+    name: str
+    text: str
+    keys: tuple[str, ...] = ()
+    tip: str = ""
+    group: str = ""
+
+
+# None is a separator.
+MENUS: dict[str, list[Command | None]] = {
+    "&File": [
+        Command("open", "&Open…", ("Ctrl+O",)),
+        Command("data", "Choose &data…", ("Ctrl+D",)),
+        None,
+        Command("quit", "&Quit", ("Ctrl+Q",)),
+    ],
+    "&Edit": [
+        Command("undo", "&Undo", ("Ctrl+Z",), "Undo the last change to the points"),
+        Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), "Redo the last change to the points"),
+        None,
+        Command("point", "Point", ("P",), "Click to add a point; drag one to move it", "tool"),
+        Command("brush", "Brush", ("B",), "Drag to spray points", "tool"),
+        Command(
+            "move", "Move", ("M",), "Drag a point to move it, or the background to pan", "tool"
+        ),
+        Command("erase", "Erase", ("E",), "Click or drag over points to erase them", "tool"),
+        Command("inspect", "Inspect", ("I",), "Click a point to see its arithmetic", "tool"),
+        None,
+        Command("deselect", "Select nothing", ("Esc",)),
+        Command("clear", "&Clear all points", ("Ctrl+Backspace",), "Erase every point"),
+    ],
+    "&Run": [
+        Command("play", "&Play or pause", ("Space",)),
+        Command("next", "One phase on", ("Right",)),
+        Command("back", "One phase back", ("Left",)),
+        Command("step", "One whole step on", ("Shift+Right",)),
+        Command("step-back", "One whole step back", ("Shift+Left",)),
+        Command("start", "Go to the start", ("Home",)),
+        Command("end", "Run to the end", ("End",)),
+        None,
+        Command("faster", "Faster", ("]",)),
+        Command("slower", "Slower", ("[",)),
+        None,
+        Command("reset", "&Reset", ("R",), "Forget this run and begin again from the same start"),
+        Command("reseed", "&New start", ("N",), "Begin again from a new random start"),
+    ],
+    "&View": [
+        Command("zoom-in", "Zoom &in", ("Ctrl++", "Ctrl+=")),
+        Command("zoom-out", "Zoom &out", ("Ctrl+-",)),
+        Command("fit", "&Fit the points", ("F",), "Bring all the points into view"),
+        None,
+        Command("dark", "&Dark theme", ("Ctrl+T",), group="dark"),
+    ],
+}
+UNLISTED = [
+    Command(f"class-{number}", f"Draw class {number}", (str(number),))
+    for number in range(1, MOST_DRAWN_CLASSES + 1)
+]
+
+
+def install_actions(window: QMainWindow) -> dict[str, QAction]:
+    """Fill the menu bar, and return the actions by name for the window to connect."""
+    actions: dict[str, QAction] = {}
+    groups: dict[str, QActionGroup] = {}
+
+    def make(command: Command) -> QAction:
+        action = actions[command.name] = QAction(command.text, window)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip((command.tip or action.iconText()) + (f" ({key})" if key else ""))
+        if command.group:
+            action.setCheckable(True)
+            if command.group != command.name:
+                groups.setdefault(command.group, QActionGroup(window)).addAction(action)
+        window.addAction(action)
+        return action
+
+    for title, commands in MENUS.items():
+        menu = window.menuBar().addMenu(title)
+        for command in commands:
+            if command:
+                menu.addAction(make(command))
+            else:
+                menu.addSeparator()
+    for command in UNLISTED:
+        make(command)
+    return actions

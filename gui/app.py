@@ -1,0 +1,52 @@
+"""Starting and ending the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QSize, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+from gui.window import Window
+
+USUAL_SIZE = QSize(1440, 860)
+
+
+def configure(application: QApplication) -> None:
+    """Set up the look, and the interpreter for sharing time with the worker."""
+    application.setApplicationName("Chalkstep")
+    application.setOrganizationName("Chalkstep")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(theme.ASSETS / "icon.svg")))
+    dark = QSettings().value("dark", theme.system_theme().dark, type=bool)
+    theme.apply(theme.DARK if dark else theme.LIGHT)
+    sys.setswitchinterval(0.0005)
+    # A collection on the worker could finalise Qt objects there, so only this thread collects.
+    gc.disable()
+    collector = QTimer(application, interval=1000)
+    collector.timeout.connect(lambda: gc.collect(1))
+    collector.start()
+
+
+def open_window(path: Path | None) -> int:
+    """Run the window until it is closed, and return the exit status."""
+    application = QApplication(sys.argv[:1])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    configure(application)
+    window = Window()
+    room = application.primaryScreen().availableSize()
+    window.resize(USUAL_SIZE.boundedTo(room))
+    if room.width() < USUAL_SIZE.width():
+        window.showMaximized()
+    else:
+        window.show()
+    if path:
+        window.files.open(path)
+    status = application.exec()
+    if not window.conductor.worker.stop(0.3):
+        os._exit(status)  # a kernel cannot be interrupted, and must not outlive the interpreter
+    return status

@@ -1,0 +1,1 @@
+"""The canvas and the tools that edit its points."""

@@ -1,0 +1,87 @@
+"""Keeps one request in flight to the worker, and paces them while a run plays."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from engine.scene.geometry import View
+from gui.worker import Intent, Reply, Request, Worker
+
+FRAME_MS = 16
+PATIENCE_MS = 150
+
+
+class Conductor(QObject):
+    """Intents queue up while the worker is busy, so input is never blocked and never lost."""
+
+    replied = Signal(object)
+    waiting = Signal()  # the worker has been busy for a noticeable time
+
+    def __init__(self, worker: Worker, views: Callable[[], Mapping[str, View]]) -> None:
+        super().__init__()
+        self.worker, self._views = worker, views
+        self._queue: list[tuple[object, Intent]] = []
+        self._wanted = self._in_flight = self._started = False
+        self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self.refresh)
+        self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
+        self._patience.timeout.connect(self.waiting)
+        # Intents sent while handling one event go out together.
+        self._soon = QTimer(self, interval=0, singleShot=True)
+        self._soon.timeout.connect(self._send)
+        worker.replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def behind(self) -> bool:
+        """Whether the user has asked for something that the latest frame does not show yet."""
+        return bool(self._queue)
+
+    @property
+    def idle(self) -> bool:
+        return not (self._in_flight or self._wanted or self._clock.isActive())
+
+    @property
+    def slow(self) -> bool:
+        """Whether the request in flight has outlasted our patience."""
+        return self._in_flight and not self._patience.isActive()
+
+    def start(self) -> None:
+        self._started = True
+        self.refresh()
+
+    def stop(self) -> None:
+        self._started = False
+        for timer in (self._clock, self._patience, self._soon):
+            timer.stop()
+
+    def tell(self, intent: Intent, key: object = None) -> None:
+        """Queue an intent. It replaces the one just before it if they share a key."""
+        if key is not None and self._queue and self._queue[-1][0] == key:
+            self._queue.pop()
+        self._queue.append((key, intent))
+        self._wanted = True
+        if not self._clock.isActive():  # while playing, it goes out with the next tick
+            self._soon.start()
+
+    def refresh(self) -> None:
+        self._wanted = True
+        self._soon.start()
+
+    def _send(self) -> None:
+        if self._started and self._wanted and not self._in_flight:
+            intents, self._queue = [intent for _, intent in self._queue], []
+            self._wanted, self._in_flight = False, True
+            self._patience.start()
+            self.worker.ask(Request(intents, self._views()))
+
+    def _receive(self, reply: Reply) -> None:
+        self._in_flight = False
+        self._patience.stop()
+        if not self._started:
+            return
+        if not reply.moving:
+            self._clock.stop()
+        elif not self._clock.isActive():
+            self._clock.start()
+        self.replied.emit(reply)
+        self._send()

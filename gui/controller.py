@@ -1,0 +1,148 @@
+"""Turns what the user does into changes of the document and intents for the engine."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.algorithms import algorithm_named
+from engine.algorithms.contract import Notice
+from engine.arrays import Floats, Ints
+from engine.data import editing
+from engine.data.catalogue import load_data
+from engine.data.dataset import Task
+from engine.data.plane import Axes, Shown, shown_columns
+from engine.errors import Fix
+from engine.scene.geometry import View
+from engine.scene.marks import Focus
+from engine.session import Session
+from engine.settings import Settings
+from engine.timeline.playback import Playback
+from gui import transport
+from gui.conductor import Conductor
+from gui.document import Document
+from gui.worker import Worker
+
+
+class Controller(QObject):
+    """Knows what the user has asked for, which may be ahead of what the worker has done."""
+
+    experiment_changed = Signal(bool)  # whether it is another picture, to be framed anew
+    noticed = Signal(object)  # a Notice that does not come from the run
+
+    def __init__(self, name: str, views: Callable[[], Mapping[str, View]]) -> None:
+        super().__init__()
+        self.algorithm = algorithm_named(name)
+        self.settings: Settings = self.algorithm.settings()
+        self.document = Document(load_data(self.algorithm.example))
+        self.axes: Axes = None
+        self.conductor = Conductor(Worker(name, self.document.dataset), views)
+        self.tell = self.conductor.tell
+        self.document.changed.connect(self._data_changed)
+
+    @property
+    def task(self) -> Task:
+        return self.algorithm.task(self.settings, self.document.dataset)
+
+    def choose_algorithm(self, name: str, changes: Mapping[str, Any] | None = None) -> None:
+        """Switch algorithm. The user's data stays; an untouched example gives way to the new."""
+        self.algorithm = algorithm = algorithm_named(name)
+        self.settings = algorithm.settings.checked(changes or {})
+        if self.document.version.example and changes is None:
+            self.document.blockSignals(True)
+            self.load_example()
+            self.document.blockSignals(False)
+        dataset, self.axes = self.document.dataset, None
+
+        def choose(session: Session, playback: Playback) -> None:
+            playback.pause()
+            playback.pace, session.axes = algorithm.pace, None
+            session.choose(name, changes, dataset)
+
+        self.tell(choose)
+        self.experiment_changed.emit(True)
+
+    def load_example(self) -> None:
+        self.document.replace(load_data(self.algorithm.example), example=True)
+
+    def change_settings(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
+        def change(session: Session, playback: Playback) -> None:
+            session.change(changes, gesture or None)
+            if session.running and not session.running.ended:
+                playback.resume_if_ran_out()
+
+        self.tell(change, key=("settings", gesture) if gesture else None)
+
+    def choose_axes(self, axes: Axes) -> None:
+        self.axes = axes
+        self.tell(lambda session, _: setattr(session, "axes", axes))
+        self.experiment_changed.emit(True)
+
+    def select(self, focus: Focus | None) -> None:
+        self.tell(lambda session, _: setattr(session, "focus", focus), key="select")
+
+    def drag(self, handle: Focus, xy: tuple[float, float], gesture: int) -> None:
+        self.tell(lambda session, _: session.drag(handle, xy, gesture), key=("drag", gesture))
+
+    def set_pace(self, pace: int) -> None:
+        self.tell(lambda _, playback: setattr(playback, "pace", pace), key="pace")
+
+    def apply_fix(self, fix: Fix) -> None:
+        if fix.sample:
+            self.document.replace(editing.sample_rows(self.document.dataset, fix.sample))
+        if fix.algorithm:
+            self.choose_algorithm(fix.algorithm, fix.changes)
+        elif fix.changes:
+            self.change_settings(fix.changes)
+        if fix.command == "example":
+            self.load_example()
+        elif fix.command:
+            self.tell(transport.INTENTS[fix.command])
+
+    def add_points(self, xy: Floats, label: int, gesture: int) -> None:
+        if shown := self._editable_columns():
+            self.document.edit(editing.add_points(self.document.dataset, shown, xy, label), gesture)
+
+    def move_point(self, point: int, xy: tuple[float, float], gesture: int) -> None:
+        if shown := self._editable_columns():
+            self.document.edit(editing.move_point(self.document.dataset, shown, point, xy), gesture)
+
+    def erase_points(self, ids: Ints, gesture: int = 0) -> None:
+        before = self.document.dataset
+        after = editing.erase_points(before, ids)
+        if len(after.table) < len(before.table):
+            self.document.edit(after, gesture)
+
+    def clear_points(self) -> None:
+        """Erase every point, in view or not. The run begins again with the next ones."""
+        dataset = self.document.dataset
+        if len(dataset.table):
+            self.document.edit(editing.erase_points(dataset, dataset.table.ids))
+            self.tell(transport.INTENTS["reset"])
+
+    def empty_canvas(self) -> None:
+        self.document.replace(editing.blank(self.task))
+
+    def _editable_columns(self) -> Shown | None:
+        dataset = self.document.dataset
+        shown = None if self.axes == "pca" else shown_columns(dataset, self.task, self.axes)
+        if shown is None:
+            text = "Points can be placed and moved only while the canvas shows the table's columns."
+            self.noticed.emit(Notice(text, trouble=False))
+        return shown
+
+    def _data_changed(self, edited: bool, gesture: int) -> None:
+        dataset = self.document.dataset
+
+        def edit(session: Session, playback: Playback) -> None:
+            session.edit_points(dataset, gesture or None)
+            playback.resume_if_ran_out()
+
+        def load(session: Session, playback: Playback) -> None:
+            playback.pause()
+            session.load(dataset)
+
+        if not edited:
+            self.axes = None
+        self.tell(edit if edited else load, key=("data", edited))
+        self.experiment_changed.emit(not edited)

@@ -1,0 +1,35 @@
+"""Typesetting formulas, once each."""
+
+import math
+from functools import cache, lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+TYPESET_SIZE = 16
+
+
+@cache
+def typeset(latex: str) -> str:
+    """A formula as SVG. It takes tens of milliseconds, so the worker calls it first."""
+    from ziamath.config import config
+    from ziamath.zmath import Latex
+
+    config.svg2 = False  # Qt reads only SVG Tiny
+    return str(Latex(latex, size=TYPESET_SIZE, color="black").svg())
+
+
+@lru_cache(maxsize=128)
+def formula_image(latex: str, colour: str, size: float, room: int, ratio: float) -> QImage:
+    """A formula at a type size, shrunk if need be to `room` pixels across."""
+    renderer = QSvgRenderer(typeset(latex).replace('"black"', f'"{colour}"').encode())
+    box = renderer.viewBoxF()
+    scale = min(size / TYPESET_SIZE, room / box.width()) * ratio
+    width, height = math.ceil(box.width() * scale), math.ceil(box.height() * scale)
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    image.setDevicePixelRatio(ratio)
+    return image

@@ -1,0 +1,213 @@
+"""Labelled controls for one value each: a number, a choice, a switch or a typed list."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QWidget
+
+from engine.settings import Ui
+from gui.views.scene_view import gestures
+from gui.widgets import column, label, row
+
+NOTCHES = 200
+EFFECTS = {
+    "live": "Takes effect at once; training goes on.",
+    "restart": "Changing it starts the run again.",
+    "view": "",
+}
+
+
+class Slider(QSlider):
+    """A slider that jumps to a click and leaves the wheel to the panel round it."""
+
+    def __init__(self, name: str, most: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(most)
+        self.gesture = 0
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.gesture = next(gestures)
+        x = round(event.position().x()) - 7
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - 14))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.gesture = 0
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Combo(QComboBox):
+    """A drop-down list that takes the width it is given and ignores the wheel."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Control(QWidget):
+    """Reports what the user asks for; shows only what it is told to."""
+
+    edited = Signal(object, int)  # the value, and a gesture or 0
+
+    def __init__(self, ui: Ui) -> None:
+        super().__init__()
+        self.ui = ui
+        self.setToolTip(f"<p>{ui.help} {EFFECTS[ui.effect]}</p>")
+
+    def show_value(self, value: object) -> None:
+        raise NotImplementedError
+
+
+class Switch(Control):
+    """On or off."""
+
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self.box = QCheckBox(ui.label)
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(lambda on: self.edited.emit(on, 0))
+        self.setLayout(row(self.box))
+
+    def show_value(self, value: object) -> None:
+        self.box.setChecked(bool(value))
+
+
+class Choice(Control):
+    """One of a few values. Any other, such as weights placed by hand, shows as “set by hand”."""
+
+    def __init__(self, ui: Ui, choices: Mapping[object, str]) -> None:
+        super().__init__(ui)
+        self.combo = Combo(ui.label)
+        self.combo.setPlaceholderText("set by hand")
+        self._values: list[object] = []
+        self.offer(choices)
+        self.combo.activated.connect(lambda index: self.edited.emit(self._values[index], 0))
+        self.setLayout(column(label(ui.label), self.combo))
+
+    def offer(self, choices: Mapping[object, str]) -> None:
+        self._values = list(choices)
+        self.combo.clear()
+        self.combo.addItems(list(choices.values()))
+
+    def show_value(self, value: object) -> None:
+        self.combo.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+
+class Typed(Control):
+    """A value typed into a box. What cannot be read is passed on, for validation to name."""
+
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui)
+        self.box = QLineEdit()
+        self.box.setAccessibleName(ui.label)
+        self.box.editingFinished.connect(self._finish)
+        self.box.returnPressed.connect(self.box.clearFocus)
+        self.arrange()
+
+    def arrange(self) -> None:
+        self.setLayout(column(label(self.ui.label), self.box))
+
+    def read(self, text: str) -> object:
+        return text
+
+    def write(self, value: object) -> str:
+        return str(value)
+
+    def show_value(self, value: object) -> None:
+        text = self.write(value)
+        if not self.box.isModified() and text != self.box.text():
+            self.box.setText(text)
+            self.box.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.box.isModified():
+            self.box.setModified(False)
+            self.edited.emit(self.read(self.box.text()), 0)
+
+
+class Listed(Typed):
+    """Several values, separated by commas or spaces."""
+
+    def read(self, text: str) -> object:
+        return re.findall(r"[^\s,;\[\]()]+", text)
+
+    def write(self, value: object) -> str:
+        return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+class Number(Typed):
+    """A box for any valid number, over a slider for the useful range."""
+
+    def __init__(self, ui: Ui, *, whole: bool) -> None:
+        self._whole = whole
+        super().__init__(ui)
+
+    def arrange(self) -> None:
+        self.box.setFixedWidth(68)
+        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        layout = column(row(label(self.ui.label, wrap=True), self.box), gap=0)
+        self._stops = self._slider_stops()
+        self.slider = Slider(self.ui.label, len(self._stops) - 1)
+        self.slider.valueChanged.connect(self._slide)
+        layout.addWidget(self.slider)
+        self.setLayout(layout)
+        self.slider.setVisible(self.ui.slider is not None)
+
+    def _slider_stops(self) -> list[float]:
+        """Round values along the slider, after any named ones such as 0 for “off”."""
+        low, high = self.ui.slider or (0, 1)
+        shares = [i / NOTCHES for i in range(NOTCHES + 1)]
+        if self.ui.log:
+            floor = low or (1 if self._whole else high * 1e-5)
+            stops = [low, *(_round_figure(floor * (high / floor) ** s) for s in shares), high]
+        else:
+            decimals = 1 - math.floor(math.log10((high - low) / 2))
+            stops = [round(low + s * (high - low), decimals) for s in shares]
+        named = [value for value in self.ui.names if isinstance(value, int | float)]
+        return sorted({round(s) if self._whole else float(s) for s in [*stops, *named]})
+
+    def _slide(self, index: int) -> None:
+        self.box.setText(self.write(self._stops[index]))
+        self.edited.emit(self._stops[index], self.slider.gesture)
+
+    def read(self, text: str) -> object:
+        named = {name.casefold(): value for value, name in self.ui.names.items()}
+        text = text.strip().replace("−", "-")
+        return named.get(text.casefold(), text.replace(",", "" if self._whole else "."))
+
+    def write(self, value: object) -> str:
+        return self.ui.names.get(value) or (
+            f"{value:.6g}" if isinstance(value, float) else str(value)
+        )
+
+    def show_value(self, value: object) -> None:
+        if self.slider.isSliderDown():
+            return
+        super().show_value(value)
+        target = value if isinstance(value, int | float) else self._stops[-1]
+        self.slider.blockSignals(True)
+        self.slider.setValue(
+            min(range(len(self._stops)), key=lambda i: abs(self._stops[i] - target))
+        )
+        self.slider.blockSignals(False)
+
+
+def _round_figure(value: float) -> float:
+    """The nearest of 1, 1.5, 2, 3, 4, 5, 7 times a power of ten."""
+    power = math.floor(math.log10(value))
+    rounds = [float(f"{lead}e{power}") for lead in (1, 1.5, 2, 3, 4, 5, 7, 10)]
+    return min(rounds, key=lambda candidate: abs(candidate - value))

@@ -1,0 +1,138 @@
+"""The run's curve, which is also the handle for moving through it."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.arithmetic import figure
+from engine.arrays import Floats
+from engine.scene.geometry import Rect
+from engine.session import Track
+from gui import theme
+from gui.views.mapping import Mapping, draw_segments, joined
+from gui.views.markers import draw_marker
+from gui.views.painter import line_pen, metrics
+
+SHORTEST_SPAN = 10  # steps
+LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
+TEXT_SIZE = 11
+
+
+class Scrubber(QWidget):
+    """Click or drag along the curve to go to that step. Live edits stand on it as marks."""
+
+    sought = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.track: Track | None = None
+        self._names = "", ""
+        self.setMinimumSize(200, 60)
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setAccessibleName("Timeline")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def show_track(self, track: Track | None, curve_name: str, step_name: str) -> None:
+        self.track, self._names = track, (curve_name, step_name)
+        self.update()
+
+    @property
+    def _area(self) -> QRectF:
+        return QRectF(8, 19, self.width() - 16, self.height() - 25)
+
+    def x_of(self, step: float) -> float:
+        span = max(SHORTEST_SPAN, self.track.furthest if self.track else 0)
+        return self._area.left() + self._area.width() * step / span
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("paper"))
+            area = self._area
+            painter.setPen(theme.colour("faint"))
+            painter.drawLine(
+                QLineF(area.left(), area.bottom() + 2, area.right(), area.bottom() + 2)
+            )
+            if self.track:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint_track(painter, self.track)
+
+    def _paint_track(self, painter: QPainter, track: Track) -> None:
+        area, values = self._area, track.values
+        log = values.min() > 0 and values.max() > LOG_RATIO * values.min()
+        heights = np.log(values) if log else values
+        low = heights.min() if log else min(0.0, heights.min())
+        span = max(SHORTEST_SPAN, track.furthest)
+        window = Rect(0, span, low, heights.max() if heights.max() > low else low + 1)
+        pixels = Mapping(window, area).pixels(np.column_stack([track.steps, heights]))
+        x = self.x_of(track.at)
+        y = float(np.interp(x, pixels[:, 0], pixels[:, 1]))
+
+        painter.setPen(line_pen(theme.colour("warning", 0.7), 1.0))
+        xs = np.unique([round(self.x_of(step)) + 0.5 for step, _ in track.marks]).tolist()
+        painter.drawLines([QLineF(at, area.top(), at, area.bottom() + 2) for at in xs])
+        for at in xs[-100:]:
+            draw_marker(painter, QPointF(at, area.bottom() + 2), "circle", "warning", 6)
+        segments = joined(_thinned(pixels))
+        past = segments[:, 1, 0] <= x + 0.5
+        painter.setPen(line_pen(theme.colour("muted"), 1.0))
+        draw_segments(painter, segments[~past])
+        painter.setPen(line_pen(theme.colour("accent"), 1.6))
+        draw_segments(painter, segments[past])
+        painter.setPen(line_pen(theme.colour("accent", 0.4), 1.0))
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
+        draw_marker(painter, QPointF(x, y), "circle", "accent", 11)
+
+        curve_name, step_name = self._names
+        title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
+        reach = f"0 to {int(span):,}" if track.furthest else "press Space to train"
+        painter.setFont(theme.font(TEXT_SIZE))
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(QPointF(area.left(), 11), title)
+        right = area.right() - metrics(TEXT_SIZE).horizontalAdvance(reach)
+        painter.drawText(QPointF(right, 11), reach)
+        if earlier := [mark for mark in track.marks if mark[0] <= track.at]:
+            step, text = earlier[-1]
+            left = area.left() + metrics(TEXT_SIZE).horizontalAdvance(title) + 12
+            text = metrics(TEXT_SIZE).elidedText(
+                text, Qt.TextElideMode.ElideRight, right - left - 12
+            )
+            width = metrics(TEXT_SIZE).horizontalAdvance(text)
+            painter.setPen(theme.colour("warning"))
+            centred = self.x_of(step) - width / 2
+            painter.drawText(QPointF(max(left, min(centred, right - width - 12)), 11), text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        track, x = self.track, event.position().x()
+        if track is None:
+            return
+        step = (x - self.x_of(0)) / (self.x_of(1) - self.x_of(0))
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.sought.emit(step if step >= track.furthest else round(step))
+            return
+        index = int(np.abs(track.steps - step).argmin())
+        curve_name, step_name = self._names
+        lines = [f"{step_name} {track.steps[index]:,}: {curve_name} {figure(track.values[index])}"]
+        lines += [text for at, text in track.marks if abs(self.x_of(at) - x) < 6][:5]
+        self.setToolTip(
+            "<br>".join(f"<nobr>{escape(line)}</nobr>" for line in [*lines, "Drag to rewind."])
+        )
+
+
+def _thinned(pixels: Floats) -> Floats:
+    """At most the highest and lowest point of every third pixel column."""
+    columns = (pixels[:, 0] // 3).astype(np.int64)
+    starts = np.flatnonzero(np.diff(columns, prepend=-1))
+    if 2 * len(starts) >= len(pixels):
+        return pixels
+    x, y = pixels[starts, 0], pixels[:, 1]
+    pairs = np.column_stack(
+        [x, np.minimum.reduceat(y, starts), x + 1.5, np.maximum.reduceat(y, starts)]
+    )
+    return np.concatenate([pairs.reshape(-1, 2)[:-1], pixels[-1:]])

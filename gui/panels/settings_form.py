@@ -1,0 +1,100 @@
+"""A form built from an algorithm's declared settings."""
+
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import InputError
+from engine.settings import Settings, Ui
+from gui.panels.controls import Choice, Control, Listed, Number, Switch, Typed
+from gui.widgets import IconButton, column, empty, holder, label
+
+
+def _alternatives(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is Annotated:
+        return _alternatives(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return [kind for option in get_args(annotation) for kind in _alternatives(option)]
+    return [annotation]
+
+
+def control_for(annotation: Any, ui: Ui) -> Control:
+    kinds = _alternatives(annotation)
+    if int in kinds or float in kinds:
+        return Number(ui, whole=float not in kinds)
+    if choices := [
+        value for kind in kinds if get_origin(kind) is Literal for value in get_args(kind)
+    ]:
+        return Choice(ui, {value: ui.names.get(value, str(value)) for value in choices})
+    if bool in kinds:
+        return Switch(ui)
+    return Typed(ui) if str in kinds else Listed(ui)
+
+
+class SettingsForm(QWidget):
+    """The few settings that matter, and the rest folded away."""
+
+    changed = Signal(object, int)  # the changes, and a gesture or 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        self._settings: Settings | None = None
+        self._main, self._folded = column(gap=3), column(gap=3)
+        self._drawer = holder(self._folded)
+        self._drawer.hide()
+        self.more = IconButton("next", text="More settings")
+        self.more.clicked.connect(self._fold)
+        self.error = label(style="error", wrap=True)
+        self.error.hide()
+        self.setLayout(column(self._main, self.more, self._drawer, gap=3))
+
+    def show_settings(self, settings: Settings) -> None:
+        if settings == self._settings:
+            return
+        if type(settings) is not type(self._settings):
+            self._build(settings)
+        self._settings = settings
+        self._show_values(settings)
+
+    def _show_values(self, settings: Settings) -> None:
+        for key, control in self.controls.items():
+            control.show_value(getattr(settings, key))
+            wanted = control.ui.when.items()
+            control.setVisible(all(getattr(settings, other) in values for other, values in wanted))
+
+    def _build(self, settings: Settings) -> None:
+        self.error.setParent(self)
+        self.error.hide()
+        empty(self._main)
+        empty(self._folded)
+        self.controls = {}
+        for key, ui in settings.declared().items():
+            control = control_for(type(settings).model_fields[key].annotation, ui)
+            control.edited.connect(lambda value, gesture, key=key: self._ask(key, value, gesture))
+            (self._folded if ui.folded else self._main).addWidget(control)
+            self.controls[key] = control
+
+    def _ask(self, key: str, value: object, gesture: int) -> None:
+        if self._settings is None:
+            return
+        control = self.controls[key]
+        try:
+            self._settings = self._settings.changed({key: value})
+        except InputError as error:
+            self.error.setText(str(error).replace(key, control.ui.label, 1))
+            layout = self._folded if control.ui.folded else self._main
+            layout.removeWidget(self.error)
+            layout.insertWidget(layout.indexOf(control) + 1, self.error)
+            self.error.show()
+        else:
+            self.error.hide()
+            self.changed.emit({key: getattr(self._settings, key)}, gesture)
+        self._show_values(self._settings)
+
+    def _fold(self) -> None:
+        opening = self._drawer.isHidden()
+        self._drawer.setVisible(opening)
+        self.more.show_icon("down" if opening else "next")

@@ -1,0 +1,148 @@
+"""“This step”: the phases, a sentence, the formulas and the formulas with their numbers."""
+
+from html import escape
+from itertools import groupby
+
+from PySide6.QtCore import QEvent, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
+from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+
+from engine.explanation import Explanation, Worked
+from gui import theme
+from gui.formulas import formula_image
+from gui.views.painter import metrics
+from gui.widgets import Card, column, label, row
+
+
+class PhaseChips(QWidget):
+    """The phases of this part in a row, with the present one filled. A click goes to a phase."""
+
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._phases: tuple[str, ...] = ()
+        self._phase = 0
+        self.setFixedHeight(24)
+        self.setAccessibleName("Phases")
+        self.setToolTip("The phases of this step. Click one, or use ← and →.")
+
+    def show_phases(self, phases: tuple[str, ...], phase: int) -> None:
+        if (phases, phase) != (self._phases, self._phase):
+            self._phases, self._phase = phases, phase
+            self.update()
+
+    def chips(self) -> list[tuple[str, range, QRectF]]:
+        """Each chip's text, phases and box. Neighbouring phases of one name share a chip."""
+        named, first = [], 0
+        for name, same in groupby(self._phases):
+            span = range(first, first + len(list(same)))
+            counter = f" {self._phase - first + 1}/{len(span)}" if self._phase in span else ""
+            named.append((name + counter * (len(span) > 1), span))
+            first = span.stop
+        widths = [metrics(12).horizontalAdvance(text) for text, _ in named]
+        spare = (self.width() - sum(widths)) / max(1, len(named))
+        padding, gap = min(16.0, spare * 0.6), min(14.0, spare * 0.4)
+        chips, x = [], 0.0
+        for (text, span), width in zip(named, widths, strict=True):
+            chips.append((text, span, QRectF(x, 1, width + padding, 22)))
+            x += width + padding + gap
+        return chips
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(12))
+            centred, end = Qt.AlignmentFlag.AlignCenter, 0.0
+            for text, span, box in self.chips():
+                now = self._phase in span
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour("accent") if now else theme.colour("faint", 0.35))
+                painter.drawRoundedRect(box, 11, 11)
+                painter.setPen(theme.colour("paper" if now else "muted"))
+                painter.drawText(box, centred, text)
+                if span.start:
+                    painter.setPen(theme.colour("muted"))
+                    painter.drawText(QRectF(end, 0, box.left() - end, 22), centred, "›")
+                end = box.right()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for _, span, box in self.chips():
+            if box.contains(event.position()):
+                onward = self._phase in span and self._phase + 1 in span
+                self.chosen.emit(self._phase + 1 if onward else span.start)
+
+
+class Working(QTextBrowser):
+    """The explanation as rich text that can be selected and copied."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.explanation = Explanation("")
+        self._html = ""
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("This step's arithmetic")
+        self.document().setDocumentMargin(0)
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        self.explanation = explanation
+        look, ratio = theme.current(), self.devicePixelRatioF()
+        size = 16 if self.width() > 560 and self.height() > 280 else theme.TEXT_SIZE
+        room, gap = self.width() - 12, size // 3
+        images = {
+            f"formula:{index}": formula_image(latex, look.text, size + 3, room, ratio)
+            for index, latex in enumerate(explanation.formulas)
+        }
+        pictures = "&nbsp;&nbsp;&nbsp;&nbsp;&nbsp; ".join(
+            f'<img src="{name}" width="{image.width() / ratio}" height="{image.height() / ratio}"'
+            f' align="middle" alt="{image.cacheKey()}">'
+            for name, image in images.items()
+        )
+        blocks = [escape(explanation.sentence), pictures, *map(_line, explanation.lines)]
+        html = "".join(
+            f'<p style="margin: 0 0 {gap}px 0; font-size: {size}px">{block}</p>'
+            for block in blocks
+            if block
+        )
+        if html != self._html:
+            self._html, scrolled = html, self.verticalScrollBar().value()
+            for name, image in images.items():
+                self.document().addResource(
+                    QTextDocument.ResourceType.ImageResource, QUrl(name), image
+                )
+            self.document().setHtml(html)
+            self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_explanation(self.explanation)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.show_explanation(self.explanation)
+
+
+def _line(line: Worked | str) -> str:
+    look = theme.current()
+    if isinstance(line, str):
+        return f'<span style="color: {look.muted}">{escape(line)}</span>'
+    working, answer = line.parts()
+    # Lines break only before + − = ≈, so that a product and an answer each stay in one piece.
+    working = escape(working).replace(" × ", "&nbsp;×&nbsp;").removesuffix(" ") + "&nbsp;"
+    remark = f'&nbsp; <span style="color: {look.muted}">{escape(line.remark)}</span>'
+    return f'{working}<b style="color: {look.accent}">{answer}</b>{remark if line.remark else ""}'
+
+
+class StepPanel(Card):
+    """The heading and chips above the working."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chips, self.working = PhaseChips(), Working()
+        heading = row(label("This step", "heading"), self.chips, gap=3)
+        heading.setStretch(1, 1)
+        self.setLayout(column(heading, self.working, gap=2))
+        self.setContentsMargins(3 * theme.GAP, 2 * theme.GAP, 2 * theme.GAP, theme.GAP)

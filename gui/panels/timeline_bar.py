@@ -1,0 +1,73 @@
+"""The bar along the bottom: transport buttons, speed, and the curve to scrub."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy
+
+from engine.session import Frame
+from engine.timeline.pace import PACES
+from gui.panels.controls import Slider
+from gui.panels.scrubber import Scrubber
+from gui.theme import GAP
+from gui.widgets import Card, IconButton, Readout, column, holder, row
+
+
+class TimelineBar(Card):
+    """Its buttons mirror the window's actions of the same names."""
+
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        names = ("start", "step-back", "back", "play", "next", "step", "end")
+        self.buttons = {
+            name: IconButton(name, actions[name], ink="paper" if name == "play" else "text")
+            for name in names
+        }
+        self.buttons["play"].setObjectName("play")
+        self.buttons["play"].setFixedSize(40, 40)
+        self.buttons["play"].setIconSize(QSize(22, 22))
+        self.buttons["reset"] = IconButton("reset", actions["reset"], "Reset")
+        self.buttons["reseed"] = IconButton("dice", actions["reseed"], "New start")
+        self._playing = False
+
+        self.speed = Slider("Speed", len(PACES) - 1)
+        self.speed.setToolTip("From slow motion to flat out ( [ and ] )")
+        self.speed.setFixedWidth(130)
+        self._pace = Readout(130, 12, "muted")
+        self.where = Readout(176, 13, "text", bold=True)
+        self._detail = Readout(176, 12, "muted")
+        self.scrubber = Scrubber()
+        self.scrubber.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        restart = column(self.buttons["reset"], self.buttons["reseed"], gap=0)
+        restart.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        layout = row(
+            holder(row(*(self.buttons[name] for name in names), gap=0)),
+            column(None, self._pace, self.speed, None, gap=0),
+            self.scrubber,
+            column(None, self.where, self._detail, None, gap=0),
+            restart,
+            gap=4,
+        )
+        layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.setFixedHeight(72)
+
+    def show_frame(self, frame: Frame, pace: int, *, playing: bool) -> None:
+        algorithm, track = frame.algorithm, frame.track
+        self.scrubber.show_track(track, algorithm.curve_name, algorithm.step_name)
+        step, _, part = (track.where if track else "").partition(" · ")
+        self.where.show_text(step)
+        phase = frame.phases[frame.phase] if track else ""
+        self._detail.show_text(f"{part} · {phase}" if part else phase)
+        parts = track.parts if track else 1
+        self._pace.show_text(PACES[pace].describe(algorithm.step_name, algorithm.part_name, parts))
+        if playing != self._playing:
+            self._playing = playing
+            self.buttons["play"].show_icon("pause" if playing else "play")
+
+    def show_pace(self, pace: int) -> None:
+        self.speed.blockSignals(True)
+        self.speed.setValue(pace)
+        self.speed.blockSignals(False)

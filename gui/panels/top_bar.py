@@ -1,0 +1,61 @@
+"""The bar along the top: the algorithm, the data, the canvas tools and the classes."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.algorithms import MODULES, algorithm_named
+from gui.canvas.canvas import Tool
+from gui.canvas.class_bar import ClassBar
+from gui.widgets import Chooser, IconButton, row
+
+
+class TopBar(QWidget):
+    """Tool buttons lose their words when the classes need the room."""
+
+    algorithm_chosen = Signal(str)
+
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.algorithm = Chooser("Choose the algorithm")
+        self.menu = QMenu(self, toolTipsVisible=True)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.algorithm.setMenu(self.menu)
+        self.data = Chooser("Choose the data (Ctrl+D)")
+        self.data.clicked.connect(actions["data"].trigger)
+        self.buttons = {
+            name: IconButton(name, actions[name], actions[name].text()) for name in get_args(Tool)
+        }
+        tools = row(*self.buttons.values(), gap=0)
+        edits = {name: IconButton(name, actions[name]) for name in ("undo", "redo", "clear", "fit")}
+        self.buttons |= edits
+        self.classes = ClassBar()
+        self.setLayout(
+            row(
+                row(self.algorithm, self.data),
+                tools,
+                self.classes,
+                None,
+                row(*edits.values(), gap=0),
+                gap=4,
+            )
+        )
+
+    def show_classes(self, names: tuple[str, ...], used: int) -> None:
+        self.classes.show_classes(names, used)
+        styles = Qt.ToolButtonStyle
+        style = styles.ToolButtonIconOnly if used > 7 else styles.ToolButtonTextBesideIcon
+        for name in get_args(Tool):
+            self.buttons[name].setToolButtonStyle(style)
+
+    def _fill_menu(self) -> None:
+        if not self.menu.isEmpty():
+            return
+        for name in MODULES:
+            algorithm = algorithm_named(name)
+            action = self.menu.addAction(algorithm.title)
+            action.setToolTip(algorithm.summary)
+            action.triggered.connect(lambda _=False, name=name: self.algorithm_chosen.emit(name))

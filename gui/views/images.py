@@ -1,0 +1,41 @@
+"""Turning a scene's bytes into coloured images."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from engine.arrays import Bytes
+from engine.scene.marks import Ink, Palette
+from gui import theme
+
+SOFT = 0.34  # the opacity of a region at its strongest
+
+
+@cache
+def _colour_table(palette: Palette, look: theme.Theme) -> list[int]:
+    def entry(code: int) -> tuple[Ink, float]:
+        match palette:
+            case "signed":
+                return "plus" if code >= 128 else "minus", min(1.0, abs(code - 128) / 127)
+            case "classes":
+                return code // 16, SOFT * (code % 16) / 15
+            case "heat":
+                return "accent", code / 255
+            case "grey":
+                return "text", code / 255
+
+    return [theme.colour(*entry(code)).rgba() for code in range(256)]
+
+
+def indexed(codes: Bytes, table: list[int]) -> QImage:
+    """An image of rows of bytes, from the top, with its own copy of the pixels."""
+    memory = np.ascontiguousarray(codes)
+    rows, columns = memory.shape
+    image = QImage(memory.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable(table)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def coloured(codes: Bytes, palette: Palette) -> QImage:
+    return indexed(codes, _colour_table(palette, theme.current()))

@@ -1,0 +1,163 @@
+"""Small widgets and layouts that several panels use."""
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.scene.marks import Ink
+from gui import theme
+from gui.icons import icon
+from gui.theme import GAP
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup. `style` names a rule of the theme."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def literal(text: str) -> str:
+    """Text for a button or menu, where & would otherwise mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def _filled(
+    box: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], gap: int, margin: int
+) -> None:
+    box.setSpacing(gap * GAP)
+    box.setContentsMargins(*[margin * GAP] * 4)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, gap: int = 1, margin: int = 0) -> QHBoxLayout:
+    """Items side by side; None is a stretch."""
+    box = QHBoxLayout()
+    _filled(box, items, gap, margin)
+    return box
+
+
+def column(*items: QWidget | QLayout | None, gap: int = 1, margin: int = 0) -> QVBoxLayout:
+    """Items one under another; None is a stretch."""
+    box = QVBoxLayout()
+    _filled(box, items, gap, margin)
+    return box
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def empty(layout: QLayout) -> None:
+    """Delete the widgets in a layout."""
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Card(QFrame):
+    """A rounded sheet of paper that holds one panel."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+
+
+class Readout(QWidget):
+    """A line of text in a fixed space. Unlike a label, changing it never disturbs the layout."""
+
+    def __init__(self, width: int, size: int, ink: Ink, *, bold: bool = False) -> None:
+        super().__init__()
+        self.text = ""
+        self._ink = ink
+        self._font = theme.font(size, bold=bold)
+        self.setFixedSize(width, size + 6)
+
+    def show_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(self._font)
+            painter.setPen(theme.colour(self._ink))
+            text = painter.fontMetrics().elidedText(
+                self.text, Qt.TextElideMode.ElideRight, self.width()
+            )
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class IconButton(QToolButton):
+    """A button whose icon follows the theme. Given an action, it triggers and mirrors it."""
+
+    def __init__(
+        self, name: str, action: QAction | None = None, text: str = "", ink: Ink = "text"
+    ) -> None:
+        super().__init__()
+        self._name, self._ink = name, ink
+        self.setIconSize(QSize(18, 18))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setText(text)
+        if text:
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.show_icon(name)
+        self._action = action
+        if action:
+            self.setCheckable(action.isCheckable())
+            self.clicked.connect(action.trigger)
+            self.clicked.connect(self._mirror)
+            action.changed.connect(self._mirror)
+            self._mirror()
+
+    def show_icon(self, name: str) -> None:
+        self._name = name
+        self.setIcon(icon(name, self._ink))
+
+    def _mirror(self) -> None:
+        if self._action:
+            self.setEnabled(self._action.isEnabled())
+            self.setChecked(self._action.isChecked())
+            self.setToolTip(self._action.toolTip())
+            self.setAccessibleName(self._action.iconText())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.show_icon(self._name)
+        super().changeEvent(event)
+
+
+class Chooser(IconButton):
+    """A button that shows the present choice and opens a menu or a popup."""
+
+    def __init__(self, tip: str) -> None:
+        super().__init__("down", text=" ")
+        self.setObjectName("chooser")
+        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setToolTip(tip)
+        self.setAccessibleName(tip)
+
+    def show_choice(self, text: str) -> None:
+        short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 170)
+        self.setText(f"\N{LEFT-TO-RIGHT MARK}{literal(short)}\N{LEFT-TO-RIGHT MARK}  ")

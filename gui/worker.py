@@ -1,0 +1,106 @@
+"""The one thread on which the engine runs."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from queue import SimpleQueue
+from threading import Thread
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.scene.geometry import View
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from gui.formulas import typeset
+
+# Something the user asked for, carried out on the worker.
+Intent = Callable[[Session, Playback], object]
+
+
+@dataclass(frozen=True)
+class Request:
+    """Intents to carry out in order, and the views to draw afterwards."""
+
+    intents: Sequence[Intent]
+    views: Mapping[str, View]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to one request. It has no frame if nothing has changed."""
+
+    frame: Frame | None
+    moving: bool
+    pace: int
+    stepped: bool = False  # the position changed, so marks may glide
+    complaint: InputError | None = None
+    fault: str = ""  # the traceback of an unexpected exception
+
+
+class Worker(QObject):
+    """Owns the session. Only immutable frames cross to the GUI thread."""
+
+    replied = Signal(object)
+
+    def __init__(self, name: str, dataset: Dataset) -> None:
+        super().__init__()
+        self._requests: SimpleQueue[Request | None] = SimpleQueue()
+        self._opening = name, dataset
+        self._session: Session | None = None
+        self._playback = Playback(0)
+        self._clock = perf_counter()
+        self._drawn: tuple[object, Mapping[str, View]] | None = None
+        self._thread = Thread(target=self._serve, name="engine", daemon=True)
+
+    def ask(self, request: Request) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+        self._requests.put(request)
+
+    def stop(self, seconds: float) -> bool:
+        """Ask the thread to end, and say whether it did in time."""
+        self._requests.put(None)
+        if self._thread.is_alive():
+            self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def _serve(self) -> None:
+        while (request := self._requests.get()) is not None:
+            try:
+                reply = self._answer(request)
+            except Exception:  # noqa: BLE001 (the window must outlive any fault of the engine)
+                self._playback.pause()
+                reply = Reply(None, False, self._playback.pace, fault=traceback.format_exc())
+            self.replied.emit(reply)
+
+    def _answer(self, request: Request) -> Reply:
+        playback, complaint = self._playback, None
+        if self._session is None:
+            self._session = Session(*self._opening)
+            playback.pace = self._session.algorithm.pace
+        session, was_moving = self._session, playback.moving
+        for intent in request.intents:
+            try:
+                intent(session, playback)
+            except InputError as error:
+                complaint = error
+        now = perf_counter()
+        seconds, self._clock = (now - self._clock) * was_moving, now
+        timeline, position = session.running, None
+        if timeline:
+            playback.advance(timeline, seconds)
+            position = timeline.stop.place, timeline.phase
+        else:
+            playback.pause()
+        unchanged = not request.intents and (position, request.views) == self._drawn
+        if unchanged and playback.moving == was_moving:
+            return Reply(None, playback.moving, playback.pace)
+        stepped = self._drawn is not None and position != self._drawn[0]
+        frame = session.frame(request.views)
+        self._drawn = position, request.views
+        for latex in frame.explanation.formulas:
+            typeset(latex)
+        return Reply(frame, playback.moving, playback.pace, stepped, complaint)
