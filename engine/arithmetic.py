@@ -224,8 +224,10 @@ def total(
 
 def dot(weights: Floats, inputs: Floats, bias: float | None = None, show: int = 3) -> Expr:
     """bias + w₁ × x₁ + w₂ × x₂ …"""
-    products = total(weights * inputs, lambda i: num(weights[i]) * inputs[i], show)
-    return products if bias is None else num(bias) + products
+    if bias is None:
+        return total(weights * inputs, lambda i: num(weights[i]) * inputs[i], show)
+    terms = np.append(bias, weights * inputs)  # one flat sum, which needs no outer brackets
+    return total(terms, lambda i: num(weights[i - 1]) * inputs[i - 1] if i else num(bias), show + 1)
 
 
 def squared_distance(a: Floats, b: Floats, show: int = 2) -> Expr:
