@@ -61,7 +61,10 @@ def update_lines(update: Update, recipe: Recipe, index: int, name: str) -> list[
         lines.append(Worked("s", _running_mean(ADAM_SQUARE_DECAY, s_before, g**2), s))
         size = call("√", _unbiased(s, ADAM_SQUARE_DECAY, update.age)) + EPSILON
         step = rate * _unbiased(v, ADAM_VELOCITY_DECAY, update.age) / size
-    return [*lines, Worked(f"new {name}", w - step, update.after[index])]
+    before, after = update.before[index], update.after[index]
+    unseen = before != after and figure(before) == figure(after)
+    remark = f"(a change of {figure(after - before, 2)})" if unseen else ""
+    return [*lines, Worked(f"new {name}", w - step, after, remark)]
 
 
 def explain_update(update: Update, recipe: Recipe, index: int, name: str) -> Explanation:

@@ -20,9 +20,9 @@ MOST_WIDE_EDGES = 500
 
 WEIGHTS = "Edges are weights: thick is strong, and colour is the sign. Click an edge or a unit."
 CAPTIONS = {
-    "forward": "Values flow forward. The numbers are each unit's value a for the ringed point.",
-    "loss": "The output is compared with the target of the ringed point.",
-    "backward": "Blame flows back: the bold edges now show gradients, and the numbers are δ.",
+    "forward": "Values flow forward. The numbers are the units' values a for point {}.",
+    "loss": "The output is compared with the target of point {}.",
+    "backward": "Blame flows back. Edges show gradients; the numbers are δ for point {}.",
 }
 
 
@@ -35,7 +35,7 @@ class Layout:
     size: float  # of a tile
     pitch: float  # from one tile to the next below
     gap: float  # from one layer to the next
-    margin: float  # beside the inputs and outputs, for their names
+    margins: tuple[float, float]  # for the names of the inputs and of the outputs
 
     def centre(self, layer: int, unit: int) -> Floats:
         place: Floats = self.centres[layer][np.searchsorted(self.units[layer], unit)]
@@ -53,7 +53,8 @@ def draw_diagram(moment: NetworkMoment, view: View) -> Scene:
         *_values(moment, spot, layout),
         *_buttons(moment, layout, view),
     ]
-    return Scene(marks, view.pixels, caption=CAPTIONS.get(moment.name, WEIGHTS))
+    caption = CAPTIONS.get(moment.name, WEIGHTS).format(moment.job.data.ids[spot.row])
+    return Scene(marks, view.pixels, caption=caption)
 
 
 def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
@@ -67,16 +68,19 @@ def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
     places = [min(size, room) for size in sizes]
     pitch = min(height / max(places), 84.0)
 
-    longest = max(len(name) for name in (*moment.job.data.names, *output_names(moment)))
-    margin = min(10 + 6.5 * longest, view.width * (0.17 if len(sizes) < 7 else 0.08))
-    width = max(view.width - 2 * margin, 10.0 * len(sizes))
+    widest = view.width * (0.19 if len(sizes) < 7 else 0.1)
+    left, right = (
+        min(14 + 6.5 * max(map(len, names)), widest)
+        for names in (moment.job.data.names, output_names(moment))
+    )
+    width = max(view.width - left - right, 10.0 * len(sizes))
     size = min(pitch * 0.84, 0.5 * width / len(sizes))
     gap = (width - size) / (len(sizes) - 1)
     centres = []
     for layer, (shown, count) in enumerate(zip(units, places, strict=True)):
         ys = HEADER + height / 2 + (np.arange(len(shown)) - (count - 1) / 2) * pitch
-        centres.append(np.column_stack([np.full(len(ys), margin + size / 2 + layer * gap), ys]))
-    return Layout(units, centres, size, pitch, gap, margin)
+        centres.append(np.column_stack([np.full(len(ys), left + size / 2 + layer * gap), ys]))
+    return Layout(units, centres, size, pitch, gap, (left, right))
 
 
 def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
@@ -87,7 +91,7 @@ def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
         steepest = np.abs(last.gradient).max() or 1.0
         gradients = network.layers(np.sign(last.gradient) * np.sqrt(abs(last.gradient) / steepest))
     count = sum(len(a) * len(b) for a, b in zip(layout.units, layout.units[1:], strict=False))
-    width = 1.0 if count > MOST_WIDE_EDGES else float(np.clip(layout.size / 9, 2, 5))
+    width = 1.0 if count > MOST_WIDE_EDGES else float(np.clip(layout.size / 10, 1.5, 5))
     inset = np.array([layout.size / 2, 0])
     marks: list[Mark] = []
     if moment.name in ("backward", "update") or selection(moment):
@@ -129,12 +133,12 @@ def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:
 
 def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     """The names of inputs and outputs, and the count of the units that did not fit."""
-    reach, room = layout.size / 2 + 5, layout.margin - 5
+    reach, (left, right) = layout.size / 2 + 6, layout.margins
     inputs = [moment.job.data.names[unit] for unit in layout.units[0]]
     outputs = [output_names(moment)[unit] for unit in layout.units[-1]]
     marks: list[Mark] = [
-        Labels(layout.centres[0], inputs, align="right", offset=(-reach, 0), room=room),
-        Labels(layout.centres[-1], outputs, align="left", offset=(reach, 0), room=room),
+        Labels(layout.centres[0], inputs, align="right", offset=(-reach, 0), room=left - 6),
+        Labels(layout.centres[-1], outputs, align="left", offset=(reach, 0), room=right - 6),
     ]
     sizes = moment.state.problem.network.sizes
     for size, shown, xy in zip(sizes, layout.units, layout.centres, strict=True):
@@ -145,14 +149,17 @@ def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
 
 
 def _values(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
-    """The point's values on the units that the pass has reached, as far as there is room."""
+    """The point's values on this layer and, if there is room, on the one that feeds it."""
     if moment.name not in CAPTIONS:
         return []
     backward, count = moment.name == "backward", len(layout.units)
-    reached = range(spot.layer, count) if backward else range(spot.layer + 1)
+    feeder = spot.layer + 1 if backward else spot.layer - 1
+    # The outputs' numbers share a gap with their feeder's.
+    needed = 95 if spot.layer == count - 1 else 55
+    roomy = moment.name != "loss" and feeder < count and layout.gap - layout.size > needed
     values = spot.passes.delta if backward else spot.passes.a
     marks: list[Mark] = []
-    for layer in reached if layout.gap - layout.size > 50 else [spot.layer]:
+    for layer in (feeder, spot.layer) if roomy else (spot.layer,):
         texts = [_short(value) for value in values[layer][spot.at, layout.units[layer]]]
         # On the side that the signal leaves by, except at the ends, where the names are.
         left = backward or layer == count - 1

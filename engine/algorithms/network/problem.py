@@ -70,7 +70,8 @@ def _target_scale(job: NetworkJob) -> Scale:
 def first_parameters(problem: Problem, job: NetworkJob) -> Floats:
     network, init = problem.network, job.settings.init
     if init == "random":
-        return network.random_parameters(np.random.default_rng(job.seed))
+        # A stream of its own, since the same seed may have generated the data.
+        return network.random_parameters(np.random.default_rng([job.seed, 2]))
     if init == "zeros":
         return np.zeros(network.parameter_count)
     try:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.algorithms.contract import Moment
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.network.settings import NetworkSettings
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.models.dense import Network
 from engine.models.passes import Probe, Recipe, probe
 
@@ -56,20 +56,20 @@ class Spot:
 def spot_of(moment: NetworkMoment) -> Spot:
     state, problem = moment.state, moment.state.problem
     network, last = problem.network, state.last
-    batch: Ints = np.empty(0, np.int64) if last is None else last.rows
-    row = moment.point if moment.point is not None else int(batch[0]) if last else 0
-    place = np.flatnonzero(batch == row)
-    whole = len(place) > 0 and len(batch) * network.first_units[-1] <= PROBED_VALUES
-    rows = batch if whole else np.array([row])
     if last is None:  # no batch is in training, so no unit is dropped
-        before, recipe, epoch = state.params, Recipe(), 0
+        before, recipe, epoch, batch = state.params, Recipe(), 0, np.arange(0)
     else:
-        before, recipe, epoch = last.before, problem.recipe, last.epoch
+        before, recipe, epoch, batch = last.before, problem.recipe, last.epoch, last.rows
+    row = moment.point if moment.point is not None else int(batch[0]) if last else 0
+    in_batch = bool(np.any(batch == row))
+    whole = in_batch and len(batch) * network.first_units[-1] <= PROBED_VALUES
+    rows = batch if whole else np.array([row])
     passes = probe(network, before, problem.examples, recipe, rows, epoch)
+    # Unless one is selected, follow the point with the most to learn.
+    at = int(np.argmax(passes.losses if moment.point is None else rows == row))
+    row = int(rows[at])
     params = state.params if moment.name == "update" else before
-    layer, unit, slot = _parameter(moment, row)
-    at = int(place[0]) if whole else 0
-    return Spot(params, row, layer, unit, slot, passes, at, whole, len(place) > 0)
+    return Spot(params, row, *_parameter(moment, row), passes, at, whole, in_batch)
 
 
 def selection(moment: NetworkMoment) -> tuple[int, int, int] | None:

@@ -55,6 +55,8 @@ def _codes(
         if len(values) == 1:
             return class_codes(data.styles[(own > 0.5) * 1], np.abs(2 * own - 1)), "classes"
         return class_codes(data.styles[shown, None, None], own), "classes"
+    if layer == 0:  # a feature that the canvas does not show is left blank
+        own = own * (np.ptp(own, axis=1, keepdims=True) > 0)
     if kinds[layer] == "sigmoid":
         own = 2 * own - 1
     elif kinds[layer] != "tanh":  # unbounded, so each unit has its own scale
