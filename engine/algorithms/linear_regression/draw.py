@@ -35,16 +35,12 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     legend = [Key("model", "accent"), Key("errors", "warning")]
     if moment.name == "loss" and few:
         marks.append(_squares(moment, view, strokes))
-    marks.append(
-        Lines(
-            strokes,
-            "warning",
-            1.4 if few else 1.0,
-            arrow=moment.name == "gradient" and few,
-            id="errors" if whole else None,
-            opacity=0.75 if few else 0.35,
-        )
-    )
+    pulling = moment.name == "gradient" and few
+    width, opacity = (1.4, 0.75) if few and not pulling else (1.0, 0.35)
+    marks.append(Lines(strokes, "warning", width, id="errors" if whole else None, opacity=opacity))
+    if pulling:  # half-way, so that the points do not hide the arrowheads
+        pulls = np.stack([strokes[:, 0], strokes.mean(axis=1)], axis=1)
+        marks.append(Lines(pulls, "warning", 1.6, arrow=True))
     marks.append(data_points(plane))
     if not whole:
         marks.append(Points(plane.xy[batch], "warning", 10.0 if few else 4.0, "circle"))
@@ -54,7 +50,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         marks.append(Curve(before.xy, "muted", 1.4, dashed=True))
     marks.append(fitted_curve(plane, view, partial(predict, problem.network, weights)))
     if moment.name == "predict" and few:
-        marks.append(Points(strokes[:, 0], "accent", 6.0, "circle"))
+        marks.append(Points(strokes[:, 0], "accent", 7.5, "circle"))
     if moment.point is None and moment.name != "update":
         marks.append(spotlight(plane.xy[shown.row(moment)]))
 
@@ -78,4 +74,4 @@ def _squares(moment: LinearMoment, view: View, strokes: Floats) -> Boxes:
     stretch = (window.width / view.width) / (window.height / view.height)
     corners = strokes.copy()
     corners[:, 1, 0] -= (strokes[:, 1, 1] - strokes[:, 0, 1]) * stretch
-    return Boxes(corners, "warning", 0.6, 0.12, 0, opacity=0.6)
+    return Boxes(corners, "warning", 0.6, 0.08, 0, opacity=0.6)

@@ -16,6 +16,7 @@ from engine.scene.marks import Curve, Image, Key, Lines, Mark, Points, Scene
 
 CELLS = 9000
 CONTOURS = 8  # at least, and fewer than twice as many
+MOST_DOTS = 30
 ARROW = 42.0  # pixels
 
 
@@ -35,9 +36,11 @@ def draw_map(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(state.bowl.bottom[None, pair], "text", 13.0, "star"))
         legend.append(Key("best", "text", "star"))
     visible = _thinned(np.vstack([path, here]), pixel)
+    apart = np.hypot(*np.diff(visible, axis=0).T) > 7 * pixel  # updates with room for a dot
+    apart[MOST_DOTS:] = False
     marks += [
         Curve(visible, "warning", 1.6 if len(visible) < 300 else 1.0),
-        Points(visible[:-1][:40], "warning", 4.0, "circle"),
+        Points(visible[1:-1][apart[:-1]], "warning", 6.5, "circle"),
         Points(path[:1], "text", 11.0, "ring"),
     ]
     if state.last and moment.name == "gradient" and state.last.gradient[pair].any():

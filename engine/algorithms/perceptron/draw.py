@@ -13,6 +13,7 @@ from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Scene
 
 LONGEST_ARROW = 150.0  # pixels
+MARGIN = 26.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,12 @@ class Screen:
     moment: PerceptronMoment
     centre: Floats
     unit: Floats  # canvas units per pixel, along each side
-    reach: float  # pixels to a place well out of view
+    half: Floats  # pixels from the centre to the edges
+
+    @property
+    def reach(self) -> float:
+        """Pixels to a place well out of view."""
+        return 2 * float(np.hypot(*self.half))
 
     def place(self, pixels: Floats) -> Floats:
         return self.centre + pixels * self.unit
@@ -60,8 +66,9 @@ def class_inks(moment: PerceptronMoment) -> tuple[Ink, Ink]:
 def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
     plane, state, data = moment.plane, moment.state, moment.job.data
     window = canvas_window(plane, view)
-    unit = np.array([window.width / view.width, window.height / view.height])
-    screen = Screen(moment, np.array(window.centre), unit, float(np.hypot(view.width, view.height)))
+    size = np.array([view.width, view.height])
+    unit = np.array([window.width, window.height]) / size
+    screen = Screen(moment, np.array(window.centre), unit, size / 2)
     weights, turn = shown_weights(moment), subject(moment)
     wrong = wrong_rows(weights, state, moment.job)
     before = turn.before if moment.name == "update" and turn.mistaken else None
@@ -77,22 +84,29 @@ def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
         marks.append(Labels(at, ["mistake"], "warning", offset=(0, -22), bold=True, backed=True))
 
     minus, plus = class_inks(moment)
-    rest = data.classes[1 - state.positive] if len(data.classes) == 2 else "all other classes"
+    rest = data.classes[1 - state.positive] if len(data.classes) == 2 else "the rest"
     legend = [
-        Key(f"+1: {data.classes[state.positive]}", plus, "class"),
-        Key(f"−1: {rest}", minus, "class"),
+        Key(f"{data.classes[state.positive]} (+1)", plus, "class"),
+        Key(f"{rest} (−1)", minus, "class"),
     ]
     updates = state.updates - (moment.name in ("sum", "predict") and state.turn().mistaken)
     facts = [("wrong", f"{wrong.sum():,} of {len(data):,}"), ("updates", f"{updates:,}")]
     if len(weights) <= 3 and data.scale.method == "none":
         facts.append(("w", vector(weights)))
-    caption = (
-        "The arrow w stands square to the boundary and points to +1. A mistake turns it; "
-        "the dashed line is the boundary before."
-    )
+    return canvas_scene(plane, marks, facts, legend, _caption(screen, weights, before))
+
+
+def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
     if not weights[1:].any():
-        caption = "The inputs’ weights are 0, so there is no line: every point gets the same guess."
-    return canvas_scene(plane, marks, facts, legend, caption)
+        return "The inputs’ weights are 0, so there is no line: every point gets the same guess."
+    if screen.moment.plane.lookups:
+        return "Each region has the colour of its guess. Ringed points are guessed wrongly."
+    foot, normal = screen.boundary(weights)
+    if np.hypot(*foot) > np.abs(normal) @ screen.half:
+        return "The boundary is out of view. The arrow w points the way in which z rises."
+    if before is not None:
+        return "Old arrow plus correction makes the new arrow w. The boundary was the dashed line."
+    return "The arrow w is square to the boundary and points to +1. Ringed points are wrong."
 
 
 def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
@@ -126,16 +140,18 @@ def _arrows(screen: Screen, weights: Floats, before: Floats | None) -> list[Mark
     # Arrows grow with the weights, ever more slowly, so that they always fit.
     one_step = np.full(len(weights), screen.moment.job.settings.learning_rate)
     size = max(np.hypot(*slope), np.hypot(*old)) + np.abs(screen.slope(one_step)).max()
-    tail, tip, old_tip = (
-        screen.place(foot + LONGEST_ARROW * (v / size)) for v in (0 * slope, slope, old)
-    )
+    ends = foot + LONGEST_ARROW * (np.array([0 * slope, slope, old]) / size)
+    # It stands on the boundary, unless it has to slide into view.
+    room = screen.half - MARGIN
+    ends += np.maximum(0, -room - ends.min(axis=0)) - np.maximum(0, ends.max(axis=0) - room)
+    tail, tip, old_tip = screen.place(ends)
     marks: list[Mark] = []
     if old.any() and np.any(old != slope):
         marks.append(Lines(np.array([[tail, old_tip]]), "muted", 1.4, arrow=True))
         marks.append(Lines(np.array([[old_tip, tip]]), "warning", 1.8, arrow=True))
-    beyond = tip + 12 * normal * screen.unit
+    beyond = tip + 15 * normal * screen.unit
     return [
         *marks,
         Lines(np.array([[tail, tip]]), "text", 2.4, arrow=True, id="arrow"),
-        Labels(beyond[None], ["w"], size=14, bold=True, id="arrow name"),
+        Labels(beyond[None], ["w"], size=14, bold=True, backed=True, id="arrow name"),
     ]

@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.explanation import Explanation, Worked
 
 SUM = r"z = w_0 + w_1 x_1 + w_2 x_2 + \dots"
-SIGN = r"\hat{y} = +1 \;\text{ if }\; z \geq 0, \quad \hat{y} = -1 \;\text{ if }\; z < 0"
+SIGN = r"\hat{y} = \text{+1 if } z \geq 0, \qquad \hat{y} = \text{−1 if } z < 0"
 RULE = r"w_j \leftarrow w_j - \gamma\,(\hat{y} - y)\,x_j \qquad (x_0 = 1)"
 
 
@@ -46,7 +46,7 @@ def explain(moment: PerceptronMoment) -> Explanation:
         return Explanation(
             f"{whose} multiply each input by its weight, and add them up with the bias w₀.",
             [SUM],
-            [f"x = {vector(data.x[turn.row])}    w = {vector(turn.before)}", _sum(moment, turn)],
+            [f"x = {vector(data.x[turn.row])} and w = {vector(turn.before)}", _sum(moment, turn)],
         )
     if moment.name == "predict":
         verdict = "a mistake" if turn.mistaken else "the guess is right"

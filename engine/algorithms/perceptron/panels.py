@@ -5,7 +5,7 @@ import numpy as np
 from engine.algorithms.perceptron.draw import class_inks
 from engine.algorithms.perceptron.explain import signed, subject
 from engine.algorithms.perceptron.steps import PAGE, PerceptronMoment, Turn
-from engine.arithmetic import figure, sub
+from engine.arithmetic import counted, figure, sub
 from engine.arrays import Floats
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import text_grid
@@ -32,7 +32,7 @@ def draw_unit(moment: PerceptronMoment, view: View) -> Scene:
         Curve(riser, "text", 1.8),
         Labels(np.array([adder, step]), ["sum", "sign"], "muted", offset=(0, -33)),
         Labels(answer[None], ["guess ŷ"], "muted", offset=(0, -33)),
-        Labels(adder[None], [f"z = {figure(turn.z)}"], offset=(8, 35), bold=True),
+        Labels(adder[None], [f"z = {figure(turn.z)}"], align="left", offset=(-16, 35), bold=True),
     ]
     if moment.name == "sum":
         marks += [*_nodes(answer[None], "muted"), Labels(answer[None], ["?"], "muted", 15)]
@@ -47,7 +47,9 @@ def draw_unit(moment: PerceptronMoment, view: View) -> Scene:
         ]
     caption = f"Point {data.ids[turn.row]} goes through the unit. Click a weight to follow it."
     if (more := len(turn.before) - MOST_INPUTS) > 0:
-        caption += f" The sum also has the other inputs ({more:,})."
+        caption = (
+            f"Point {data.ids[turn.row]} goes through the unit; {counted(more, 'input')} not drawn."
+        )
     return Scene(marks, view.pixels, caption=caption)
 
 
