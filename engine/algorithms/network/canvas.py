@@ -35,7 +35,7 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         cells = min(GRID_CELLS, max(GRID_WORK // problem.network.parameter_count, FEWEST_CELLS))
         marks = regions(plane, view, model, data.styles, cells=cells)
         legend = [Key("boundary", "text")]
-        caption = "Deeper colour is a surer guess. Black rings mark the points that it gets wrong."
+        caption = "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong."
         if moment.name == "start":  # half the points are wrong, and ringing them says nothing
             wrong, caption = None, "The network's guess before training. Deeper colour is surer."
     else:

@@ -71,7 +71,7 @@ def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
     widest = view.width * (0.19 if len(sizes) < 7 else 0.1)
     left, right = (
         min(14 + 6.5 * max(map(len, names)), widest)
-        for names in (moment.job.data.names, output_names(moment))
+        for names in (moment.job.data.names, _output_labels(moment))
     )
     width = max(view.width - left - right, 10.0 * len(sizes))
     size = min(pitch * 0.84, 0.5 * width / len(sizes))
@@ -131,11 +131,19 @@ def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:
     return [Lines(np.array([[start, end]]), "accent", width + 6, opacity=0.3)]
 
 
+def _output_labels(moment: NetworkMoment) -> tuple[str, ...]:
+    """A lone class name beside the only output would not say what that unit gives."""
+    names, kind = output_names(moment), moment.state.problem.network.activations[-1]
+    chance = moment.job.data.task == "classification" and len(names) == 1 and kind == "sigmoid"
+    return (f"P({names[0]})",) if chance else names
+
+
 def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     """The names of inputs and outputs, and the count of the units that did not fit."""
     reach, (left, right) = layout.size / 2 + 6, layout.margins
     inputs = [moment.job.data.names[unit] for unit in layout.units[0]]
-    outputs = [output_names(moment)[unit] for unit in layout.units[-1]]
+    labels = _output_labels(moment)
+    outputs = [labels[unit] for unit in layout.units[-1]]
     marks: list[Mark] = [
         Labels(layout.centres[0], inputs, align="right", offset=(-reach, 0), room=left - 6),
         Labels(layout.centres[-1], outputs, align="left", offset=(reach, 0), room=right - 6),
