@@ -13,13 +13,13 @@ from engine.scene.canvas import canvas_scene, canvas_window, data_points, fitted
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Curve, Key, Lines, Mark, Points, Scene
 
-MOST_ERRORS = 400
+MOST_ERRORS = 200
 MOST_SQUARES = 60
 CAPTIONS = {
     "loss": "Each square’s side is an error. The loss is the mean of their areas.",
     "gradient": "Every error pulls the line towards its point. Together they shift and turn it.",
 }
-CAPTION = "Each upright stroke is an error: the gap between a point and its prediction."
+CAPTION = "Each stroke is an error, from prediction to point."
 
 
 def draw_canvas(moment: LinearMoment, view: View) -> Scene:
@@ -62,9 +62,9 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         facts.append(("line", shown.equation(problem.to_users(weights))))
     caption = CAPTIONS.get(moment.name, CAPTION) if few else CAPTION
     if len(rows) < len(batch):
-        caption += f" {len(rows):,} of them are drawn."
+        caption = f"Strokes show {len(rows):,} of the errors."
     elif plane.hidden:
-        caption += " Predictions use every feature, so they lie off the line."
+        caption = "Errors may end off the line."
     return canvas_scene(plane, marks, facts, legend, caption)
 
 

@@ -36,10 +36,12 @@ def draw_map(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(state.bowl.bottom[None, pair], "text", 13.0, "star"))
         legend.append(Key("best", "text", "star"))
     visible = _thinned(np.vstack([path, here]), pixel)
-    apart = np.hypot(*np.diff(visible, axis=0).T) > 7 * pixel  # updates with room for a dot
+    strides = np.hypot(*np.diff(visible, axis=0).T) / pixel
+    tangled = strides.sum() > 3 * view.width  # a bold line would be a blot, and slow to paint
+    apart = strides > 7  # updates with room for a dot
     apart[MOST_DOTS:] = False
     marks += [
-        Curve(visible, "warning", 1.6 if len(visible) < 300 else 1.0),
+        Curve(visible, "warning", 1.0 if tangled else 1.6, opacity=0.45 if tangled else 1.0),
         Points(visible[1:-1][apart[:-1]], "warning", 6.5, "circle"),
         Points(path[:1], "text", 11.0, "ring"),
     ]
@@ -54,7 +56,9 @@ def draw_map(moment: LinearMoment, view: View) -> Scene:
     axes = Axis(f"w₀ ({bias})"), Axis(f"{sub('w', index)} ({name})")
     caption = "Each place is one line, and paler is a lower loss. Click to start from there."
     if moment.name == "gradient":
-        caption = "The arrow points straight downhill, against the gradient."
+        exact = len(state.params) == 2 and len(shown.batch(moment)) == len(moment.job.data)
+        way = "straight downhill" if exact else "only roughly down this map"
+        caption = f"The arrow points against the gradient: {way}."
     elif len(state.params) > 2:
         caption = "The loss with the other weights at their best; paler is lower. Click to start."
     return Scene(marks, bounds, axes, 1.0, caption, legend, click="start")

@@ -82,7 +82,9 @@ def _inputs(moment: PerceptronMoment, turn: Turn, view: View, adder: Floats) -> 
     ]
     chosen = np.isin(keys, moment.selected("weight") or ())
     flow = int(moment.name == "sum")
-    names = ["bias", *data.names[: count - 1]]
+    names, room = ["bias", *data.names[: count - 1]], left - NODE / 2 - 5
+    if max(map(len, names)) * 6 > room:
+        names[1:] = [sub("x", j) for j in range(1, count)]
     return [
         Lines(edges[chosen], "accent", 9, opacity=0.25),
         Lines(edges, "faint", 1.5),
@@ -90,7 +92,7 @@ def _inputs(moment: PerceptronMoment, turn: Turn, view: View, adder: Floats) -> 
         Labels((starts + bends) / 2, texts, "warning" if mended else "text", offset=(4, -11)),
         *_nodes(nodes, "muted", height=26),
         Labels(nodes, [figure(value, 3) for value in values], size=11),
-        Labels(nodes, names, "muted", 11, "right", (-NODE / 2 - 4, 0), room=left - NODE / 2 - 5),
+        Labels(nodes, names, "muted", 11, "right", (-NODE / 2 - 4, 0), room=room),
     ]
 
 
