@@ -12,8 +12,10 @@ class Fix:
     label: str
     changes: Mapping[str, object] = field(default_factory=dict)
     algorithm: str | None = None  # switch to this algorithm
+    data: str | None = None  # load the data set of this name
     sample: int | None = None  # keep a random sample of this many rows
     command: Literal["reset", "reseed", "example"] | None = None
+    tip: str = ""
 
 
 class InputError(Exception):

@@ -4,9 +4,11 @@ from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Job
 from engine.data.dataset import Dataset
-from engine.data.prepare import prepare
+from engine.data.prepare import EXAMPLE, no_rows, prepare
 from engine.errors import Fix, InputError
 from engine.settings import Settings
+
+KINDS = {"table": "a table", "images": "a set of images", "picture": "a picture", "text": "a text"}
 
 
 def make_job(
@@ -17,10 +19,18 @@ def make_job(
     like: Job[Any] | None = None,
 ) -> Job[Any]:
     """Prepare the data, or take it from the job `like` if that would give the same."""
+    if not algorithm.suits(dataset):
+        held = KINDS[dataset.layout.kind]
+        raise InputError(
+            f"{algorithm.title} reads {KINDS[algorithm.reads[0]]}, and “{dataset.name}” is {held}.",
+            EXAMPLE,
+        )
     task = algorithm.task(settings, dataset)
     wanted = (dataset, task, settings.scaling)
     if like and (like.dataset, like.data.task, like.settings.scaling) == wanted:
         data = like.data
+    elif not algorithm.reads or dataset.layout.kind == "text":
+        data = no_rows(task)
     else:
         data = prepare(dataset, task, settings.scaling, algorithm.sensitivity)
     most = algorithm.most_rows

@@ -15,6 +15,7 @@ from engine.explanation import Explanation
 from engine.jobs import make_job
 from engine.scene.canvas import bare_canvas, spotlight
 from engine.scene.geometry import View
+from engine.scene.grid import message_scene
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
 from engine.timeline.timeline import Timeline
@@ -61,6 +62,9 @@ class Session:
         self.seed = seed
         self.axes: Axes = None
         self.focus: Focus | None = None
+        self.pointer: tuple[float, float] | None = None
+        self._last_drag: tuple[int | None, tuple[float, float]] | None = None
+        self._views: Mapping[str, View] = {}
         self._plane: tuple[Axes, Plane] | None = None
         self.choose(name, changes)
 
@@ -137,7 +141,9 @@ class Session:
         """Pass on a drag of one of the algorithm's own marks."""
         if self.running is None:
             return
-        change = self.algorithm.react(self.moment(), handle, xy)
+        last, self._last_drag = self._last_drag, (gesture, xy)
+        before = last[1] if last and gesture and last[0] == gesture else None
+        change = self.algorithm.react(replace(self.moment(), dragged_from=before), handle, xy)
         if isinstance(change, Edit):
             self._settings = self.settings
             self._edit(self._settings, change, gesture)
@@ -154,7 +160,7 @@ class Session:
         except InputError as error:  # the run waits, and goes on once the data is usable again
             self.problem = error
 
-    def moment(self, canvas: View | None = None) -> Moment[Any, Any]:
+    def moment(self) -> Moment[Any, Any]:
         timeline = self.running
         if timeline is None:
             raise self.problem or RuntimeError("there is no run")
@@ -162,24 +168,25 @@ class Session:
         if not self._plane or self._plane[0] != self.axes or self._plane[1].data is not job.data:
             self._plane = self.axes, plane_of(job.dataset, job.data, self.axes)
         state, plane = timeline.stop.state, self._plane[1]
-        return Moment(
-            job, state, timeline.phases, timeline.phase, plane, self.focus, canvas or View()
-        )
+        phases, phase = timeline.phases, timeline.phase
+        return Moment(job, state, phases, phase, plane, self.focus, self._views, self.pointer)
 
     def frame(self, views: Mapping[str, View]) -> Frame:
         """The explanation, and a scene for each of the algorithm's panels that has a view."""
         algorithm, timeline = self.algorithm, self.running
         if timeline is None:
             task = algorithm.task(self._settings, self.dataset)
-            scenes = {CANVAS.key: bare_canvas(self.dataset, task, self.axes)}
+            view = views.get(CANVAS.key, View())
+            scenes = {CANVAS.key: idle_canvas(algorithm, self.dataset, task, self.axes, view)}
             notice = Notice(str(self.problem), self.problem.fixes if self.problem else ())
             return Frame(
                 algorithm, self._settings, task, scenes, Explanation(algorithm.summary), notice
             )
-        moment = self.moment(views.get(CANVAS.key))
+        self._views = views
+        moment = self.moment()
         keys = [panel.key for panel in (CANVAS, *algorithm.panels) if panel.key in views]
         scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
-        if moment.point is not None and CANVAS.key in scenes:
+        if CANVAS.key in scenes and algorithm.canvas == CANVAS and moment.point is not None:
             canvas = scenes[CANVAS.key]
             ring = spotlight(moment.plane.xy[moment.point])
             scenes[CANVAS.key] = replace(canvas, marks=[*canvas.marks, ring])
@@ -196,6 +203,15 @@ class Session:
             _track(timeline),
             _notes(moment, timeline),
         )
+
+
+def idle_canvas(
+    algorithm: AnyAlgorithm, dataset: Dataset, task: Task, axes: Axes, view: View
+) -> Scene:
+    """The canvas while there is no model to show."""
+    if algorithm.canvas == CANVAS:
+        return bare_canvas(dataset, task, axes)
+    return message_scene(algorithm.summary, view)
 
 
 def _track(timeline: Timeline) -> Track:
@@ -224,6 +240,8 @@ def _track(timeline: Timeline) -> Track:
 
 def _notes(moment: Moment[Any, Any], timeline: Timeline) -> tuple[str, ...]:
     data, plane, notes = moment.job.data, moment.plane, []
+    if timeline.algorithm.canvas != CANVAS:
+        return ()
     if any(event.patch for event in timeline.events[timeline.stop.segment :]):
         notes.append("These are the points as they were then; your later edits lie ahead.")
     if plane.hidden:

@@ -22,6 +22,7 @@ class Ui:
     slider: tuple[float, float] | None = None  # the useful range; any valid value can be typed
     log: bool = False
     folded: bool = False  # under "More settings"
+    hidden: bool = False  # set by clicking in a picture, so not in the form
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
 
@@ -73,3 +74,9 @@ class Settings(BaseModel):
         own = [r for r, p in zip(reasons, problems, strict=True) if p["loc"][:1] == (key,)]
         reason = ", or ".join(text[0].lower() + text[1:] for text in list(dict.fromkeys(own))[:2])
         return f"{key} cannot be {str(values[key])[:60]}: {reason.replace('input ', 'it ')}."
+
+
+class Unscaled(Settings):
+    """The base for algorithms that read no table, and so have nothing to scale."""
+
+    scaling: Annotated[Literal["none"], Ui("Scaling", "Not used.", hidden=True)] = "none"

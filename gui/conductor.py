@@ -1,14 +1,17 @@
 """Keeps one request in flight to the worker, and paces them while a run plays."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from engine.scene.geometry import View
+from engine.session import Session
 from gui.worker import Intent, Reply, Request, Worker
 
 FRAME_MS = 16
 PATIENCE_MS = 150
+
+T = TypeVar("T")
 
 
 class Conductor(QObject):
@@ -16,10 +19,11 @@ class Conductor(QObject):
 
     replied = Signal(object)
     waiting = Signal()  # the worker has been busy for a noticeable time
+    _answered = Signal(object, object)
 
-    def __init__(self, worker: Worker, views: Callable[[], Mapping[str, View]]) -> None:
+    def __init__(self, worker: Worker, request: Callable[[list[Intent]], Request]) -> None:
         super().__init__()
-        self.worker, self._views = worker, views
+        self.worker, self._request = worker, request
         self._queue: list[tuple[object, Intent]] = []
         self._wanted = self._in_flight = self._started = False
         self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -29,6 +33,7 @@ class Conductor(QObject):
         # Intents sent while handling one event go out together.
         self._soon = QTimer(self, interval=0, singleShot=True)
         self._soon.timeout.connect(self._send)
+        self._answered.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         worker.replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -63,23 +68,30 @@ class Conductor(QObject):
         if not self._clock.isActive():  # while playing, it goes out with the next tick
             self._soon.start()
 
+    def ask(self, question: Callable[[Session], T], answered: Callable[[T], object]) -> None:
+        """Have `question` worked out on the worker, and `answered` called here with the result."""
+        self.tell(lambda session, _: self._answered.emit(answered, question(session)))
+
     def refresh(self) -> None:
         self._wanted = True
         self._soon.start()
+
+    def _pass_on(self, answered: Callable[[object], object], answer: object) -> None:
+        answered(answer)
 
     def _send(self) -> None:
         if self._started and self._wanted and not self._in_flight:
             intents, self._queue = [intent for _, intent in self._queue], []
             self._wanted, self._in_flight = False, True
             self._patience.start()
-            self.worker.ask(Request(intents, self._views()))
+            self.worker.ask(self._request(intents))
 
     def _receive(self, reply: Reply) -> None:
         self._in_flight = False
         self._patience.stop()
         if not self._started:
             return
-        if not reply.moving:
+        if not reply.moving and not (reply.report and reply.report.again):
             self._clock.stop()
         elif not self._clock.isActive():
             self._clock.start()

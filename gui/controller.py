@@ -3,25 +3,25 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import Notice
 from engine.arrays import Floats, Ints
 from engine.data import editing
 from engine.data.catalogue import load_data
-from engine.data.dataset import Task
+from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
 from engine.errors import Fix
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
+from engine.scene.marks import CANVAS, Focus
 from engine.session import Session
 from engine.settings import Settings
 from engine.timeline.playback import Playback
 from gui import transport
 from gui.conductor import Conductor
 from gui.document import Document
-from gui.worker import Worker
+from gui.views.scene_view import SceneView
+from gui.worker import Intent, Request, Worker
 
 
 class Controller(QObject):
@@ -30,40 +30,61 @@ class Controller(QObject):
     experiment_changed = Signal(bool)  # whether it is another picture, to be framed anew
     noticed = Signal(object)  # a Notice that does not come from the run
 
-    def __init__(self, name: str, views: Callable[[], Mapping[str, View]]) -> None:
+    def __init__(self, name: str, request: Callable[[list[Intent]], Request]) -> None:
         super().__init__()
         self.algorithm = algorithm_named(name)
         self.settings: Settings = self.algorithm.settings()
         self.document = Document(load_data(self.algorithm.example))
         self.axes: Axes = None
-        self.conductor = Conductor(Worker(name, self.document.dataset), views)
+        self.conductor = Conductor(Worker(name, self.dataset), request)
         self.tell = self.conductor.tell
         self.document.changed.connect(self._data_changed)
 
     @property
-    def task(self) -> Task:
-        return self.algorithm.task(self.settings, self.document.dataset)
+    def dataset(self) -> Dataset:
+        return self.document.dataset
 
-    def choose_algorithm(self, name: str, changes: Mapping[str, Any] | None = None) -> None:
+    @property
+    def has_points(self) -> bool:
+        """Whether the canvas shows the table's rows, for the tools to edit."""
+        return self.algorithm.canvas == CANVAS
+
+    def link(self, view: SceneView) -> None:
+        """Have a view's selections, drags and buttons go to the algorithm."""
+        view.view_changed.connect(self.conductor.refresh)
+        view.selected.connect(self.select)
+        view.dragged.connect(self.drag)
+        view.changes_asked.connect(self.change_settings)
+
+    @property
+    def task(self) -> Task:
+        return self.algorithm.task(self.settings, self.dataset)
+
+    def choose_algorithm(
+        self, name: str, changes: Mapping[str, Any] | None = None, data: str | None = None
+    ) -> None:
         """Switch algorithm. The user's data stays; an untouched example gives way to the new."""
         self.algorithm = algorithm = algorithm_named(name)
         self.settings = algorithm.settings.checked(changes or {})
-        if self.document.version.example and changes is None:
-            self.document.blockSignals(True)
-            self.load_example()
-            self.document.blockSignals(False)
-        dataset, self.axes = self.document.dataset, None
+        untouched = self.document.version.example and changes is None
+        with QSignalBlocker(self.document):
+            if data:
+                self.document.replace(load_data(data), example=True)
+            elif untouched or not algorithm.suits(self.dataset):
+                self.load_example()
+        dataset, self.axes = self.dataset, None
 
         def choose(session: Session, playback: Playback) -> None:
             playback.pause()
-            playback.pace, session.axes = algorithm.pace, None
+            playback.pace, session.axes, session.pointer = algorithm.pace, None, None
             session.choose(name, changes, dataset)
 
         self.tell(choose)
         self.experiment_changed.emit(True)
 
     def load_example(self) -> None:
-        self.document.replace(load_data(self.algorithm.example), example=True)
+        if self.algorithm.reads:
+            self.document.replace(load_data(self.algorithm.example), example=True)
 
     def change_settings(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
         def change(session: Session, playback: Playback) -> None:
@@ -82,16 +103,27 @@ class Controller(QObject):
         self.tell(lambda session, _: setattr(session, "focus", focus), key="select")
 
     def drag(self, handle: Focus, xy: tuple[float, float], gesture: int) -> None:
-        self.tell(lambda session, _: session.drag(handle, xy, gesture), key=("drag", gesture))
+        def drag(session: Session, playback: Playback) -> None:
+            session.drag(handle, xy, gesture)
+            if session.running and not session.running.ended:
+                playback.resume_if_ran_out()
+
+        # A stroke across a diagram needs every place; a handle needs only the latest.
+        stroke = not handle.key and not self.has_points
+        self.tell(drag, key=None if stroke else ("drag", gesture))
+
+    def point_at(self, xy: tuple[float, float] | None) -> None:
+        if self.algorithm.follows_pointer:
+            self.tell(lambda session, _: setattr(session, "pointer", xy), key="pointer")
 
     def set_pace(self, pace: int) -> None:
         self.tell(lambda _, playback: setattr(playback, "pace", pace), key="pace")
 
     def apply_fix(self, fix: Fix) -> None:
         if fix.sample:
-            self.document.replace(editing.sample_rows(self.document.dataset, fix.sample))
-        if fix.algorithm:
-            self.choose_algorithm(fix.algorithm, fix.changes)
+            self.document.replace(editing.sample_rows(self.dataset, fix.sample))
+        if fix.algorithm or fix.data:
+            self.choose_algorithm(fix.algorithm or self.algorithm.name, fix.changes, fix.data)
         elif fix.changes:
             self.change_settings(fix.changes)
         if fix.command == "example":
@@ -101,21 +133,21 @@ class Controller(QObject):
 
     def add_points(self, xy: Floats, label: int, gesture: int) -> None:
         if shown := self._editable_columns():
-            self.document.edit(editing.add_points(self.document.dataset, shown, xy, label), gesture)
+            self.document.edit(editing.add_points(self.dataset, shown, xy, label), gesture)
 
     def move_point(self, point: int, xy: tuple[float, float], gesture: int) -> None:
         if shown := self._editable_columns():
-            self.document.edit(editing.move_point(self.document.dataset, shown, point, xy), gesture)
+            self.document.edit(editing.move_point(self.dataset, shown, point, xy), gesture)
 
     def erase_points(self, ids: Ints, gesture: int = 0) -> None:
-        before = self.document.dataset
+        before = self.dataset
         after = editing.erase_points(before, ids)
         if len(after.table) < len(before.table):
             self.document.edit(after, gesture)
 
     def clear_points(self) -> None:
         """Erase every point, in view or not. The run begins again with the next ones."""
-        dataset = self.document.dataset
+        dataset = self.dataset
         if len(dataset.table):
             self.document.edit(editing.erase_points(dataset, dataset.table.ids))
             self.tell(transport.INTENTS["reset"])
@@ -124,7 +156,7 @@ class Controller(QObject):
         self.document.replace(editing.blank(self.task))
 
     def _editable_columns(self) -> Shown | None:
-        dataset = self.document.dataset
+        dataset = self.dataset
         shown = None if self.axes == "pca" else shown_columns(dataset, self.task, self.axes)
         if shown is None:
             text = "Points can be placed and moved only while the canvas shows the table's columns."
@@ -132,7 +164,7 @@ class Controller(QObject):
         return shown
 
     def _data_changed(self, edited: bool, gesture: int) -> None:
-        dataset = self.document.dataset
+        dataset = self.dataset
 
         def edit(session: Session, playback: Playback) -> None:
             session.edit_points(dataset, gesture or None)

@@ -1,5 +1,7 @@
 """Small widgets and layouts that several panels use."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -67,6 +70,17 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
+def split(orientation: Qt.Orientation, shares: Mapping[QWidget, int]) -> QSplitter:
+    """Panels with draggable gaps between them, sized in proportion to their shares."""
+    splitter = QSplitter(orientation)
+    splitter.setChildrenCollapsible(False)
+    splitter.setHandleWidth(2 * GAP)
+    for panel in shares:
+        splitter.addWidget(panel)
+    splitter.setSizes([100 * share for share in shares.values()])
+    return splitter
+
+
 def empty(layout: QLayout) -> None:
     """Delete the widgets in a layout."""
     while (item := layout.takeAt(0)) is not None:
@@ -81,6 +95,24 @@ class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
+
+
+class Slot(QWidget):
+    """A place that shows one of several widgets, and takes only that one's size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box = column()
+        self._shown: QWidget | None = None
+        self.setLayout(self._box)
+
+    def show_only(self, widget: QWidget) -> None:
+        if self._shown:
+            self._shown.hide()
+        if self._box.indexOf(widget) < 0:
+            self._box.addWidget(widget)
+        widget.show()
+        self._shown = widget
 
 
 class Readout(QWidget):
@@ -130,6 +162,10 @@ class IconButton(QToolButton):
             action.changed.connect(self._mirror)
             self._mirror()
 
+    def describe(self, tip: str) -> None:
+        self.setToolTip(tip)
+        self.setAccessibleName(tip)
+
     def show_icon(self, name: str) -> None:
         self._name = name
         self.setIcon(icon(name, self._ink))
@@ -155,8 +191,7 @@ class Chooser(IconButton):
         self.setObjectName("chooser")
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.setToolTip(tip)
-        self.setAccessibleName(tip)
+        self.describe(tip)
 
     def show_choice(self, text: str) -> None:
         short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 170)

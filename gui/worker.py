@@ -21,22 +21,38 @@ Intent = Callable[[Session, Playback], object]
 
 
 @dataclass(frozen=True)
+class Report:
+    """What a tab worked out on the worker. It may have altered the frame, say to add marks."""
+
+    frame: Frame
+    payload: object = None
+    again: bool = False  # there is more work to do, so another frame should follow
+    formulas: Sequence[str] = ()  # in the payload, to be typeset in advance
+
+
+Reporter = Callable[[Session, Playback, Frame], Report]
+
+
+@dataclass(frozen=True)
 class Request:
     """Intents to carry out in order, and the views to draw afterwards."""
 
     intents: Sequence[Intent]
     views: Mapping[str, View]
+    reporter: Reporter | None = None
+    owner: object = None  # whose reporter it is
 
 
 @dataclass(frozen=True)
 class Reply:
-    """The answer to one request. It has no frame if nothing has changed."""
+    """The answer to one request. It has no report if nothing has changed."""
 
-    frame: Frame | None
+    report: Report | None
     moving: bool
     pace: int
     stepped: bool = False  # the position changed, so marks may glide
     complaint: InputError | None = None
+    owner: object = None
     fault: str = ""  # the traceback of an unexpected exception
 
 
@@ -52,6 +68,7 @@ class Worker(QObject):
         self._session: Session | None = None
         self._playback = Playback(0)
         self._clock = perf_counter()
+        self._again = False
         self._drawn: tuple[object, Mapping[str, View]] | None = None
         self._thread = Thread(target=self._serve, name="engine", daemon=True)
 
@@ -96,11 +113,13 @@ class Worker(QObject):
         else:
             playback.pause()
         unchanged = not request.intents and (position, request.views) == self._drawn
-        if unchanged and playback.moving == was_moving:
+        if unchanged and playback.moving and was_moving and not self._again:
             return Reply(None, playback.moving, playback.pace)
         stepped = self._drawn is not None and position != self._drawn[0]
         frame = session.frame(request.views)
         self._drawn = position, request.views
-        for latex in frame.explanation.formulas:
+        report = request.reporter(session, playback, frame) if request.reporter else Report(frame)
+        self._again = report.again
+        for latex in (*report.frame.explanation.formulas, *report.formulas):
             typeset(latex)
-        return Reply(frame, playback.moving, playback.pace, stepped, complaint)
+        return Reply(report, playback.moving, playback.pace, stepped, complaint, request.owner)

@@ -2,18 +2,43 @@
 
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.errors import InputError
 
-# The name on the command line, and the module whose ALGORITHM it is. The menu keeps this order.
-MODULES = {
-    "linear-regression": "linear_regression",
-    "perceptron": "perceptron",
-    "network": "network",
-    "k-means": "kmeans",
-    "hierarchical": "hierarchical",
+# By menu heading: the name on the command line, and the module whose ALGORITHM it is.
+FAMILIES = {
+    "Supervised": {
+        "linear-regression": "linear_regression",
+        "perceptron": "perceptron",
+        "logistic-regression": "logistic_regression",
+        "network": "network",
+        "k-nn": "knn",
+        "decision-tree": "decision_tree",
+    },
+    "Without labels": {
+        "k-means": "kmeans",
+        "hierarchical": "hierarchical",
+        "dbscan": "dbscan",
+        "pca": "pca",
+        "t-sne": "tsne",
+        "anomalies": "anomalies",
+    },
+    "From reward": {
+        "value-iteration": "value_iteration",
+        "q-learning": "q_learning",
+    },
+    "Deep learning": {
+        "convolution": "convolution",
+        "cnn": "cnn",
+        "autoencoder": "autoencoder",
+        "attention": "attention",
+        "transformer": "transformer",
+    },
 }
+MODULES = {name: module for family in FAMILIES.values() for name, module in family.items()}
+MODULES = {k: v for k, v in MODULES.items() if (s := find_spec(f"{__name__}.{v}")) and s.origin}
 
 
 @cache

@@ -17,7 +17,7 @@ from engine.data.scaling import Sensitivity
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
-from engine.scene.marks import Focus, Panel, Scene
+from engine.scene.marks import CANVAS, Focus, Panel, Scene
 from engine.settings import Settings
 
 Status = Literal["running", "converged", "finished", "diverged", "cycling"]
@@ -60,11 +60,17 @@ class Moment(Generic[S, T]):
     phase: int
     plane: Plane
     focus: Focus | None = None
-    canvas: View = field(default_factory=View)
+    views: Mapping[str, View] = field(default_factory=dict)  # of the panels last drawn
+    pointer: tuple[float, float] | None = None  # over the canvas, if the algorithm follows it
+    dragged_from: tuple[float, float] | None = None  # in `react`: the drag's previous place
 
     @property
     def name(self) -> str:
         return self.phases[self.phase]
+
+    @property
+    def canvas(self) -> View:
+        return self.views.get(CANVAS.key, View())
 
     @property
     def point(self) -> int | None:
@@ -110,9 +116,13 @@ class Algorithm(ABC, Generic[S, T]):
     title: ClassVar[str]
     summary: ClassVar[str]  # one sentence for a newcomer
     settings: type[S]
-    example: ClassVar[str]  # the data set that it opens on
+    example: ClassVar[str] = "moons"  # the data set that it opens on
     panels: ClassVar[tuple[Panel, ...]]
     sensitivity: ClassVar[Sensitivity]
+    # The kinds of data that it reads. With none, it ignores the data.
+    reads: ClassVar[tuple[str, ...]] = ("table", "images", "picture")
+    canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
+    follows_pointer: ClassVar[bool] = False
     step_name: ClassVar[str] = "epoch"
     part_name: ClassVar[str] = "batch"
     curve_name: ClassVar[str] = "loss"
@@ -125,6 +135,17 @@ class Algorithm(ABC, Generic[S, T]):
     @abstractmethod
     def task(self, settings: S, dataset: Dataset) -> Task:
         """What to prepare the data for. Must be quick."""
+
+    def suits(self, dataset: Dataset) -> bool:
+        return not self.reads or dataset.layout.kind in self.reads
+
+    def panels_for(self, settings: S, dataset: Dataset) -> tuple[Panel, ...]:
+        """Those of `panels` that apply. There must be at least one."""
+        return self.panels
+
+    def offers(self, settings: S, dataset: Dataset) -> tuple[Fix, ...]:
+        """Things to try, as buttons under the settings. Labels fit about 24 characters."""
+        return ()
 
     @abstractmethod
     def start(self, job: Job[S]) -> T:

@@ -78,7 +78,8 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
     settings = algorithm.settings.checked(changes)
     with progress("Reading", not options.json) as report:
         source = algorithm.example if options.data is None else options.data
-        dataset, notes = load_with_notes(source, progress=report)
+        prose = "text" in algorithm.reads
+        dataset, notes = load_with_notes(source, progress=report, prose=prose)
     if not len(dataset.table):
         raise InputError(f"“{dataset.name}” has no rows.")
     supervised = algorithm.task(settings, dataset) != "clustering"

@@ -1,8 +1,10 @@
 """The tables that come with Chalkstep. `tools/make_data.py` writes their files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from engine.data.dataset import Layout
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
@@ -21,6 +23,7 @@ class Bundled:
     credit: str
     synthetic: bool = False
     numbered_classes: int | None = None  # a column whose numbers are names of classes
+    layout: Layout = field(default_factory=Layout)
 
     @property
     def path(self) -> Path:
@@ -53,6 +56,7 @@ _TABLES = (
         "Handwritten digits, 8 × 8",
         f"E. Alpaydin and C. Kaynak (1998). {UCI}.",
         numbered_classes=64,
+        layout=Layout("images", 8, 8),
     ),
     *(
         Bundled(

@@ -4,12 +4,14 @@ A `str` is tried as a name first. A `Path` is always a file, and so is "./iris".
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.data.bundled import BUNDLED
 from engine.data.dataset import Dataset
 from engine.data.generated import RECIPES, generate
+from engine.data.media import PICTURE_SUFFIXES, read_picture, read_text
 from engine.errors import InputError, Progress
 
 if TYPE_CHECKING:
@@ -32,15 +34,24 @@ def load_data(name_or_path: str | Path, seed: int = 0) -> Dataset:
 
 
 def load_with_notes(
-    name_or_path: str | Path, seed: int = 0, progress: Progress | None = None
+    name_or_path: str | Path,
+    seed: int = 0,
+    progress: Progress | None = None,
+    *,
+    prose: bool = False,
 ) -> tuple[Dataset, tuple[str, ...]]:
-    """The same, with what the reader skipped or assumed."""
+    """The same, with what the reader skipped or assumed. `prose` reads a file as one text."""
     name = name_or_path if isinstance(name_or_path, str) else ""
     if name in RECIPES:
         return generate(name, seed=seed), ()
+    if name not in BUNDLED and Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
+        return read_picture(Path(name_or_path)), ()
+    if name not in BUNDLED and prose:
+        return read_text(Path(name_or_path)), ()
     reading = read_data(name_or_path, progress)
-    if name in BUNDLED:
-        return dataset_of(reading, BUNDLED[name].title, BUNDLED[name].credit), reading.notes
+    if bundled := BUNDLED.get(name):
+        dataset = dataset_of(reading, bundled.title, bundled.credit)
+        return replace(dataset, layout=bundled.layout), reading.notes
     return dataset_of(reading, Path(name_or_path).name), reading.notes
 
 

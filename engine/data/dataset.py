@@ -1,6 +1,6 @@
 """A table together with the part each column plays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -21,6 +21,15 @@ class Roles:
     targets: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What the rows are: plain records, grey images, the pixels of one picture, or one text."""
+
+    kind: Literal["table", "images", "picture", "text"] = "table"
+    height: int = 0
+    width: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The user's data. `drawn` marks sets that were generated or clicked on the canvas."""
@@ -31,6 +40,7 @@ class Dataset:
     targets: tuple[int, ...]
     drawn: bool = False
     credit: str = ""
+    layout: Layout = field(default_factory=Layout)
 
     @cached_property
     def natural_task(self) -> Task:

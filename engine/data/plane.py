@@ -82,6 +82,10 @@ class Plane:
 
 
 def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
+    if not len(data):
+        nowhere, sides = np.empty((0, 2)), (Axis(""), Axis(""))
+        origin = np.empty(0)
+        return Plane(data, sides, nowhere, DRAWING_AREA, None, origin, nowhere.T, nowhere, (), None)
     shown = None if axes == "pca" else shown_columns(dataset, data.task, axes)
     if shown is None:
         return _principal_plane(dataset, data)

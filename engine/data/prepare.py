@@ -44,6 +44,13 @@ class Data:
         return row if row < len(self) and self.ids[row] == point_id else None
 
 
+def no_rows(task: Task) -> Data:
+    """The data of an algorithm that reads no table."""
+    values, places = np.empty((0, 0)), np.empty(0, dtype=np.int64)
+    scale = Scale.fit(values, "none")
+    return Data(task, values, values, places, (), places, places, places, (), (), scale, ())
+
+
 def prepare(
     dataset: Dataset, task: Task, scaling: Method | Literal["auto"], sensitivity: Sensitivity
 ) -> Data:

@@ -74,6 +74,7 @@ class View:
     width: int = 640
     height: int = 480
     window: Rect | None = None
+    fine: bool = False  # nothing is moving, so a `rough` scene may now take its time
 
     @property
     def pixels(self) -> Rect:

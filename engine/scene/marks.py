@@ -141,7 +141,21 @@ class Button(BaseMark):
     width: float = 20.0
 
 
-Mark = Points | Lines | Curve | Image | Tiles | Boxes | Labels | Button
+@dataclass(frozen=True, eq=False)
+class Dial(BaseMark):
+    """A number to type over, 20 pixels high and centred on `at`; with a `span`, a slider too.
+
+    A new value goes to `react` as `focus` dragged to (value, 0).
+    """
+
+    at: tuple[float, float]
+    value: float
+    focus: Focus
+    span: tuple[float, float] | None = None
+    width: float = 60.0
+
+
+Mark = Points | Lines | Curve | Image | Tiles | Boxes | Labels | Button | Dial
 
 
 @dataclass(frozen=True)
@@ -165,6 +179,7 @@ class Scene:
     legend: Sequence[Key] = ()
     facts: Sequence[tuple[str, str]] = ()  # live figures, such as ("loss", "0.213")
     click: str | None = None  # a press or drag on the background goes to `react` as Focus(click)
+    rough: bool = False  # drawn coarsely for speed; it is asked for again with a `fine` view
 
 
 @dataclass(frozen=True)

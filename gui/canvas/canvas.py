@@ -26,6 +26,7 @@ class Canvas(SceneView):
     added = Signal(object, int)  # places, and a gesture
     moved = Signal(int, object, int)  # a point's id, a place and a gesture
     erased = Signal(object, int)  # ids, and a gesture
+    pointed = Signal(object)  # the place under the pointer, or None
 
     def __init__(self) -> None:
         super().__init__(CANVAS)
@@ -34,9 +35,13 @@ class Canvas(SceneView):
         self._scatter = np.random.default_rng()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
+    @property
+    def _editing(self) -> bool:
+        return self.tool != "inspect" and self.panel == CANVAS
+
     def press(self, pixel: QPointF, hit: Hit | None) -> None:
         point = hit.focus.key[0] if hit and hit.focus.kind == "point" else None
-        if self.tool == "inspect" or (hit and hit.drag and self.tool not in RADIUS):
+        if not self._editing or (hit and hit.drag and self.tool not in RADIUS):
             super().press(pixel, hit)
             return
         # The view would otherwise reframe itself under the pointer as the points change.
@@ -108,22 +113,28 @@ class Canvas(SceneView):
                     self.erased.emit(mark.keys[under], self.gesture)
 
     def cursor_over(self, hit: Hit | None) -> Qt.CursorShape:
+        if not self._editing:
+            return super().cursor_over(hit)
         if self.tool == "move":
             return Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.SizeAllCursor
-        return super().cursor_over(hit) if self.tool == "inspect" else Qt.CursorShape.CrossCursor
+        return Qt.CursorShape.CrossCursor
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
+        inside = self.mapping.area.contains(self._pointer)
+        self.pointed.emit(self._tidy(self.mapping.place(self._pointer)) if inside else None)
         if self.tool in RADIUS:
             self.update()
         super().mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
+        self.pointed.emit(None)
         self.update()
 
     def paint_over(self, painter: QPainter) -> None:
-        if self._pointer and self.tool in RADIUS and self.mapping.area.contains(self._pointer):
+        spraying = self._editing and self.tool in RADIUS
+        if spraying and self._pointer and self.mapping.area.contains(self._pointer):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(line_pen(theme.colour("muted"), 1.2, dashed=True))
             painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -26,7 +26,11 @@ class AxesChooser(QWidget):
         self.up.edited.connect(lambda value, _: self._choose(1, value))
         self.setLayout(column(label("Canvas", "heading"), self.across, self.up, gap=2))
 
-    def show_axes(self, dataset: Dataset, task: Task, axes: Axes) -> None:
+    def show_axes(self, dataset: Dataset, task: Task, axes: Axes, wanted: bool) -> None:
+        if not wanted:
+            self._offered = None
+            self.hide()
+            return
         features, columns = dataset.roles(task).features, dataset.table.columns
         names: dict[object, str] = {
             i: columns[i].name for i in features if columns[i].kind != "text"

@@ -72,10 +72,13 @@ class SettingsForm(QWidget):
         empty(self._folded)
         self.controls = {}
         for key, ui in settings.declared().items():
+            if ui.hidden:
+                continue
             control = control_for(type(settings).model_fields[key].annotation, ui)
             control.edited.connect(lambda value, gesture, key=key: self._ask(key, value, gesture))
             (self._folded if ui.folded else self._main).addWidget(control)
             self.controls[key] = control
+        self.more.setVisible(self._folded.count() > 0)
 
     def _ask(self, key: str, value: object, gesture: int) -> None:
         if self._settings is None:

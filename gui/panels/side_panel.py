@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from gui.panels.axes_chooser import AxesChooser
+from gui.panels.fixes import FixButtons
 from gui.panels.settings_form import SettingsForm
 from gui.theme import GAP
 from gui.widgets import column, holder, label
@@ -16,11 +17,11 @@ class SidePanel(QScrollArea):
         super().__init__()
         self.summary = label(style="muted", wrap=True)
         self.form, self.axes = SettingsForm(), AxesChooser()
-        layout = column(self.summary, self.form, self.axes, None, gap=3)
+        self.offers = FixButtons(column())
+        layout = column(self.summary, self.form, self.offers, self.axes, None, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.setWidget(holder(layout))
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(200)

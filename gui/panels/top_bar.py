@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.algorithms import MODULES, algorithm_named
+from engine.algorithms import FAMILIES, MODULES, algorithm_named
 from gui.canvas.canvas import Tool
 from gui.canvas.class_bar import ClassBar
 from gui.widgets import Chooser, IconButton, row
@@ -54,8 +54,10 @@ class TopBar(QWidget):
     def _fill_menu(self) -> None:
         if not self.menu.isEmpty():
             return
-        for name in MODULES:
-            algorithm = algorithm_named(name)
-            action = self.menu.addAction(algorithm.title)
-            action.setToolTip(algorithm.summary)
-            action.triggered.connect(lambda _=False, name=name: self.algorithm_chosen.emit(name))
+        for heading, family in FAMILIES.items():
+            self.menu.addSection(heading)
+            for name in filter(MODULES.__contains__, family):
+                algorithm = algorithm_named(name)
+                action = self.menu.addAction(algorithm.title)
+                action.setToolTip(algorithm.summary)
+                action.triggered.connect(lambda _=False, n=name: self.algorithm_chosen.emit(n))

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.scene.marks import Button, Image, Lines, Mark
+from engine.scene.marks import Button, Dial, Image, Lines, Mark
+
+Still = Button | Dial | Image
 
 
 def can_glide(marks: Sequence[Mark]) -> bool:
@@ -22,7 +24,7 @@ def between(old: Sequence[Mark], new: Sequence[Mark], progress: float) -> list[M
 
 
 def _blend(old: Mark | None, new: Mark, share: float) -> Mark:
-    if old is None or isinstance(old, Button | Image) or isinstance(new, Button | Image):
+    if old is None or isinstance(old, Still) or isinstance(new, Still):
         return new
     if old.xy.shape != new.xy.shape or np.array_equal(old.xy, new.xy):
         return new

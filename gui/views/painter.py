@@ -7,8 +7,21 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from engine.arrays import Bools, Floats, Ints
-from engine.scene.marks import Boxes, Button, Curve, Image, Ink, Labels, Lines, Mark, Points, Tiles
+from engine.scene.marks import (
+    Boxes,
+    Button,
+    Curve,
+    Dial,
+    Image,
+    Ink,
+    Labels,
+    Lines,
+    Mark,
+    Points,
+    Tiles,
+)
 from gui import theme
+from gui.views.dials import paint_dial
 from gui.views.images import coloured
 from gui.views.mapping import FAR, Mapping, draw_segments, joined
 from gui.views.markers import COLOURS, PointPainter, stamp
@@ -66,6 +79,8 @@ class MarkPainter:
                     _labels(painter, mark, mapping)
                 case Button():
                     _button(painter, mark, mapping)
+                case Dial():
+                    paint_dial(painter, mark, mapping)
         painter.setOpacity(1.0)
 
 

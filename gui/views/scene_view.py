@@ -17,8 +17,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.scene.geometry import Rect, View
-from engine.scene.marks import Focus, Mark, Panel, Scene
+from engine.scene.marks import Dial, Focus, Mark, Panel, Scene
 from gui import theme
+from gui.views.dials import DialEditor, dial_parts, slid_value
 from gui.views.glide import between, can_glide
 from gui.views.mapping import Mapping
 from gui.views.picking import Hit, button_at, hit_at
@@ -52,7 +53,7 @@ class SceneView(QWidget):
         self._pressed = QPointF()
         self._moved = False
         self._on_drag: Drag | None = None
-        self._on_click: Callable[[], None] | None = None
+        self._on_click: Callable[[], object] | None = None
         self.gesture = 0
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -76,9 +77,12 @@ class SceneView(QWidget):
         return between(self._from, self.scene.marks, self._progress) if self.scene else []
 
     @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    @property
     def _progress(self) -> float:
-        running = self._glide.state() == QVariantAnimation.State.Running
-        return float(self._glide.currentValue()) if running else 1.0
+        return float(self._glide.currentValue()) if self.gliding else 1.0
 
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         self._from = self.marks if glide_ms else []
@@ -144,8 +148,23 @@ class SceneView(QWidget):
         elif button := button_at(self.scene.marks, self.mapping, self._pressed):
             if button.changes:
                 self.changes_asked.emit(button.changes)
-        else:
+        elif not any(self._press_dial(mark) for mark in self.scene.marks if isinstance(mark, Dial)):
             self.press(self._pressed, hit_at(self.scene.marks, self.mapping, self._pressed))
+
+    def _press_dial(self, dial: Dial) -> bool:
+        box, track = dial_parts(dial, self.mapping)
+
+        def send(value: float) -> None:
+            self.dragged.emit(dial.focus, (value, 0.0), self.gesture)
+
+        if box.contains(self._pressed):
+            self.when(click=lambda: DialEditor(self, box, dial.value, send))
+        elif track and track.adjusted(-8, 0, 8, 0).contains(self._pressed):
+            self.when(drag=lambda pixel: send(slid_value(dial, track, pixel)))
+            send(slid_value(dial, track, self._pressed))
+        else:
+            return False
+        return True
 
     def press(self, pixel: QPointF, hit: Hit | None) -> None:
         """Decide what a left press starts."""
@@ -159,7 +178,7 @@ class SceneView(QWidget):
         else:
             self.when(drag=self.panner(), click=lambda: self.selected.emit(hit and hit.focus))
 
-    def when(self, drag: Drag | None = None, click: Callable[[], None] | None = None) -> None:
+    def when(self, drag: Drag | None = None, click: Callable[[], object] | None = None) -> None:
         """Say what happens if the press turns into a drag, or into a click."""
         self._on_drag, self._on_click = drag, click
 

@@ -1,0 +1,39 @@
+"""Buttons for remedies and things to try."""
+
+from html import escape
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
+
+from engine.errors import Fix
+from gui.widgets import empty, literal
+
+
+class FixButtons(QWidget):
+    """One button per fix, along the layout it is given. Hidden when there is none."""
+
+    chosen = Signal(object)
+
+    def __init__(self, layout: QBoxLayout) -> None:
+        super().__init__()
+        self.fixes: tuple[Fix, ...] = ()
+        self.buttons: list[QPushButton] = []
+        self._layout = layout
+        self.setLayout(layout)
+        self.hide()
+
+    def show_fixes(self, fixes: tuple[Fix, ...]) -> None:
+        same = [fix.label for fix in fixes] == [fix.label for fix in self.fixes]
+        self.fixes = fixes
+        if same:  # the buttons stay under the pointer
+            return
+        empty(self._layout)
+        self.buttons = [QPushButton(literal(fix.label)) for fix in fixes]
+        for index, (button, fix) in enumerate(zip(self.buttons, fixes, strict=True)):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setToolTip(f"<p>{escape(fix.tip or fix.label)}</p>")
+            button.clicked.connect(lambda _=False, index=index: self.chosen.emit(self.fixes[index]))
+            self._layout.addWidget(button)
+            button.show()
+        self._layout.addStretch(1)
+        self.setVisible(bool(fixes))

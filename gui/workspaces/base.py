@@ -1,0 +1,50 @@
+"""What a tab of the window provides."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from engine.scene.geometry import View
+from engine.session import Frame
+from gui import transport
+from gui.controller import Controller
+from gui.views.scene_view import SceneView
+from gui.worker import Intent, Reporter
+
+
+class Workspace(QObject):
+    """The panels on either side of the canvas. The canvas and the timeline stay where they are."""
+
+    side: QWidget  # 200 pixels wide
+    main: QWidget
+    covers_canvas = False  # `main` takes the canvas's room as well
+    bar: QWidget | None = None  # stands in for the timeline bar
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller)
+        self.controller, self.commands = controller, commands
+
+    def link(self, view: SceneView) -> None:
+        """Have a view's selections, drags and buttons go to the algorithm."""
+        self.controller.link(view)
+
+    def views(self) -> dict[str, View]:
+        """The algorithm's own panels that are showing, to be drawn into each frame."""
+        return {}
+
+    def reporter(self) -> Reporter | None:
+        """What to work out on the worker with the next frame. It must not touch widgets."""
+        return None
+
+    def intent(self, name: str) -> Intent:
+        """What one of the timeline's keys and buttons does while this tab is open."""
+        return transport.INTENTS[name]
+
+    def show_experiment(self, reframe: bool) -> None:
+        """The tab was opened, or the algorithm or data changed; no frame shows that yet."""
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        """A new frame, with the payload of this tab's own report."""

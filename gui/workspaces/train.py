@@ -1,0 +1,62 @@
+"""The Train tab: settings on the left; the model and this step's arithmetic on the right."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+
+from engine.scene.geometry import View
+from engine.scene.grid import message_scene
+from engine.session import Frame
+from gui import transport
+from gui.controller import Controller
+from gui.panels.model_panel import ModelPanel
+from gui.panels.side_panel import SidePanel
+from gui.panels.step_panel import StepPanel
+from gui.widgets import split
+from gui.workspaces.base import Workspace
+
+
+class Train(Workspace):
+    """Shows whatever the algorithm declares."""
+
+    side: SidePanel
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.side, self.model, self.step = SidePanel(), ModelPanel(), StepPanel()
+        self.main = split(Qt.Orientation.Vertical, {self.model: 57, self.step: 43})
+        self.link(self.model.view)
+        self.side.form.changed.connect(controller.change_settings)
+        self.side.axes.chosen.connect(controller.choose_axes)
+        self.side.offers.chosen.connect(controller.apply_fix)
+        self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
+
+    def views(self) -> dict[str, View]:
+        return {self.model.view.panel.key: self.model.view.view}
+
+    def show_experiment(self, reframe: bool) -> None:
+        controller = self.controller
+        algorithm, settings, dataset = controller.algorithm, controller.settings, controller.dataset
+        if reframe:
+            self.model.view.camera = None
+            self.side.summary.setText(algorithm.summary)
+            self.side.form.show_settings(settings)
+        self.model.show_panels(algorithm.panels_for(settings, dataset))
+        self.side.offers.show_fixes(algorithm.offers(settings, dataset))
+        self.side.axes.show_axes(dataset, controller.task, controller.axes, controller.has_points)
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        if not self.controller.conductor.behind:
+            self.side.form.show_settings(frame.settings)
+        view = self.model.view
+        if frame.track is None:
+            view.show_scene(message_scene("The model appears here once it can train.", view.view))
+        elif view.panel.key in frame.scenes:
+            view.show_scene(frame.scenes[view.panel.key], glide_ms)
+        self.step.chips.show_phases(frame.phases, frame.phase)
+        self.step.working.show_explanation(frame.explanation)
+
+
+WORKSPACE = Train

@@ -1,0 +1,41 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from gui import theme
+from gui.app import configure
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    configure(qapp)
+    yield qapp
+    gc.enable()
+
+
+@pytest.fixture
+def launch(application, qtbot, tmp_path, monkeypatch):
+    """Opens windows that keep their files in a scratch folder, and checks that they end cleanly."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setenv("CHALKSTEP_HOME", str(tmp_path / "home"))
+    if theme.current().dark:
+        theme.apply(theme.LIGHT)
+    drivers = []
+
+    def open_on(algorithm="network"):
+        drivers.append(Driver(qtbot, algorithm))
+        return drivers[-1]
+
+    yield open_on
+    for driver in drivers:
+        driver.dispose()
+    gc.collect(1)
+    assert [fault for driver in drivers for fault in driver.faults] == []
+
+
+@pytest.fixture
+def app(launch):
+    return launch()

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+
+def labels(app):
+    column = app.table.columns[-1]
+    return [column.cell(row) for row in range(len(app.table))]
+
+
+def test_a_click_places_a_point_of_the_chosen_class_under_the_pointer(app):
+    app.keys("2")
+    app.click(app.canvas, app.pixel((2.0, 2.5)))
+    assert len(app.points) == 201
+    assert app.points[-1] == pytest.approx((2.0, 2.5), abs=0.02)
+    assert labels(app)[-1] == "B"
+
+
+def test_nine_classes_can_be_drawn_and_trained_on(app):
+    app.keys("Ctrl+Backspace")
+    assert "no points" in app.banner
+    for number in range(1, 10):
+        app.keys(str(number))
+        app.click(app.canvas, app.pixel((number / 2 - 2.5, (-1) ** number)))
+        if number == 1:
+            assert "second class" in app.banner
+    assert labels(app) == list("ABCDEFGHI")
+    app.keys("Shift+Right")
+    assert app.frame.track.at == 1
+
+
+def test_a_brush_stroke_is_one_undo_step(app):
+    app.keys("B")
+    app.drag(app.canvas, app.pixel((-2, -2.5)), app.pixel((2, -2.5)))
+    brushed = len(app.points)
+    assert brushed > 220
+    assert np.abs(app.points[200:, 1] + 2.5).max() < 1
+    app.keys("Ctrl+Z")
+    assert len(app.points) == 200
+    app.keys("Ctrl+Shift+Z")
+    assert len(app.points) == brushed
+
+
+def test_points_are_moved_and_erased(launch):
+    app = launch("hierarchical")
+    before = app.points.copy()
+    app.keys("M")
+    app.drag(app.canvas, app.pixel(before[0]), app.pixel((0.0, 0.0)))
+    assert app.points[0] == pytest.approx((0, 0), abs=0.02)
+    assert np.array_equal(app.points[1:], before[1:])
+    app.keys("E")
+    app.click(app.canvas, app.pixel((0.0, 0.0)))
+    assert np.array_equal(app.points, before[1:])
+    app.keys("Ctrl+Z", "Ctrl+Z")
+    assert np.array_equal(app.points, before)
+
+
+def test_the_wheel_zooms_about_the_pointer_and_a_right_drag_pans(app):
+    whole, at = app.canvas.mapping.window, app.pixel((1.0, 1.0))
+    turn = QPoint(), QPoint(0, 480), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+    QApplication.sendEvent(app.canvas, QWheelEvent(QPointF(at), QPointF(at), *turn))
+    app.settle()
+    assert app.canvas.mapping.window.width < whole.width / 2
+    assert (app.pixel((1.0, 1.0)) - at).manhattanLength() <= 2
+    app.drag(app.canvas, at, at + QPoint(60, 30), Qt.MouseButton.RightButton)
+    assert (app.pixel((1.0, 1.0)) - at - QPoint(60, 30)).manhattanLength() <= 2
+    assert len(app.points) == 200
+    app.keys("F")
+    assert app.canvas.mapping.window == whole
+
+
+def test_the_arithmetic_is_about_the_inspected_point(launch):
+    app = launch("k-means")
+    app.keys("End", "Left", "I")
+    row = int(app.points[:, 0].argmax())
+    app.click(app.canvas, app.pixel(app.points[row]))
+    assert f"point {row + 1}" in app.working.lower()
+
+
+def test_a_generated_set_is_chosen_and_tuned(app):
+    app.choose_data("spiral")
+    app.keys("Ctrl+D", settle=False)
+    controls = app.window.picker.controls
+    app.type_into(controls["size"].box, "40")
+    first = app.points.copy()
+    app.type_into(controls["seed"].box, "3")
+    app.type_into(controls["size"].box, "lots")
+    assert first.shape == app.points.shape == (40, 2)
+    assert not np.array_equal(first, app.points)
+
+
+def test_own_points_survive_a_change_of_algorithm_but_an_example_gives_way(app):
+    app.choose_algorithm("k-means")
+    assert app.window.document.dataset.name == "Three blobs"
+    app.click(app.canvas, app.pixel((0.0, 0.0)))
+    app.choose_algorithm("linear-regression")
+    assert len(app.points) == 151
