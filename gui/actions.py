@@ -22,14 +22,20 @@ class Command:
 # None is a separator.
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
+        Command("new", "&New", ("Ctrl+N",)),
         Command("open", "&Open…", ("Ctrl+O",)),
+        Command("recent", "Open &recent"),
         Command("data", "Choose &data…", ("Ctrl+D",)),
+        None,
+        Command("save", "&Save", ("Ctrl+S",)),
+        Command("save-as", "Save &as…", ("Ctrl+Shift+S",)),
         None,
         Command("quit", "&Quit", ("Ctrl+Q",)),
     ],
     "&Edit": [
         Command("undo", "&Undo", ("Ctrl+Z",), "Undo the last change to the points"),
         Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), "Redo the last change to the points"),
+        Command("paste", "&Paste a table…", ("Ctrl+V",)),
         None,
         Command("point", "Point", ("P",), "Click to add a point; drag one to move it", "tool"),
         Command("brush", "Brush", ("B",), "Drag to spray points", "tool"),

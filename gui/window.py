@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import get_args
 
-from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
@@ -42,16 +42,20 @@ RESET = Fix("Reset the run", command="reset")
 class Window(QMainWindow):
     """Shows whatever the frames describe; it knows no algorithm by name."""
 
+    extras_changed = Signal()  # a tab has something new to save
+
     def __init__(self, name: str = FIRST_ALGORITHM) -> None:
         super().__init__()
         self.commands = install_actions(self)
+        self.recent_menu = QMenu(self)
+        self.commands["recent"].setMenu(self.recent_menu)
         self.top, self.card = TopBar(self.commands), CanvasCard()
         self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.controller = Controller(name, self._request)
         self.conductor, self.document = self.controller.conductor, self.controller.document
         self.train = Train(self.controller, self.commands)
         self.workspace: Workspace = self.train
-        self._workspaces: dict[str, Workspace] = {workspaces.TRAIN: self.train}
+        self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
         self._hint = HINT
@@ -130,10 +134,11 @@ class Window(QMainWindow):
 
     def tab(self, title: str) -> Workspace:
         """The workspace with this title, built on first use."""
-        if title not in self._workspaces:
+        if title not in self.opened:
             module = import_module(f"{workspaces.__name__}.{workspaces.MODULES[title]}")
-            self._workspaces[title] = module.WORKSPACE(self.controller, self.commands)
-        return self._workspaces[title]
+            self.opened[title] = module.WORKSPACE(self.controller, self.commands)
+            self.opened[title].changed.connect(self.extras_changed)
+        return self.opened[title]
 
     def open_tab(self, title: str) -> None:
         self.workspace = workspace = self.tab(title)

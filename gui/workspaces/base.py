@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,8 @@ from gui.worker import Intent, Reporter
 
 class Workspace(QObject):
     """The panels on either side of the canvas. The canvas and the timeline stay where they are."""
+
+    changed = Signal()  # what `saved` returns is new work
 
     side: QWidget  # 200 pixels wide
     main: QWidget
@@ -42,6 +44,13 @@ class Workspace(QObject):
     def intent(self, name: str) -> Intent:
         """What one of the timeline's keys and buttons does while this tab is open."""
         return transport.INTENTS[name]
+
+    def saved(self) -> Any:
+        """What this tab keeps in a saved file, as JSON values; None for nothing."""
+        return None
+
+    def restore(self, saved: Any) -> None:
+        """Take up what `saved` returned, or start afresh on None. It may raise InputError."""
 
     def show_experiment(self, reframe: bool) -> None:
         """The tab was opened, or the algorithm or data changed; no frame shows that yet."""
