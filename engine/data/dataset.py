@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
 
 Task = Literal["regression", "classification", "clustering"]
@@ -41,6 +42,7 @@ class Dataset:
     drawn: bool = False
     credit: str = ""
     layout: Layout = field(default_factory=Layout)
+    preparation: Preparation = field(default_factory=Preparation)
 
     @cached_property
     def natural_task(self) -> Task:
