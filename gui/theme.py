@@ -102,6 +102,8 @@ QPushButton, QLineEdit {{ background: {paper}; border: 1px solid {faint}; border
 QPushButton {{ padding: 5px 10px; }}
 QPushButton:hover, QToolButton#chooser:hover, QToolButton:focus, QPushButton:focus,
 QLineEdit:focus {{ border-color: {accent}; }}
+QPushButton#listed {{ border-color: transparent; padding: 3px 6px; text-align: left; }}
+QPushButton#listed:hover, QPushButton#listed:focus {{ background: {tint}; }}
 QPushButton:default {{ background: {accent}; border-color: {accent}; color: {paper}; }}
 QPushButton:disabled {{ background: {grid}; border-color: {faint}; color: {muted}; }}
 QLineEdit {{ padding: 2px 4px; }}
@@ -110,6 +112,7 @@ QSlider::groove:horizontal {{ height: 4px; background: {faint}; border-radius: 2
 QSlider::sub-page:horizontal {{ background: {accent}; border-radius: 2px; }}
 QSlider::handle {{ background: {accent}; width: 14px; margin: -5px 0; border-radius: 7px; }}
 QSlider::handle:disabled, QSlider::sub-page:horizontal:disabled {{ background: {faint}; }}
+QSlider[vague="true"]::handle, QSlider[vague="true"]::sub-page {{ background: {faint}; }}
 QSlider::handle:horizontal:focus {{ background: {text}; }}
 QTabBar::tab {{ color: {muted}; padding: 5px 9px; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
@@ -119,6 +122,19 @@ QScrollBar:horizontal {{ height: 8px; background: transparent; }}
 QScrollBar::handle {{ background: {faint}; border-radius: 4px; min-height: 24px; min-width: 8px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QMenuBar {{ background: {window}; padding: 2px 4px 0 4px; }}
+QMenuBar::item {{ padding: 4px 8px; border-radius: 5px; background: transparent; }}
+QMenuBar::item:selected, QMenu::item:selected {{ background: {tint}; color: {text}; }}
+QMenu {{ background: {paper}; border: 1px solid {faint}; padding: 4px; }}
+QMenu::item {{ padding: 4px 20px 4px 12px; border-radius: 5px; }}
+QMenu::item:disabled {{ color: {muted}; }}
+QMenu::separator {{ height: 1px; background: {faint}; margin: 4px 8px; }}
+QComboBox {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; }}
+QComboBox {{ padding: 3px 8px; combobox-popup: 0; }}
+QComboBox:hover, QComboBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down {{ border: none; width: 22px; }}
+QComboBox::down-arrow {{ image: url("{arrow}"); width: 16px; height: 16px; }}
+QComboBox QAbstractItemView {{ border: 1px solid {faint}; selection-background-color: {accent}; }}
 QSplitter::handle {{ background: transparent; }}
 """
 
@@ -184,4 +200,4 @@ def apply(theme: Theme) -> None:
     assert isinstance(application, QApplication)
     application.setFont(font())
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**vars(theme)))
+    application.setStyleSheet(_STYLE.format(**vars(theme), arrow=(ASSETS / "down.svg").as_posix()))

@@ -175,7 +175,7 @@ class Window(QMainWindow):
 
     def _show_picker(self) -> None:
         self.picker.show_current(self.document.dataset.name)
-        self.picker.move(self.top.data.mapToGlobal(self.top.data.rect().bottomLeft()))
+        self.picker.move(self.top.mapToGlobal(self.top.rect().bottomLeft()))
         self.picker.show()
 
     def _request(self, intents: list[Intent]) -> Request:

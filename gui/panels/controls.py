@@ -30,6 +30,12 @@ class Slider(QSlider):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def set_vague(self, vague: bool) -> None:
+        """Grey the handle, to show that it stands for no particular value."""
+        if vague != bool(self.property("vague")):
+            self.setProperty("vague", vague)
+            self.style().polish(self)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.gesture = next(gestures)
         x = round(event.position().x()) - 7
@@ -198,7 +204,9 @@ class Number(Typed):
         if self.slider.isSliderDown():
             return
         super().show_value(value)
-        target = value if isinstance(value, int | float) else self._stops[-1]
+        # A value such as "auto" has no place on the slider, so the handle waits in the middle.
+        target = value if isinstance(value, int | float) else self._stops[len(self._stops) // 2]
+        self.slider.set_vague(target != value)
         self.slider.blockSignals(True)
         self.slider.setValue(
             min(range(len(self._stops)), key=lambda i: abs(self._stops[i] - target))

@@ -18,8 +18,8 @@ from gui.views.mapping import Mapping
 from gui.views.markers import PointPainter
 from gui.widgets import column, label, literal, row
 
-THUMBNAIL = 56
-ACROSS = 8
+THUMBNAIL = 46
+ACROSS = 5
 LIMITS = {"size": (1, MOST_POINTS), "noise": (0, 100), "seed": (0, 2**31)}
 
 
@@ -60,7 +60,7 @@ class DataPicker(QFrame):
             button.setText(recipe.title)
             button.setCheckable(True)
             button.setFont(theme.font(11))
-            button.setFixedWidth(80)
+            button.setFixedWidth(82)
             button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             button.clicked.connect(lambda _=False, name=name: self._pick(name))
@@ -76,16 +76,18 @@ class DataPicker(QFrame):
             "seed": Number(Ui("Seed", "Each seed draws other points.", slider=(0, 30)), whole=True),
         }
         for key, control in self.controls.items():
+            control.box.setFixedWidth(62)
             control.edited.connect(lambda value, gesture, key=key: self._tune(key, value, gesture))
         self._error = label(style="error")
 
         tables = QGridLayout()
-        tables.setSpacing(theme.GAP)
+        tables.setSpacing(0)
         self.tables = {name: QPushButton(literal(table.title)) for name, table in BUNDLED.items()}
         for index, (name, push) in enumerate(self.tables.items()):
+            push.setObjectName("listed")
             push.setToolTip(f"<p>{BUNDLED[name].credit}</p>")
             push.clicked.connect(lambda _=False, name=name: self.bundled.emit(name))
-            tables.addWidget(push, *divmod(index, 4))
+            tables.addWidget(push, *divmod(index, 2))
         self.open, self.blank = QPushButton("Open a file…"), QPushButton("Empty canvas")
         for push in (self.open, self.blank, *self.tables.values()):
             push.released.connect(self.hide)
@@ -95,10 +97,9 @@ class DataPicker(QFrame):
             column(
                 row(label("Generated points", "heading"), None, self._error),
                 grid,
-                row(*self.controls.values(), gap=6),
-                label("Tables", "heading"),
+                row(*self.controls.values(), gap=3),
+                label("Bundled data", "heading"),
                 tables,
-                label("Your own", "heading"),
                 row(self.open, self.blank, None),
                 gap=2,
                 margin=3,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.algorithms import FAMILIES, MODULES, algorithm_named
+from gui import theme
 from gui.canvas.canvas import Tool
 from gui.canvas.class_bar import ClassBar
 from gui.widgets import Chooser, IconButton, row
@@ -55,7 +56,10 @@ class TopBar(QWidget):
         if not self.menu.isEmpty():
             return
         for heading, family in FAMILIES.items():
-            self.menu.addSection(heading)
+            self.menu.addSeparator()
+            title = self.menu.addAction(heading)
+            title.setEnabled(False)
+            title.setFont(theme.font(11, bold=True))
             for name in filter(MODULES.__contains__, family):
                 algorithm = algorithm_named(name)
                 action = self.menu.addAction(algorithm.title)

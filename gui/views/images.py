@@ -9,7 +9,7 @@ from engine.arrays import Bytes
 from engine.scene.marks import Ink, Palette
 from gui import theme
 
-SOFT = 0.34  # the opacity of a region at its strongest
+SOFT = {False: 0.3, True: 0.2}  # the opacity of a region at its strongest, by whether it is dark
 
 
 @cache
@@ -19,7 +19,7 @@ def _colour_table(palette: Palette, look: theme.Theme) -> list[int]:
             case "signed":
                 return "plus" if code >= 128 else "minus", min(1.0, abs(code - 128) / 127)
             case "classes":
-                return code // 16, SOFT * (code % 16) / 15
+                return code // 16, SOFT[look.dark] * (code % 16) / 15
             case "heat":
                 return "accent", code / 255
             case "grey":

@@ -1,0 +1,91 @@
+"""A real 1280 × 800 window for benchmarks, which notes when each new frame has been painted."""
+
+import statistics
+from time import perf_counter
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from engine.algorithms import algorithm_named
+from engine.timeline.pace import PACES
+from gui.app import configure
+from gui.window import Window
+
+
+class Stage:
+    def __enter__(self):
+        self.application = QApplication.instance() or QApplication([])
+        configure(self.application)
+        self.window = window = Window()
+        self.painted, self._shown = [], None
+        window.canvas.paint_over = self._note
+        window.resize(1280, 800)
+        window.show()
+        self.wait(lambda: window.frame)
+        return self
+
+    def __exit__(self, *_):
+        self.window.conductor.stop()
+        self.window.conductor.worker.stop(30)
+        self.window.hide()
+
+    def _note(self, painter):
+        if self.window.canvas.scene is not self._shown:
+            self._shown = self.window.canvas.scene
+            self.painted.append(perf_counter())
+
+    def wait(self, condition):
+        """Run the event loop, sleeping as the application does, until the condition holds."""
+        heartbeat = QTimer(interval=20)
+        heartbeat.start()
+        while not condition():
+            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def rest(self, seconds):
+        until = perf_counter() + seconds
+        self.wait(lambda: perf_counter() > until)
+
+    def settle(self):
+        self.wait(lambda: self.window.conductor.idle)
+        self.application.processEvents()
+
+    def load(self, name, dataset=None, changes=None):
+        controller = self.window.controller
+        controller.choose_algorithm(name, changes or {}, algorithm_named(name).example)
+        if dataset:
+            self.window.document.replace(dataset)
+        self.settle()
+
+    def command(self, name):
+        """Milliseconds from a command until its frame is painted across the whole window."""
+        before, began = self.window.frame, perf_counter()
+        self.window.commands[name].trigger()
+        self.wait(lambda: self.window.frame is not before and self.window.conductor.idle)
+        self.window.repaint()
+        return 1000 * (perf_counter() - began)
+
+    def play(self, seconds=2.0, flat_out=True):
+        """Milliseconds between new frames while playing."""
+        self.window.bar.speed.setValue(len(PACES) - (1 if flat_out else 2))
+        self.window.commands["play"].trigger()
+        self.rest(0.3)
+        self.painted.clear()
+        self.rest(seconds)
+        gaps = self.gaps()
+        self.window.commands["start"].trigger()
+        self.settle()
+        return gaps
+
+    def gaps(self):
+        return [1000 * (b - a) for a, b in zip(self.painted, self.painted[1:], strict=False)]
+
+    @staticmethod
+    def row(work, gaps, rate):
+        return {
+            "work": work,
+            "ours_ms": statistics.median(gaps),
+            "peer": None,
+            "peer_ms": None,
+            "target": f"{rate} frames a second",
+            "note": f"{1000 / statistics.mean(gaps):.0f} frames a second; worst {max(gaps):.0f} ms",
+        }
