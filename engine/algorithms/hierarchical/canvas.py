@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.algorithms.hierarchical.distances import deciding_pairs
+from engine.algorithms.hierarchical.distances import deciding_pairs, point_distances
 from engine.algorithms.hierarchical.tree import (
     HMoment,
     merged_so_far,
@@ -14,7 +14,7 @@ from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.scene.canvas import canvas_scene, canvas_window, data_points
 from engine.scene.geometry import View
-from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
+from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_LINKS = 400
 MOST_NAMES = 30
@@ -22,58 +22,78 @@ MOST_PAIRS = 60
 # The directions that the sides of an outline face.
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _FACING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_SIDES = 15 * _FACING[[12, 0, 24, 36, 6, 18, 30, 42]]  # for a point's number: above is best
 
 
 def canvas(moment: HMoment, view: View) -> Scene:
-    tree, plane = moment.state, moment.plane
-    merged, merge = merged_so_far(moment), shown_merge(moment)
-    links = np.arange(max(0, merged - MOST_LINKS), merged)
-    ends = plane.project(tree.centres[tree.layout.children[links]])
-    marks: list[Mark] = [
-        Lines(ends, "muted", opacity=0.6, pick="merge", keys=links),
-        data_points(plane, point_inks(moment), size=12.0 if tree.points <= MOST_NAMES else None),
-    ]
+    tree, plane, window = moment.state, moment.plane, canvas_window(moment.plane, view)
+    pixel = np.array([window.width / view.width, window.height / view.height])
+    merged, merge, few = merged_so_far(moment), shown_merge(moment), tree.points <= MOST_NAMES
     facts = [("clusters", f"{tree.points - merged:,}")]
     if merge is not None:
-        marks = [*_outlines(moment, merge, view), *marks, *_measure(moment, merge)]
         facts.append(("distance", figure(tree.merges[merge, 2])))
-    if tree.points <= MOST_NAMES:
-        names = [node_name(moment, row) for row in range(tree.points)]
-        marks.append(Labels(plane.xy, names, offset=(0, -14)))
+    if merged == len(tree.merges) and moment.selected("merge") != (merge,):
+        # Once everything has merged, the picture is about the cut.
+        merge, merged = None, tree.cut(moment.job.settings.clusters)
+        facts = [("clusters at the cut", f"{tree.points - merged:,}")]
+    links = np.arange(max(0, merged - MOST_LINKS), merged)
+    bands, names = _outlines(moment, merge, merged, pixel)
+    ends = plane.project(tree.centres[tree.layout.children[links]])
+    marks = [
+        *bands,
+        Lines(ends, "muted", opacity=0.6, pick="merge", keys=links),
+        data_points(plane, point_inks(moment), size=12.0 if few else None),
+        *([] if merge is None else _measure(moment, merge)),
+        *names,
+        *([_numbers(moment, pixel)] if few else []),
+    ]
     return canvas_scene(
         plane,
         marks,
         facts,
         [Key("distance measured", "accent"), Key("earlier merge", "muted")],
-        "A grey link joins the centres of two merged clusters; click one to see that merge. "
-        "Colours stop merging at the cut.",
+        "Grey links join the centres of merged clusters. Colours stop merging at the cut.",
     )
 
 
-def _outlines(moment: HMoment, merge: int, view: View) -> list[Mark]:
-    """A band round each of the two clusters, or round both once they have merged."""
-    tree, window = moment.state, canvas_window(moment.plane, view)
-    pixel = np.array([window.width / view.width, window.height / view.height])
-    apart = merge == merged_so_far(moment)
-    nodes = tree.layout.children[merge] if apart else [tree.points + merge] * 2
-    marks: list[Mark] = []
-    bands = {
-        node: _band(np.take(moment.plane.xy, tree.layout.members(node), axis=0), pixel)
-        for node in set(nodes)
-    }
-    for side, node in enumerate(nodes):  # two bands either way, so that they glide into one
-        marks.append(Curve(bands[node], "accent", 1.0, fill=0.05, id=f"band {merge} {side}"))
-    for node, band in bands.items():
+def _outlines(
+    moment: HMoment, merge: int | None, merged: int, pixel: Floats
+) -> tuple[list[Mark], list[Mark]]:
+    """Bands, with names, round this merge's clusters and, in a small set, round all the others."""
+    tree = moment.state
+    lit: list[int] = []
+    if merge is not None:
+        lit = tree.layout.children[merge].tolist() if merge == merged else [tree.points + merge]
+    others = set(tree.holders(merged).tolist()) if tree.points <= MOST_NAMES else set()
+    bands: list[Mark] = []
+    names: list[Mark] = []
+    for node in sorted(n for n in others - set(lit) if n >= tree.points) + lit:
+        band = _band(np.take(moment.plane.xy, tree.layout.members(node), axis=0), pixel)
+        ink: Ink = "accent" if node in lit else "muted"
+        bands.append(Curve(band, ink, 1.0, fill=0.07, opacity=1.0 if node in lit else 0.5))
         if node >= tree.points:
-            top = band[[band[:, 1].argmax()]]
-            name = [node_name(moment, node)]
-            marks.append(Labels(top, name, "accent", offset=(0, -9), bold=True))
-    return marks
+            top, name = band[[band[:, 1].argmax()]], [node_name(moment, node)]
+            names.append(Labels(top, name, ink, offset=(0, -9), bold=True, backed=True))
+    return bands, names
 
 
-def _band(xy: Floats, pixel: Floats, margin: float = 24.0) -> Floats:
+def _numbers(moment: HMoment, pixel: Floats) -> Labels:
+    """Each point's number, on whichever side of it is clearest."""
+    xy = moment.plane.xy
+    taken = (xy - xy[0]) / pixel
+    for row in range(len(xy)):
+        places = taken[row] + _SIDES
+        room = np.minimum(point_distances(places, taken).min(axis=1), 14.9)
+        taken = np.vstack([taken, places[room.argmax()]])
+    names = [node_name(moment, row) for row in range(len(xy))]
+    return Labels(xy[0] + taken[len(xy) :] * pixel, names)
+
+
+def _band(xy: Floats, pixel: Floats, margin: float = 26.0) -> Floats:
     """A rounded polygon that clears the points by a margin in pixels."""
-    reach = (_FACING @ ((xy - xy[0]) / pixel).T).max(axis=1) + margin
+    pixels = ((np.ascontiguousarray(xy.T) - xy[0, :, None]) / pixel[:, None]).astype(np.float32)
+    shadows = np.einsum("sd,dn->sn", _FACING[: len(_FACING) // 2].astype(np.float32), pixels)
+    reach = np.concatenate([shadows.max(axis=1), -shadows.min(axis=1)]) + margin  # opposite sides
     # Each corner is where a side meets the next.
     along = (np.roll(reach, -1) - reach * np.cos(_ANGLES[1])) / np.sin(_ANGLES[1])
     corners = _FACING * reach[:, None] + _FACING[:, ::-1] * (-1, 1) * along[:, None]

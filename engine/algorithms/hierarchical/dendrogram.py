@@ -28,23 +28,24 @@ def dendrogram(moment: HMoment, view: View) -> Scene:
     merges, complete = _in_view(tree, merged_so_far(moment), window)
     brackets = _brackets(tree, merges, 0 if complete else merges[0])
     below = merges < tree.cut(moment.job.settings.clusters)
-    inks = np.where(below, _bar_inks(moment, merges), -1)
+    colours = point_inks(moment)
+    inks = np.where(below, colours[tree.layout.order[tree.layout.first[tree.points + merges]]], -1)
     width = 1.8 if len(merges) <= 60 else 1.0
     keys = np.repeat(merges, 3)
     marks: list[Mark] = [
         Lines(brackets.reshape(-1, 2, 2), np.repeat(inks, 3), width, pick="merge", keys=keys)
     ]
+    if (merge := shown_merge(moment)) is not None:
+        pending = merge == merged_so_far(moment)
+        marks.append(Lines(_brackets(tree, np.array([merge]), 0)[0], "accent", 2.6, dashed=pending))
     legend = []
     if (inverted := tree.inverted(merges)).any():
         marks.append(Lines(brackets[inverted, 1], "warning", width + 1))
         legend.append(Key("inversion", "warning"))
-    if (merge := shown_merge(moment)) is not None:
-        pending = merge == merged_so_far(moment)
-        marks.append(Lines(_brackets(tree, np.array([merge]), 0)[0], "accent", 2.6, dashed=pending))
-    marks += _leaves(moment, window, view) + _cut(moment, window, top)
+    marks += _leaves(moment, colours, window, view) + _cut(moment, window, top)
     caption = "Each bar is a merge, at the height of its distance. Click one, or drag the cut."
     if not complete:
-        caption += f" The top {MOST_BARS} are drawn; zoom in for more."
+        caption = f"The top {MOST_BARS} merges; zoom in for more. Click one, or drag the cut."
     named = tree.points * LEAF_PIXELS <= view.width
     names = tuple(node_name(moment, row) for row in tree.layout.order) if named else ("",)
     axes = Axis("point" if named else "points", names), Axis("distance")
@@ -73,13 +74,7 @@ def _brackets(tree: Tree, merges: Ints, earliest: int) -> Floats:
     return np.stack([corners[:, :-1], corners[:, 1:]], axis=2)
 
 
-def _bar_inks(moment: HMoment, merges: Ints) -> Ints:
-    """The colour that each merge's points now have on the canvas."""
-    layout = moment.state.layout
-    return point_inks(moment)[layout.order[layout.first[moment.state.points + merges]]]
-
-
-def _leaves(moment: HMoment, window: Rect, view: View) -> list[Mark]:
+def _leaves(moment: HMoment, colours: Ints, window: Rect, view: View) -> list[Mark]:
     tree = moment.state
     first = int(np.clip(window.left, 0, tree.points))
     last = int(np.clip(window.right + 1, 0, tree.points))
@@ -87,7 +82,7 @@ def _leaves(moment: HMoment, window: Rect, view: View) -> list[Mark]:
     xy = np.column_stack([tree.layout.across[rows], np.zeros(len(rows))])
     size = float(np.clip(view.width / window.width - 2, 3, 9))
     ids = moment.job.data.ids[rows]
-    marks: list[Mark] = [Points(xy, point_inks(moment)[rows], size, pick="point", keys=ids)]
+    marks: list[Mark] = [Points(xy, colours[rows], size, pick="point", keys=ids)]
     if moment.point is not None:
         marks.append(spotlight(np.array([tree.layout.across[moment.point], 0.0])))
     return marks

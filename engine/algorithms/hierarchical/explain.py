@@ -10,9 +10,9 @@ from engine.explanation import Explanation, Worked
 FORMULAS = {
     "single": r"d(A, B) = \textstyle\min_{a \in A,\, b \in B} \, \lVert a - b \rVert",
     "complete": r"d(A, B) = \textstyle\max_{a \in A,\, b \in B} \, \lVert a - b \rVert",
-    "average": r"d(A, B) = \frac{1}{n_A n_B} \textstyle\sum_{a \in A,b \in B} \lVert a - b \rVert",
+    "average": r"d(A, B) = \frac{1}{n_A n_B} \sum_{a \in A,\, b \in B} {\lVert a - b \rVert}",
     "centroid": r"d(A, B) = \lVert \mu_A - \mu_B \rVert",
-    "ward": r"d(A, B) = \sqrt{2 n_A n_B / (n_A + n_B)} \; \lVert \mu_A - \mu_B \rVert",
+    "ward": r"d(A, B) = \sqrt{2 n_A n_B / (n_A + n_B)} \; {\lVert \mu_A - \mu_B \rVert}",
 }
 MEASURES = {
     "single": "the distance between their closest points",

@@ -1,7 +1,7 @@
 """The settings and state of hierarchical clustering: the whole tree, revealed merge by merge."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import numpy as np
 from pydantic import Field
@@ -27,6 +27,7 @@ class HierarchicalSettings(Settings):
             "How far apart two clusters are: their closest points (single), their farthest "
             "(complete), the mean over all pairs (average), their centres (centroid), or the "
             "spread that merging them adds (Ward).",
+            names={name: name.capitalize() for name in get_args(Linkage)},
         ),
     ] = "average"
     clusters: Annotated[

@@ -15,7 +15,7 @@ from engine.arithmetic import call, counted, num, squared_distance, sub, total, 
 from engine.explanation import Explanation, Worked
 
 CHANCE = r"P(x) = D(x)^2 \,/\, \textstyle\sum_i D(x_i)^2"
-NEAREST = r"c(x) = \operatorname{arg\,min}_j \, \lVert x - \mu_j \rVert^2"
+NEAREST = r"c(x) = \text{argmin}_j \, \lVert x - \mu_j \rVert^2"
 MEAN = r"\mu_j = \frac{1}{n_j} \textstyle\sum_{c(x) = j} x"
 INERTIA = r"\text{inertia} = \textstyle\sum_x \min_j \, \lVert x - \mu_j \rVert^2"
 WRITTEN_OUT = 4  # a mean of this many points shows every term

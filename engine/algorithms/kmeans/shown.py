@@ -43,7 +43,8 @@ def example_row(moment: KMoment) -> int:
     rows = switched(moment)
     if rows is not None and len(rows):
         return int(rows[0])
-    return len(moment.job.data) // 2
+    # Failing those, an early row that stands clear of the centroids and their names.
+    return int(squared_distances(moment.job.data.x[:20], shown_centroids(moment)).argmax())
 
 
 def example_centroid(moment: KMoment) -> int:
