@@ -23,7 +23,10 @@ LEAF_PIXELS = 18  # the room that a leaf needs for its number
 def dendrogram(moment: HMoment, view: View) -> Scene:
     tree = moment.state
     top = float(tree.heights.max()) or 1.0
-    bounds = Rect(-0.5 - tree.points / 50, tree.points * 1.02 - 0.5, -0.06 * top, 1.15 * top)
+    high, reached = top, tree.heights[: tree.points + tree.step].max()
+    if tree.points > MOST_BARS and reached:  # most merges of a big tree are far below its top
+        high /= 4.0 ** np.floor(np.log2(top / reached) / 2)
+    bounds = Rect(-0.5 - tree.points / 50, tree.points * 1.02 - 0.5, -0.06 * high, 1.15 * high)
     window = view.fit(bounds)
     merges, complete = _in_view(tree, merged_so_far(moment), window)
     brackets = _brackets(tree, merges, 0 if complete else merges[0])
