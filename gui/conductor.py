@@ -1,4 +1,4 @@
-"""Keeps one request in flight to the worker, and paces them while a run plays."""
+"""Keeps one request in flight to the worker."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from engine.session import Session
 from gui.worker import Intent, Reply, Request, Worker
 
-FRAME_MS = 16
 PATIENCE_MS = 150
 
 T = TypeVar("T")
@@ -26,8 +25,6 @@ class Conductor(QObject):
         self.worker, self._request = worker, request
         self._queue: list[tuple[object, Intent]] = []
         self._wanted = self._in_flight = self._started = False
-        self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self.refresh)
         self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
         self._patience.timeout.connect(self.waiting)
         # Intents sent while handling one event go out together.
@@ -43,7 +40,7 @@ class Conductor(QObject):
 
     @property
     def idle(self) -> bool:
-        return not (self._in_flight or self._wanted or self._clock.isActive())
+        return not (self._in_flight or self._wanted)
 
     @property
     def slow(self) -> bool:
@@ -56,7 +53,7 @@ class Conductor(QObject):
 
     def stop(self) -> None:
         self._started = False
-        for timer in (self._clock, self._patience, self._soon):
+        for timer in (self._patience, self._soon):
             timer.stop()
 
     def tell(self, intent: Intent, key: object = None) -> None:
@@ -64,9 +61,7 @@ class Conductor(QObject):
         if key is not None and self._queue and self._queue[-1][0] == key:
             self._queue.pop()
         self._queue.append((key, intent))
-        self._wanted = True
-        if not self._clock.isActive():  # while playing, it goes out with the next tick
-            self._soon.start()
+        self.refresh()
 
     def ask(self, question: Callable[[Session], T], answered: Callable[[T], object]) -> None:
         """Have `question` worked out on the worker, and `answered` called here with the result."""
@@ -91,9 +86,7 @@ class Conductor(QObject):
         self._patience.stop()
         if not self._started:
             return
-        if not reply.moving and not (reply.report and reply.report.again):
-            self._clock.stop()
-        elif not self._clock.isActive():
-            self._clock.start()
+        # While a run plays, the worker makes the next frame as this one is painted.
+        self._wanted |= reply.moving or bool(reply.report and reply.report.again)
         self.replied.emit(reply)
         self._send()

@@ -1,7 +1,7 @@
 """Colours, type and spacing, for widgets and pictures alike."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -146,7 +146,13 @@ def current() -> Theme:
 
 
 def colour(ink: Ink, opacity: float = 1.0) -> QColor:
-    theme = current()
+    """An ink in the present theme. The result is shared, so leave it unchanged."""
+    return _colour(ink, opacity, current().dark)
+
+
+@lru_cache(maxsize=2048)
+def _colour(ink: Ink, opacity: float, dark: bool) -> QColor:
+    theme = DARK if dark else LIGHT
     if ink in ("minus", "plus"):
         ink = int(ink == "plus")
     if isinstance(ink, str):

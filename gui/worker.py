@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Thread
-from time import perf_counter
+from time import perf_counter, sleep
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,6 +15,8 @@ from engine.scene.geometry import View
 from engine.session import Frame, Session
 from engine.timeline.playback import Playback
 from gui.formulas import typeset
+
+FRAME_SECONDS = 0.016
 
 # Something the user asked for, carried out on the worker.
 Intent = Callable[[Session, Playback], object]
@@ -67,7 +69,7 @@ class Worker(QObject):
         self._opening = name, dataset
         self._session: Session | None = None
         self._playback = Playback(0)
-        self._clock = perf_counter()
+        self._clock = self._turn = perf_counter()
         self._again = False
         self._drawn: tuple[object, Mapping[str, View]] | None = None
         self._thread = Thread(target=self._serve, name="engine", daemon=True)
@@ -93,12 +95,20 @@ class Worker(QObject):
                 reply = Reply(None, False, self._playback.pace, fault=traceback.format_exc())
             self.replied.emit(reply)
 
+    def _keep_time(self) -> None:
+        """Wait for the next frame's turn. A late frame lets the one after it come early."""
+        now = perf_counter()
+        self._turn = max(self._turn + FRAME_SECONDS, now - FRAME_SECONDS / 2)
+        sleep(max(0.0, self._turn - now))
+
     def _answer(self, request: Request) -> Reply:
         playback, complaint = self._playback, None
         if self._session is None:
             self._session = Session(*self._opening)
             playback.pace = self._session.algorithm.pace
         session, was_moving = self._session, playback.moving
+        if was_moving or self._again:
+            self._keep_time()
         for intent in request.intents:
             try:
                 intent(session, playback)

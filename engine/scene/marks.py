@@ -86,12 +86,16 @@ class Curve(BaseMark):
 
 @dataclass(frozen=True, eq=False)
 class Image(BaseMark):
-    """Bytes, (rows from the bottom edge, columns), stretched over a rectangle."""
+    """Bytes, (rows from the bottom edge, columns), stretched over a rectangle.
+
+    With a third axis of red, green and blue they are true colour, and the palette is not used.
+    """
 
     codes: Bytes
     rect: Rect
-    palette: Palette
+    palette: Palette = "grey"
     smooth: bool = True
+    colours: Bytes | None = None  # (codes, 3): a palette of the picture's own
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import math
 from engine.timeline.pace import PACES
 from engine.timeline.timeline import Timeline
 
-FRAME_WORK_SECONDS = 0.006
+FRAME_WORK_SECONDS = 0.003  # checked between chunks, so a frame gets about one full chunk
 LONGEST_GAP_SECONDS = 0.1  # time lost in a stall is not made up for
 
 

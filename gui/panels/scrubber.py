@@ -14,7 +14,8 @@ from engine.session import Track
 from gui import theme
 from gui.views.mapping import Mapping, draw_segments, joined
 from gui.views.markers import draw_marker
-from gui.views.painter import line_pen, metrics
+from gui.views.painter import line_pen
+from gui.views.text import Writer
 
 SHORTEST_SPAN = 10  # steps
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
@@ -80,7 +81,8 @@ class Scrubber(QWidget):
         past = segments[:, 1, 0] <= x + 0.5
         painter.setPen(line_pen(theme.colour("muted"), 1.0))
         draw_segments(painter, segments[~past])
-        painter.setPen(line_pen(theme.colour("accent"), 1.6))
+        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 20 * area.height()
+        painter.setPen(line_pen(theme.colour("accent"), 1.0 if jagged else 1.6))  # wide is slow
         draw_segments(painter, segments[past])
         painter.setPen(line_pen(theme.colour("accent", 0.4), 1.0))
         painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
@@ -89,21 +91,17 @@ class Scrubber(QWidget):
         curve_name, step_name = self._names
         title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
         reach = f"0 to {int(span):,}" if track.furthest else "press Space to train"
-        painter.setFont(theme.font(TEXT_SIZE))
+        writer = Writer(painter, TEXT_SIZE)
         painter.setPen(theme.colour("muted"))
-        painter.drawText(QPointF(area.left(), 11), title)
-        right = area.right() - metrics(TEXT_SIZE).horizontalAdvance(reach)
-        painter.drawText(QPointF(right, 11), reach)
-        if earlier := [mark for mark in track.marks if mark[0] <= track.at]:
+        left = area.left() + writer.write(title, area.left(), 7) + 12
+        right = area.right() - writer.write(reach, area.right(), 7, "right") - 12
+        earlier = [mark for mark in track.marks if mark[0] <= track.at]
+        if earlier and right - left > 30:
             step, text = earlier[-1]
-            left = area.left() + metrics(TEXT_SIZE).horizontalAdvance(title) + 12
-            text = metrics(TEXT_SIZE).elidedText(
-                text, Qt.TextElideMode.ElideRight, right - left - 12
-            )
-            width = metrics(TEXT_SIZE).horizontalAdvance(text)
+            width = writer.width(text, right - left)
             painter.setPen(theme.colour("warning"))
-            centred = self.x_of(step) - width / 2
-            painter.drawText(QPointF(max(left, min(centred, right - width - 12)), 11), text)
+            start = max(left, min(self.x_of(step) - width / 2, right - width))
+            writer.write(text, start, 7, room=right - left)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

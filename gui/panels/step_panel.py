@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 from engine.explanation import Explanation, Worked
 from gui import theme
 from gui.formulas import formula_image
-from gui.views.painter import metrics
+from gui.views.text import metrics
 from gui.widgets import Card, column, label, row
 
 

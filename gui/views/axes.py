@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from engine.arithmetic import SUPERSCRIPTS, figure
 from engine.scene.geometry import Axis
 from gui import theme
 from gui.views.mapping import Mapping
-from gui.views.painter import metrics
+from gui.views.text import Writer
 
 LEFT_MARGIN, BOTTOM_MARGIN = 54, 33
 TICK_SIZE = 11
@@ -73,27 +73,20 @@ def paint_axes(painter: QPainter, axes: tuple[Axis, Axis], mapping: Mapping) -> 
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area.adjusted(-1, -1, 0, 0))
 
-    painter.setFont(theme.font(TICK_SIZE))
+    writer = Writer(painter, TICK_SIZE)
     painter.setPen(theme.colour("muted"))
-    measure, elide = metrics(TICK_SIZE), Qt.TextElideMode.ElideRight
     room = xs[1] - xs[0] - 4 if len(xs) > 1 else area.width()
-    for x, full in zip(xs, across.labels, strict=True):
-        text = measure.elidedText(full, elide, room)
-        half = measure.horizontalAdvance(text) / 2
-        if x + half < area.right() + 8:
-            painter.drawText(QPointF(x - half, area.bottom() + 14), text)
-    for y, full in zip(ys, up.labels, strict=True):
-        text = measure.elidedText(full, elide, LEFT_MARGIN - 18)
-        painter.drawText(QPointF(area.left() - 4 - measure.horizontalAdvance(text), y + 4), text)
+    for x, text in zip(xs, across.labels, strict=True):
+        if x + writer.width(text, room) / 2 < area.right() + 8:
+            writer.write(text, x, area.bottom() + 10, "centre", room)
+    for y, text in zip(ys, up.labels, strict=True):
+        writer.write(text, area.left() - 4, y, "right", LEFT_MARGIN - 18)
 
-    painter.setFont(theme.font(12))
+    writer = Writer(painter, 12)
     painter.setPen(theme.colour("text"))
-    centred, middle = Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideMiddle
-    below = QRectF(area.left(), area.bottom() + 16, area.width(), 17)
-    painter.drawText(below, centred, metrics(12).elidedText(across.title, middle, area.width()))
+    writer.write(across.title, area.center().x(), area.bottom() + 25, "centre", area.width())
     painter.save()
-    painter.translate(area.left() - LEFT_MARGIN, area.bottom())
+    painter.translate(area.left() - LEFT_MARGIN + 8, round(area.center().y()))
     painter.rotate(-90)
-    beside = QRectF(-8, 0, area.height() + 16, 16)
-    painter.drawText(beside, centred, metrics(12).elidedText(up.title, middle, beside.width()))
+    writer.write(up.title, 0, 0, "centre", area.height() + 40)
     painter.restore()

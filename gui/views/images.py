@@ -3,10 +3,10 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, qRgb
 
 from engine.arrays import Bytes
-from engine.scene.marks import Ink, Palette
+from engine.scene.marks import Image, Ink, Palette
 from gui import theme
 
 SOFT = {False: 0.3, True: 0.2}  # the opacity of a region at its strongest, by whether it is dark
@@ -39,3 +39,13 @@ def indexed(codes: Bytes, table: list[int]) -> QImage:
 
 def coloured(codes: Bytes, palette: Palette) -> QImage:
     return indexed(codes, _colour_table(palette, theme.current()))
+
+
+def image_of(mark: Image) -> QImage:
+    codes = np.ascontiguousarray(mark.codes[::-1])
+    if codes.ndim == 3:
+        rows, columns, _ = codes.shape
+        return QImage(codes.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
+    if mark.colours is not None:
+        return indexed(codes, [qRgb(*colour) for colour in mark.colours.tolist()])
+    return coloured(codes, mark.palette)

@@ -1,10 +1,8 @@
 """Painting a scene's marks with QPainter."""
 
-from functools import cache
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from engine.arrays import Bools, Floats, Ints
 from engine.scene.marks import (
@@ -22,17 +20,13 @@ from engine.scene.marks import (
 )
 from gui import theme
 from gui.views.dials import paint_dial
-from gui.views.images import coloured
+from gui.views.images import coloured, image_of
 from gui.views.mapping import FAR, Mapping, draw_segments, joined
 from gui.views.markers import COLOURS, PointPainter, stamp
+from gui.views.text import LEADS, Writer
 
 STRENGTH_LEVELS = 6
 MOST_PULSES = 400
-
-
-@cache
-def metrics(size: float, bold: bool = False) -> QFontMetricsF:
-    return QFontMetricsF(theme.font(size, bold=bold))
 
 
 def line_pen(colour: QColor, width: float, *, dashed: bool = False) -> QPen:
@@ -161,7 +155,7 @@ def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
-    painter.drawImage(mapping.box(mark.rect), coloured(mark.codes[::-1], mark.palette))
+    painter.drawImage(mapping.box(mark.rect), image_of(mark))
     painter.restore()
 
 
@@ -193,34 +187,32 @@ def _boxes(painter: QPainter, mark: Boxes, mapping: Mapping) -> None:
     area = mapping.area.adjusted(-20, -20, 20, 20)
     corners = mapping.pixels(mark.xy).clip((area.left(), area.top()), (area.right(), area.bottom()))
     corners = np.floor(np.sort(corners, axis=1)) + 0.5
+    if not mark.radius:  # square corners on whole pixels need no smoothing, which is slow
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        corners -= 0.5
     for ink, chosen in _by_ink(mark.ink):
         painter.setPen(QPen(theme.colour(ink), mark.width) if mark.width else Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(ink, mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
         for (left, top), (right, bottom) in corners[chosen].tolist():
             box = QRectF(left, top, right - left, bottom - top)
             painter.drawRoundedRect(box, mark.radius, mark.radius)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _labels(painter: QPainter, mark: Labels, mapping: Mapping) -> None:
     if not len(mark.texts):
         return
-    measure, colour = metrics(mark.size, mark.bold), theme.colour(mark.ink)
-    painter.setFont(theme.font(mark.size, bold=mark.bold))
-    painter.setPen(colour)
+    writer, paper = Writer(painter, mark.size, bold=mark.bold), theme.colour("paper", 0.85)
+    painter.setPen(theme.colour(mark.ink))
     pixels = mapping.pixels(mark.xy) + mark.offset
-    lead = {"left": 0.0, "centre": 0.5, "right": 1.0}[mark.align]
-    drop, height = measure.capHeight() / 2, measure.height()
-    for index in np.flatnonzero(mapping.within(pixels, 60)).tolist():
-        text, (x, y) = mark.texts[index], pixels[index].tolist()
-        width = measure.horizontalAdvance(text)
-        if mark.room is not None and width > mark.room:
-            text = measure.elidedText(text, Qt.TextElideMode.ElideRight, mark.room)
-            width = measure.horizontalAdvance(text)
-        left = x - lead * width
+    visible = np.flatnonzero(mapping.within(pixels, 60))
+    for index, (x, y) in zip(visible.tolist(), pixels[visible].tolist(), strict=True):
+        text = mark.texts[index]
         if mark.backed and text:
-            patch = QRectF(left - 3, y - height / 2, width + 6, height)
-            painter.fillRect(patch, theme.colour("paper", 0.85))
-        painter.drawText(QPointF(left, round(y + drop)), text)
+            width, height = writer.width(text, mark.room), writer.height
+            left = x - LEADS[mark.align] * width
+            painter.fillRect(QRectF(left - 3, y - height / 2, width + 6, height), paper)
+        writer.write(text, x, y, mark.align, mark.room)
 
 
 def _button(painter: QPainter, mark: Button, mapping: Mapping) -> None:
@@ -228,6 +220,6 @@ def _button(painter: QPainter, mark: Button, mapping: Mapping) -> None:
     painter.setPen(theme.colour("faint"))
     painter.setBrush(QColor(theme.current().window))
     painter.drawRoundedRect(box, 6, 6)
-    painter.setFont(theme.font(13 if len(mark.text) == 1 else 12))
     painter.setPen(theme.colour("text" if mark.changes else "faint"))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
+    x, y = box.center().x(), box.center().y()
+    Writer(painter, 13 if len(mark.text) == 1 else 12).write(mark.text, x, y, "centre", mark.width)

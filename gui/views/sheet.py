@@ -1,8 +1,9 @@
 """A whole picture: figures and legend above, the marks with their axes, and a caption below."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from engine.scene.marks import Key, Mark, Panel, Scene
@@ -10,7 +11,8 @@ from gui import theme
 from gui.views.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
 from gui.views.mapping import Mapping
 from gui.views.markers import draw_marker
-from gui.views.painter import MarkPainter, line_pen, metrics
+from gui.views.painter import MarkPainter, line_pen
+from gui.views.text import Writer, metrics
 
 HEADER, FOOTER, EDGE = 22, 32, 4
 CAPTION_SIZE = 11
@@ -56,44 +58,53 @@ class Sheet:
                 footer.setTop(footer.top() + 16)
         end = _facts(painter, scene.facts, mapping.area.left() or EDGE, line)
         _legend(painter, scene.legend, end, size.width() - 2 * EDGE, line)
-        painter.setFont(theme.font(CAPTION_SIZE))
+        writer = Writer(painter, CAPTION_SIZE)
         painter.setPen(theme.colour("muted"))
-        lines = 1.85 if footer.height() == FOOTER else 1.0
-        caption = metrics(CAPTION_SIZE).elidedText(
-            scene.caption, Qt.TextElideMode.ElideRight, footer.width() * lines
-        )
-        painter.drawText(footer, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, caption)
+        lines = _wrapped(scene.caption, int(footer.width()), int(footer.height() // 16))
+        for index, text in enumerate(lines):
+            y = footer.center().y() + 14 * (index - (len(lines) - 1) / 2)
+            writer.write(text, footer.left(), y, room=footer.width())
         painter.restore()
+
+
+@lru_cache(maxsize=64)
+def _wrapped(text: str, width: int, most: int) -> list[str]:
+    """Lines that fit the width, except that the last takes all that is left."""
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if len(lines) < most and metrics(CAPTION_SIZE).horizontalAdvance(longer) > width - 1:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
 
 
 def _facts(painter: QPainter, facts: Sequence[tuple[str, str]], x: float, y: float) -> float:
     """Paint names and values from the left; returns where they end."""
     for name, value in facts:
-        painter.setFont(theme.font(12))
         painter.setPen(theme.colour("muted"))
-        painter.drawText(QPointF(x, y + 4), name)
-        x += metrics(12).horizontalAdvance(name) + 5
-        painter.setFont(theme.font(12, bold=True))
+        x += Writer(painter, 12).write(name, x, y) + 5
         painter.setPen(theme.colour("text"))
-        painter.drawText(QPointF(x, y + 4), value)
         # Room comes in steps, so that a changing number does not shake its neighbours.
-        x += (metrics(12, True).horizontalAdvance(value) // 24 + 1) * 24 + 6
+        x += (Writer(painter, 12, bold=True).write(value, x, y) // 24 + 1) * 24 + 6
     return x
 
 
 def _legend(painter: QPainter, keys: Sequence[Key], left: float, right: float, y: float) -> None:
     """As many keys as fit, against the right edge."""
-    widths = [metrics(11).horizontalAdvance(key.label) + 30 for key in keys]
+    writer = Writer(painter, 11)
+    widths = [writer.width(key.label) + 30 for key in keys]
     while widths and sum(widths) - 10 > right - left:
         widths.pop()
     x = right - sum(widths) + 10
-    painter.setFont(theme.font(11))
     for key, width in zip(keys, widths, strict=False):
-        if key.sign == "line" or key.sign == "dashed":
-            painter.setPen(line_pen(theme.colour(key.ink), 1.6, dashed=key.sign == "dashed"))
-            painter.drawLine(QLineF(x, y, x + 15, y))
-        else:
-            draw_marker(painter, QPointF(x + 9, y), key.sign, key.ink, 10)
+        match key.sign:
+            case "line" | "dashed":
+                painter.setPen(line_pen(theme.colour(key.ink), 1.6, dashed=key.sign == "dashed"))
+                painter.drawLine(QLineF(x, y, x + 15, y))
+            case shape:
+                draw_marker(painter, QPointF(x + 9, y), shape, key.ink, 10)
         painter.setPen(theme.colour("muted"))
-        painter.drawText(QPointF(x + 20, y + 4), key.label)
+        writer.write(key.label, x + 20, y)
         x += width

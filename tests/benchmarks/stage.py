@@ -61,8 +61,12 @@ class Stage:
         before, began = self.window.frame, perf_counter()
         self.window.commands[name].trigger()
         self.wait(lambda: self.window.frame is not before and self.window.conductor.idle)
-        self.window.repaint()
-        return 1000 * (perf_counter() - began)
+        self.window.update()
+        self.wait(lambda: self.window.canvas.scene is self._shown)
+        self.application.processEvents()
+        taken = 1000 * (perf_counter() - began)
+        self.wait(lambda: not (self.window.canvas.gliding or self.window.train.model.view.gliding))
+        return taken
 
     def play(self, seconds=2.0, flat_out=True):
         """Milliseconds between new frames while playing."""
