@@ -44,7 +44,7 @@ def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Datase
                 column = replace(old, levels=names[: max(label + 1, len(old.levels))])
         else:
             wanted = index in dataset.features or index in dataset.targets
-            values = np.full(len(xy), _typical(old) if wanted else np.nan)
+            values = np.full(len(xy), typical(old) if wanted else np.nan)
         columns.append(replace(column, values=np.concatenate([old.values, values])))
     ids = np.arange(len(xy)) + (table.ids[-1] + 1 if len(table) else 1)
     return replace(dataset, table=Table(tuple(columns), np.concatenate([table.ids, ids])))
@@ -80,7 +80,8 @@ def _snapped(column: Column, values: Floats) -> Floats:
     return snapped
 
 
-def _typical(column: Column) -> float:
+def typical(column: Column) -> float:
+    """The mean, or the commonest level."""
     known = column.values[~np.isnan(column.values)]
     if not len(known):
         return np.nan

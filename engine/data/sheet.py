@@ -1,0 +1,206 @@
+"""Edits made in the table view, to cells and columns. Each returns a new data set."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import Literal
+
+import numpy as np
+
+from engine.data.dataset import Dataset, Layout, Task
+from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
+from engine.data.reading.notes import quoted
+from engine.data.reading.numbers import is_missing_label, parse_number
+from engine.data.table import Column, Kind, Table
+from engine.errors import InputError
+
+Role = Literal["feature", "target", "left out"]
+
+MOST_CONVERTED = 100_000  # different values; more would hold up the window
+
+
+def new_table(task: Task) -> Dataset:
+    """A table to type into, with the columns that a task needs."""
+    names = {"regression": ("x", "y"), "clustering": ("x₁", "x₂")}.get(task, ("x₁", "x₂", "class"))
+    columns = [Column(n, "category" if n == "class" else "number", np.empty(0)) for n in names]
+    every = tuple(range(len(names)))
+    features = every if task == "clustering" else every[:-1]
+    return Dataset("My table", Table.of(columns), features, every[len(features) :])
+
+
+def typed_number(text: str) -> float | None:
+    """A number with either decimal mark; NaN for a gap, and None for anything else."""
+    point, comma = parse_number(text, "."), parse_number(text, ",")
+    if point and comma and "," in text and point != comma:
+        raise InputError(
+            f"{quoted(text)} could be {point.value:.15g} or {comma.value:.15g}. Type one of those."
+        )
+    number = point or comma
+    return None if number is None or math.isinf(number.value) else number.value
+
+
+def typed_value(column: Column, text: str) -> tuple[Column, float]:
+    """What a cell holds once `text` is typed into it, and the column with any new label."""
+    text = text.strip()
+    if column.kind == "number":
+        if (number := typed_number(text)) is None:
+            raise InputError(f"{quoted(text)} is not a number, which {quoted(column.name)} needs.")
+        return column, number
+    if text in column.levels:
+        return column, column.levels.index(text)
+    if is_missing_label(text):
+        return column, math.nan
+    if column.kind == "category":
+        for code, level in enumerate(column.levels):
+            if level.casefold() == text.casefold():
+                return column, code
+    return replace(column, levels=(*column.levels, text)), len(column.levels)
+
+
+def set_cell(dataset: Dataset, row: int, index: int, text: str) -> Dataset:
+    """Type into a cell. The row just past the last one is a new row."""
+    table = _lengthened(dataset.table) if row == len(dataset.table) else dataset.table
+    column = table.columns[index]
+    if column.kind == "number" and typed_number(text) is None and np.isnan(column.values).all():
+        column = replace(column, kind="category")  # the first entry shows what a column is for
+    column, value = typed_value(column, text)
+    values, levels, old = column.values.copy(), column.levels, column.values[row]
+    values[row] = value
+    if levels and not np.isnan(old) and old not in values:  # a corrected slip leaves no label
+        levels = levels[: int(old)] + levels[int(old) + 1 :]
+        values -= values > old
+    return _with_column(
+        replace(dataset, table=table), index, replace(column, values=values, levels=levels)
+    )
+
+
+def clear_cells(dataset: Dataset, blocks: Iterable[tuple[range, range]]) -> Dataset:
+    """Empty blocks of cells, each given by its rows and its columns."""
+    columns = list(dataset.table.columns)
+    for rows, indices in blocks:
+        for index in indices:
+            values = columns[index].values.copy()
+            values[rows.start : rows.stop] = np.nan
+            columns[index] = replace(columns[index], values=values)
+    return replace(dataset, table=Table(tuple(columns), dataset.table.ids))
+
+
+def same_inputs(before: Dataset, after: Dataset) -> bool:
+    """Whether a model of one reads the same features in the other, so that its run can go on."""
+    old, new = before.table.columns, after.table.columns
+    return all(a.kind == b.kind for a, b in zip(old, new, strict=True)) and all(
+        old[index].levels == new[index].levels for index in before.features
+    )
+
+
+def role_of(dataset: Dataset, index: int) -> Role:
+    if index in dataset.targets:
+        return "target"
+    return "feature" if index in dataset.features else "left out"
+
+
+def set_role(dataset: Dataset, index: int, role: Role) -> Dataset:
+    """A new target takes the place of the old one, which becomes a feature."""
+    features, targets = set(dataset.features) - {index}, set(dataset.targets) - {index}
+    if role == "target":
+        features, targets = features | targets, {index}
+    elif role == "feature":
+        features.add(index)
+    return _reshaped(dataset, dataset.table.columns, features, targets)
+
+
+def set_kind(dataset: Dataset, index: int, kind: Kind) -> Dataset:
+    """Raises InputError rather than lose a cell that is not a number."""
+    column = dataset.table.columns[index]
+    values, levels = column.values, column.levels
+    if (kind == "number") != (column.kind == "number"):
+        known = ~np.isnan(values)
+        distinct, rows, codes = np.unique(values[known], return_index=True, return_inverse=True)
+        if len(distinct) > MOST_CONVERTED:
+            raise InputError(
+                f"{quoted(column.name)} has {len(distinct):,} different values. "
+                "Choose its kind while opening the file."
+            )
+        texts = [column.cell(row) for row in np.flatnonzero(known)[rows]]
+        values = np.full(len(values), np.nan)
+        if kind == "number":
+            numbers = [typed_number(text) for text in texts]
+            if None in numbers:
+                stray = quoted(texts[numbers.index(None)])
+                raise InputError(f"{quoted(column.name)} holds {stray}, which is not a number.")
+            values[known], levels = np.array(numbers, dtype=float)[codes], ()
+        else:
+            values[known], levels = codes, tuple(texts)
+    changed = _with_column(dataset, index, Column(column.name, kind, values, levels))
+    return replace(changed, layout=Layout())
+
+
+def add_column(dataset: Dataset) -> Dataset:
+    """An empty feature, after the last one."""
+    table, taken = dataset.table, set(dataset.table.names)
+    if len(table.columns) >= MAX_COLUMNS:
+        raise InputError(f"A table can have {MAX_COLUMNS:,} columns at most.")
+    digits = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    names = (f"x{number}".translate(digits) for number in count(len(dataset.features) + 1))
+    new = Column(next(n for n in names if n not in taken), "number", np.full(len(table), np.nan))
+    at = max(dataset.features, default=-1) + 1
+    columns = (*table.columns[:at], new, *table.columns[at:])
+    targets = [index + (index >= at) for index in dataset.targets]
+    return _reshaped(dataset, columns, [*dataset.features, at], targets)
+
+
+def remove_column(dataset: Dataset, index: int) -> Dataset:
+    columns = dataset.table.columns
+    if len(columns) == 1:
+        raise InputError("A table needs at least one column.")
+    features, targets = (
+        [i - (i > index) for i in indices if i != index]
+        for indices in (dataset.features, dataset.targets)
+    )
+    return _reshaped(dataset, columns[:index] + columns[index + 1 :], features, targets)
+
+
+def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:
+    name, column, choices = name.strip(), dataset.table.columns[index], dataset.preparation
+    if name == column.name:
+        return dataset
+    if not name:
+        raise InputError("A column needs a name.")
+    if name in dataset.table.names:
+        raise InputError(f"There is already a column called {quoted(name)}.")
+    # The preparation knows columns by their names.
+    renamed = {column.name: name}
+    changes = {
+        "unused": tuple(renamed.get(old, old) for old in choices.unused),
+        "orders": tuple((renamed.get(old, old), order) for old, order in choices.orders),
+    }
+    dataset = replace(dataset, preparation=choices.changed(changes))
+    return _with_column(dataset, index, replace(column, name=name))
+
+
+def _lengthened(table: Table) -> Table:
+    if len(table) >= MAX_ROWS:
+        raise InputError(f"A table can have {MAX_ROWS:,} rows at most.")
+    columns = tuple(replace(c, values=np.append(c.values, np.nan)) for c in table.columns)
+    return Table(columns, np.append(table.ids, table.ids[-1] + 1 if len(table) else 1))
+
+
+def _with_column(dataset: Dataset, index: int, column: Column) -> Dataset:
+    old = dataset.table
+    columns = (*old.columns[:index], column, *old.columns[index + 1 :])
+    return replace(dataset, table=Table(columns, old.ids))
+
+
+def _reshaped(
+    dataset: Dataset, columns: tuple[Column, ...], features: Iterable[int], targets: Iterable[int]
+) -> Dataset:
+    """With other features, rows that were images become plain records."""
+    kept = tuple(sorted(features))
+    return replace(
+        dataset,
+        table=Table(columns, dataset.table.ids),
+        features=kept,
+        targets=tuple(sorted(targets)),
+        layout=dataset.layout if kept == dataset.features else Layout(),
+    )

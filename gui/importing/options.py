@@ -1,0 +1,68 @@
+"""The drop-down lists that correct how a file is read."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from engine.data.reading import ENCODINGS, SEPARATORS, Reading, ReadOptions
+from gui.panels.controls import Combo
+from gui.widgets import column, label
+
+UNKNOWN = "Work it out"
+
+
+class Option(QWidget):
+    """One labelled list. A value that it does not offer, such as "ascii", is added to it."""
+
+    chosen = Signal(object)
+
+    def __init__(self, title: str, choices: Mapping[object, str]) -> None:
+        super().__init__()
+        self.choices = choices
+        self.combo = Combo(title)
+        self._values: list[object] = []
+        self.combo.activated.connect(lambda index: self.chosen.emit(self._values[index]))
+        self.setLayout(column(label(title, "muted"), self.combo))
+
+    def show_value(self, value: object) -> None:
+        choices = dict(self.choices)
+        choices.setdefault(value, UNKNOWN if value is None else str(value))
+        self._values = list(choices)
+        self.combo.clear()
+        self.combo.addItems(list(choices.values()))
+        self.combo.setCurrentIndex(self._values.index(value))
+
+
+class OptionsForm(QWidget):
+    """Shows what the reader settled on; after an error, what it was asked for."""
+
+    corrected = Signal(object)  # changes to the ReadOptions
+
+    def __init__(self, source: Path | str) -> None:
+        super().__init__()
+        separators: dict[object, str] = {value: name for name, value in SEPARATORS.items()}
+        self.options = {
+            "sheet": Option("Sheet", {}),
+            "separator": Option("Separator", separators),
+            "decimal": Option("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+            "header": Option("First row", {True: "Column names", False: "Data"}),
+            "encoding": Option("Encoding", {name: name for name in ENCODINGS}),
+        }
+        self.setLayout(column(*self.options.values(), gap=3))
+        for key, option in self.options.items():
+            option.chosen.connect(lambda value, key=key: self.corrected.emit({key: value}))
+        self.options["sheet"].hide()
+        if isinstance(source, str):
+            self.options["encoding"].hide()
+
+    def show_reading(self, reading: Reading) -> None:
+        self.options["sheet"].choices = {name: name for name in reading.sheets}
+        self.show_options(reading.options)
+        for key, option in self.options.items():
+            option.setVisible(getattr(reading.options, key) is not None)
+
+    def show_options(self, options: ReadOptions) -> None:
+        for key, option in self.options.items():
+            option.show_value(getattr(options, key))

@@ -1,0 +1,98 @@
+"""A data set's arrays as a Qt model. Only the cells in view are ever turned into text."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from engine.data.dataset import Dataset
+from engine.data.sheet import role_of
+from engine.data.table import Column
+from gui import theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+GAP_SIGN = "–"
+LONGEST = 300  # characters of a cell that are drawn
+
+
+class TableModel(QAbstractTableModel):
+    """While `editable`, there is one more row than the table has, to type a new row into."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dataset: Dataset | None = None
+        self.columns: tuple[Column, ...] = ()
+        self.length = 0
+        self.editable = False
+        self.remarks: Mapping[int, str] = {}  # shown beside the rows with these ids
+        self._rows = 0
+
+    def show_dataset(self, dataset: Dataset | None, *, editable: bool = False) -> None:
+        """The place in the view is kept, unless the number of columns changes."""
+        columns, length = (dataset.table.columns, len(dataset.table)) if dataset else ((), 0)
+        rows, end = length + editable, None
+        if len(columns) != len(self.columns):
+            self.beginResetModel()
+            end = self.endResetModel
+        elif rows > self._rows:
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
+            end = self.endInsertRows
+        elif rows < self._rows:
+            self.beginRemoveRows(ROOT, rows, self._rows - 1)
+            end = self.endRemoveRows
+        self.dataset, self.columns, self.length = dataset, columns, length
+        self.editable, self._rows = editable, rows
+        if end:
+            end()
+
+    def id_at(self, row: int) -> int | None:
+        return int(self.dataset.table.ids[row]) if self.dataset and 0 <= row < self.length else None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.editable else flags
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if self.dataset is None or index.row() >= self.length:
+            return None
+        column = self.columns[index.column()]
+        if role == Role.EditRole:
+            return column.cell(index.row())
+        if role == Role.DisplayRole:
+            return _shortened(column, index.row()) or GAP_SIGN
+        if role == Role.TextAlignmentRole and column.kind == "number":
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.ForegroundRole:
+            unused = role_of(self.dataset, index.column()) == "left out"
+            return theme.colour("muted", 0.7) if unused else None
+        if role == Role.ToolTipRole and len(text := column.cell(index.row())) > 12:
+            return f"<p>{escape(text[:LONGEST])}</p>"
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return str(self.id_at(section) or "+") if role == Role.DisplayRole else None
+        if not 0 <= section < len(self.columns):
+            return None
+        name = self.columns[section].name[:LONGEST]
+        if role == Role.ToolTipRole:
+            return f"<p><b>{escape(name)}</b><br>Click to choose its kind and role.</p>"
+        return name if role == Role.DisplayRole else None
+
+
+def _shortened(column: Column, row: int) -> str:
+    text = column.cell(row)
+    if column.kind == "number" and "." in text and len(text) > 11:
+        return f"{column.values[row]:.6g}"
+    return " ".join(text[:LONGEST].split())
