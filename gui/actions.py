@@ -50,8 +50,8 @@ MENUS: dict[str, list[Command | None]] = {
     ],
     "&Run": [
         Command("play", "&Play or pause", ("Space",)),
-        Command("next", "One phase on", ("Right",)),
-        Command("back", "One phase back", ("Left",)),
+        Command("next", "One phase on", ("Right", "PgDown")),
+        Command("back", "One phase back", ("Left", "PgUp")),
         Command("step", "One whole step on", ("Shift+Right",)),
         Command("step-back", "One whole step back", ("Shift+Left",)),
         Command("start", "Go to the start", ("Home",)),
@@ -69,7 +69,9 @@ MENUS: dict[str, list[Command | None]] = {
         Command("fit", "&Fit the points", ("F",), "Bring all the points into view"),
         None,
         Command("dark", "&Dark theme", ("Ctrl+T",), group="dark"),
+        Command("present", "&Present", ("F5",), "Full screen, with large type", group="present"),
     ],
+    "&Help": [Command("keys", "&Keys", ("?", "F1"))],
 }
 UNLISTED = [
     Command(f"class-{number}", f"Draw class {number}", (str(number),))

@@ -87,6 +87,8 @@ QFrame#card {{ background: {paper}; border-radius: 8px; }}
 QFrame#popup {{ background: {paper}; border: 1px solid {faint}; }}
 QFrame#banner {{ background: {tint}; border: 1px solid {accent}; border-radius: 8px; }}
 QFrame#banner[trouble="true"] {{ background: {alert}; border-color: {warning}; }}
+QFrame#banner QLabel, QFrame#banner QPushButton {{ font-size: 12px; }}
+QFrame#banner QPushButton {{ padding: 3px 8px; }}
 QLabel#muted {{ color: {muted}; font-size: 12px; }}
 QLabel#error {{ color: {warning}; font-size: 12px; }}
 QLabel#heading {{ font-weight: 600; }}
@@ -139,10 +141,20 @@ QSplitter::handle {{ background: transparent; }}
 """
 
 _in_use = [LIGHT]
+_magnified = [1.0]
 
 
 def current() -> Theme:
     return _in_use[0]
+
+
+def magnification() -> float:
+    """How much larger than usual pictures and arithmetic are painted."""
+    return _magnified[0]
+
+
+def magnify(factor: float) -> None:
+    _magnified[0] = factor
 
 
 def colour(ink: Ink, opacity: float = 1.0) -> QColor:

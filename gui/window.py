@@ -25,8 +25,10 @@ from gui.canvas.card import CanvasCard
 from gui.controller import Controller
 from gui.files import Files
 from gui.panels.data_picker import DataPicker
+from gui.panels.keys import KeysDialog
 from gui.panels.timeline_bar import TimelineBar
 from gui.panels.top_bar import TopBar
+from gui.presenting import Presenter
 from gui.widgets import Slot, column, holder, row, split
 from gui.worker import Intent, Reply, Request
 from gui.workspaces.base import Workspace
@@ -114,7 +116,8 @@ class Window(QMainWindow):
             "quit": self.close,
             "undo": self.document.undo,
             "redo": self.document.redo,
-            "deselect": lambda: self.controller.select(None),
+            "deselect": self._escape,
+            "keys": lambda: KeysDialog(self, self.commands).show(),
             "clear": self.controller.clear_points,
             "faster": lambda: speed.setValue(speed.value() + 1),
             "slower": lambda: speed.setValue(speed.value() - 1),
@@ -129,6 +132,9 @@ class Window(QMainWindow):
             slots[f"class-{index + 1}"] = partial(self.top.classes.choose, index)
         for name, slot in slots.items():
             self.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
+        self._presenter = Presenter(self, (self.menuBar(), self.top, self._side))
+        self.commands["present"].toggled.connect(self._presenter.present)
+        self.commands["present"].toggled.connect(lambda _: self.canvas.setFocus())
         self.commands["point"].setChecked(True)
         self.commands["dark"].setChecked(theme.current().dark)
 
@@ -154,6 +160,10 @@ class Window(QMainWindow):
     def _transport(self, name: str) -> None:
         self._hint, self._notice = "", None
         self.controller.tell(self.workspace.intent(name))
+
+    def _escape(self) -> None:
+        self.controller.select(None)
+        self.commands["present"].setChecked(False)
 
     def _use_tool(self, tool: Tool) -> None:
         self.canvas.tool = tool
@@ -207,8 +217,11 @@ class Window(QMainWindow):
             self.top.algorithm.show_choice(algorithm.title)
             self.top.data.show_choice(dataset.name)
             self.top.data.setVisible(bool(algorithm.reads))
-            for name in (*get_args(Tool), "clear", "fit", "zoom-in", "zoom-out"):
+            for name in (*get_args(Tool), "clear"):
                 self.commands[name].setEnabled(controller.has_points)
+            for name in ("fit", "zoom-in", "zoom-out"):
+                self.commands[name].setEnabled(algorithm.canvas.kind == "plot")
+            self.commands["reseed"].setEnabled(algorithm.random)
         if controller.has_points and controller.task == dataset.natural_task == "classification":
             self.top.show_classes(class_names(dataset), len(dataset.classes.levels))
         else:

@@ -122,6 +122,7 @@ class Algorithm(ABC, Generic[S, T]):
     # The kinds of data that it reads. With none, it ignores the data.
     reads: ClassVar[tuple[str, ...]] = ("table", "images", "picture")
     canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
+    random: ClassVar[bool] = True  # whether another seed can give another run
     follows_pointer: ClassVar[bool] = False
     step_name: ClassVar[str] = "epoch"
     part_name: ClassVar[str] = "batch"

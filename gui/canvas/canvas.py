@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QPainter
 
 from engine.scene.marks import CANVAS, Points
 from gui import theme
@@ -33,7 +33,6 @@ class Canvas(SceneView):
         self.tool: Tool = "point"
         self._pointer: QPointF | None = None
         self._scatter = np.random.default_rng()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
     def _editing(self) -> bool:
@@ -119,13 +118,13 @@ class Canvas(SceneView):
             return Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.SizeAllCursor
         return Qt.CursorShape.CrossCursor
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
+    def pointer_moved(self, pixel: QPointF, *, held: bool) -> None:
+        self._pointer = pixel
         inside = self.mapping.area.contains(self._pointer)
         self.pointed.emit(self._tidy(self.mapping.place(self._pointer)) if inside else None)
         if self.tool in RADIUS:
             self.update()
-        super().mouseMoveEvent(event)
+        super().pointer_moved(pixel, held=held)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None

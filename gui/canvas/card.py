@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.algorithms.contract import Notice
+from gui import theme
 from gui.canvas.canvas import Canvas
 from gui.panels.banner import Banner
 from gui.theme import GAP
-from gui.views.sheet import HEADER
 from gui.widgets import Card, column, label
 
 
@@ -39,8 +39,13 @@ class CanvasCard(Card):
         self._place()
 
     def _place(self) -> None:
-        self.pill.adjustSize()
-        self.pill.move(max(0, (self.width() + 10 * GAP - self.pill.width()) // 2), HEADER + 3 * GAP)
-        width = self.width() - 2 * GAP
+        """On a plot, messages go in the margin above the points; on a diagram, over the caption."""
+        area = self.canvas.mapping.area
+        left, top = (round(edge * theme.magnification()) + 2 * GAP for edge in (area.x(), area.y()))
+        width = round(area.width() * theme.magnification()) - 2 * GAP
         height = self.banner.heightForWidth(width)
-        self.banner.setGeometry(GAP, self.height() - height - GAP, width, height)
+        y = top if self.canvas.panel.kind == "plot" else self.height() - height - GAP
+        self.banner.setGeometry(left, y, width, height)
+        self.pill.adjustSize()
+        below = self.banner.isVisible() and y == top
+        self.pill.move(left + (width - self.pill.width()) // 2, top + GAP + height * below)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.algorithms.contract import Notice
 from gui.panels.fixes import FixButtons
+from gui.theme import GAP
 from gui.widgets import IconButton, column, label, row
 
 
@@ -21,7 +22,9 @@ class Banner(QFrame):
         close = IconButton("close")
         close.describe("Close this message")
         close.clicked.connect(self.hide)
-        layout = row(column(self.text, self.fixes, gap=2), column(close, None), margin=2)
+        close.setFixedSize(22, 22)
+        layout = row(column(self.text, self.fixes), column(close, None))
+        layout.setContentsMargins(2 * GAP, GAP + 1, GAP, GAP + 1)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()

@@ -90,6 +90,8 @@ class Working(QTextBrowser):
         self.explanation = explanation
         look, ratio = theme.current(), self.devicePixelRatioF()
         size = 16 if self.width() > 560 and self.height() > 280 else theme.TEXT_SIZE
+        if theme.magnification() > 1:
+            size = round(theme.TEXT_SIZE * theme.magnification())
         room, gap = self.width() - 12, size // 3
         images = {
             f"formula:{index}": formula_image(latex, look.text, size + 3, room, ratio)

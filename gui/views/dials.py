@@ -62,7 +62,8 @@ class DialEditor(QLineEdit):
         self._entered = entered
         self.setAccessibleName("Value")
         spare = max(0.0, 76 - box.width()) / 2
-        self.setGeometry(box.adjusted(-spare, -2, spare, 2).toRect())
+        box, factor = box.adjusted(-spare, -2, spare, 2), theme.magnification()
+        self.setGeometry(QRectF(box.topLeft() * factor, box.size() * factor).toRect())
         self.editingFinished.connect(self._finish)
         self.show()
         self.setFocus()

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from engine.arrays import Floats, Ints
 from engine.scene.marks import Ink, Points, Shape
@@ -14,6 +14,7 @@ from gui.views.images import indexed
 from gui.views.mapping import Mapping, as_qt
 
 MOST_SHAPES = 2500
+MOST_VECTORS = 20_000  # in an exported drawing
 SHAPE_NAMES = (
     *("circle", "triangle", "square", "diamond", "wedge", "plus", "pentagon", "cross", "star"),
 )
@@ -87,9 +88,17 @@ def sprite(shape: Shape, ink: Ink, size: float, ratio: float, look: theme.Theme)
     return pixmap
 
 
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster
+
+
 def stamp(painter: QPainter, pixels: Floats, shape: Shape, ink: Ink, size: float) -> None:
     """The same marker at many places."""
     if not len(pixels):
+        return
+    if is_vector(painter):
+        for x, y in pixels.tolist():
+            draw_marker(painter, QPointF(x, y), shape, ink, size)
         return
     ratio = painter.deviceTransform().m11()
     pixmap = sprite(shape, ink, size, ratio, theme.current())
@@ -111,7 +120,7 @@ class PointPainter:
         shown: slice | Ints = slice(None)
         if count > MOST_SHAPES:
             cells = self._cells(mark.xy, mapping)
-            if np.count_nonzero(cells) > MOST_SHAPES:
+            if np.count_nonzero(cells) > (MOST_VECTORS if is_vector(painter) else MOST_SHAPES):
                 self._paint_crowd(painter, mark, mapping, cells)
                 return
             shown = np.flatnonzero(cells)

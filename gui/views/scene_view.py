@@ -7,14 +7,13 @@ from itertools import count
 from PySide6.QtCore import QEvent, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QHelpEvent,
-    QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QTextDocumentFragment,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip
 
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Dial, Focus, Mark, Panel, Scene
@@ -23,6 +22,7 @@ from gui.views.dials import DialEditor, dial_parts, slid_value
 from gui.views.glide import between, can_glide
 from gui.views.mapping import Mapping
 from gui.views.picking import Hit, button_at, hit_at
+from gui.views.pointer import PointerWidget
 from gui.views.sheet import Sheet, drawing_area
 
 DRAG_PIXELS = 4
@@ -33,7 +33,7 @@ gestures = count(1)  # each press starts a gesture, which is one undo step and o
 Drag = Callable[[QPointF], None]
 
 
-class SceneView(QWidget):
+class SceneView(PointerWidget):
     """Wheel zooms a plot; dragging its background, or with the right or middle button, pans."""
 
     view_changed = Signal()
@@ -55,22 +55,20 @@ class SceneView(QWidget):
         self._on_drag: Drag | None = None
         self._on_click: Callable[[], object] | None = None
         self.gesture = 0
-        self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(panel.title)
         self.setMinimumSize(240, 160)
 
     @property
     def view(self) -> View:
-        area = drawing_area(self.panel, self.size())
+        area = drawing_area(self.panel, self.room)
         return View(int(area.width()), int(area.height()), self.camera)
 
     @property
     def mapping(self) -> Mapping:
         view = self.view
         window = view.fit(self.scene.bounds, self.scene.aspect) if self.scene else view.pixels
-        return Mapping(window, drawing_area(self.panel, self.size()))
+        return Mapping(window, drawing_area(self.panel, self.room))
 
     @property
     def marks(self) -> list[Mark]:
@@ -88,6 +86,7 @@ class SceneView(QWidget):
         self._from = self.marks if glide_ms else []
         self._glide.stop()
         self.scene = scene
+        self.setAccessibleDescription(scene.caption)
         if glide_ms and can_glide(scene.marks):
             self._glide.setDuration(glide_ms)
             self._glide.start()
@@ -122,11 +121,13 @@ class SceneView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
+            painter.scale(theme.magnification(), theme.magnification())
             if self.scene:
                 self._sheet.paint(
-                    painter, self.size(), self.scene, self.mapping, self.marks, self._progress
+                    painter, self.room, self.scene, self.mapping, self.marks, self._progress
                 )
                 self.paint_over(painter)
+                self.paint_crosshair(painter)
 
     def paint_over(self, painter: QPainter) -> None:
         """A chance to paint on top of the scene."""
@@ -136,14 +137,15 @@ class SceneView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.panel.kind == "plot" and self.scene:
-            self.zoom(1.2 ** (max(-480, min(480, event.angleDelta().y())) / 120), event.position())
+            notches = max(-4, min(4, event.angleDelta().y() / 120))
+            self.zoom(1.2**notches, event.position() / theme.magnification())
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed, self._moved, self.gesture = event.position(), False, next(gestures)
+    def pointer_down(self, pixel: QPointF, *, left: bool) -> None:
+        self._pressed, self._moved, self.gesture = pixel, False, next(gestures)
         self._on_drag = self._on_click = None
         if not self.scene or not self.mapping.area.contains(self._pressed):
             return
-        if event.button() != Qt.MouseButton.LeftButton:
+        if not left:
             self.when(drag=self.panner())
         elif button := button_at(self.scene.marks, self.mapping, self._pressed):
             if button.changes:
@@ -200,15 +202,15 @@ class SceneView(QWidget):
         start = self.mapping  # the scene may reframe itself in answer to the drag
         return lambda pixel: self.dragged.emit(handle, start.place(pixel), self.gesture)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not event.buttons():
-            self.hover(event.position())
+    def pointer_moved(self, pixel: QPointF, *, held: bool) -> None:
+        if not held:
+            self.hover(pixel)
             return
-        self._moved |= (event.position() - self._pressed).manhattanLength() >= DRAG_PIXELS
+        self._moved |= (pixel - self._pressed).manhattanLength() >= DRAG_PIXELS
         if self._moved and self._on_drag:
-            self._on_drag(event.position())
+            self._on_drag(pixel)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def pointer_up(self) -> None:
         click = None if self._moved else self._on_click
         self.when()
         if click:
@@ -233,8 +235,9 @@ class SceneView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.scene:
-            button = button_at(self.scene.marks, self.mapping, QPointF(event.pos()))
-            on_caption = event.pos().y() > self.mapping.area.bottom()
+            pixel = QPointF(event.pos()) / theme.magnification()
+            button = button_at(self.scene.marks, self.mapping, pixel)
+            on_caption = pixel.y() > self.mapping.area.bottom()
             tip = button.tip if button else self.scene.caption if on_caption else ""
             markup = QTextDocumentFragment.fromPlainText(tip).toHtml() if tip else ""
             QToolTip.showText(event.globalPos(), markup, self)

@@ -35,6 +35,7 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
     curve_name = "distance"
     horizon = most_rows = 20_000
     constructive = True
+    random = False
 
     def task(self, settings: HierarchicalSettings, dataset: Dataset) -> Task:
         return "clustering"

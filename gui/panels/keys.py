@@ -1,0 +1,64 @@
+"""The list of keys."""
+
+from collections.abc import Mapping
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from gui import theme
+from gui.actions import MENUS
+from gui.widgets import row
+
+IN_PICTURES = {
+    "1 … 9": "Choose the class to draw",
+    "Ctrl+arrows": "Move the cross-hair (finely with Shift)",
+    "Enter": "Click at the cross-hair",
+    "Shift+Enter": "Grab or let go, to drag",
+    "Tab": "Go to the next picture or control",
+    "Up, Down": "Move the slider that has the focus",
+    "Wheel": "Zoom",
+    "Right drag": "Pan",
+}
+
+
+class KeysDialog(QDialog):
+    """Built from the commands themselves, so it cannot go out of date."""
+
+    def __init__(self, parent: QWidget, commands: Mapping[str, QAction]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keys")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sections = {
+            title.replace("&", ""): {
+                _keys(commands[command.name]): commands[command.name].iconText()
+                for command in listed
+                if command and command.keys
+            }
+            for title, listed in MENUS.items()
+        }
+        sections["In a picture"] = IN_PICTURES
+        columns, rows = ["", "", ""], [0, 0, 0]
+        for title, keys in sorted(sections.items(), key=lambda section: -len(section[1])):
+            shortest = rows.index(min(rows))
+            columns[shortest] += _section(title, keys)
+            rows[shortest] += len(keys) + 2
+        labels = [QLabel(f'<table cellspacing="3">{text}</table>') for text in columns]
+        for each in labels:
+            each.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(row(*labels, gap=6, margin=4))
+
+
+def _keys(action: QAction) -> str:
+    native = QKeySequence.SequenceFormat.NativeText
+    return ", ".join(key.toString(native) for key in action.shortcuts())
+
+
+def _section(title: str, keys: Mapping[str, str]) -> str:
+    rows = "".join(
+        f'<tr><td style="color: {theme.current().accent}">{escape(key)}&nbsp;&nbsp;</td>'
+        f"<td>{escape(text)}</td></tr>"
+        for key, text in keys.items()
+    )
+    return f'<tr><td colspan="2"><b>{title}</b></td></tr>{rows}<tr><td></td></tr>'

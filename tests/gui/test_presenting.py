@@ -1,0 +1,33 @@
+import pytest
+from PySide6.QtWidgets import QLabel
+
+from gui import theme
+from gui.panels.keys import KeysDialog
+
+
+def test_presenting_hides_the_settings_magnifies_and_steps_by_clicker(launch):
+    app = launch("k-means")
+    app.keys("F5")
+    app.activate()
+    assert app.window.isFullScreen() and not app.train.side.isVisible()
+    assert app.canvas.room.width() <= app.canvas.width() / 1.19
+    app.keys("PgDown", "PgDown", "PgUp")
+    assert app.frame.phase == 1
+    app.keys("Esc")
+    assert app.train.side.isVisible() and theme.magnification() == 1
+
+
+def test_points_are_placed_and_dragged_from_the_keyboard(launch):
+    app = launch("hierarchical")
+    app.keys("Ctrl+Up", "Ctrl+Left", "Return")
+    assert len(app.points) == 10
+    assert app.points[-1] == pytest.approx(app.canvas.mapping.place(app.canvas.crosshair), abs=0.02)
+    app.keys("Shift+Return", "Ctrl+Up", "Ctrl+Up", "Shift+Return")
+    assert len(app.points) == 10
+    assert app.points[-1] == pytest.approx(app.canvas.mapping.place(app.canvas.crosshair), abs=0.02)
+
+
+def test_a_question_mark_lists_the_keys(app):
+    app.keys("?")
+    text = "".join(label.text() for label in app.window.findChild(KeysDialog).findChildren(QLabel))
+    assert "Shift+Right" in text and "One whole step on" in text
