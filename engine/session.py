@@ -79,6 +79,21 @@ class Session:
         return kept.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
 
     @property
+    def latest_settings(self) -> Settings:
+        """The settings last chosen, with which a reset would begin."""
+        return self._settings
+
+    def resume(self, dataset: Dataset, settings: Settings, waiting: bool) -> None:
+        """Take up a saved run's latest data and settings, which it may be `waiting` to use."""
+        self.dataset, self._settings = dataset, settings
+        if waiting:
+            self._edit(settings, None, None)
+
+    def become(self, other: "Session") -> None:
+        """Take over an experiment that was opened on another thread."""
+        vars(self).update(vars(other))
+
+    @property
     def running(self) -> Timeline | None:
         """The timeline, unless the present data or settings cannot be trained on."""
         return None if self.problem else self.timeline

@@ -44,8 +44,7 @@ def open_window(path: Path | None) -> int:
         window.showMaximized()
     else:
         window.show()
-    if path:
-        window.files.open(path)
+    window.files.start(path)
     status = application.exec()
     if not window.conductor.worker.stop(0.3):
         os._exit(status)  # a kernel cannot be interrupted, and must not outlive the interpreter

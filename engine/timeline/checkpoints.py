@@ -53,12 +53,16 @@ class Checkpoints:
         """The latest stop at or before a place."""
         return self._kept[self._count_to(place) - 1].stop
 
+    def spread(self, count: int) -> list[Stop]:
+        """Up to `count` stops, evenly spaced among those kept."""
+        return [self._kept[len(self._kept) * i // count].stop for i in range(count)]
+
     def add(self, stop: Stop, seconds: float = 0.0) -> None:
-        """Keep a stop that lies `seconds` of work after the last one."""
+        """Keep a stop that lies `seconds` of work after the one before it."""
         arrays = footprint(stop).items()
         sizes = {key: size + ARRAY_BYTES for key, size in arrays if key not in self._free}
         sizes[id(stop)] = STOP_BYTES
-        self._kept.append(_Kept(stop, sizes, seconds))
+        self._kept.insert(self._count_to(stop.place), _Kept(stop, sizes, seconds))
         self.nbytes += sum(size for key, size in sizes.items() if not self._holders[key])
         self._holders.update(sizes.keys())
         while self.nbytes > self._budget and len(self._kept) > 2:
