@@ -39,13 +39,11 @@ class CanvasCard(Card):
         self._place()
 
     def _place(self) -> None:
-        """On a plot, messages go in the margin above the points; on a diagram, over the caption."""
-        area = self.canvas.mapping.area
-        left, top = (round(edge * theme.magnification()) + 2 * GAP for edge in (area.x(), area.y()))
-        width = round(area.width() * theme.magnification()) - 2 * GAP
+        """The banner lies over the caption, where it hides no point."""
+        width = self.width() - 2 * GAP
         height = self.banner.heightForWidth(width)
-        y = top if self.canvas.panel.kind == "plot" else self.height() - height - GAP
-        self.banner.setGeometry(left, y, width, height)
+        self.banner.setGeometry(GAP, self.height() - height - GAP, width, height)
         self.pill.adjustSize()
-        below = self.banner.isVisible() and y == top
-        self.pill.move(left + (width - self.pill.width()) // 2, top + GAP + height * below)
+        area, factor = self.canvas.mapping.area, theme.magnification()
+        middle, top = round(area.center().x() * factor) + GAP, round(area.top() * factor)
+        self.pill.move(middle - self.pill.width() // 2, top + 3 * GAP)
