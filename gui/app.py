@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from traceback import format_exception
 
 from PySide6.QtCore import QSettings, QSize, QTimer
 from PySide6.QtGui import QIcon
@@ -38,6 +39,7 @@ def open_window(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     configure(application)
     window = Window()
+    sys.excepthook = lambda _, error, __: window.show_fault("".join(format_exception(error)))
     room = application.primaryScreen().availableSize()
     window.resize(USUAL_SIZE.boundedTo(room))
     if room.width() < USUAL_SIZE.width():

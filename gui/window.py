@@ -1,5 +1,6 @@
 """The main window: lays out the canvas, the open tab and the timeline, and shows each frame."""
 
+import platform
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,7 +39,7 @@ FIRST_ALGORITHM = "network"
 HINT = "Click to add points, Space to train"
 GLIDE_MS = 350
 REFINE_MS = 150
-RESET = Fix("Reset the run", command="reset")
+AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
 
 
 class Window(QMainWindow):
@@ -60,7 +61,7 @@ class Window(QMainWindow):
         self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
-        self._hint = HINT
+        self._hint, self._fault = HINT, ""
         self._compiled: set[str] = set()
         self._painted = self._fine = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
@@ -102,7 +103,7 @@ class Window(QMainWindow):
         self.canvas.moved.connect(controller.move_point)
         self.canvas.erased.connect(controller.erase_points)
         self.canvas.pointed.connect(controller.point_at)
-        self.card.banner.fixes.chosen.connect(controller.apply_fix)
+        self.card.banner.fixes.chosen.connect(self._apply_fix)
         self.top.algorithm_chosen.connect(controller.choose_algorithm)
         self.tabs.currentChanged.connect(lambda index: self.open_tab(self.tabs.tabText(index)))
         self.bar.scrubber.sought.connect(lambda step: controller.tell(transport.seek(step), "seek"))
@@ -249,14 +250,26 @@ class Window(QMainWindow):
         self.card.show_notice(None)
         self.card.show_notice(notice)
 
+    def show_fault(self, trace: str) -> None:
+        """Own up to an unexpected exception. The work stays open, and can still be saved."""
+        print(trace, file=sys.stderr)
+        system = f"Python {platform.python_version()} on {platform.platform()}"
+        doing = f"{self.controller.algorithm.name} with {self.controller.settings}"
+        self._fault = f"Chalkstep, {system}\n{doing}\n\n{trace}"
+        cause = trace.strip().splitlines()[-1][:160]
+        self.show_notice(Notice(f"Something went wrong ({cause}). Your work is safe.", AFTER_FAULT))
+
+    def _apply_fix(self, fix: Fix) -> None:
+        if fix.command == "report":
+            QApplication.clipboard().setText(self._fault)
+        else:
+            self._notice = None
+            self.controller.apply_fix(fix)
+
     def _show_reply(self, reply: Reply) -> None:
         self.card.say(self._hint)
         if reply.fault:
-            print(reply.fault, file=sys.stderr)
-            cause = reply.fault.strip().splitlines()[-1]
-            self.show_notice(
-                Notice(f"Something went wrong ({cause}). Your work is safe.", (RESET,))
-            )
+            self.show_fault(reply.fault)
         if reply.complaint:
             self.show_notice(Notice(str(reply.complaint), reply.complaint.fixes))
         if reply.report is None or reply.report.frame.algorithm is not self.controller.algorithm:
