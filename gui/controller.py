@@ -1,6 +1,8 @@
 """Turns what the user does into changes of the document and intents for the engine."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
@@ -13,15 +15,16 @@ from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
 from engine.errors import Fix
+from engine.saving.snapshot import Snapshot, capture
 from engine.scene.marks import CANVAS, Focus
-from engine.session import Session
+from engine.session import Frame, Session
 from engine.settings import Settings
 from engine.timeline.playback import Playback
 from gui import transport
 from gui.conductor import Conductor
 from gui.document import Document
 from gui.views.scene_view import SceneView
-from gui.worker import Intent, Request, Worker
+from gui.worker import Intent, Report, Request, Worker
 
 
 class Controller(QObject):
@@ -36,13 +39,45 @@ class Controller(QObject):
         self.settings: Settings = self.algorithm.settings()
         self.document = Document(load_data(self.algorithm.example))
         self.axes: Axes = None
-        self.conductor = Conductor(Worker(name, self.dataset), request)
+        self._experiment = object()  # another for each one that is opened
+        self._shown: tuple[object, Snapshot | None] = None, None
+        self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))
         self.tell = self.conductor.tell
         self.document.changed.connect(self._data_changed)
 
     @property
     def dataset(self) -> Dataset:
         return self.document.dataset
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """The experiment as of the latest frame, if it has had one."""
+        experiment, snapshot = self._shown
+        return snapshot if experiment is self._experiment else None
+
+    def _watching(self, make: Callable[[list[Intent]], Request], intents: list[Intent]) -> Request:
+        """Take a snapshot with each frame, so that autosave never has to interrupt play."""
+        request, experiment = make(intents), self._experiment
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            self._shown = experiment, capture(session, playback.pace)
+            return request.reporter(session, playback, frame) if request.reporter else Report(frame)
+
+        return replace(request, reporter=report)
+
+    def take_over(self, opened: Session, pace: int, *, example: bool = False) -> None:
+        """Drop the present experiment, undo history and all, for one that was opened or is new."""
+        self.algorithm, self.settings, self.axes = opened.algorithm, opened.settings, opened.axes
+        self.document.begin(opened.dataset, example=example)
+        self._experiment = object()
+
+        def become(session: Session, playback: Playback) -> None:
+            playback.pause()
+            playback.pace = pace
+            session.become(opened)
+
+        self.tell(become)
+        self.experiment_changed.emit(True)
 
     @property
     def has_points(self) -> bool:
@@ -65,8 +100,9 @@ class Controller(QObject):
     ) -> None:
         """Switch algorithm. The user's data stays; an untouched example gives way to the new."""
         self.algorithm = algorithm = algorithm_named(name)
-        self.settings = algorithm.settings.checked(changes or {})
         untouched = self.document.version.example and changes is None
+        changes = algorithm.kept_from(self.settings) if changes is None else changes
+        self.settings = algorithm.settings.checked(changes)
         with QSignalBlocker(self.document):
             if data:
                 self.document.replace(load_data(data), example=True)

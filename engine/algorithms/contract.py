@@ -144,6 +144,10 @@ class Algorithm(ABC, Generic[S, T]):
         """Those of `panels` that apply. There must be at least one."""
         return self.panels
 
+    def kept_from(self, settings: Settings) -> Mapping[str, Any]:
+        """Those of another algorithm's settings that stay when the user switches to this one."""
+        return {}
+
     def offers(self, settings: S, dataset: Dataset) -> tuple[Fix, ...]:
         """Things to try, as buttons under the settings. Labels fit about 24 characters."""
         return ()

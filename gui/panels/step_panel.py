@@ -34,10 +34,13 @@ class PhaseChips(QWidget):
 
     def chips(self) -> list[tuple[str, range, QRectF]]:
         """Each chip's text, phases and box. Neighbouring phases of one name share a chip."""
-        named, first = [], 0
-        for name, same in groupby(self._phases):
+        length = _round_length(self._phases)
+        named, first = [], self._phase - self._phase % length
+        for name, same in groupby(self._phases[:length]):
             span = range(first, first + len(list(same)))
             counter = f" {self._phase - first + 1}/{len(span)}" if self._phase in span else ""
+            if counter and length < len(self._phases):
+                name += f" {self._phase // length + 1}/{len(self._phases) // length}"
             named.append((name + counter * (len(span) > 1), span))
             first = span.stop
         widths = [metrics(12).horizontalAdvance(text) for text, _ in named]
@@ -61,7 +64,7 @@ class PhaseChips(QWidget):
                 painter.drawRoundedRect(box, 11, 11)
                 painter.setPen(theme.colour("paper" if now else "muted"))
                 painter.drawText(box, centred, text)
-                if span.start:
+                if end:
                     painter.setPen(theme.colour("muted"))
                     painter.drawText(QRectF(end, 0, box.left() - end, 22), centred, "›")
                 end = box.right()
@@ -71,6 +74,12 @@ class PhaseChips(QWidget):
             if box.contains(event.position()):
                 onward = self._phase in span and self._phase + 1 in span
                 self.chosen.emit(self._phase + 1 if onward else span.start)
+
+
+def _round_length(phases: tuple[str, ...]) -> int:
+    """Phases may go round and round, as in an episode's moves. Only one round gets chips."""
+    lengths = (n for n in range(2, len(phases)) if phases[:n] * (len(phases) // n) == phases)
+    return next((n for n in lengths if phases[0] != phases[n - 1]), len(phases) or 1)
 
 
 class Working(QTextBrowser):
