@@ -95,6 +95,7 @@ class Grid(QTableView):
         style = (
             f"QTableView {{ gridline-color: {now.grid}; selection-color: {now.text};"
             f" selection-background-color: {now.tint}; }}"
+            "QAbstractScrollArea::corner { border: none; }"
             f"QHeaderView, QTableCornerButton::section {{ background: {now.paper}; border: none; }}"
         )
         if style != self.styleSheet():

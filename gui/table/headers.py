@@ -11,7 +11,7 @@ from gui.icons import icon
 from gui.table.model import TableModel
 
 ROW_HEIGHT = 24
-REMARK_WIDTH = 104
+REMARK_WIDTH = 84
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 

@@ -20,9 +20,10 @@ from engine.data.reading.rows import Source, first_rows, reach
 from engine.data.reading.text import detect_encoding, read_lines
 from engine.data.reading.workbook import is_workbook, open_workbook
 from engine.data.table import Table
-from engine.errors import InputError, Progress
+from engine.errors import Fix, InputError, Progress
 
 NO_CORRECTIONS = ReadOptions()
+MOST_OFFERED_SHEETS = 3
 TURN = 0.01  # seconds of work between pauses
 SPLITTING = 0.6  # the share of the work that is done once the text is in columns
 
@@ -36,8 +37,18 @@ def read_table(
         raise InputError("The decimal mark must be a point or a comma.")
     notes = Notes()
     rows, options, sheets = _open(source, options, notes, lambda done: report(SPLITTING * done))
-    cells, header = _split(rows, options.header, notes)
+    try:
+        return _read(rows, options, sheets, notes, report)
+    except InputError as error:
+        others = [sheet for sheet in sheets if sheet != options.sheet][:MOST_OFFERED_SHEETS]
+        error.fixes += tuple(Fix(f"Read sheet {quoted(s)}", {"sheet": s}) for s in others)
+        raise
 
+
+def _read(
+    rows: Source, options: ReadOptions, sheets: tuple[str, ...], notes: Notes, report: Progress
+) -> Reading:
+    cells, header = _split(rows, options.header, notes)
     given = [column.name for column in cells]
     named = [replace(c, name=name) for c, name in zip(cells, _unique(given, notes), strict=True)]
     maker = ColumnMaker(

@@ -1,0 +1,134 @@
+"""Asking the model on show about a typed input, and about the table's own rows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from engine.arithmetic import figure
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.data.editing import typical
+from engine.data.new_rows import features_of
+from engine.data.prepare import Data
+from engine.data.sheet import typed_value
+from engine.data.table import Column, Table
+from engine.errors import InputError
+from engine.scene.marks import CANVAS, Ink, Labels, Mark, Points
+from engine.session import Frame, Session
+
+MOST_CHANCES = 4
+TYPICAL_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Query:
+    """What was typed, by column. A column without an entry is a gap, filled as in training."""
+
+    entries: tuple[tuple[int, str], ...] = ()
+    rows: range = range(0)  # of the table, to be predicted as well
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Without a verdict, the note says why."""
+
+    verdict: str = ""
+    note: str = ""
+    chances: tuple[tuple[str, float, int], ...] = ()  # the likeliest classes, with their styles
+    rows: Mapping[int, str] = field(default_factory=dict)  # verdicts by the row's id
+
+
+def typical_entry(column: Column) -> str:
+    """A rounded mean or the commonest label, from a spread of rows if there are very many."""
+    spread = column.values[:: 1 + len(column.values) // TYPICAL_ROWS]
+    value = typical(replace(column, values=spread))
+    if np.isnan(value):
+        return ""
+    if column.kind != "number":
+        return column.levels[int(value)]
+    return f"{value:.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
+    """The answer, and the frame with the typed input marked on its canvas."""
+    if session.running is None:
+        return frame, Answer(note="The prediction appears once there is a model.")
+    moment, algorithm = session.moment(), session.algorithm
+    job, data = moment.job, moment.job.data
+
+    def predict(asked: range | tuple[tuple[int, str], ...]) -> tuple[Floats, Floats | None]:
+        x = _features(session.dataset, asked, job.dataset, data)
+        return x, algorithm.predict(moment.state, job, x)
+
+    if not len(data) or algorithm.predict(moment.state, job, data.x[:1]) is None:
+        return frame, Answer(note=f"{algorithm.title} gives no prediction for a new input here.")
+    ids, rows = session.dataset.table.ids, {}
+    wanted = range(query.rows.start, min(query.rows.stop, len(ids)))
+    with suppress(InputError):  # rewound to before a label was typed in, the model cannot say
+        if wanted and (table := predict(wanted)[1]) is not None:
+            rows = {int(ids[i]): _verdict(data, row) for i, row in zip(wanted, table, strict=True)}
+    try:
+        x, outputs = predict(query.entries)
+    except InputError as error:
+        return frame, Answer(note=str(error).removeprefix("New row 1: "), rows=rows)
+    if outputs is None or not np.isfinite(x).all() or np.isnan(outputs).any():
+        return frame, Answer(note="These values are too large for the model.", rows=rows)
+
+    verdict, note = _verdict(data, outputs[0]), ""
+    if moment.phase < len(moment.phases) - 1:
+        note = "By the model as it is after this step’s last phase."
+    elif frame.track and frame.track.at_start:
+        note = "By the model as it is at the start of the run."
+    if algorithm.canvas == CANVAS and (canvas := frame.scenes.get(CANVAS.key)):
+        marks = _marks(data, moment.plane.project(x), outputs[0], verdict)
+        marked = replace(canvas, marks=[*canvas.marks, *marks])
+        frame = replace(frame, scenes={**frame.scenes, CANVAS.key: marked})
+    return frame, Answer(verdict, note, _chances(data, outputs[0]), rows)
+
+
+@lru_cache(maxsize=2)  # the typed input and the rows in view, which outlast many frames
+def _features(
+    latest: Dataset, asked: range | tuple[tuple[int, str], ...], trained: Dataset, data: Data
+) -> Floats:
+    if isinstance(asked, range):
+        return features_of(latest.table.take(np.array(asked)), trained, data)
+    entries, columns = dict(asked), []
+    for index, known in enumerate(latest.table.columns):
+        column, value = typed_value(known, entries[index]) if index in entries else (known, np.nan)
+        columns.append(replace(column, values=np.array([value], dtype=float)))
+    return features_of(Table.of(columns), trained, data)
+
+
+def _verdict(data: Data, outputs: Floats) -> str:
+    if np.isnan(outputs).any():
+        return ""
+    if data.task == "regression":
+        return ", ".join(figure(float(value)) for value in outputs)
+    winner = int(outputs.argmax())
+    return data.classes[winner] if data.classes else f"cluster {winner + 1}"
+
+
+def _chances(data: Data, outputs: Floats) -> tuple[tuple[str, float, int], ...]:
+    """Scores are chances only if they are shares of one; a perceptron's sum is not."""
+    if not data.classes or outputs.min() < 0 or not np.isclose(outputs.sum(), 1):
+        return ()
+    likeliest = np.sort(np.argsort(-outputs, kind="stable")[:MOST_CHANCES])
+    return tuple((data.classes[i], float(outputs[i]), int(data.styles[i])) for i in likeliest)
+
+
+def _marks(data: Data, xy: Floats, outputs: Floats, verdict: str) -> list[Mark]:
+    ink: Ink = "accent"
+    if data.task == "regression":
+        xy = np.array([[xy[0, 0], outputs[0]]])
+    else:
+        ink = int(data.styles[outputs.argmax()] if data.classes else outputs.argmax())
+    if not np.isfinite(xy).all():
+        return []
+    return [
+        Points(xy, "text", 27.0, "star"),
+        Points(xy, ink, 18.0, "star"),
+        Labels(xy, [f"new: {verdict}"], offset=(0, -24), bold=True, backed=True, room=160),
+    ]

@@ -1,0 +1,186 @@
+"""The table's card in the Data tab: its buttons, the grid, and the data's credit."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
+
+from engine.arithmetic import counted
+from engine.data import sheet
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.scene.marks import Focus
+from gui.controller import Controller
+from gui.table.editor import Editor
+from gui.table.headers import REMARK_WIDTH
+from gui.widgets import Card, column, label, row
+
+HOW = "Type in the last row to add one. Click a heading for its kind, role and name."
+
+
+class NameBox(QLineEdit):
+    """Laid over a heading to rename it. Esc gives the old name back."""
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
+        if event.key() != Qt.Key.Key_Escape:
+            super().event(event)
+        elif event.type() == QEvent.Type.KeyPress:
+            self.setText(self.placeholderText())
+            self.editingFinished.emit()
+        if event.type() == QEvent.Type.KeyPress or event.key() == Qt.Key.Key_Escape:
+            event.accept()  # or the grid beneath would act on it too
+        return True
+
+
+class TablePanel(Card):
+    """Turns edits into new versions of the document. A refused edit changes nothing."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.grid = grid = Editor(self._enter)
+        self.shape, self.error = label(style="heading"), label(style="error", wrap=True)
+        self.credit = label(style="muted", wrap=True)
+        self.credit.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.predictions = QCheckBox("Predictions")
+        self.predictions.setChecked(True)
+        self.predictions.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.predictions.setToolTip("Show what the model says about each row")
+        self.new = self._button("New table", self._start_afresh)
+        self.add_row = self._button("Add row", self._go_to_new_row)
+        self.add_column = self._button("Add column", self._add_column)
+        self.delete = self._button("Delete rows", self._delete_rows)
+        self._caption = label("predicted", "muted")
+        self._caption.setParent(grid)
+        self.name_box = NameBox(grid.heads)
+        self.name_box.setAccessibleName("The column’s name")
+        self._renaming: int | None = None
+        for widget in (self.name_box, self.error, self._caption):
+            widget.hide()
+        buttons = row(self.add_row, self.add_column, self.delete, None, self.new)
+        head = row(self.shape, None, self.predictions)
+        self.setLayout(column(head, buttons, grid, self.error, self.credit, gap=2, margin=3))
+        self._connect()
+
+    def _button(self, text: str, slot: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(slot)
+        return button
+
+    def _connect(self) -> None:
+        grid, select = self.grid, self._controller.select
+        grid.pointed.connect(lambda point: select(point and Focus("point", (point,))))
+        grid.kind_chosen.connect(partial(self._reshape, sheet.set_kind))
+        grid.role_chosen.connect(partial(self._reshape, sheet.set_role))
+        grid.remove_asked.connect(partial(self._reshape, sheet.remove_column))
+        grid.rename_asked.connect(self._begin_renaming)
+        grid.delete_asked.connect(self._delete_rows)
+        grid.clear_asked.connect(self._clear_cells)
+        grid.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self.name_box.editingFinished.connect(self._finish_renaming)
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        if dataset is not self.grid.cells.dataset:
+            self._renaming = None
+            self.name_box.hide()
+            self.error.hide()
+        editable = dataset.layout.kind in ("table", "images")
+        self.grid.show_dataset(dataset, editable=editable)
+        table = dataset.table
+        self.shape.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
+        self.credit.setText("\n".join(filter(None, [HOW * editable, dataset.credit])))
+        self._enable_buttons()
+
+    def show_predictions(self, verdicts: Mapping[int, str]) -> None:
+        grid = self.grid
+        if verdicts != grid.cells.remarks:
+            resized = bool(verdicts) != bool(grid.cells.remarks)
+            grid.cells.remarks = verdicts
+            grid.numbers.viewport().update()
+            if resized:
+                grid.redraw()
+        self._caption.setGeometry(grid.numbers.number_width + 2, 36, REMARK_WIDTH - 4, 18)
+        self._caption.setVisible(bool(verdicts))
+
+    def _enable_buttons(self) -> None:
+        editable = self.grid.cells.editable
+        self.add_row.setEnabled(editable)
+        self.add_column.setEnabled(editable)
+        self.delete.setEnabled(editable and bool(self.grid.blocks()))
+
+    def _attempt(self, edit: Callable[..., Dataset], *details: object) -> Dataset | None:
+        try:
+            after = edit(self._controller.dataset, *details)
+        except InputError as error:
+            self.error.setText(str(error))
+            self.error.show()
+            return None
+        self.error.hide()
+        return after
+
+    def _enter(self, at: int, index: int, text: str) -> bool:
+        document = self._controller.document
+        after = self._attempt(sheet.set_cell, at, index, text)
+        if after:
+            live = sheet.same_inputs(document.dataset, after)
+            (document.edit if live else document.replace)(after)
+        return after is not None
+
+    def _reshape(self, edit: Callable[..., Dataset], *details: object) -> bool:
+        after = self._attempt(edit, *details)
+        if after and after is not self._controller.dataset:
+            self._controller.document.replace(after)
+        return after is not None
+
+    def _clear_cells(self) -> None:
+        if after := self._attempt(sheet.clear_cells, self.grid.blocks()):
+            self._controller.document.edit(after)
+
+    def _delete_rows(self) -> None:
+        ids = self.grid.selected_ids()
+        self.grid.selectionModel().clear()
+        self._controller.erase_points(ids)
+
+    def _start_afresh(self) -> None:
+        self._controller.document.replace(sheet.new_table(self._controller.task))
+        self._go_to_new_row()
+
+    def _go_to_new_row(self) -> None:
+        self.grid.setFocus()
+        self.grid.go_to(self.grid.cells.length, 0)
+        self.grid.scrollToBottom()
+
+    def _add_column(self) -> None:
+        if self._reshape(sheet.add_column):
+            self._begin_renaming(max(self._controller.dataset.features))
+
+    def _begin_renaming(self, index: int) -> None:
+        grid, heads = self.grid, self.grid.heads
+        grid.updateGeometries()
+        grid.scrollTo(grid.cells.index(max(0, grid.rowAt(0)), index))
+        self._renaming = index
+        self.name_box.setGeometry(
+            heads.sectionViewportPosition(index), 1, heads.sectionSize(index), 24
+        )
+        self.name_box.setText(grid.cells.columns[index].name)
+        self.name_box.setPlaceholderText(self.name_box.text())
+        self.name_box.selectAll()
+        self.name_box.show()
+        self.name_box.setFocus()
+
+    def _finish_renaming(self) -> None:
+        index, self._renaming = self._renaming, None
+        if index is None:
+            return
+        typing = self.name_box.hasFocus()
+        if not self._reshape(sheet.rename_column, index, self.name_box.text()) and typing:
+            self._renaming = index
+            return
+        self.name_box.hide()
+        if typing:
+            self.grid.setFocus()

@@ -1,0 +1,89 @@
+"""The Data tab: the table beside the canvas, and a box that predicts for a new input."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from engine.querying import Query, ask
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from gui.controller import Controller
+from gui.panels.axes_chooser import AxesChooser
+from gui.table.panel import TablePanel
+from gui.table.predict_box import Fields, Verdict
+from gui.theme import GAP
+from gui.widgets import column, holder, label
+from gui.worker import Report, Reporter
+from gui.workspaces.base import Workspace
+
+PAGE = 64  # rows; predictions are made for the page in view and those around it
+
+
+class Data(Workspace):
+    """A row and its point are selected together."""
+
+    main: TablePanel
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.main, self.axes = TablePanel(controller), AxesChooser()
+        self.fields, self.verdict = Fields(), Verdict()
+        self._query = Query()
+        self._point: int | None = None
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(holder(column(self.fields, None)))
+        heading = label("Predict for a new input", "heading")
+        layout = column(heading, self.verdict, scroll, self.axes, gap=2)
+        layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
+        self.side = holder(layout)
+        self.axes.chosen.connect(controller.choose_axes)
+        self.fields.edited.connect(self._ask)
+        self.main.predictions.toggled.connect(self._ask)
+        self.main.grid.verticalScrollBar().valueChanged.connect(self._ask)
+        self.main.grid.pointed.connect(lambda point: setattr(self, "_point", point))
+
+    def reporter(self) -> Reporter:
+        query = self._query
+
+        def report(session: Session, _: Playback, frame: Frame) -> Report:
+            frame, answer = ask(session, frame, query)
+            focus = session.focus
+            point = focus.key[0] if focus and focus.kind == "point" else None
+            return Report(frame, (answer, point))
+
+        return report
+
+    def show_experiment(self, reframe: bool) -> None:
+        now = self.controller
+        dataset, roles = now.dataset, now.dataset.roles(now.task)
+        self.main.show_dataset(dataset)
+        self.axes.show_axes(dataset, now.task, now.axes, now.has_points)
+        self.fields.show_features(dataset, roles.features if now.algorithm.reads else ())
+        names = [dataset.table.columns[index].name for index in roles.targets]
+        self.verdict.subject.show_text(", ".join(names) or "Belongs to")
+        self._ask()
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        answer, point = payload
+        self.verdict.show_answer(answer)
+        self.main.show_predictions(answer.rows)
+        if point != self._point and not self.controller.conductor.behind:
+            self._point = point
+            self.main.grid.show_point(point)
+
+    def _ask(self) -> None:
+        page = self.main.grid.verticalScrollBar().value() // PAGE
+        rows = range(max(0, page - 1) * PAGE, (page + 3) * PAGE)
+        query = Query(self.fields.entries, rows if self.main.predictions.isChecked() else range(0))
+        if query != self._query:
+            self._query = query
+            self.controller.tell(lambda *_: None, key="query")  # a frame is due, even at rest
+
+
+WORKSPACE = Data

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+
+from engine.algorithms import MODULES, algorithm_named
+from engine.data.catalogue import dataset_of, load_data
+from engine.data.reading import read_table
+from engine.querying import Query, ask, typical_entry
+from engine.scene.geometry import View
+from engine.scene.marks import Labels
+from engine.session import Session
+from engine.timeline.playback import Playback
+
+
+def finished(name, dataset):
+    session, playback = Session(name, dataset), Playback(0)
+    playback.finish(session.running)
+    while playback.moving:
+        playback.advance(session.running, 0.1)
+    return session
+
+
+def answer(session, query):
+    return ask(session, session.frame({"canvas": View()}), query)
+
+
+def test_a_typed_input_with_a_category_agrees_with_scikit_learn():
+    text = "size,town,price\n50,a,151.5\n80,a,208\n65,b,260\n120,b,372\n95,a,243\n"
+    session = finished("linear-regression", dataset_of(read_table(text), "flats"))
+    x = [[50, 0], [80, 0], [65, 1], [120, 1], [95, 0]]
+    model = LinearRegression().fit(x, [151.5, 208, 260, 372, 243])
+    _, said = answer(session, Query(((0, "100"), (1, "b")), range(3, 50)))
+    assert float(said.verdict) == pytest.approx(model.predict([[100, 1]])[0], rel=0.01)
+    assert list(said.rows) == [4, 5]
+    assert np.array([*said.rows.values()], float) == pytest.approx(model.predict(x[3:]), rel=0.01)
+    _, said = answer(session, Query(((1, "c"),)))
+    assert not said.verdict and "“c”" in said.note
+
+
+def test_a_cluster_has_the_number_of_its_centroid():
+    session = finished("k-means", load_data("blobs"))
+    centroid = session.running.stop.state.centroids[1]
+    entries = tuple(enumerate(map(str, session.moment().job.data.scale.undo(centroid))))
+    frame, said = answer(session, Query(entries))
+    names = next(mark for mark in frame.scenes["canvas"].marks if isinstance(mark, Labels))
+    assert (names.texts[1], said.verdict) == ("μ₂", "cluster 2")
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_every_algorithm_answers_or_says_why_not(name):
+    dataset = load_data(algorithm_named(name).example)
+    entries = tuple((i, typical_entry(dataset.table.columns[i])) for i in dataset.features)
+    _, said = answer(Session(name, dataset), Query(entries, range(5)))
+    assert len(said.rows) == min(5, len(dataset.table)) if said.verdict else said.note
