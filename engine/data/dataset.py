@@ -72,6 +72,11 @@ class Dataset:
 
     def roles(self, task: Task) -> Roles:
         """The columns for a task, so that the same points serve every algorithm they can."""
+        roles, names, unused = self.offered(task), self.table.names, set(self.preparation.unused)
+        return Roles(tuple(i for i in roles.features if names[i] not in unused), roles.targets)
+
+    def offered(self, task: Task) -> Roles:
+        """The same before any features are left out by hand."""
         columns = self.table.columns
         numeric_targets = tuple(i for i in self.targets if columns[i].kind == "number")
         if task == "classification":

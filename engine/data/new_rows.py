@@ -12,6 +12,7 @@ from engine.data.reading import ReadOptions, read_table
 from engine.data.reading.notes import quoted
 from engine.data.reading.numbers import is_number
 from engine.data.table import Column, Table
+from engine.data.words import word_counts
 from engine.errors import InputError
 
 
@@ -40,10 +41,16 @@ def features_of(table: Table, dataset: Dataset, data: Data) -> Floats:
     wanted = [encoder.column for encoder in data.encoders]
     given = [table.columns[index] for index in _matching(table, dataset, wanted)]
     parts = [
-        encoder.encode(_values(column, dataset.table.columns[encoder.column]))
+        _counted_words(column, encoder.terms)
+        if encoder.coding == "words"
+        else encoder.encode(_values(column, dataset.table.columns[encoder.column]))
         for encoder, column in zip(data.encoders, given, strict=True)
     ]
     return data.scale.apply(np.hstack(parts))
+
+
+def _counted_words(column: Column, vocabulary: tuple[str, ...]) -> Floats:
+    return word_counts([column.cell(row) for row in range(len(column.values))], vocabulary)[:-1]
 
 
 def _matching(table: Table, dataset: Dataset, wanted: list[int]) -> list[int]:
@@ -59,7 +66,8 @@ def _matching(table: Table, dataset: Dataset, wanted: list[int]) -> list[int]:
         return [exact.get(name, loose[_key(name)]) for name in names]
     # By position: laid out as the whole training table, as its features, or as all but its target.
     every = range(len(known.columns))
-    for layout in (list(every), wanted, [i for i in every if i not in dataset.targets]):
+    untargeted = [i for i in every if i not in dataset.targets]
+    for layout in (list(every), wanted, untargeted, list(dataset.features)):
         if len(layout) == len(table.columns) and set(wanted) <= set(layout):
             return [layout.index(index) for index in wanted]
     raise InputError(

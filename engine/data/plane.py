@@ -1,14 +1,19 @@
 """The two directions that the canvas shows, and the way to and from the model's features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Dataset, Task
+from engine.data.encoding import cells, spans
+from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
+from engine.data.table import Table
+from engine.errors import InputError
 from engine.scene.geometry import Axis, Rect
 
 # Two table columns, the principal components, or None for the first that suit.
@@ -17,13 +22,29 @@ Axes = tuple[int, int] | Literal["pca"] | None
 Shown = tuple[int, int | None]
 
 DRAWING_AREA = Rect(-3.0, 3.0, -3.0, 3.0)
+MOST_TICKS = 200  # a category with more levels makes no axis
+
+_best_columns: WeakKeyDictionary[Dataset, dict[Task, tuple[int, ...]]] = WeakKeyDictionary()
+
+
+def used_columns(dataset: Dataset, task: Task) -> tuple[int, ...]:
+    """The feature columns that reach the model, once only the best are kept."""
+    if not dataset.preparation.best:
+        return dataset.roles(task).features
+    known = _best_columns.setdefault(dataset, {})
+    if task not in known:
+        try:
+            known[task] = tuple(encoder.column for encoder in run_steps(dataset, task).encoders)
+        except InputError:  # nothing can be trained, and the points are shown all the same
+            known[task] = dataset.roles(task).features
+    return known[task]
 
 
 def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
     """The columns on the canvas, or None when the data has none to show."""
     roles, columns = dataset.roles(task), dataset.table.columns
-    usable = [i for i in roles.features if columns[i].kind == "number"]
-    usable += [i for i in roles.features if columns[i].kind == "category"]
+    used = [i for i in used_columns(dataset, task) if len(columns[i].levels) <= MOST_TICKS]
+    usable = [i for kind in ("number", "category") for i in used if columns[i].kind == kind]
     if not usable:
         return None
     wanted = [i for i in axes if i in usable] if isinstance(axes, tuple) else []
@@ -61,6 +82,14 @@ class Plane:
     dual: Floats  # (features, 2): the change on the canvas per feature unit
     lookups: tuple[tuple[int, slice, Floats], ...]  # a category's side, features and their levels
     aspect: float | None  # vertical units that look as long as one horizontal unit
+    table: Table = field(repr=False)
+
+    def places(self, rows: Data) -> Floats:
+        """Where held-out rows, such as `data.validation`, lie on the canvas."""
+        xy = self.project(rows.x) if self.shown is None else _places(self.table, rows, self.shown)
+        if rows.task == "regression":
+            xy[:, 1] = rows.y[:, 0]
+        return xy
 
     def lift(self, xy: Floats) -> Floats:
         """Scaled features for places on the canvas."""
@@ -71,7 +100,12 @@ class Plane:
 
     def project(self, x: Floats) -> Floats:
         """Places on the canvas for scaled features. For regression only the first column counts."""
-        return (x - self.origin) @ self.dual
+        xy = (x - self.origin) @ self.dual
+        for side, features, codes in self.lookups:
+            if codes.shape[1] == 1:  # ordinal codes need not rise along the axis
+                ranks, levels = np.unique(codes, return_index=True)
+                xy[..., side] = np.interp(x[..., features.start], ranks, levels)
+        return xy
 
     @cached_property
     def hidden(self) -> int:
@@ -84,21 +118,17 @@ class Plane:
 def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
     if not len(data):
         nowhere, sides = np.empty((0, 2)), (Axis(""), Axis(""))
-        origin = np.empty(0)
-        return Plane(data, sides, nowhere, DRAWING_AREA, None, origin, nowhere.T, nowhere, (), None)
+        mapping = np.empty(0), nowhere.T, nowhere, ()
+        return Plane(data, sides, nowhere, DRAWING_AREA, None, *mapping, None, dataset.table)
     shown = None if axes == "pca" else shown_columns(dataset, data.task, axes)
     if shown is None:
         return _principal_plane(dataset, data)
     width, scale = len(data.names), data.scale
     origin = np.full(len(data), 1 / len(data)) @ data.x
     basis, dual = np.zeros((2, width)), np.zeros((width, 2))
-    xy, lookups, sizes = np.zeros((len(data), 2)), [], []
-    start = 0
-    for encoder in data.encoders:
-        part = slice(start, start + len(encoder.names))
-        start = part.stop
+    xy, lookups, sizes = _places(dataset.table, data, shown), [], []
+    for encoder, part in zip(data.encoders, spans(data.encoders), strict=True):
         for side in (s for s in (0, 1) if shown[s] == encoder.column):
-            xy[:, side] = encoder.filled(dataset.table.columns[encoder.column].values[data.rows])
             if encoder.codes is None:
                 origin[part] = -scale.shift[part] / scale.size[part]
                 basis[side, part] = 1 / scale.size[part] / shown.count(encoder.column)
@@ -125,7 +155,16 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
         dual,
         tuple(lookups),
         aspect,
+        dataset.table,
     )
+
+
+def _places(table: Table, data: Data, shown: Shown) -> Floats:
+    xy = np.zeros((len(data), 2))
+    for encoder in data.encoders:
+        for side in (s for s in (0, 1) if shown[s] == encoder.column):
+            xy[:, side] = encoder.filled(cells(table.columns[encoder.column], data.rows))
+    return xy
 
 
 def _principal_plane(dataset: Dataset, data: Data) -> Plane:
@@ -153,4 +192,5 @@ def _principal_plane(dataset: Dataset, data: Data) -> Plane:
         basis.T,
         (),
         None if regression else 1.0,
+        dataset.table,
     )

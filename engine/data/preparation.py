@@ -59,7 +59,7 @@ class Preparation(Unscaled):
         Literal["keep", "z-score", "iqr"],
         Ui(
             "Outliers",
-            "Leaves out training rows in which a feature is far from the rest.",
+            "Leaves out training rows in which a number is far from the rest.",
             names={"z-score": "drop by z-score", "iqr": "drop by IQR"},
         ),
     ] = "keep"
@@ -111,7 +111,7 @@ class Preparation(Unscaled):
         Field(ge=0),
         Ui(
             "Keep the best",
-            "How many of the columns with the highest scores to keep; 0 keeps all.",
+            "How many of the features with the highest scores to keep; 0 keeps all.",
             slider=(0, 30),
             names={0: "all"},
         ),

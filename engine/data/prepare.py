@@ -1,23 +1,27 @@
 """From the user's table to the arrays that an algorithm trains on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, freeze_fields
 from engine.data.dataset import Dataset, Task
-from engine.data.encoding import Encoder
+from engine.data.encoding import Encoder, cells, encoded
+from engine.data.pipeline import EXAMPLE, MOST_CLASSES, Account, run_steps
 from engine.data.scaling import Method, Scale, Sensitivity, suitable_method
-from engine.errors import Fix, InputError
+from engine.errors import InputError
 
-MOST_CLASSES = 100
-EXAMPLE = Fix("Load an example", command="example")
+__all__ = ["EXAMPLE", "MOST_CLASSES", "Data", "no_rows", "prepare"]
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Training rows: complete, numeric and scaled."""
+    """Training rows: complete, numeric and scaled.
+
+    Held-out rows are `Data` too, prepared with what was fitted on the training rows. Their
+    `classes` and `styles` are the training rows', followed by any class that training lacks.
+    """
 
     task: Task
     x: Floats  # (rows, features), scaled
@@ -26,11 +30,14 @@ class Data:
     classes: tuple[str, ...]  # sorted, and each has a row
     styles: Ints  # the colour and shape of each class, unchanged when another class is erased
     rows: Ints  # where each row stands in the table
-    ids: Ints  # each row's lasting number, as the user sees it
+    ids: Ints  # each row's lasting number, as the user sees it; in order, and copies repeat it
     names: tuple[str, ...]
     target_names: tuple[str, ...]
     scale: Scale
     encoders: tuple[Encoder, ...]
+    validation: "Data | None" = None
+    test: "Data | None" = None
+    account: Account | None = None  # of the preparation; only the training rows carry it
 
     def __post_init__(self) -> None:
         freeze_fields(self)
@@ -54,71 +61,64 @@ def no_rows(task: Task) -> Data:
 def prepare(
     dataset: Dataset, task: Task, scaling: Method | Literal["auto"], sensitivity: Sensitivity
 ) -> Data:
-    """Fill gaps, encode and scale. Rows without a target cannot train and are left out."""
-    table, roles = dataset.table, dataset.roles(task)
-    if not len(table):
-        raise InputError("There are no points yet. Click on the canvas to add some.", EXAMPLE)
-    if task == "classification" and not roles.targets:
-        raise InputError("This algorithm learns classes, and this data has none.", EXAMPLE)
-    if task == "regression" and not roles.targets:
-        raise InputError("This algorithm predicts a number, and this data has none.", EXAMPLE)
-    if not roles.features:
-        raise InputError("There is no column left to learn from.", EXAMPLE)
-
-    known = np.ones(len(table), dtype=bool)
-    for target in roles.targets:
-        known &= ~np.isnan(table.columns[target].values)
-    rows = np.flatnonzero(known)
-    if not len(rows):
-        raise InputError("No row has a value in the target column.", EXAMPLE)
-    used = table if known.all() else table.take(rows)
-
-    encoders = tuple(Encoder.fit(i, used.columns[i]) for i in roles.features)
-    raw = np.hstack([e.encode(used.columns[e.column].values) for e in encoders])
+    """Split, clean, encode and scale. Rows without a target cannot train and are left out."""
+    table, targets = dataset.table, dataset.roles(task).targets
+    account = run_steps(dataset, task)
+    encoders = account.encoders
+    fitted = encoded(table, account.fitted, encoders)
     if scaling == "auto":
-        scaling = "none" if dataset.drawn else suitable_method(raw, sensitivity)
-    scale = Scale.fit(raw, scaling)
+        scaling = "none" if dataset.drawn else suitable_method(fitted, sensitivity)
+    scale = Scale.fit(fitted, scaling)
 
-    y = np.empty((len(rows), 0))
-    labels = styles = np.empty(0, dtype=np.int64)
-    classes: tuple[str, ...] = ()
-    if task == "regression":
-        y = np.column_stack([used.columns[i].values for i in roles.targets])
-    elif task == "classification":
-        labels, classes, styles = _classes(dataset, rows)
-    return Data(
-        task=task,
-        x=scale.apply(raw),
-        y=y,
-        labels=labels,
-        classes=classes,
-        styles=styles,
-        rows=rows,
-        ids=used.ids,
-        names=tuple(name for encoder in encoders for name in encoder.names),
-        target_names=tuple(table.names[i] for i in roles.targets),
-        scale=scale,
-        encoders=encoders,
+    nothing = np.empty(0, dtype=np.int64)
+    trained, unseen = _classes(dataset, account) if task == "classification" else ([], [])
+
+    def part(rows: Ints, styles: list[int]) -> Data:
+        y, labels = np.empty((len(rows), 0)), nothing
+        if task == "regression":
+            y = np.column_stack([cells(table.columns[i], rows) for i in targets])
+        elif task == "classification":
+            label_of = np.zeros(len(dataset.classes.levels), dtype=np.int64)
+            label_of[styles] = np.arange(len(styles))
+            labels = label_of[cells(dataset.classes, rows).astype(np.int64)]
+        return Data(
+            task=task,
+            x=scale.apply(fitted if rows is account.fitted else encoded(table, rows, encoders)),
+            y=y,
+            labels=labels,
+            classes=tuple(dataset.classes.levels[style] for style in styles),
+            styles=np.array(styles, dtype=np.int64),
+            rows=rows,
+            ids=table.ids[rows],
+            names=tuple(name for encoder in encoders for name in encoder.names),
+            target_names=tuple(table.names[i] for i in targets),
+            scale=scale,
+            encoders=encoders,
+        )
+
+    validation, test = (
+        part(rows, trained + unseen) if len(rows) else None
+        for rows in (account.validation, account.test)
     )
+    return replace(part(account.train, trained), validation=validation, test=test, account=account)
 
 
-def _classes(dataset: Dataset, rows: Ints) -> tuple[Ints, tuple[str, ...], Ints]:
+def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
+    """The classes of the training rows in order, and those that only held-out rows have."""
     column = dataset.classes
-    codes = column.values[rows].astype(np.int64)
-    present = np.flatnonzero(np.bincount(codes)).tolist()
     numeric = dataset.table.columns[dataset.targets[0]].kind == "number"
-    if len(present) > MOST_CLASSES or (numeric and dataset.natural_task == "regression"):
+
+    def present(rows: Ints) -> list[int]:
+        codes: list[int] = np.flatnonzero(np.bincount(cells(column, rows).astype(int))).tolist()
+        return codes if numeric else sorted(codes, key=column.levels.__getitem__)
+
+    trained = present(account.train)
+    if len(trained) == 1:
+        whole = len(account.train) == len(dataset.table) - account.no_target
         raise InputError(
-            f"“{column.name}” has {len(present):,} different values, so it does not name classes.",
-            EXAMPLE,
+            f"Every {'point' if whole else 'point left for training'} is in class "
+            f"“{column.levels[trained[0]]}”, so there is nothing to tell apart. "
+            "Add points of a second class."
         )
-    if len(present) == 1:
-        raise InputError(
-            f"Every point is in class “{column.levels[present[0]]}”, so there is nothing to tell "
-            "apart. Add points of a second class."
-        )
-    if not numeric:
-        present.sort(key=column.levels.__getitem__)
-    label_of = np.zeros(len(column.levels), dtype=np.int64)
-    label_of[present] = np.arange(len(present))
-    return label_of[codes], tuple(column.levels[i] for i in present), np.array(present)
+    held = present(np.concatenate([account.validation, account.test]))
+    return trained, [code for code in held if code not in trained]
