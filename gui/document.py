@@ -18,6 +18,7 @@ class Version:
     lineage: object
     example: bool = False  # loaded for an algorithm and not touched, so nothing to keep
     gesture: int = 0
+    own: bool = False  # the user has put work into it that no file or example holds
 
 
 class Document(QObject):
@@ -44,10 +45,15 @@ class Document(QObject):
         return bool(self._future)
 
     def edit(self, dataset: Dataset, gesture: int = 0) -> None:
-        self._push(Version(dataset, self.version.lineage, gesture=gesture))
+        self._push(Version(dataset, self.version.lineage, gesture=gesture, own=True))
 
     def replace(self, dataset: Dataset, gesture: int = 0, *, example: bool = False) -> None:
-        self._push(Version(dataset, object(), example, gesture))
+        self._push(Version(dataset, object(), example, gesture, self._keeps_work(dataset)))
+
+    def begin(self, dataset: Dataset, *, example: bool) -> None:
+        """Start another experiment's history, without announcing it."""
+        self.version = Version(dataset, object(), example)
+        self._past, self._future = [], []
 
     def undo(self) -> None:
         if self._past:
@@ -58,6 +64,13 @@ class Document(QObject):
         if self._future:
             self._past.append(self.version)
             self._become(self._future.pop(), 0)
+
+    def _keeps_work(self, new: Dataset) -> bool:
+        """Whether it is the user's own table with other columns, roles or preparation."""
+        old = self.dataset
+        same_rows = new.table.ids is old.table.ids
+        imported = not (new.drawn or new.credit)
+        return (same_rows and self.version.own) or (imported and new.name == old.name)
 
     def _push(self, version: Version) -> None:
         same_gesture = version.gesture and version.gesture == self.version.gesture

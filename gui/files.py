@@ -1,43 +1,153 @@
-"""Opening the user's files."""
+"""The File menu, and the way in for whatever is opened, dropped or pasted."""
 
+from collections.abc import Callable
+from functools import partial
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QDateTime, QEvent, QMimeData, QObject, Qt, QTimer
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_with_notes
+from engine.data.media import PICTURE_SUFFIXES
+from engine.saving import SUFFIX
+from gui.saving.keeper import EXPERIMENTS, Keeper
+from gui.saving.recent import forget_all, recent_files, remember
 from gui.tasks import run_task
+from gui.widgets import literal
 
 if TYPE_CHECKING:
     from gui.window import Window
 
-TABLES = "Tables (*.csv *.tsv *.txt *.data *.xlsx *.arff *.tab);;All files (*)"
+TABLES = "*.csv *.tsv *.txt *.data *.xlsx *.arff *.tab"
+PICTURES = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
+FILTERS = (
+    f"Experiments, tables and pictures (*{SUFFIX} {TABLES} {PICTURES})",
+    EXPERIMENTS,
+    f"Tables ({TABLES})",
+    f"Pictures ({PICTURES})",
+    "All files (*)",
+)
+ONLY_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".arff", ".tab")  # never read as prose
+RECOVERY_MS = 50  # the first picture goes first
 
 
-class Files:
+class Files(QObject):
     """A file that cannot be read gets a banner, and the open work stays as it is."""
 
     def __init__(self, window: "Window") -> None:
-        self._window = window
-        window.setWindowTitle("Chalkstep")
-        window.commands["open"].triggered.connect(self.ask_to_open)
+        super().__init__(window)
+        self._window, self.keeper = window, Keeper(window)
+        self._closing = False
+        slots: dict[str, Callable[[], object]] = {
+            "new": self.keeper.new,
+            "open": self.ask_to_open,
+            "save": self.keeper.save,
+            "save-as": self.keeper.save_as,
+            "paste": lambda: self._take(QApplication.clipboard().mimeData()),
+        }
+        for name, slot in slots.items():
+            window.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
+        window.recent_menu.aboutToShow.connect(self._list_recent)
+        window.recent_menu.setToolTipsVisible(True)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def start(self, path: Path | None) -> None:
+        """Begin autosaving, and open the file asked for or else any work that was cut off."""
+
+        def begin() -> None:
+            self.keeper.autosave.start()
+            self.keeper.offer_recovery(restore=path is None)
+
+        if path:
+            self.open(path)
+        QTimer.singleShot(RECOVERY_MS, self, begin)
 
     def ask_to_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", filter=TABLES)
+        folder = next((str(path.parent) for path in recent_files()), "")
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, ";;".join(FILTERS))
         if name:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
-        window = self._window
-        prose = "text" in window.controller.algorithm.reads
-        run_task(
-            window,
-            f"Reading {path.name}…",
-            lambda progress: load_with_notes(path, progress=progress, prose=prose)[0],
-            window.document.replace,
-            lambda error: window.show_notice(Notice(str(error))),
-        )
+        window, suffix = self._window, path.suffix.lower()
+        if suffix == SUFFIX:
+            self.keeper.open(path)
+            return
+        remember(path)
+        prose = "text" in window.controller.algorithm.reads and suffix not in ONLY_TABLES
+        if prose or suffix in PICTURE_SUFFIXES:
+            run_task(
+                window,
+                f"Reading {path.name}…",
+                lambda progress: load_with_notes(path, progress=progress, prose=prose)[0],
+                window.document.replace,
+                lambda error: window.show_notice(Notice(str(error))),
+            )
+        else:
+            self._import(path)
 
     def may_close(self) -> bool:
+        """Otherwise the user is asked, and the window closes after the answer."""
+        if not self._closing and (self.keeper.unsaved or self.keeper.saving):
+            self.keeper.confirm(self._close)
+            return False
+        self.keeper.close()
         return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        content = event.mimeData()
+        if _file_in(content) or (content.hasText() and not content.hasUrls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # never ask the source to delete it
+            event.accept()
+            if event.type() == QEvent.Type.Drop:
+                self._take(content)
+        return True
+
+    def _close(self) -> None:
+        self._closing = True
+        self._window.close()
+
+    def _take(self, content: QMimeData | None) -> None:
+        # Later, as the program that it was dragged from waits until the drop has been handled.
+        if path := content and _file_in(content):
+            QTimer.singleShot(0, self, partial(self.open, path))
+        elif content and content.text().strip():
+            QTimer.singleShot(0, self, partial(self._import, content.text()))
+        else:
+            text = "There is nothing to paste. Copy some cells from a spreadsheet first."
+            self._window.show_notice(Notice(text, trouble=False))
+
+    def _import(self, source: Path | str) -> None:
+        from gui.importing import import_table
+
+        import_table(self._window, source)
+
+    def _list_recent(self) -> None:
+        from gui.saving.slots import abandoned
+
+        menu, paths = self._window.recent_menu, recent_files()
+        menu.clear()
+        for slot, time in abandoned():
+            when = QDateTime.fromSecsSinceEpoch(int(time)).toString("d MMM, HH:mm:ss")
+            action = menu.addAction(f"Unsaved work from {when}")
+            action.triggered.connect(lambda _=False, slot=slot: self.keeper.recover(slot))
+        menu.addSeparator()
+        for path in paths:
+            action = menu.addAction(literal(path.name))
+            action.setToolTip(f"<p>{escape(str(path))}</p>")
+            action.triggered.connect(lambda _=False, path=path: self.open(path))
+        menu.addSeparator()
+        clear = menu.addAction("Clear the list" if paths else "No recent files")
+        clear.setEnabled(bool(paths))
+        clear.triggered.connect(forget_all)
+
+
+def _file_in(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)

@@ -8,5 +8,5 @@ Each is a module here with `add_arguments(parser)`, `perform(options) -> report`
 COMMANDS = {
     "list": ("listing", "list the algorithms, their settings and the data sets"),
     "inspect": ("inspection", "show how a table is read"),
-    "run": ("running", "run an algorithm and print its result"),
+    "run": ("running", "run an algorithm or continue a saved run, and print the result"),
 }

@@ -62,7 +62,7 @@ def _parser() -> Parser:
         prog="chalkstep",
         usage="chalkstep [FILE]\n       chalkstep COMMAND ...",
         description="Watch machine learning happen. Without a command, the window opens, on the "
-        "table in FILE if one is given.",
+        "table or saved experiment in FILE if one is given.",
     )
     commands = parser.add_subparsers(
         title="commands", metavar="COMMAND", prog="chalkstep", required=True

@@ -2,10 +2,11 @@
 
 import json
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.arrays import Floats
@@ -15,8 +16,12 @@ from engine.commands.outcome import outcome, outcome_lines
 from engine.commands.output import Report, progress
 from engine.data.catalogue import load_with_notes
 from engine.errors import InputError, Progress
+from engine.saving import SUFFIX
 from engine.session import Session
 from engine.timeline.timeline import Timeline
+
+if TYPE_CHECKING:
+    from engine.saving.opening import Opened
 
 MOST_COUNT = 2**32 - 1
 SLICE_SECONDS = 0.1  # between reports of progress
@@ -24,7 +29,7 @@ SLICE_SECONDS = 0.1  # between reports of progress
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("algorithm", metavar="ALGORITHM", help=", ".join(MODULES))
+    add("algorithm", metavar="ALGORITHM|FILE.chalk", help=f"{', '.join(MODULES)}, or a saved run")
     add("--data", metavar="TABLE|NAME", help="a file or a data set; by default, an example")
     add("--features", metavar="A,B", help="columns to learn from, by name or position from 1")
     add("--target", metavar="C", help="the column to predict")
@@ -36,14 +41,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a setting; repeatable. VALUE is JSON or a bare word",
     )
-    add("--steps", type=_count, metavar="N", help="stop after N steps instead of at the end")
-    add("--seed", type=_count, default=0, metavar="S", help="for the algorithm's random choices")
+    add("--steps", type=_count, metavar="N", help="take N more steps, not run to the end")
+    add("--seed", type=_count, metavar="S", help="for the algorithm's random choices")
     add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
     add("--explain", action="store_true", help="print each step's arithmetic")
+    add("--save", type=_destination, metavar="FILE.chalk", help="save the experiment afterwards")
 
 
 def perform(options: Namespace) -> Report:
-    session, notes = _set_up(options)
+    opened = _reopen(options) if options.algorithm.lower().endswith(SUFFIX) else None
+    session, notes = (opened.session, opened.notes) if opened else _set_up(options)
     timeline = session.running
     if timeline is None:
         raise InputError(str(session.problem))
@@ -62,6 +69,8 @@ def perform(options: Namespace) -> Report:
     else:
         for line in explanation_lines(explained(session, timeline, goal), algorithm):
             print(line)
+    if options.save:
+        _save(options, session, opened)
     return outcome(session, rows, to_the_end=options.steps is None) | extras
 
 
@@ -90,10 +99,34 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
     if chosen and dataset.roles(task).targets != dataset.targets:
         needs = "numbers" if task == "regression" else "one column of classes"
         raise InputError(f"{algorithm.title} needs {needs} to predict. Choose with --target.")
-    session = Session(algorithm.name, dataset, changes, options.seed)
+    session = Session(algorithm.name, dataset, changes, options.seed or 0)
     if options.features is not None:  # the reader's choice of columns no longer holds
         notes = tuple(note for note in notes if "left out of the features" not in note)
     return session, notes
+
+
+def _reopen(options: Namespace) -> "Opened":
+    """A saved experiment at its position, with any changes made as they would be in the window."""
+    from engine.saving.opening import open_experiment
+
+    if any(given is not None for given in (options.data, options.features, options.target)):
+        raise InputError("A saved experiment has its own data, features and target.")
+    with progress("Opening", not options.json) as report:
+        opened = open_experiment(Path(options.algorithm), report)
+    session = opened.session
+    if options.seed not in (None, session.seed):
+        session.reset(options.seed)
+    session.change(dict(options.set))
+    return opened
+
+
+def _save(options: Namespace, session: Session, opened: "Opened | None") -> None:
+    from engine.saving.snapshot import capture
+    from engine.saving.writing import save_experiment
+
+    snapshot = capture(session, opened.pace if opened else session.algorithm.pace, thorough=True)
+    with progress("Saving", not options.json) as report:
+        save_experiment(options.save, snapshot, opened.screen if opened else None, report)
 
 
 def _new_rows(path: str, session: Session) -> Floats:
@@ -117,6 +150,16 @@ def _count(text: str) -> int:
     if not (text.isdecimal() and len(text) <= 10 and int(text) <= MOST_COUNT):
         raise ArgumentTypeError(f"“{text}” is not a whole number from 0 to {MOST_COUNT:,}")
     return int(text)
+
+
+def _destination(text: str) -> Path:
+    """Checked before any training is spent. The suffix keeps a slip from overwriting a table."""
+    path = Path(text)
+    if path.suffix.lower() != SUFFIX:
+        raise ArgumentTypeError(f"“{text}” does not end in {SUFFIX}")
+    if not os.access(path.parent, os.W_OK):
+        raise ArgumentTypeError(f"the folder of “{text}” is missing or read-only")
+    return path
 
 
 def _assignment(text: str) -> tuple[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, DivergedError, Edit, Job
 from engine.arithmetic import figure
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.jobs import make_job
 from engine.settings import Settings
@@ -19,6 +20,7 @@ from engine.timeline.events import Event, Patch
 from engine.timeline.history import History
 
 CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
+GAP_SECONDS = 0.05  # a longer replay, as in a reopened run, leaves checkpoints behind it
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,22 @@ class Segment:
 
     def tick_of(self, step: int) -> int:
         return self.tick + (step - self.step) * self.parts - self.part
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A timeline at one moment. It never changes, so another thread can save it."""
+
+    first: Stop
+    events: tuple[Event, ...]
+    segments: tuple[Segment, ...]
+    steps: Ints  # the curve
+    values: Floats
+    frontier: tuple[int, int]
+    diverged: tuple[tuple[int, int], ...]
+    stop: Stop
+    phase: int
+    waypoints: tuple[Stop, ...]  # checkpoints, the most useful first
 
 
 class Timeline:
@@ -183,6 +201,41 @@ class Timeline:
         self._forget_after(self.stop)
         self._append(event, after, began)
 
+    def record(self, waypoints: int = 0) -> Record:
+        """With the checkpoints next to the position and the frontier, and some more if asked."""
+        kept, (segment, tick) = self.checkpoints, self.stop.place
+        stops = kept.before((segment, max(0, tick - 1))), kept.last, *kept.spread(waypoints)
+        return Record(
+            self.first,
+            tuple(self.events),
+            tuple(self.segments),
+            self.history.steps,
+            self.history.values,
+            self.frontier,
+            tuple(self._diverged),
+            self.stop,
+            self.phase,
+            stops,
+        )
+
+    def resume(self, record: Record) -> None:
+        """Become a recorded run that began as this one did, without replaying it."""
+        self.events, self.segments = list(record.events), list(record.segments)
+        self.history.steps, self.history.values = record.steps, record.values
+        self.frontier, self._diverged = record.frontier, set(record.diverged)
+        self.checkpoints = Checkpoints(self.first)
+        for stop in (*record.waypoints, record.stop):
+            self._fill_gap(stop, GAP_SECONDS)
+        self.stop = self.first
+        self.go(*record.stop.place, record.phase)
+
+    def restart(self) -> None:
+        self._begin(self.first.job)
+
+    def _fill_gap(self, stop: Stop, seconds: float) -> None:
+        if self.checkpoints.before(stop.place).place < stop.place:
+            self.checkpoints.add(stop, seconds)
+
     def _append(self, event: Event, after: Stop, began: float) -> None:
         state, parts = after.state, self.algorithm.parts(after.job)
         self.events.append(event)
@@ -222,10 +275,14 @@ class Timeline:
         stop = self.checkpoints.before(place)
         if stop.place <= self.stop.place <= place:
             stop = self.stop
+        began = perf_counter()
         while stop.place < place:
             if stop.state.status != "running" and stop.segment == len(self.events):
                 break
             stop = self._onward(stop, place[1])
+            if (seconds := perf_counter() - began) > GAP_SECONDS:
+                self._fill_gap(stop, seconds)
+                began += seconds
         return self._flagged(stop)
 
     def _onward(self, stop: Stop, limit: float) -> Stop:

@@ -1,0 +1,132 @@
+"""A zip of JSON and plain arrays, read within limits."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from engine.data.reading.limits import MAX_BYTES
+from engine.errors import InputError, Progress
+from engine.saving.atomic import replacing
+
+# In the largest table that is read, a cell of two bytes becomes a number of eight.
+MOST_BYTES = 5 * MAX_BYTES
+MOST_JSON_BYTES = 64_000_000
+MOST_MEMBERS = 50_000
+PIECE_BYTES = 2**22  # between reports of progress
+PLAIN_KINDS = "biufU"  # truth values, numbers and text; never objects
+SEAL = "cache/seal"
+
+Members = dict[str, bytes | NDArray[Any]]
+
+
+class TooLargeError(Exception):
+    """The archive is beyond the limits."""
+
+
+def as_json(value: object) -> bytes:
+    return json.dumps(value, allow_nan=False).encode()
+
+
+def size_of(members: Members) -> int:
+    return sum(len(m) if isinstance(m, bytes) else m.nbytes for m in members.values())
+
+
+def fits(members: Members) -> bool:
+    """Whether `Archive` would read these back, allowing for each one's header."""
+    texts = [len(member) for member in members.values() if isinstance(member, bytes)]
+    small = size_of(members) + 256 * len(members) < MOST_BYTES
+    return small and len(members) < MOST_MEMBERS and max(texts) <= MOST_JSON_BYTES
+
+
+def write_archive(path: Path, members: Members, progress: Progress) -> None:
+    total, done = size_of(members), 0
+    with replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, member in members.items():
+            with archive.open(name, "w") as stream:
+                if isinstance(member, bytes):
+                    content = memoryview(member)
+                else:
+                    npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(member))
+                    flat = (member.T if np.isfortran(member) else member).ravel()
+                    content = flat.view(np.uint8).data
+                for start in range(0, len(content), PIECE_BYTES):
+                    done += stream.write(content[start : start + PIECE_BYTES])
+                    progress(done / total)
+        archive.writestr(SEAL, _seal(archive))
+
+
+def _seal(archive: ZipFile) -> bytes:
+    sums = sorted((m.filename, m.CRC) for m in archive.infolist() if m.filename != SEAL)
+    return hashlib.sha256(as_json(sums)).hexdigest().encode()
+
+
+class Archive:
+    """Sizes are checked before anything is unpacked. Damage raises whatever it runs into."""
+
+    def __init__(self, archive: ZipFile, progress: Progress) -> None:
+        self._zip, self._progress = archive, progress
+        members = archive.infolist()
+        self._total, self._done = sum(member.file_size for member in members), 0
+        self._arrays: dict[str, NDArray[Any]] = {}
+        if self._total > MOST_BYTES or len(members) > MOST_MEMBERS:
+            raise TooLargeError
+        # Only these two are unpacked a bounded piece at a time.
+        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+            raise InputError("it is packed in an unknown way")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._zip.namelist()
+
+    @property
+    def sealed(self) -> bool:
+        """Whether every member is as it was saved."""
+        return SEAL in self and self._bytes(SEAL) == _seal(self._zip)
+
+    def json(self, name: str) -> Mapping[str, Any]:
+        value = json.loads(self._bytes(name), parse_constant=_refuse)
+        if not isinstance(value, dict):
+            raise TypeError(name)
+        return value
+
+    def array(self, name: str) -> NDArray[Any]:
+        if name not in self._arrays:
+            self._arrays[name] = self._unpack(name)
+        return self._arrays[name]
+
+    def _bytes(self, name: str) -> bytes:
+        size = self._zip.getinfo(name).file_size
+        if size > MOST_JSON_BYTES:
+            raise TooLargeError
+        with self._zip.open(name) as stream:
+            return stream.read(size + 1)
+
+    def _unpack(self, name: str) -> NDArray[Any]:
+        with self._zip.open(name) as stream:
+            if npy.read_magic(stream) != (1, 0):
+                raise ValueError(name)
+            shape, fortran, dtype = npy.read_array_header_1_0(stream)
+            if dtype.kind not in PLAIN_KINDS:
+                raise InputError("it holds something other than plain arrays")
+            size = self._zip.getinfo(name).file_size - stream.tell()
+            if math.prod(shape) * dtype.itemsize != size:
+                raise ValueError(name)
+            flat = np.empty(math.prod(shape), dtype)
+            content = flat.view(np.uint8)
+            for start in range(0, size, PIECE_BYTES):
+                piece = content[start : start + PIECE_BYTES]
+                piece.data[:] = stream.read(len(piece))
+                self._done += len(piece)
+                self._progress(self._done / self._total)
+        return flat.reshape(shape, order="F" if fortran else "C")
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(constant)

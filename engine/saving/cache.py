@@ -1,0 +1,74 @@
+"""Model states saved beside the recipe, so that opening need not replay the run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, replace
+from typing import Any
+
+from engine.algorithms.contract import Job
+from engine.data.dataset import Dataset
+from engine.jobs import make_job
+from engine.saving.archive import Archive, Members, as_json, size_of
+from engine.saving.tables import require
+from engine.saving.values import Packer, Surroundings, arrays_within, unpack
+from engine.timeline.checkpoints import Stop
+from engine.timeline.events import Event
+from engine.timeline.timeline import Record, Segment, Timeline
+
+STATES = "cache/states.json"
+WAYPOINT_BYTES = 16_000_000  # no more checkpoints are added to a cache of this size
+
+
+def save_cache(record: Record) -> Members:
+    """Raises TypeError if a state holds something that cannot be saved."""
+    packer, states = Packer(), {}
+    for stop in (record.stop, *record.waypoints):
+        if stop.place > (0, 0) and stop.place not in states:
+            states[stop.place] = packer.pack(stop.state, _surroundings(record.first, stop.job))
+        if size_of(packer.members) > WAYPOINT_BYTES:
+            break
+    cache = {
+        "segments": [astuple(segment) for segment in record.segments],
+        "stops": [[*place, state] for place, state in sorted(states.items())],
+    }
+    return {STATES: as_json(cache), **packer.members}
+
+
+def open_cache(
+    archive: Archive, timeline: Timeline, events: Sequence[Event]
+) -> tuple[tuple[Segment, ...], dict[tuple[int, int], Stop]]:
+    """The segments, and stops by their places, for a timeline that is at its start."""
+    cache, first = archive.json(STATES), timeline.first
+    segments = tuple(Segment(*numbers) for numbers in cache["segments"])
+    require([segment.tick for segment in segments] == [0, *(event.tick for event in events)])
+    jobs = _jobs(timeline, events, {segment for segment, _, _ in cache["stops"]})
+    stops = {first.place: first}
+    for segment, tick, packed in cache["stops"]:
+        job = jobs[segment]
+        state = unpack(packed, archive.array, _surroundings(first, job))
+        require(type(state) is type(first.state))
+        require(segments[segment].parts == timeline.algorithm.parts(job))
+        stops[segment, tick] = Stop(segment, tick, job, state)
+    return segments, stops
+
+
+def edited(dataset: Dataset, events: Sequence[Event]) -> Iterator[Dataset]:
+    """The data after each event."""
+    for event in events:
+        if event.patch:
+            dataset = replace(dataset, table=event.patch.apply(dataset.table))
+        yield dataset
+
+
+def _jobs(timeline: Timeline, events: Sequence[Event], wanted: set[int]) -> Mapping[int, Job[Any]]:
+    job = timeline.first.job
+    jobs = {0: job}
+    for index, dataset in enumerate(edited(job.dataset, events), 1):
+        if index in wanted:
+            settings = events[index - 1].settings
+            job = jobs[index] = make_job(timeline.algorithm, dataset, settings, job.seed, like=job)
+    return jobs
+
+
+def _surroundings(first: Stop, job: Job[Any]) -> Surroundings:
+    """What opening works out anyway."""
+    return dict([*arrays_within(first.state, "start"), *arrays_within(job, "job")])

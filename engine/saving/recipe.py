@@ -1,0 +1,143 @@
+"""The contents of experiment.json. Changing what a key means needs a new FORMAT."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.data.table import Kind
+from engine.timeline.pace import PACES
+
+FORMAT = 1
+RECIPE = "experiment.json"
+RESULT = "result.json"
+CURVE = "curve/steps.npy", "curve/values.npy"
+
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+Key = tuple[Annotated[int, Field(ge=-(2**63), lt=2**63)], ...]
+
+
+class Part(BaseModel):
+    """Keys that this release does not know are ignored."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Texts(Part):
+    """Many or long texts, as two arrays: their bytes, and where each one ends."""
+
+    utf8: str
+    ends: str
+
+
+class SavedColumn(Part):
+    """`values` names an array."""
+
+    name: str
+    kind: Kind
+    values: str
+    levels: tuple[str, ...] | Texts = ()
+
+
+class SavedLayout(Part):
+    """What the rows are."""
+
+    kind: Literal["table", "images", "picture", "text"] = "table"
+    height: Count = 0
+    width: Count = 0
+
+
+class SavedData(Part):
+    """`ids` names an array."""
+
+    name: str
+    columns: Annotated[tuple[SavedColumn, ...], Field(min_length=1)]
+    ids: str
+    features: tuple[Count, ...]
+    targets: tuple[Count, ...]
+    drawn: bool = False
+    credit: str = ""
+    layout: SavedLayout = Field(default_factory=SavedLayout)
+    preparation: dict[str, Any] = {}
+
+
+class SavedPoints(Part):
+    """How many entries of the arrays under edits/ are this edit's, and any new levels."""
+
+    erased: Count
+    rows: Count
+    levels: dict[Count, tuple[str, ...]] = {}
+
+
+class SavedChange(Part):
+    """A change made by hand to the model."""
+
+    kind: str
+    key: Key
+    values: tuple[float, ...]
+
+
+class SavedEdit(Part):
+    """A live edit after `tick` parts. It lists only the settings that it changed."""
+
+    tick: Count
+    label: str = ""
+    gesture: Count | None = None
+    settings: dict[str, Any] = {}
+    points: SavedPoints | None = None
+    model: tuple[SavedChange, ...] = ()
+
+
+class Place(Part):
+    """So many live edits and parts from the start."""
+
+    edits: Count = 0
+    tick: Count = 0
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.edits, self.tick
+
+
+class SavedRun(Part):
+    """What happened after the start."""
+
+    edits: tuple[SavedEdit, ...] = ()
+    position: Place
+    phase: Count = 0
+    furthest: Place
+    diverged: tuple[Place, ...] = ()
+    waiting: SavedData | None = None  # the latest data, if the run could not go on
+
+
+class Selection(Part):
+    """A selected point, weight, merge or the like."""
+
+    kind: str
+    key: Key
+
+
+class Screen(Part):
+    """What only the window knows."""
+
+    tab: str = ""
+    panel: str = ""
+    camera: tuple[float, float, float, float] | None = None  # left, right, bottom, top
+    extras: dict[str, Any] = {}  # by the title of a tab
+    file: str = ""  # in an autosave, the file that the work belongs to
+    unsaved: bool = False  # in an autosave, whether to ask before the work is dropped
+
+
+class Recipe(Part):
+    """All that is needed to make the experiment again. Data and settings are as at the start."""
+
+    format: int
+    algorithm: str
+    data: SavedData
+    settings: dict[str, Any]
+    latest_settings: dict[str, Any] = {}  # where they differ
+    seed: Count
+    run: SavedRun | None = None
+    selection: Selection | None = None
+    axes: tuple[Count, Count] | Literal["pca"] | None = None
+    pace: Annotated[int, Field(ge=0, lt=len(PACES))] | None = None
+    screen: Screen = Field(default_factory=Screen)

@@ -1,0 +1,55 @@
+"""An experiment at one moment, cheap enough to take with every frame."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.algorithms.contract import AnyAlgorithm
+from engine.data.dataset import Dataset
+from engine.data.plane import Axes
+from engine.scene.marks import Focus
+from engine.session import Session
+from engine.settings import Settings
+from engine.timeline.timeline import Record
+
+WAYPOINTS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Nothing in it changes, so it can be written while the run goes on."""
+
+    algorithm: AnyAlgorithm
+    dataset: Dataset  # the latest, as are the settings
+    settings: Settings
+    seed: int
+    axes: Axes
+    focus: Focus | None
+    pace: int
+    run: Record | None  # None if it never could train
+    waiting: bool  # the run cannot go on with the latest data or settings
+    result: dict[str, Any] | None
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """Equal for snapshots that differ only in what is being looked at."""
+        run = self.run and (self.run.events, self.run.frontier)
+        return self.algorithm, self.dataset, self.settings, self.seed, run
+
+
+def capture(session: Session, pace: int, *, thorough: bool = False) -> Snapshot:
+    """A `thorough` snapshot also has the result, and checkpoints all along the run."""
+    timeline = session.timeline
+    return Snapshot(
+        session.algorithm,
+        session.dataset,
+        session.latest_settings,
+        session.seed,
+        session.axes,
+        session.focus,
+        pace,
+        timeline.record(WAYPOINTS * thorough) if timeline else None,
+        waiting=timeline is not None and session.problem is not None,
+        result=session.algorithm.result(timeline.stop.state, timeline.stop.job)
+        if timeline and thorough
+        else None,
+    )

@@ -1,0 +1,24 @@
+"""Saving experiments, and altering the saved files."""
+
+import json
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from engine.saving.snapshot import capture
+from engine.saving.writing import save_experiment
+
+
+def save(session, path, screen=None, progress=lambda _: None):
+    save_experiment(path, capture(session, 4, thorough=True), screen, progress)
+
+
+def rewrite(path, change=lambda members: members, recipe=None):
+    """`change` returns new members; `recipe` alters the contents of experiment.json in place."""
+    with ZipFile(path) as archive:
+        members = change({name: archive.read(name) for name in archive.namelist()})
+    if recipe:
+        contents = json.loads(members["experiment.json"])
+        recipe(contents)
+        members["experiment.json"] = json.dumps(contents)
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
