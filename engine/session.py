@@ -85,7 +85,8 @@ class Session:
 
     def resume(self, dataset: Dataset, settings: Settings, waiting: bool) -> None:
         """Take up a saved run's latest data and settings, which it may be `waiting` to use."""
-        self.dataset, self._settings = dataset, settings
+        self.dataset = dataset
+        self._settings: Settings = settings
         if waiting:
             self._edit(settings, None, None)
 
@@ -103,7 +104,7 @@ class Session:
     ) -> None:
         """Switch to an algorithm, with its defaults and any changes to them."""
         algorithm = algorithm_named(name)
-        self._settings: Settings = algorithm.settings.checked(changes or {})
+        self._settings = algorithm.settings.checked(changes or {})
         self.algorithm = algorithm
         self.load(dataset or self.dataset)
 
