@@ -1,0 +1,1 @@
+"""The grid world that value iteration and Q-learning share."""

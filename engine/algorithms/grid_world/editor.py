@@ -1,0 +1,72 @@
+"""Editing the world on the canvas: the palette, the brush and the buttons that resize it."""
+
+import numpy as np
+
+from engine.algorithms.grid_world.board import Board
+from engine.algorithms.grid_world.settings import FLOOR, START, SYMBOLS, Grid, WorldSettings, flaw
+from engine.algorithms.grid_world.world import world_of
+from engine.scene.geometry import Rect, View
+from engine.scene.marks import Boxes, Button, Labels, Mark
+
+BAR = 36  # the height of the palette above the world, and of the buttons below it
+BRUSHES = {
+    "wall": "Paint walls, which cannot be entered.",
+    "goal": "Paint goals, which pay well and end the episode.",
+    "pit": "Paint pits, which cost dearly and end the episode.",
+    "reward": "Paint cells that pay at every visit.",
+    "start": "Move the start.",
+    "erase": "Paint plain floor.",
+    "inspect": "Select a cell, to see its arithmetic.",
+}
+
+
+def canvas_board(settings: WorldSettings, view: View) -> Board:
+    return Board(world_of(settings), Rect(0, view.width, view.height - BAR, BAR + 4))
+
+
+def controls(settings: WorldSettings, view: View) -> list[Mark]:
+    middle, grid = view.width / 2, settings.grid
+    pitch = min(70.0, view.width / len(BRUSHES))
+    marks: list[Mark] = []
+    for place, (brush, tip) in enumerate(BRUSHES.items()):
+        at = (middle + (place - len(BRUSHES) // 2) * pitch, BAR / 2)
+        marks.append(Button(at, brush.capitalize(), tip, {"brush": brush}, pitch - 6))
+        if brush == settings.brush:
+            corners = np.array(at) + np.array([[[-1], [1]]]) * (pitch / 2 - 3, 10)
+            marks.append(Boxes(corners, "accent", 1.5, 0.16, radius=6))
+    narrower, wider = tuple(row[:-1] for row in grid), tuple(row + FLOOR for row in grid)
+    y = view.height - BAR / 2
+    return [
+        *marks,
+        *_resizer((middle - 75, y), "row", grid[1:], (FLOOR * len(grid[0]), *grid)),
+        *_resizer((middle + 75, y), "column", narrower, wider),
+    ]
+
+
+def _resizer(at: tuple[float, float], what: str, smaller: Grid, larger: Grid) -> list[Mark]:
+    x, y = at
+    less, more = ({} if flaw(grid) else {"grid": grid} for grid in (smaller, larger))
+    return [
+        Button((x - 42, y), "−", f"Remove a {what}.", less),
+        Labels(np.array([at]), [f"{what}s"], "muted"),
+        Button((x + 42, y), "+", f"Add a {what}.", more),
+    ]
+
+
+def painted(
+    settings: WorldSettings, view: View, start: tuple[float, float], end: tuple[float, float]
+) -> Grid:
+    """The grid after a straight stroke of the brush. The start is never painted over."""
+    board, symbol = canvas_board(settings, view), SYMBOLS[settings.brush]
+    cells, width = list("".join(settings.grid)), len(settings.grid[0])
+    dabs = 2 + int(3 * np.hypot(*np.subtract(end, start)) / board.side)
+    crossed = [
+        cell for xy in np.linspace(start, end, dabs) if (cell := board.cell_at(xy)) is not None
+    ]
+    if symbol != START:
+        for cell in set(crossed) - {board.world.start}:
+            cells[cell] = symbol
+    elif crossed and board.world.floor[crossed[-1]]:
+        cells = [FLOOR if cell == START else cell for cell in cells]
+        cells[crossed[-1]] = START
+    return tuple("".join(cells[at : at + width]) for at in range(0, len(cells), width))

@@ -1,0 +1,74 @@
+"""Q-learning: find the best actions by trial and error, without knowing the world's rules."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.algorithms.contract import Notice
+from engine.algorithms.grid_world.base import InGridWorld, world_trouble
+from engine.algorithms.grid_world.world import greedy, world_of
+from engine.algorithms.q_learning import draw, explain
+from engine.algorithms.q_learning.settings import QSettings
+from engine.algorithms.q_learning.steps import PHASES, Learner, QJob, QMoment, beginner, learn
+from engine.arithmetic import figure
+from engine.arrays import Floats
+from engine.explanation import Explanation
+from engine.scene.geometry import View
+from engine.scene.marks import Panel, Scene
+
+PICTURES = {"canvas": draw.canvas, "exact": draw.exact, "table": draw.table}
+
+
+class QLearning(InGridWorld[QSettings, Learner]):
+    """A table of Q-values, learned by an ε-greedy agent."""
+
+    name = "q-learning"
+    title = "Q-learning"
+    summary = "An agent wanders through a world that you paint, and learns from its rewards."
+    settings = QSettings
+    panels = (Panel("exact", "Exact answer", "diagram"), Panel("table", "Q table", "diagram"))
+    partner = ("value-iteration", "Solve by value iteration")
+    step_name = part_name = "episode"
+    curve_name = "return"
+    pace = 4
+    horizon = 10_000
+
+    def start(self, job: QJob) -> Learner:
+        return beginner(world_of(job.settings))
+
+    def advance(self, state: Learner, job: QJob, count: int) -> tuple[Learner, Floats]:
+        return learn(state, job, count)
+
+    def measure(self, state: Learner, job: QJob) -> float:
+        return 0.0
+
+    def adapt(self, state: Learner, old: QJob, new: QJob) -> Learner:
+        """The Q-values stay. In a changed world, every action learns at the full rate again."""
+        before, world = world_of(old.settings), world_of(new.settings)
+        fresh = replace(beginner(world), step=state.step)
+        if old.settings.same_world(new.settings):
+            return replace(fresh, q=state.q, tries=state.tries)
+        return replace(fresh, q=world.carried(before, state.q, fresh.q))
+
+    def phases(self, state: Learner, job: QJob) -> tuple[str, ...]:
+        return PHASES * len(state.log) or (("ready",) if state.step else ("start",))
+
+    def explain(self, moment: QMoment) -> Explanation:
+        return explain.phase(moment)
+
+    def draw(self, panel: str, moment: QMoment, view: View) -> Scene:
+        return PICTURES[panel](moment, view)
+
+    def notice(self, state: Learner, job: QJob) -> Notice | None:
+        if state.status == "running":
+            return world_trouble(world_of(job.settings))
+        return Notice(
+            f"Along the best route, every value is within {figure(job.settings.tolerance)} of the "
+            "exact answer.",
+            trouble=False,
+        )
+
+    def result(self, state: Learner, job: QJob) -> dict[str, Any]:
+        return world_of(job.settings).report(state.q.max(axis=1), greedy(state.q))
+
+
+ALGORITHM = QLearning()

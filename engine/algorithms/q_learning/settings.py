@@ -1,0 +1,52 @@
+"""The settings of Q-learning."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.algorithms.grid_world.settings import Share, WorldSettings
+from engine.settings import Ui
+
+PATIENCE = 40  # tries of an action before its rate begins to fall
+
+
+class QSettings(WorldSettings):
+    """The world, and how the agent explores it and learns."""
+
+    epsilon: Annotated[
+        Share,
+        Ui("Exploration ε", "The chance of a random action instead of the best.", "live", (0, 1)),
+    ] = 0.2
+    learning_rate: Annotated[
+        float,
+        Field(gt=0, le=1),
+        Ui("Learning rate α", "How far a Q-value moves towards its target.", "live", (0.01, 1)),
+    ] = 0.5
+    decay: Annotated[
+        bool,
+        Ui(
+            "Let the rate fall",
+            f"After {PATIENCE} tries of an action its rate falls as 1/tries, so luck averages out.",
+            "live",
+            folded=True,
+        ),
+    ] = True
+    max_moves: Annotated[
+        int,
+        Field(ge=1, le=2000),
+        Ui("Longest episode", "An episode stops after this many moves.", "live", (10, 500),
+           folded=True),
+    ] = 200  # fmt: skip
+    tolerance: Annotated[
+        float,
+        Field(ge=0),
+        Ui(
+            "Tolerance",
+            "Stops when every value along the best route is this close to the exact answer.",
+            "live",
+            (0, 0.1),
+            log=True,
+            folded=True,
+            names={0: "off"},
+        ),
+    ] = 0.0

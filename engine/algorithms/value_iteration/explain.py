@@ -1,0 +1,50 @@
+"""The arithmetic of a sweep, for one cell."""
+
+from engine.algorithms.grid_world.world import ACTIONS, ARROWS, greedy, world_of
+from engine.algorithms.value_iteration.steps import VMoment, shown_cell, values_read
+from engine.arithmetic import call, figure, num
+from engine.explanation import Explanation, Worked
+
+LOOK = r"E(a) = \textstyle\sum_{s'} P(s' \mid s, a) \, U(s')"
+UPDATE = r"U(s) \leftarrow R(s) + \gamma \, \textstyle\max_a E(a)"
+
+
+def phase(moment: VMoment) -> Explanation:
+    state, world, cell = moment.state, world_of(moment.job.settings), shown_cell(moment)
+    name, expected = world.name(cell), state.expected[cell]
+    best = int(greedy(state.expected)[cell])
+    averages = [_average(moment, cell, action) for action in range(4)]
+    if moment.name == "look":
+        sentence = f"For each action in {name}, average the values of where it may lead."
+        return Explanation(sentence, [LOOK], averages)
+    highest = Worked("best", call("max", *expected.tolist()), expected.max())
+    if moment.name == "choose":
+        winner = "all four tie" if best < 0 else f"that is {ACTIONS[best]}"
+        sentence = f"The policy takes the action with the highest average. In {name}, {winner}."
+        return Explanation(sentence, [r"\pi(s) = \textstyle\arg\max_a E(a)"], [highest])
+    average = averages[max(0, best)]
+    if state.before is None:
+        sentence = (
+            "A cell's value is the reward to expect from there on. Each sweep improves every "
+            f"value by looking one move ahead, as here from {name}."
+        )
+        return Explanation(sentence, [UPDATE], [average])
+    update = num(world.rewards[cell]) + num(world.discount) * expected.max()
+    was = f"was {figure(state.before[cell])}"
+    return Explanation(
+        f"The new value of {name} is its own reward plus the discounted average after its best "
+        "action. All cells are updated at once.",
+        [UPDATE],
+        [average, Worked(f"U({name})", update, state.values[cell], was)],
+    )
+
+
+def _average(moment: VMoment, cell: int, action: int) -> Worked:
+    """Straight on, then slipping left and right."""
+    world = world_of(moment.job.settings)
+    landings = world.leads[cell, [action, (action - 1) % 4, (action + 1) % 4]]
+    ahead, left, right = values_read(moment.state)[landings].tolist()
+    average = num(1 - world.slip) * ahead
+    if world.slip:
+        average += num(world.slip / 2) * (num(left) + right)
+    return Worked(f"E({ARROWS[action]})", average, moment.state.expected[cell, action])

@@ -1,0 +1,161 @@
+"""Learning from reward: sweeps of value iteration and episodes of Q-learning.
+
+Cells are numbered. The four actions go clockwise from up, and `leads[cell, action]` is where a
+move that way ends. `floor` marks the cells where the agent acts; any other keeps its value.
+"""
+
+import numpy as np
+from numba import njit, types
+
+from engine.arrays import Bools, Floats, Ints
+
+_IN_BOOLS = types.Array(types.boolean, 1, "C", readonly=True)
+_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
+_IN_LEADS = types.Array(types.int64, 2, "C", readonly=True)
+_VECTOR, _TABLE, _COUNTS = types.float64[::1], types.float64[:, ::1], types.int64[:, ::1]
+_REAL, _WHOLE = types.float64, types.int64
+_WORLD = (_IN_LEADS, _IN_VECTOR, _IN_BOOLS, _REAL, _REAL)
+
+
+@njit(_WHOLE(*_WORLD, _IN_BOOLS, _REAL, _VECTOR, _VECTOR, _TABLE, _VECTOR), nogil=True, cache=True)
+def sweep(
+    leads: Ints,
+    rewards: Floats,
+    floor: Bools,
+    slip: float,
+    discount: float,
+    watched: Bools,
+    tolerance: float,
+    values: Floats,
+    before: Floats,
+    expected: Floats,
+    changes: Floats,
+) -> int:
+    """Update `values` once for each place in `changes`, and count the sweeps done.
+
+    It stops early when no watched cell changes by as much as `tolerance`. The last sweep leaves
+    the values that it read in `before`, and what each action led to on average in `expected`.
+    """
+    for done in range(len(changes)):
+        for cell in range(len(values)):
+            before[cell] = values[cell]
+        changes[done] = 0.0
+        for cell in range(len(values)):
+            if not floor[cell]:
+                continue
+            best = -np.inf
+            for action in range(4):
+                ahead = before[leads[cell, action]]
+                aside = (
+                    before[leads[cell, (action + 3) % 4]] + before[leads[cell, (action + 1) % 4]]
+                )
+                expected[cell, action] = (1 - slip) * ahead + slip / 2 * aside
+                best = max(best, expected[cell, action])
+            values[cell] = rewards[cell] + discount * best
+            if watched[cell]:
+                changes[done] = max(changes[done], abs(values[cell] - before[cell]))
+        if changes[done] < tolerance:
+            return done + 1
+    return len(changes)
+
+
+@njit(cache=True)
+def _scramble(key: np.uint64, number: int) -> np.uint64:
+    """Item `number` of the SplitMix64 sequence that starts at `key`."""
+    bits = key + np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@njit(cache=True)
+def _roll(key: np.uint64, number: int) -> float:
+    """A random number from 0 up to 1."""
+    return float(_scramble(key, number) >> np.uint64(11)) / 2.0**53
+
+
+@njit(inline="always")
+def _highest(q: Floats, cell: int) -> float:
+    return max(q[cell, 0], q[cell, 1], q[cell, 2], q[cell, 3])
+
+
+@njit(inline="always")
+def _best_action(q: Floats, cell: int, first: int) -> int:
+    """A tie goes to the next action clockwise from `first`."""
+    best = first
+    for turn in range(1, 4):
+        if q[cell, (first + turn) % 4] > q[cell, best]:
+            best = (first + turn) % 4
+    return best
+
+
+@njit(
+    types.UniTuple(_WHOLE, 2)(
+        *_WORLD, _WHOLE, _REAL, _REAL, _REAL, types.uint64, _WHOLE,
+        _IN_BOOLS, _IN_VECTOR, _REAL, _TABLE, _COUNTS, _TABLE, _VECTOR,
+    ),
+    nogil=True,
+    cache=True,
+)  # fmt: skip
+def play(
+    leads: Ints,
+    rewards: Floats,
+    floor: Bools,
+    slip: float,
+    discount: float,
+    start: int,
+    epsilon: float,
+    full_rate: float,
+    patience: float,
+    seed: np.uint64,
+    first_episode: int,
+    watched: Bools,
+    exact: Floats,
+    tolerance: float,
+    q: Floats,
+    tries: Ints,
+    log: Floats,
+    returns: Floats,
+) -> tuple[int, int]:
+    """Learn from an episode for each place in `returns`. `log` gets the last one, a row a move.
+
+    Returns the number of moves in the log, and the number of the episode that brought every
+    watched cell within `tolerance` of `exact`, counting from 1; 0 if none did.
+    """
+    moves = 0
+    for episode in range(len(returns)):
+        dice = _scramble(_scramble(seed, 0), first_episode + episode)
+        cell, moves, earned, weight = start, 0, 0.0, 1.0
+        while floor[cell] and moves < len(log):
+            roll, any_action = _roll(dice, 3 * moves), int(4 * _roll(dice, 3 * moves + 1))
+            action = any_action if roll < epsilon else _best_action(q, cell, any_action)
+
+            footing = _roll(dice, 3 * moves + 2)
+            way = (action + (3 if footing < slip / 2 else 1 if footing < slip else 0)) % 4
+            landing = leads[cell, way]
+            earned += weight * rewards[cell]
+            weight *= discount
+
+            tries[cell, action] += 1
+            rate = full_rate * min(1.0, patience / tries[cell, action])
+            old, ahead = q[cell, action], _highest(q, landing)
+            target = rewards[cell] + discount * ahead
+            q[cell, action] = old + rate * (target - old)
+
+            facts = (cell, action, way, landing, tries[cell, action])
+            figures = (roll, ahead, target, rate, old, q[cell, action])
+            for column in range(5):
+                log[moves, column] = facts[column]
+            for column in range(6):
+                log[moves, 5 + column] = figures[column]
+            cell, moves = landing, moves + 1
+        returns[episode] = earned if floor[cell] else earned + weight * rewards[cell]
+
+        if tolerance:
+            gap = 0.0
+            for cell in range(len(q)):
+                if watched[cell]:
+                    gap = max(gap, abs(_highest(q, cell) - exact[cell]))
+            if gap < tolerance:
+                return moves, episode + 1
+    return moves, 0
