@@ -267,6 +267,9 @@ class Window(QMainWindow):
             self.controller.apply_fix(fix)
 
     def _show_reply(self, reply: Reply) -> None:
+        track = reply.report and reply.report.frame.track
+        if track and not track.at_start:
+            self._hint = ""
         self.card.say(self._hint)
         if reply.fault:
             self.show_fault(reply.fault)

@@ -20,6 +20,24 @@ ANSCOMBE = (
     ),
 )
 
+PLAY_TENNIS = """
+Outlook  Temperature Humidity Wind   PlayTennis
+Sunny    Hot         High     Weak   No
+Sunny    Hot         High     Strong No
+Overcast Hot         High     Weak   Yes
+Rain     Mild        High     Weak   Yes
+Rain     Cool        Normal   Weak   Yes
+Rain     Cool        Normal   Strong No
+Overcast Cool        Normal   Strong Yes
+Sunny    Mild        High     Weak   No
+Sunny    Cool        Normal   Weak   Yes
+Rain     Mild        Normal   Weak   Yes
+Sunny    Mild        Normal   Strong Yes
+Overcast Mild        High     Strong Yes
+Overcast Hot         Normal   Weak   Yes
+Rain     Mild        High     Strong No
+"""
+
 DISTRICT_PREMIUM = {"centre": 60, "suburb": 20, "village": 0}
 
 # A message is an opening, a middle and an ending. The two classes share some words and
@@ -105,7 +123,11 @@ def spam(count: int = 240, share: float = 0.15) -> Rows:
 
 
 def all_tables() -> dict[str, Rows]:
-    tables = public_tables() | {"house-prices": house_prices(), "spam": spam()}
+    tables = public_tables() | {
+        "play-tennis": [line.split() for line in PLAY_TENNIS.strip().splitlines()],
+        "house-prices": house_prices(),
+        "spam": spam(),
+    }
     for number, (x, y) in enumerate(ANSCOMBE, 1):
         tables[f"anscombe-{number}"] = [("x", "y"), *zip(x, y, strict=True)]
     return tables

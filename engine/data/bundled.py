@@ -66,6 +66,11 @@ _TABLES = (
         )
         for number, numeral in enumerate(("I", "II", "III", "IV"), 1)
     ),
+    Bundled(
+        "play-tennis",
+        "Play tennis",
+        "J. R. Quinlan (1986), Induction of Decision Trees, Machine Learning 1.",
+    ),
     Bundled("house-prices", "House prices (synthetic)", SYNTHETIC, synthetic=True),
     Bundled("spam", "Spam messages (synthetic)", SYNTHETIC, synthetic=True),
 )
