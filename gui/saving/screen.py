@@ -1,5 +1,6 @@
 """What the window adds to a saved experiment: the tab, the panel, the camera and tabs' extras."""
 
+from copy import deepcopy
 from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,8 @@ SMALLEST, LARGEST = 1e-200, 1e200  # a camera's sides, beyond which pixels canno
 
 def screen_of(window: "Window", unread: dict[str, Any]) -> Screen:
     """`unread` are extras from the opened file that no tab took, and are passed on."""
-    extras = {title: tab.saved() for title, tab in window.opened.items()}
+    # Copied, as they are written on another thread.
+    extras = {title: deepcopy(tab.saved()) for title, tab in window.opened.items()}
     camera = window.canvas.camera
     return Screen(
         tab=window.tabs.tabText(window.tabs.currentIndex()),
