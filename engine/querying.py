@@ -1,5 +1,6 @@
 """Asking the model on show about a typed input, and about the table's own rows."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -49,11 +50,16 @@ def typical_entry(column: Column) -> str:
         return ""
     if column.kind != "number":
         return column.levels[int(value)]
-    return f"{value:.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+    # The digits that matter depend on the range: longitudes may differ only in their decimals.
+    span = float(np.nanmax(spread)) - float(np.nanmin(spread))
+    decimals = 2 - math.ceil(math.log10(span / 3)) if 1e-300 < span < math.inf else 15
+    return f"{round(value, decimals):.15g}"
 
 
 def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
     """The answer, and the frame with the typed input marked on its canvas."""
+    if not session.algorithm.reads:
+        return frame, Answer(note=f"{session.algorithm.title} does not use the table.")
     if session.running is None:
         return frame, Answer(note="The prediction appears once there is a model.")
     moment, algorithm = session.moment(), session.algorithm

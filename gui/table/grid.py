@@ -88,13 +88,16 @@ class Grid(QTableView):
         for index, column in enumerate(cells.columns[:MOST_MEASURED]):
             first = [cells.data(cells.index(row, index)) for row in range(min(cells.length, 12))]
             width = max(metrics.horizontalAdvance(text) for text in (column.name[:60], *first))
-            self.setColumnWidth(index, min(WIDEST, max(USUAL_WIDTH - 12, width + 14)))
+            self.setColumnWidth(index, min(WIDEST, max(USUAL_WIDTH - 12, width + 16)))
 
     def _restyle(self) -> None:
         now = theme.current()
         style = (
             f"QTableView {{ gridline-color: {now.grid}; selection-color: {now.text};"
-            f" selection-background-color: {now.tint}; }}"
+            f" selection-background-color: {now.tint}; outline: none; }}"
+            "QTableView::item { padding: 0 3px; border: none; }"
+            f"QTableView::item:selected {{ background: {now.tint}; }}"
+            f"QTableView::item:focus {{ border: 1px solid {now.accent}; padding: 0 2px; }}"
             "QAbstractScrollArea::corner { border: none; }"
             f"QHeaderView, QTableCornerButton::section {{ background: {now.paper}; border: none; }}"
         )

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QAbstractItemDelegate, QCheckBox, QLineEdit, QPushButton, QWidget
 
 from engine.arithmetic import counted
 from engine.data import sheet
@@ -82,6 +82,7 @@ class TablePanel(Card):
         grid.delete_asked.connect(self._delete_rows)
         grid.clear_asked.connect(self._clear_cells)
         grid.selectionModel().selectionChanged.connect(self._enable_buttons)
+        grid.itemDelegate().closeEditor.connect(self._end_entry)
         self.name_box.editingFinished.connect(self._finish_renaming)
 
     def show_dataset(self, dataset: Dataset) -> None:
@@ -130,6 +131,10 @@ class TablePanel(Card):
             live = sheet.same_inputs(document.dataset, after)
             (document.edit if live else document.replace)(after)
         return after is not None
+
+    def _end_entry(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint == QAbstractItemDelegate.EndEditHint.RevertModelCache:  # abandoned with Esc
+            self.error.hide()
 
     def _reshape(self, edit: Callable[..., Dataset], *details: object) -> bool:
         after = self._attempt(edit, *details)

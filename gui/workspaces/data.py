@@ -66,7 +66,7 @@ class Data(Workspace):
         self.axes.show_axes(dataset, now.task, now.axes, now.has_points)
         self.fields.show_features(dataset, roles.features if now.algorithm.reads else ())
         names = [dataset.table.columns[index].name for index in roles.targets]
-        self.verdict.subject.show_text(", ".join(names) or "Belongs to")
+        self.verdict.subject.show_text(", ".join(names) or "Prediction")
         self._ask()
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:

@@ -5,6 +5,7 @@ from sklearn.linear_model import LinearRegression
 from engine.algorithms import MODULES, algorithm_named
 from engine.data.catalogue import dataset_of, load_data
 from engine.data.reading import read_table
+from engine.data.table import Column
 from engine.querying import Query, ask, typical_entry
 from engine.scene.geometry import View
 from engine.scene.marks import Labels
@@ -52,3 +53,11 @@ def test_every_algorithm_answers_or_says_why_not(name):
     entries = tuple((i, typical_entry(dataset.table.columns[i])) for i in dataset.features)
     _, said = answer(Session(name, dataset), Query(entries, range(5)))
     assert len(said.rows) == min(5, len(dataset.table)) if said.verdict else said.note
+
+
+@pytest.mark.parametrize(
+    ("values", "entry"),
+    [([121.47, 121.56, 121.572], "121.534"), ([39343, 122391], "81000"), ([0.25, 0.25], "0.25")],
+)
+def test_a_typical_entry_is_rounded_to_suit_the_range(values, entry):
+    assert typical_entry(Column("x", "number", np.array(values, dtype=float))) == entry

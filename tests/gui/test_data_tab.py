@@ -63,9 +63,9 @@ def test_a_bad_entry_waits_to_be_corrected(line):
     assert app.table is before and QApplication.focusWidget().text() == "<b>x</b>"
     write(app, "8\n")
     assert rows(app.table)[0] == ["8", "3"] and tab.main.error.isHidden()
-    write(app, "77")
+    write(app, "7x\n")
     app.keys("Esc")
-    assert rows(app.table)[1] == ["2", "5"]
+    assert rows(app.table)[1] == ["2", "5"] and tab.main.error.isHidden()
 
 
 def test_delete_empties_cells_and_removes_whole_rows(line):
