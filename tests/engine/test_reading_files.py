@@ -219,3 +219,11 @@ def test_cancelling(moment):
 
     with pytest.raises(CancelledError):
         read_table(LONG, progress=cancel)
+
+
+def test_an_error_in_one_sheet_offers_the_others(workbook):
+    doubtful, plain = [["x", "y"], ["1,234", "a"], ["2,345", "b"]], [["x", "y"], [1, 2]]
+    path = workbook(Draft=sheet_xml(doubtful), Final=sheet_xml(plain))
+    with pytest.raises(InputError) as raised:
+        read_table(path)
+    assert read_table(path, ReadOptions(**raised.value.fixes[-1].changes)).options.sheet == "Final"
