@@ -1,0 +1,112 @@
+"""The decision tree: split the points by the question that gains most, and then each part again."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.algorithms.contract import Algorithm, Notice
+from engine.algorithms.decision_tree.canvas import draw_canvas
+from engine.algorithms.decision_tree.diagram import draw_tree
+from engine.algorithms.decision_tree.explain import explain
+from engine.algorithms.decision_tree.growth import (
+    DEEPEST,
+    Growth,
+    TreeJob,
+    TreeMoment,
+    TreeSettings,
+    grown,
+    nested,
+)
+from engine.algorithms.decision_tree.tables import draw_candidates, draw_rows
+from engine.arithmetic import counted
+from engine.arrays import Floats
+from engine.data.dataset import Dataset, Task
+from engine.errors import Fix
+from engine.explanation import Explanation
+from engine.scene.geometry import View
+from engine.scene.marks import Panel, Scene
+
+PICTURES = {
+    "canvas": draw_canvas,
+    "tree": draw_tree,
+    "candidates": draw_candidates,
+    "rows": draw_rows,
+}
+
+
+class DecisionTree(Algorithm[TreeSettings, Growth]):
+    """Two branches on a number, and one for each value of a category."""
+
+    name = "decision-tree"
+    title = "Decision tree"
+    summary = "Sorts the points by asking one question after another, the most telling first."
+    settings = TreeSettings
+    panels = (
+        Panel("tree", "Tree", "diagram"),
+        Panel("candidates", "Candidates", "diagram"),
+        Panel("rows", "Rows", "diagram"),
+    )
+    sensitivity = "nothing"
+    step_name = part_name = "split"
+    curve_name = "impurity"
+    horizon = 10_000_000
+    constructive = True
+    random = False
+
+    def task(self, settings: TreeSettings, dataset: Dataset) -> Task:
+        return "classification"
+
+    def start(self, job: TreeJob) -> Growth:
+        return grown(job)
+
+    def advance(self, state: Growth, job: TreeJob, count: int) -> tuple[Growth, Floats]:
+        step = min(state.step + count, state.total)
+        after = replace(state, step=step, status="running" if step < state.total else "finished")
+        return after, state.curve[state.step + 1 : step + 1]
+
+    def measure(self, state: Growth, job: TreeJob) -> float:
+        return float(state.curve[0])
+
+    def phases(self, state: Growth, job: TreeJob) -> tuple[str, ...]:
+        return ("impurity", "remainder", "gain", "split") if state.step else ("start",)
+
+    def explain(self, moment: TreeMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: TreeMoment, view: View) -> Scene:
+        return PICTURES[panel](moment, view)
+
+    def notice(self, state: Growth, job: TreeJob) -> Notice | None:
+        if state.status == "running":
+            return None
+        settings, wrong = job.settings, state.wrong(state.step)
+        leaves, depth = state.leaves(state.step), int(state.tree.nodes.depth[-1])
+        size = f"{counted(leaves, 'leaf', 'leaves')} and depth {depth}"
+        if not wrong and depth <= 3:
+            return Notice(f"Every leaf is pure. The tree has {size}.", trouble=False)
+        if not wrong:
+            return Notice(
+                f"Every leaf is pure, with {size}. The smallest leaves may only be fitting noise.",
+                (Fix("Prune to depth 3", {"max_depth": 3}),),
+                trouble=False,
+            )
+        missed = f"{counted(wrong, 'point')} wrong"
+        if settings.min_leaf > 1 or depth == settings.max_depth:
+            return Notice(
+                f"The pruned tree has {size}, and gets {missed}.",
+                (Fix("Grow it fully", {"max_depth": 0, "min_leaf": 1}),),
+                trouble=not state.step,
+            )
+        if depth == DEEPEST:
+            return Notice(f"The tree stops at depth {DEEPEST}, its limit, and gets {missed}.")
+        return Notice(
+            f"Some points have the same features but different classes, so any tree gets {missed}."
+        )
+
+    def predict(self, state: Growth, job: TreeJob, x: Floats) -> Floats:
+        return state.shares(job.data, state.step, x)
+
+    def result(self, state: Growth, job: TreeJob) -> dict[str, Any]:
+        return {"leaves": state.leaves(state.step), "tree": nested(state, job.data)}
+
+
+ALGORITHM = DecisionTree()

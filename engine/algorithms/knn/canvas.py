@@ -1,0 +1,113 @@
+"""k-NN on the canvas: the boundary, and the query with its ball and neighbours."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from engine.algorithms.knn.query import Query, query_of
+from engine.algorithms.knn.votes import KnnMoment, predictions, query_cost
+from engine.arithmetic import figure
+from engine.arrays import Ints
+from engine.data.plane import Plane
+from engine.scene.canvas import (
+    canvas_scene,
+    canvas_window,
+    data_points,
+    fitted_curve,
+    regions,
+    spotlight,
+)
+from engine.scene.geometry import View
+from engine.scene.marks import Curve, Key, Lines, Mark, Points, Scene
+
+# The most cells in the boundary's grid and the most work on it, by whether the view is fine.
+CELLS = {False: 5000, True: 256 * 256}
+WORK = {False: 1_500_000, True: 150_000_000}
+FEWEST_CELLS = 64
+MOST_SPOKES = 200
+_ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+BALLS = {
+    "euclidean": np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]),
+    "manhattan": np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]),
+}
+
+
+def draw_canvas(moment: KnnMoment, view: View) -> Scene:
+    plane, data, state, query = moment.plane, moment.job.data, moment.state, query_of(moment)
+    classes, decided = data.task == "classification", moment.name in ("vote", "ask")
+    backdrop, rough = _backdrop(moment, view)
+    marks = list(backdrop)
+    if moment.name == "distances":
+        some = np.arange(0, len(data), 1 + len(data) // MOST_SPOKES)
+        marks.append(replace(_spokes(query, plane, some), ink="muted", opacity=0.3))
+    else:
+        near = query.rows[:MOST_SPOKES]
+        marks += _ball(moment, query, view)
+        marks.append(replace(_spokes(query, plane, near), width=1.4 if len(near) < 20 else 1.0))
+        marks.append(Points(plane.xy[near], "accent", 17.0, "circle", opacity=0.3))
+    tested = state.step - (not decided)
+    wrong = np.zeros(len(data), dtype=bool)
+    wrong[state.rows[:tested]] = state.misses[:tested] > 0
+    marks.append(data_points(plane, ringed=wrong if classes else None))
+    if (chosen := moment.selected("neighbour")) and chosen[0] < len(query.rows):
+        marks.append(spotlight(plane.xy[query.rows[chosen[0]]], "warning"))
+    winner = int(query.answer.argmax())
+    if query.row is None:
+        marks.append(Points(query.xy[None], "text", 19.0, "star"))
+        if classes and decided:
+            marks.append(Points(query.xy[None], int(data.styles[winner]), 12.0, "star"))
+    elif query.row != moment.point:
+        marks.append(spotlight(query.xy))
+
+    facts = [("k", f"{len(query.rows):,}")]
+    if decided:
+        facts.append(("answer", data.classes[winner] if classes else figure(query.answer[0])))
+    if tested and classes:
+        facts.append(("wrong", f"{np.count_nonzero(wrong):,} of {tested:,}"))
+    caption = "Move the cursor to ask about any place. " + (
+        "Deeper colour is a clearer vote. Thin rings mark tested points that it got wrong."
+        if classes
+        else "The curve is the mean of the nearest points' targets."
+    )
+    legend = [Key("boundary" if classes else "prediction", "text"), Key("nearest", "accent")]
+    return replace(canvas_scene(plane, marks, facts, legend, caption), rough=rough)
+
+
+@lru_cache(maxsize=2)
+def _drawn(plane: Plane, k: int, distance: str, view: View) -> dict[bool, list[Mark]]:
+    """A boundary's rough and fine marks, kept so that moving the cursor does not redo them."""
+    return {}
+
+
+def _backdrop(moment: KnnMoment, view: View) -> tuple[list[Mark], bool]:
+    """The model's answer everywhere, and whether it is only rough."""
+    job, plane = moment.job, moment.plane
+    drawn = _drawn(plane, job.settings.k, job.settings.distance, replace(view, fine=False))
+    model, classes = partial(predictions, job), job.data.task == "classification"
+    fine = view.fine or True in drawn or not classes
+    if fine not in drawn and classes:
+        cells = min(CELLS[fine], max(WORK[fine] // query_cost(job), FEWEST_CELLS))
+        drawn[fine] = regions(plane, view, model, job.data.styles, cells=cells)
+    elif fine not in drawn:
+        drawn[fine] = [replace(fitted_curve(plane, view, model, "text"), width=1.6)]
+    return drawn[fine], not fine
+
+
+def _spokes(query: Query, plane: Plane, rows: Ints) -> Lines:
+    ends = plane.xy[rows]
+    return Lines(np.stack([np.broadcast_to(query.xy, ends.shape), ends], axis=1), "accent")
+
+
+def _ball(moment: KnnMoment, query: Query, view: View) -> list[Mark]:
+    """Everywhere as near as the last neighbour, if the canvas can show that truly."""
+    plane, distance = moment.plane, moment.job.settings.distance
+    if plane.hidden or plane.lookups or (plane.shown and plane.shown[0] == plane.shown[1]):
+        return []
+    if plane.data.task == "regression" or len(query.x) == 1:
+        window, reach = canvas_window(plane, view), query.distances[-1] * abs(plane.dual[0, 0])
+        xs = query.xy[0] + reach * np.array([-1, 1, 1, -1])
+        outline = np.column_stack([xs, np.repeat([window.bottom, window.top], 2)])
+    else:
+        outline = query.xy + query.distances[-1] * BALLS[distance] @ plane.dual
+    return [Curve(outline, "accent", 1.5, fill=0.08)]

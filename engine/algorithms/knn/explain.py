@@ -1,0 +1,90 @@
+"""A query's arithmetic: its distances, the nearest, and their vote."""
+
+import numpy as np
+
+from engine.algorithms.knn.query import Query, query_of
+from engine.algorithms.knn.votes import KnnMoment
+from engine.arithmetic import call, counted, figure, num, squared_distance, total, vector
+from engine.explanation import Explanation, Worked
+
+DISTANCE = {
+    "euclidean": r"d(q, x) = \sqrt{(q_1 - x_1)^2 + (q_2 - x_2)^2 + \cdots}",
+    "manhattan": r"d(q, x) = |q_1 - x_1| + |q_2 - x_2| + \cdots",
+}
+NEAREST = r"d_1 \le d_2 \le \cdots \le d_k = \text{radius}"
+VOTE = r"\text{share of a class} = \text{its votes} \,/\, k"
+MEAN = r"\hat{y} = (y_1 + y_2 + \cdots + y_k) \,/\, k"
+
+
+def explain(moment: KnnMoment) -> Explanation:
+    query, data = query_of(moment), moment.job.data
+    k, chosen = len(query.rows), moment.selected("neighbour")
+    rank = chosen[0] if chosen and chosen[0] < k else None
+    if moment.name == "distances":
+        others = counted(len(data) - (query.row is not None), "point")
+        hidden = "" if query.row is None else " It is left out, so it cannot vote for itself."
+        return Explanation(
+            f"Measure from {query.name}, at q = {vector(query.x, 3)}, to {others}.{hidden}",
+            [DISTANCE[moment.job.settings.distance]],
+            [_distance(moment, query, r) for r in (range(min(k, 2)) if rank is None else [rank])],
+        )
+    if moment.name == "nearest":
+        return Explanation(
+            f"Grow a ball round {query.name} until it holds {counted(k, 'point')}. Of equally "
+            "distant points, the one with the lower number comes first.",
+            [NEAREST],
+            [
+                f"distances = {vector(query.distances, 5)}",
+                _distance(moment, query, k - 1 if rank is None else rank),
+            ],
+        )
+    sentence, lines = (_mean if data.task == "regression" else _vote)(moment, query)
+    if moment.name == "ask" or rank is not None:
+        lines.insert(0, _distance(moment, query, rank or 0))
+    elif step := moment.state.step:
+        misses, so_far = moment.state.misses[:step].sum(), moment.state.curve[step - 1]
+        if data.task == "regression":
+            error = call("√", num(misses, "squared errors") / step)
+            lines.append(Worked("RMSE so far", error, so_far))
+        else:
+            lines.append(Worked("error so far", num(misses, "wrong") / num(step, "tested"), so_far))
+    return Explanation(sentence, [MEAN if data.task == "regression" else VOTE], lines)
+
+
+def _distance(moment: KnnMoment, query: Query, rank: int) -> Worked:
+    data, row = moment.job.data, query.rows[rank]
+    q, x = query.x, data.x[row]
+    if moment.job.settings.distance == "euclidean":
+        working = call("√", squared_distance(q, x))
+    else:
+        working = total(np.abs(q - x), lambda i: call("abs", num(q[i]) - x[i]), 2)
+    return Worked(f"d to point {data.ids[row]}", working, query.distances[rank])
+
+
+def _vote(moment: KnnMoment, query: Query) -> tuple[str, list[Worked | str]]:
+    data, votes, k = moment.job.data, query.votes, len(query.rows)
+    ranked = np.argsort(-votes, kind="stable")[:2].tolist()
+    winner = data.classes[ranked[0]]
+    if votes[ranked[0]] == votes[ranked[1]]:
+        text = f"The vote at {query.name} is tied, so the class that sorts first wins: “{winner}”."
+    elif k == 1:
+        text = f"The nearest point to {query.name} is “{winner}”, so that is the answer."
+    else:
+        text = f"The {k:,} points nearest to {query.name} vote, and “{winner}” wins."
+    if query.row is not None:
+        truth = data.classes[data.labels[query.row]]
+        text += " That is right." if truth == winner else f" That is wrong: it is “{truth}”."
+    elif moment.name == "ask":
+        text += " There is no training: each step tests one point against the rest."
+    return text, [
+        Worked(f"share of {data.classes[c]}", num(votes[c]) / k, query.answer[c]) for c in ranked
+    ]
+
+
+def _mean(moment: KnnMoment, query: Query) -> tuple[str, list[Worked | str]]:
+    data, k = moment.job.data, len(query.rows)
+    targets = data.y[query.rows, 0]
+    text = f"The prediction at {query.name} is the mean of its {counted(k, 'nearest neighbour')}."
+    if query.row is not None:
+        text += f" Its true {data.target_names[0]} is {figure(data.y[query.row, 0])}."
+    return text, [Worked("ŷ", total(targets, lambda i: num(targets[i]), 4) / k, query.answer[0])]

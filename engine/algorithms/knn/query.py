@@ -1,0 +1,58 @@
+"""The one query that the pictures and the arithmetic are about."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.algorithms.knn.votes import KnnMoment, answers, neighbours
+from engine.arrays import Floats, Ints
+from engine.scene.canvas import canvas_window
+
+SNAP_PIXELS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A place, its neighbours from the nearest outwards, and their answer."""
+
+    name: str
+    row: int | None  # if it is one of the points, which is then left out
+    x: Floats
+    xy: Floats
+    rows: Ints
+    distances: Floats
+    answer: Floats
+
+    @property
+    def votes(self) -> Ints:
+        return np.rint(self.answer * len(self.rows)).astype(np.int64)
+
+
+@lru_cache(maxsize=1)
+def query_of(moment: KnnMoment) -> Query:
+    """The cursor, or else the selected point, this step's point, or the middle of the canvas."""
+    data, plane, state = moment.job.data, moment.plane, moment.state
+    row, name, xy = moment.point, "the star", np.array(plane.bounds.centre)
+    if moment.pointer is not None:
+        name, xy = "the cursor", np.array(moment.pointer)
+        if row is not None and not _touches(moment, xy, plane.xy[row]):
+            row = None
+    elif row is None and state.step:
+        row = int(state.rows[state.step - 1])
+    if row is None:
+        x = plane.lift(xy[None])[0]
+    else:
+        name, x, xy = f"point {data.ids[row]}", data.x[row], plane.xy[row]
+    found = neighbours(moment.job, x[None], None if row is None else np.array([row]))
+    answer = answers(data, found.rows)[0]
+    if data.task == "regression" and row is None:
+        xy = np.array([xy[0], answer[0]])
+    return Query(name, row, x, xy, found.rows[0], found.distances[0], answer)
+
+
+def _touches(moment: KnnMoment, xy: Floats, point: Floats) -> bool:
+    view = moment.canvas
+    window = canvas_window(moment.plane, view)
+    pixels = (xy - point) / (window.width, window.height) * (view.width, view.height)
+    return bool(np.hypot(*pixels) <= SNAP_PIXELS)

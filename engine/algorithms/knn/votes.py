@@ -1,0 +1,113 @@
+"""Finding a query's neighbours and their answer, and testing that on the points themselves."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engine.algorithms.contract import Job, Moment, State
+from engine.arrays import Floats, Ints
+from engine.data.prepare import Data
+from engine.settings import Settings, Ui
+
+if TYPE_CHECKING:
+    from engine.kernels.neighbours import Index, Neighbours
+
+MOST_TESTS, FEWEST_TESTS = 1000, 20
+TEST_WORK = 30_000_000
+MOST_HELD = 2_000_000  # neighbours in memory at once
+GOLDEN = (5**0.5 - 1) / 2
+
+
+class KnnSettings(Settings):
+    """There is nothing to train, so these are the whole model."""
+
+    k: Annotated[
+        int,
+        Field(ge=1),
+        Ui(
+            "Neighbours, k",
+            "How many of the nearest points vote. Few follow the noise; many blur the detail.",
+            slider=(1, 50),
+        ),
+    ] = 5
+    distance: Annotated[
+        Literal["euclidean", "manhattan"],
+        Ui(
+            "Distance",
+            "Euclidean is the straight line. Manhattan adds up the gaps along each axis.",
+            names={"euclidean": "Euclidean", "manhattan": "Manhattan"},
+        ),
+    ] = "euclidean"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tests(State):
+    """Points to be predicted from all the others, of which the first `step` have been."""
+
+    rows: Ints
+    misses: Floats  # for each: 1 if its class is wrong, or its squared error
+    curve: Floats  # after each: the share wrong so far, or the RMSE
+
+
+KnnJob = Job[KnnSettings]
+KnnMoment = Moment[KnnSettings, Tests]
+
+
+@lru_cache(maxsize=2)
+def _index(data: Data) -> "Index":
+    from engine.kernels.neighbours import index_of
+
+    return index_of(data.x)
+
+
+def neighbours(job: KnnJob, x: Floats, without: Ints | None = None) -> "Neighbours":
+    """The k nearest, or all the points if there are fewer."""
+    from engine.kernels.neighbours import nearest
+
+    k = min(job.settings.k, len(job.data) - (without is not None))
+    manhattan = job.settings.distance == "manhattan"
+    return nearest(_index(job.data), x, k, manhattan=manhattan, without=without)
+
+
+def shares(labels: Ints, classes: int) -> Floats:
+    """Each class's share of the votes in each row of `labels`."""
+    count, k = labels.shape
+    ballots = labels + classes * np.arange(count)[:, None]
+    return np.bincount(ballots.ravel(), minlength=count * classes).reshape(count, classes) / k
+
+
+def answers(data: Data, rows: Ints) -> Floats:
+    """What each row of neighbours says: shares of the vote, or the mean of their targets."""
+    if data.task == "classification":
+        return shares(data.labels[rows], len(data.classes))
+    means: Floats = data.y[rows].mean(axis=1)
+    return means
+
+
+def predictions(job: KnnJob, x: Floats) -> Floats:
+    pieces = np.array_split(x, 1 + len(x) * min(job.settings.k, len(job.data)) // MOST_HELD)
+    return np.concatenate([answers(job.data, neighbours(job, piece).rows) for piece in pieces])
+
+
+def query_cost(job: KnnJob) -> int:
+    """Roughly the operations in one search. With many features, hardly a point is ruled out."""
+    count, width = job.data.x.shape
+    k = min(job.settings.k, count)
+    return min(count, (30 + 2 * k) * 2 ** min(width - 1, 20)) * (width + k // 20)
+
+
+def leave_one_out(job: KnnJob) -> Tests:
+    data = job.data
+    count = min(max(TEST_WORK // query_cost(job), FEWEST_TESTS), MOST_TESTS)
+    # Tables are often sorted by class. This order mixes them, and survives adding a point.
+    rows = np.argsort((data.ids - 1) * GOLDEN % 1)[:count].copy()
+    said = answers(data, neighbours(job, data.x[rows], rows).rows)
+    if data.task == "classification":
+        misses = (said.argmax(axis=1) != data.labels[rows]).astype(float)
+    else:
+        misses = ((said - data.y[rows]) ** 2).mean(axis=1)
+    means = misses.cumsum() / np.arange(1, len(rows) + 1)
+    return Tests(rows=rows, misses=misses, curve=np.sqrt(means) if data.y.size else means)
