@@ -1,6 +1,6 @@
 """The settings of gradient descent. To change a default, declare the field again by its alias."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -46,6 +46,34 @@ Tolerance = Annotated[
         "Stop once the gradient is this small beside the spread of the data. 0 never stops.",
         "live",
         folded=True,
+    ),
+]
+Degree = Annotated[
+    int,
+    Field(ge=1, le=20),
+    Ui(
+        "Degree",
+        "Adds powers and products of the features as inputs, so that the model can curve.",
+        slider=(1, 12),
+    ),
+]
+Multiclass = Annotated[
+    Literal["softmax", "one-vs-all", "one-vs-one"],
+    Ui(
+        "Many classes",
+        "With three classes or more: one model for all, one for each class against the rest, "
+        "or one for each pair, which then vote.",
+        names={"one-vs-all": "One-vs-all", "one-vs-one": "One-vs-one"},
+    ),
+]
+Threshold = Annotated[
+    float,
+    Field(ge=0, le=1),
+    Ui(
+        "Threshold",
+        "With two classes, the second is predicted when its chance is at least this.",
+        "view",
+        slider=(0.0, 1.0),
     ),
 ]
 

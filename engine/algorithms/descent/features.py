@@ -1,0 +1,105 @@
+"""Extra inputs made from the features: powers, products and sines.
+
+Terms are worked out from the user's own numbers and only then scaled, each as a column of its own.
+So `Units(features.scale, …)` reports a weight for x² that multiplies the user's x².
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import Job
+from engine.algorithms.given import LARGEST
+from engine.arithmetic import SUPERSCRIPTS
+from engine.arrays import Floats
+from engine.data.scaling import Scale, suitable_method
+from engine.errors import Fix, InputError
+
+MOST_TERMS = 500
+MOST_VALUES = 30_000_000
+STRAIGHT = Fix("Go back to degree 1", {"degree": 1})
+
+
+@dataclass(frozen=True)
+class Term:
+    """A product of features, or its sine: (0, 0) is x₁², and (0, 1) is x₁x₂."""
+
+    factors: tuple[int, ...]
+    sine: bool = False
+
+    def name(self, names: Sequence[str]) -> str:
+        powers = [
+            names[factor] + str(power).translate(SUPERSCRIPTS) * (power > 1)
+            for factor, power in Counter(self.factors).items()
+        ]
+        return "sin " * self.sine + "·".join(powers)
+
+
+def polynomial(width: int, degree: int) -> tuple[Term, ...]:
+    """Every product of up to `degree` features, lowest first: x₁, x₂, x₁², x₁x₂, x₂² …"""
+    count = math.comb(width + degree, degree) - 1
+    if degree > 1 and count > MOST_TERMS:
+        raise InputError(
+            f"Degree {degree} on {width:,} features makes {count:,} terms, "
+            f"and the most is {MOST_TERMS}.",
+            STRAIGHT,
+        )
+    return tuple(
+        Term(factors)
+        for power in range(1, degree + 1)
+        for factors in combinations_with_replacement(range(width), power)
+    )
+
+
+def expanded(values: Floats, terms: Sequence[Term]) -> Floats:
+    """A column for each term, capped so that a place far off the canvas cannot overflow."""
+    columns, table = np.ascontiguousarray(values.T), np.ones((len(terms), len(values)))
+    for row, term in zip(table, terms, strict=True):
+        for factor in term.factors:
+            row *= columns[factor]
+            np.clip(row, -LARGEST, LARGEST, out=row)
+        if term.sine:
+            np.sin(row, out=row)
+    return table.T
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Call it on scaled rows, such as `data.x` or `plane.lift(…)`, to get the model's inputs."""
+
+    terms: tuple[Term, ...]
+    names: tuple[str, ...]
+    source: Scale  # of the data
+    scale: Scale  # of the terms; it is `source` itself when the rows pass through unchanged
+
+    def __call__(self, x: Floats) -> Floats:
+        if self.scale is self.source:
+            return x
+        return self.scale.apply(expanded(self.source.undo(x), self.terms))
+
+
+def features_of(job: Job[Any], terms: Sequence[Term], *, bias: bool = True) -> Features:
+    """Fit the terms' scaling. Without a bias nothing is shifted, as a shift would act as one."""
+    data, terms = job.data, tuple(terms)
+    names = tuple(term.name(data.names) for term in terms)
+    plain = terms == polynomial(len(data.names), 1)
+    if plain and (bias or data.scale.method == "none"):
+        return Features(terms, names, data.scale, data.scale)
+    if not plain and len(data) * len(terms) > MOST_VALUES:
+        raise InputError(f"{len(terms)} terms for {len(data):,} rows are too many.", STRAIGHT)
+    values = expanded(data.scale.undo(data.x), terms)
+    if np.abs(values).max() >= LARGEST:
+        raise InputError("The features’ powers are too large to work with.", STRAIGHT)
+    method = data.scale.method
+    if method == "none" and job.settings.scaling == "auto":
+        method = suitable_method(values, "weights")
+    scale = Scale.fit(values, method)
+    if not bias and method != "none":
+        sizes = np.sqrt(np.mean(values**2, axis=0))
+        scale = Scale(method, np.zeros(len(terms)), np.where(sizes > 0, sizes, 1.0))
+    return Features(terms, names, data.scale, scale)
