@@ -1,5 +1,6 @@
 """Fitting a data set to an algorithm."""
 
+from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Job
@@ -32,7 +33,8 @@ def make_job(
     elif not algorithm.reads or dataset.layout.kind == "text":
         data = no_rows(task)
     else:
-        data = prepare(dataset, task, settings.scaling, algorithm.sensitivity)
+        whole = dataset if "table" in algorithm.reads else _with_every_pixel(dataset)
+        data = prepare(whole, task, settings.scaling, algorithm.sensitivity)
     most = algorithm.most_rows
     if most is not None and len(data) > most:
         raise InputError(
@@ -40,3 +42,8 @@ def make_job(
             Fix(f"Use a sample of {most:,}", sample=most),
         )
     return Job(dataset, data, settings, seed)
+
+
+def _with_every_pixel(dataset: Dataset) -> Dataset:
+    """An algorithm that reads images needs them whole, whatever features were chosen."""
+    return replace(dataset, preparation=dataset.preparation.changed({"unused": (), "best": 0}))

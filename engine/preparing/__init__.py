@@ -1,0 +1,1 @@
+"""The pictures and arithmetic that show each step of preparation."""

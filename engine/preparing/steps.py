@@ -1,0 +1,132 @@
+"""The steps in order, each with its options, its page and a word on what it did."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import create_model
+
+from engine.arithmetic import counted
+from engine.data.dataset import Dataset
+from engine.data.pipeline import Account
+from engine.data.prepare import Data, prepare
+from engine.errors import InputError
+from engine.preparing import cleaning, coding, shaping
+from engine.preparing.study import HOUSES, SPAM, Page, Request, Study, empty_page
+from engine.session import Session
+from engine.settings import Settings, Ui, Unscaled
+
+
+@dataclass(frozen=True)
+class Step:
+    """`options` are fields of the preparation, except that scaling is the algorithm's."""
+
+    options: tuple[str, ...]
+    page: Callable[[Study], Page]
+
+    def form(self, source: Settings) -> Settings:
+        """This step's options alone, with their values in `source`."""
+        values = {key: getattr(source, key) for key in self.options}
+        return _form_of(type(source), self.options)(**values)
+
+
+SCALING, FEATURES = "Scaling", "Features"
+STEPS = {
+    "Outliers": Step(("outliers", "z_limit", "iqr_factor"), cleaning.outliers),
+    "Gaps": Step(("missing",), cleaning.gaps),
+    "Categories": Step(("codes",), coding.codes),
+    "Words": Step(("words",), coding.words),
+    FEATURES: Step(("best",), shaping.features),
+    SCALING: Step(("scaling",), shaping.scaling),
+    "Resampling": Step(("balance",), shaping.resampling),
+}
+
+
+@cache
+def _form_of(source: type[Settings], keys: tuple[str, ...]) -> type[Settings]:
+    fields: dict[str, Any] = {}
+    for key in keys:
+        info = source.model_fields[key]
+        notes = [replace(m, folded=False) if isinstance(m, Ui) else m for m in info.metadata]
+        fields[key] = Annotated[(info.annotation, *notes)], info.default
+    return create_model("Form", __base__=Unscaled, **fields)
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """All that the tab shows."""
+
+    request: Request
+    dataset: Dataset
+    page: Page
+    outcomes: Mapping[str, str]  # a word or two for each step that does something
+    summary: str = ""
+
+
+class Previewer:
+    """Makes previews, and makes one again only when something it depends on has changed."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, Preview] | None = None
+
+    def preview(self, session: Session, request: Request) -> Preview:
+        settings, dataset = session.settings, session.dataset
+        task = session.algorithm.task(settings, dataset)
+        key = dataset, session.algorithm, task, settings.scaling, session.focus, request
+        if self._last is None or self._last[0] != key:
+            self._last = key, _preview(session, request)
+        return self._last[1]
+
+
+def _preview(session: Session, request: Request) -> Preview:
+    dataset, focus = session.dataset, session.focus
+    try:
+        data = _prepared(session)
+    except InputError as error:
+        return Preview(request, dataset, empty_page(request, str(error), *error.fixes), {})
+    if data is None or data.account is None:
+        reason = "These steps are for tables, and this algorithm is not reading one."
+        offers = (replace(fix, algorithm="network") for fix in (HOUSES, SPAM))
+        return Preview(request, dataset, empty_page(request, reason, *offers), {})
+    selected = None
+    if focus and focus.kind == "point":
+        selected = next(iter(np.flatnonzero(dataset.table.ids == focus.key[0]).tolist()), None)
+    page = STEPS[request.step].page(Study(dataset, data, data.account, request, selected))
+    size = f"{counted(len(data), 'row')} of {counted(len(data.names), 'feature')}"
+    outcomes = _outcomes(dataset, data, data.account)
+    return Preview(request, dataset, page, outcomes, f"The model trains on {size}.")
+
+
+def _prepared(session: Session) -> Data | None:
+    """The run's own data if it is up to date. Data that the algorithm refuses is still shown."""
+    algorithm, settings, dataset = session.algorithm, session.settings, session.dataset
+    if "table" not in algorithm.reads or dataset.layout.kind in ("picture", "text"):
+        return None
+    if session.running and session.running.stop.job.dataset is dataset:
+        return session.running.stop.job.data
+    how = settings.scaling, algorithm.sensitivity
+    try:
+        return prepare(dataset, algorithm.task(settings, dataset), *how)
+    except InputError:
+        return prepare(dataset, dataset.natural_task, *how)
+
+
+def _outcomes(dataset: Dataset, data: Data, account: Account) -> dict[str, str]:
+    codings = [encoder.coding for encoder in account.candidates]
+    coded = codings.count("one-hot") + codings.count("ordinal")
+    words = sum(len(e.names) for e in account.candidates if e.coding == "words")
+    unused = len(dataset.offered(data.task).features) - len(dataset.roles(data.task).features)
+    fewer = unused + sum(len(e.names) for e in account.candidates) - len(data.names)
+    more = len(account.resampled) - len(account.fitted)
+    counts = (
+        (len(account.given) - len(account.inliers), "{:,} dropped"),
+        (account.gappy, "{:,} dropped") if account.gappy else (account.filled, "{:,} filled"),
+        (coded, "{:,} coded"),
+        (words, "{:,} kept"),
+        (fewer, "{:,} left out"),
+        (data.scale.method != "none", data.scale.method),
+        (abs(more), "{:,} added" if more > 0 else "{:,} dropped"),
+    )
+    return {step: text.format(n) for step, (n, text) in zip(STEPS, counts, strict=True) if n}

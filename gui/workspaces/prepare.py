@@ -1,0 +1,242 @@
+"""The Prepare tab: the steps on the left; before, after and the arithmetic on the right."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+)
+
+from engine.data.catalogue import load_data
+from engine.errors import Fix
+from engine.preparing.steps import FEATURES, SCALING, STEPS, Preview, Previewer
+from engine.preparing.study import Request
+from engine.scene.geometry import View
+from engine.scene.marks import Focus, Panel, Scene
+from engine.session import Frame, Session
+from engine.settings import Ui
+from engine.timeline.playback import Playback
+from gui.controller import Controller
+from gui.panels.controls import Choice
+from gui.panels.fixes import FixButtons
+from gui.panels.settings_form import SettingsForm
+from gui.panels.step_panel import Working
+from gui.theme import GAP
+from gui.views.scene_view import SceneView
+from gui.views.sheet import drawing_area
+from gui.widgets import Card, column, holder, label, row
+from gui.worker import Report, Reporter
+from gui.workspaces.base import Workspace
+
+COLUMN = Ui("Column shown", "The step treats every column; this is the one on show.", "view")
+
+
+class StepButton(QToolButton):
+    """A step's name, with what it did at the other end."""
+
+    def __init__(self, number: int, title: str) -> None:
+        super().__init__()
+        self.outcome = label(style="muted")
+        layout = row(label(str(number), "muted"), label(title), None, self.outcome)
+        layout.setContentsMargins(GAP + 2, 0, GAP + 2, 0)
+        self.setLayout(layout)
+        self.setCheckable(True)
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+
+class Picture(Card):
+    """A titled view that is a plot or a diagram, as its scene needs."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._diagram = Panel(title, title, "diagram")
+        self.view = SceneView(self._diagram)
+        heading = label(title, "heading")
+        heading.setContentsMargins(2 * GAP, GAP, 0, 0)
+        layout = column(heading, self.view, gap=0, margin=1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    @property
+    def room(self) -> View:
+        area = drawing_area(self._diagram, self.view.room)
+        return View(int(area.width()), int(area.height()))
+
+    def show_scene(self, scene: Scene) -> None:
+        self.view.set_panel(replace(self._diagram, kind="plot") if scene.axes else self._diagram)
+        self.view.show_scene(scene)
+
+
+class Prepare(Workspace):
+    """Every option but scaling belongs to the data set, so changing one can be undone."""
+
+    covers_canvas = True
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.step = next(iter(STEPS))
+        self.preview: Preview | None = None
+        self._column: int | None = None
+        self._focus: Focus | None = None
+        self._previewer = Previewer()  # used on the worker alone
+        self._build_side()
+        self._build_main()
+
+    def _build_side(self) -> None:
+        self.steps = {title: StepButton(number, title) for number, title in enumerate(STEPS, 1)}
+        group = QButtonGroup(self)
+        for title, button in self.steps.items():
+            group.addButton(button)
+            button.clicked.connect(partial(self.open_step, title))
+        self.form, self.chooser = SettingsForm(), Choice(COLUMN, {})
+        self.form.changed.connect(self._change)
+        self.chooser.edited.connect(self._choose_column)
+        self.ticks = QListWidget()
+        self.ticks.setAccessibleName("Columns to learn from")
+        self.ticks.setToolTip("A column without a tick is left out of every step.")
+        self.ticks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.ticks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.ticks.setMinimumHeight(70)
+        self.ticks.itemChanged.connect(self._tick)
+        self.summary = label(style="muted", wrap=True)
+        steps = column(*self.steps.values(), gap=0)
+        layout = column(steps, self.form, self.chooser, self.ticks, None, self.summary, gap=3)
+        layout.setStretchFactor(self.ticks, 100)
+        layout.setContentsMargins(0, 0, 2 * GAP, GAP)
+        self.side = side = QScrollArea(widgetResizable=True)
+        side.setWidget(holder(layout))
+        side.setFrameShape(QFrame.Shape.NoFrame)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def _build_main(self) -> None:
+        self.before, self.after, self.table = map(Picture, ("Before", "After", "Rows"))
+        for picture in (self.before, self.after, self.table):
+            picture.view.view_changed.connect(self.controller.conductor.refresh)
+            picture.view.changes_asked.connect(self._change)
+        self.table.view.selected.connect(self.controller.select)
+        self.title, self.working = label(style="heading"), Working()
+        self.offers = FixButtons(row())
+        self.offers.chosen.connect(self._take_offer)
+        card = Card()
+        card.setLayout(column(self.title, self.working, self.offers, gap=2))
+        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, 2 * GAP)
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(2 * GAP)
+        for place, widget in enumerate((self.before, self.after, self.table, card)):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            grid.addWidget(widget, *divmod(place, 2))
+        for side in (0, 1):
+            grid.setColumnStretch(side, 1)
+            grid.setRowStretch(side, 1)
+        self.main = holder(grid)
+
+    def open_step(self, title: str) -> None:
+        self.step, self._column = title, None
+        self.show_experiment(reframe=True)
+        self._ask_again()
+
+    def reporter(self) -> Reporter:
+        request = Request(self.step, self._column, self.before.room, self.table.room)
+        previewer = self._previewer
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            preview = previewer.preview(session, request)
+            formulas = preview.page.explanation.formulas
+            return Report(frame, (preview, session.focus), formulas=formulas)
+
+        return report
+
+    def show_experiment(self, reframe: bool) -> None:
+        controller, dataset = self.controller, self.controller.dataset
+        self.steps[self.step].setChecked(True)
+        self.title.setText(self.step)
+        source = controller.settings if self.step == SCALING else dataset.preparation
+        self.form.show_settings(STEPS[self.step].form(source))
+        self.ticks.setVisible(self.step == FEATURES)
+        if self.step == FEATURES:
+            self._show_ticks()
+
+    def _show_ticks(self) -> None:
+        dataset, ticks = self.controller.dataset, self.ticks
+        every, unused = dataset.table.names, set(dataset.preparation.unused)
+        names = [every[index] for index in dataset.offered(self.controller.task).features]
+        with QSignalBlocker(ticks):
+            if names != [ticks.item(place).text() for place in range(ticks.count())]:
+                ticks.clear()
+                ticks.addItems(names)
+            for place, name in enumerate(names):
+                state = Qt.CheckState.Unchecked if name in unused else Qt.CheckState.Checked
+                ticks.item(place).setCheckState(state)
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        preview, self._focus = payload
+        if preview is self.preview or preview.request.step != self.step:
+            return
+        self.preview, page = preview, preview.page
+        self.before.show_scene(page.before)
+        self.after.show_scene(page.after)
+        self.table.show_scene(page.table)
+        self.working.show_explanation(page.explanation)
+        self.offers.show_fixes(page.offers)
+        names = preview.dataset.table.names
+        self.chooser.offer({index: names[index] for index in page.columns})
+        self.chooser.show_value(page.column)
+        self.chooser.setVisible(bool(page.columns))
+        self.summary.setText(preview.summary)
+        for title, button in self.steps.items():
+            button.outcome.setText(preview.outcomes.get(title, ""))
+
+    def _ask_again(self) -> None:
+        self.controller.tell(lambda *_: None)
+
+    def _choose_column(self, index: int) -> None:
+        self._column = index
+        self._ask_again()
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        others = [
+            name for name in self.controller.dataset.preparation.unused if name != item.text()
+        ]
+        ticked = item.checkState() == Qt.CheckState.Checked
+        self._change({"unused": others if ticked else [*others, item.text()]})
+
+    def _change(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
+        controller, dataset = self.controller, self.controller.dataset
+        if "scaling" in changes:
+            controller.change_settings(changes, gesture)
+        elif (preparation := dataset.preparation.changed(changes)) != dataset.preparation:
+            axes = controller.axes
+            if self.preview and self.step != FEATURES:  # the column on show stays
+                self._column = self.preview.page.column
+            controller.document.replace(replace(dataset, preparation=preparation), gesture)
+            if axes:  # it is still the same table
+                controller.choose_axes(axes)
+        controller.select(self._focus)
+
+    def _take_offer(self, fix: Fix) -> None:
+        if fix.changes:
+            self._change(fix.changes)
+            return
+        self._column = None
+        if fix.data and not fix.algorithm:  # the algorithm keeps its settings
+            self.controller.document.replace(load_data(fix.data))
+        else:
+            self.controller.apply_fix(fix)
+
+
+WORKSPACE = Prepare
