@@ -267,6 +267,6 @@ def _notes(moment: Moment[Any, Any], timeline: Timeline) -> tuple[str, ...]:
     if data.scale.method != "none":
         how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
         notes.append(f"The arithmetic uses features {how}.")
-    if left_out := len(moment.job.dataset.table) - len(data):
-        notes.append(f"{counted(left_out, 'row')} without a target left out.")
+    if data.account:
+        notes += data.account.notes
     return tuple(notes)

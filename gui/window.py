@@ -270,7 +270,7 @@ class Window(QMainWindow):
         track = reply.report and reply.report.frame.track
         if track and not track.at_start:
             self._hint = ""
-        self.card.say(self._hint)
+        self.card.say(self._hint if self.controller.has_points else "")
         if reply.fault:
             self.show_fault(reply.fault)
         if reply.complaint:

@@ -35,7 +35,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "data": {
             "name": job.dataset.name,
             "rows": len(data),
-            "left_out": len(job.dataset.table) - len(data),
+            "left_out": len(job.dataset.table) - len(data) if len(data) else 0,
             "features": list(data.names),
             "targets": list(data.target_names),
             "classes": list(data.classes),
@@ -65,7 +65,8 @@ def _predictions(data: Data, outputs: Floats) -> list[Any]:
 def outcome_lines(report: Report) -> Iterator[str]:
     algorithm, data = algorithm_named(report["algorithm"]), report["data"]
     left_out = f" ({data['left_out']:,} without a target left out)" if data["left_out"] else ""
-    yield f"{algorithm.title} on {data['name']}, {counted(data['rows'], 'row')}{left_out}"
+    source = f" on {data['name']}, {counted(data['rows'], 'row')}{left_out}"
+    yield algorithm.title + (source if algorithm.reads else "")
     facts = [(key, _cut(data[key])) for key in ("features", "targets", "classes") if data[key]]
     settings = report["settings"] | {"scaling": data["scaling"]}
     facts.append(("settings", " ".join(_assignments(settings))))

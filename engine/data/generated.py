@@ -79,6 +79,21 @@ def _spiral(size: int, noise: float, rng: Generator) -> list[Column]:
     return _labelled(_polar(2.7 * along, 3.5 * np.pi * along + np.pi * labels), labels, noise, rng)
 
 
+def _face(size: int, noise: float, rng: Generator) -> list[Column]:
+    """An outline, a mouth and two eyes, among stray points: for clustering by density."""
+    turn = (np.arange(size) + 0.5) / size
+    labels = np.searchsorted([0.6, 0.76, 0.85, 0.94], turn)
+    parts = [
+        _polar(2.6, 2 * np.pi * turn / 0.6),
+        _polar(1.4, -0.6 - 12 * (turn - 0.6)),
+        rng.normal((-0.9, 0.8), 0.15, (size, 2)),
+        rng.normal((0.9, 0.8), 0.15, (size, 2)),
+        rng.uniform(-3, 3, (size, 2)),
+    ]
+    rows = rng.permutation(size)
+    return _labelled(np.array(parts)[labels[rows], rows], labels[rows], noise, rng, "ABCDE")
+
+
 def _gate(outputs: str, size: int, noise: float, rng: Generator) -> list[Column]:
     """The truth table in counting order, repeated up to the size."""
     inputs = np.array(list(product((0.0, 1.0), repeat=len(outputs).bit_length() - 1)))
@@ -96,6 +111,7 @@ RECIPES = {
     "moons": Recipe("Moons", _moons, 200, 0.18),
     "circles": Recipe("Circles", _circles, 200, 0.18),
     "spiral": Recipe("Spiral", _spiral, 250, 0.05),
+    "face": Recipe("Face", _face, 300, 0.06),
     **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
     "not": Recipe("NOT", partial(_gate, "10"), 2, 0.0),
 }

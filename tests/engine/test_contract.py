@@ -170,10 +170,11 @@ def live_edits(session):
     """Make one edit of each kind in turn."""
     shown = session.moment().plane.shown
     ids = session.dataset.table.ids
-    session.edit_points(add_points(session.dataset, shown, np.array([[0.3, -0.7]] * 7), 1))
-    yield
-    session.edit_points(move_point(session.dataset, shown, ids[0], (1.25, 0.5)))
-    yield
+    if shown:
+        session.edit_points(add_points(session.dataset, shown, np.array([[0.3, -0.7]] * 7), 1))
+        yield
+        session.edit_points(move_point(session.dataset, shown, ids[0], (1.25, 0.5)))
+        yield
     for key, ui in session.settings.declared().items():
         if ui.effect == "live" and ui.slider:
             session.change({key: ui.slider[0] or ui.slider[1]})
@@ -329,7 +330,7 @@ def check_whole_run(session):
         json.dumps(result(session), allow_nan=False)
         scores = session.algorithm.predict(state, job, job.data.x)
         assert scores is None or (len(scores) == len(job.data) and not np.isnan(scores).any())
-        session.focus = Focus("point", (int(job.data.ids[-1]),))
+        session.focus = Focus("point", (int(job.data.ids.max(initial=0)),))
     notice = checked_frame(session).notice
     if session.running and state.status in ("diverged", "cycling"):
         assert notice and notice.trouble
