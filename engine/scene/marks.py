@@ -16,8 +16,8 @@ from engine.scene.geometry import Axis, Rect
 # A colour of the theme, or the number of a class. "plus" and "minus" are the two ends of the
 # signed palette, and are also the colours of classes 1 and 0.
 Ink = Literal["text", "muted", "faint", "paper", "accent", "warning", "plus", "minus"] | int
-# "class" gives each point its class's own shape.
-Shape = Literal["class", "circle", "ring", "centroid", "cross", "star"]
+# "class" gives each point its class's own shape, and "hollow" its outline.
+Shape = Literal["class", "hollow", "circle", "ring", "centroid", "cross", "star"]
 # How an image's bytes become colours:
 #   signed   0 is "minus", 128 is clear and 255 is "plus"
 #   classes  16 × (class mod 16) + strength from 0 (clear) to 15; always soft
@@ -54,6 +54,7 @@ class Points(BaseMark):
     size: float | Floats | None = None  # across; None suits the number of points
     shape: Shape = "class"
     ringed: Bools | None = None  # misclassified points
+    hollow: bool = False  # outlined only, as points that were held out of training are
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,17 +59,19 @@ def draw_marker(painter: QPainter, at: QPointF, shape: Shape, ink: Ink, size: fl
         painter.drawEllipse(at, size / 2, size / 2)
         return
     name: str = shape
-    if shape in ("class", "centroid"):
+    if shape in ("class", "hollow", "centroid"):
         style = 0 if isinstance(ink, str) or ink < 0 else ink % COLOURS
         name = SHAPE_NAMES[style % len(SHAPE_NAMES)]
     painter.save()
     painter.translate(at)
     painter.scale(size, size)
     edge = (theme.colour("text"), 2.2) if shape == "centroid" else (theme.colour("paper"), 0.9)
+    if shape == "hollow":
+        edge = theme.colour(ink), 1.6
     pen = QPen(edge[0], edge[1] / size)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.setPen(pen)
-    painter.setBrush(theme.colour(ink))
+    painter.setBrush(theme.colour("paper" if shape == "hollow" else ink))
     painter.drawPath(_outline(name))
     painter.restore()
 
@@ -133,10 +135,11 @@ class PointPainter:
         styles = np.zeros(len(pixels), dtype=np.int64)
         if isinstance(mark.ink, np.ndarray):
             styles = _style_codes(mark.ink[shown][visible])
+        shape = "hollow" if mark.hollow else mark.shape
         groups = sizes * 32 + styles
         for group in np.unique(groups)[::-1].tolist():
             ink = group % 32 - 1 if isinstance(mark.ink, np.ndarray) else mark.ink
-            stamp(painter, pixels[groups == group], mark.shape, ink, group // 32)
+            stamp(painter, pixels[groups == group], shape, ink, group // 32)
         if mark.ringed is not None and len(pixels):
             ringed = pixels[mark.ringed[shown][visible]]
             stamp(painter, ringed, "ring", "text", min(20, int(sizes.max()) + 6))
