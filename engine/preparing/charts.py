@@ -19,7 +19,10 @@ CELL_WIDTH = 56
 
 
 def bin_edges(values: Floats) -> Floats:
+    """Equal bins, or one for each whole number if there are few of those."""
     span = Rect.around(np.column_stack([values, values]), 0.0)
+    if len(values) and np.ptp(values) < BINS and np.all((values % 1 == 0) & (abs(values) < 1e9)):
+        return np.arange(values.min() - 0.5, values.max() + 1)
     return np.linspace(span.left, span.right, BINS + 1)
 
 
@@ -32,14 +35,13 @@ def histogram(
     ink: Ink = "accent",
     rules: Mapping[str, float] | None = None,
     point: float = np.nan,
-    least_height: float = 1.0,
 ) -> Scene:
     """How many values fall in each bin. `lit` ones are stacked on top; `point` is ringed."""
     edges, rules = bin_edges(values), rules or {}
     bins = np.searchsorted(edges[1:-1], values, side="right")
-    counts = np.bincount(bins, minlength=BINS)
-    plain = counts if lit is None else np.bincount(bins[~lit], minlength=BINS)
-    top = max(float(counts.max()), least_height)
+    counts = np.bincount(bins, minlength=len(edges) - 1)
+    plain = counts if lit is None else np.bincount(bins[~lit], minlength=len(edges) - 1)
+    top = max(float(counts.max()), 1.0)
 
     def boxes(low: Ints, high: Ints, ink: Ink, fill: float) -> Boxes:
         corners = np.column_stack([edges[:-1], low, edges[1:], high]).reshape(-1, 2, 2)

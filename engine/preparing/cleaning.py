@@ -40,14 +40,15 @@ def outliers(study: Study) -> Page:
     row = study.subject(beyond, known)
     gone = set() if keeping else set(rows[outside].tolist())
 
-    rule = "More standard deviations from the mean than the limit" if by_z else "Beyond the fences"
+    rule = "standard deviations from its mean" if by_z else "IQRs outside the quartiles"
     many = counted(int(outside.sum()), "row")
     if not outside.any():
         sentence = "Every value lies within its fences, so this step has nothing to do."
     elif keeping:
         sentence = f"All rows are kept. The IQR rule would drop {many} with a value far out."
     else:
-        sentence = f"{rule}, a value is an outlier and its row is dropped: {many} in all columns."
+        sentence = f"A row is dropped if any number in it lies over {figure(fence.reach)} {rule}: "
+        sentence += f"{many} in all."
     lines = [*_fence_lines(fence, by_z=by_z), _verdict(study, fence, row, by_z=by_z), *study.source]
 
     def outcome(row: int) -> list[str]:
@@ -60,7 +61,7 @@ def outliers(study: Study) -> Page:
     before = histogram(
         values,
         column.name,
-        f"{counted(len(beyond), 'value')} of {len(known):,} beyond the dashed fences.",
+        f"{len(beyond):,} of {counted(len(known), 'value')} beyond the dashed fences.",
         lit=fence.beyond(values),
         ink="warning",
         rules={figure(limit): limit for limit in (fence.low, fence.high)},

@@ -155,7 +155,7 @@ def resampling(study: Study) -> Page:
     def outcome(row: int) -> list[str]:
         if not once[row]:
             return ["takes no part"]
-        return [f"used {counted(copies[row], 'time')}" if copies[row] else "dropped"]
+        return [{0: "dropped", 1: "used once"}.get(copies[row], f"used {copies[row]:,} times")]
 
     lines: list[Worked | str] = []
     offers: tuple[Fix, ...] = ()

@@ -47,15 +47,14 @@ class Page:
 
 def empty_page(request: Request, reason: str, *offers: Fix, formulas: Sequence[str] = ()) -> Page:
     """The page of a step that has nothing to do."""
-    before, after, table = (
-        message_scene(text, view)
-        for text, view in (
-            ("This step finds nothing to work on.", request.chart),
-            ("The data passes through unchanged.", request.chart),
-            ("No row is affected.", request.table),
-        )
+    chart = message_scene("This step has nothing to work on.", request.chart)
+    return Page(
+        chart,
+        chart,
+        message_scene("No rows to show.", request.table),
+        Explanation(reason, formulas),
+        offers=offers,
     )
-    return Page(before, after, table, Explanation(reason, formulas), offers=offers)
 
 
 @dataclass(frozen=True, eq=False)

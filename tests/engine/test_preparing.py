@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.data.catalogue import load_data
+from engine.data.preparation import Preparation
+from engine.explanation import Worked
+from engine.preparing.steps import STEPS, Previewer
+from engine.preparing.study import Request
+from engine.scene.geometry import View
+from engine.scene.marks import Focus
+from engine.session import Session
+from tests.support import dataset
+
+ROOM = View(510, 210)
+GAPPY = [[1, np.nan, 5], [2, np.nan, 5], [np.nan, np.nan, 5], [4, np.nan, 5], [90, np.nan, 5]]
+SETS = {name: load_data(name) for name in ("house-prices", "spam", "moons")} | {
+    "awkward": dataset(GAPPY, ["a", "b", "a", None, "a"]),
+    "one row": dataset([[1, 2]], [3.5]),
+}
+OPTIONS = [
+    {},
+    {"outliers": "iqr", "missing": "mode", "codes": "ordinal", "balance": "oversample", "best": 1},
+    {"outliers": "z-score", "missing": "drop", "balance": "undersample", "split": (60, 20, 20)},
+    {"balance": "oversample", "leak": True, "fold": 0, "folds": 2, "words": 1, "bootstrap": 1},
+]
+
+
+def page_of(session, step, column=None):
+    return Previewer().preview(session, Request(step, column, ROOM, ROOM)).page
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("name", SETS)
+def test_every_page_is_finite_and_its_arithmetic_holds(name, options):
+    data = replace(SETS[name], preparation=Preparation(**options))
+    session = Session("network", data, {"scaling": "min-max" if "best" in options else "auto"})
+    for step in STEPS:
+        for index, column in enumerate([None, *page_of(session, step).columns]):
+            session.focus = Focus("point", (index,))
+            page = page_of(session, step, column)
+            assert page.explanation.sentence and column in (None, page.column)
+            for line in page.explanation.lines:
+                assert "undefined" not in str(line)
+                if isinstance(line, Worked):
+                    assert line.expression.value() == pytest.approx(line.value)
+            for scene in (page.before, page.after, page.table):
+                assert all(np.isfinite(getattr(mark, "xy", 0)).all() for mark in scene.marks)
+
+
+def test_the_arithmetic_is_about_the_selected_point():
+    session = Session("network", dataset([2, 4, 4, 4, 5, 5, 7, 9], list("aaaabbbb")))
+    session.focus = Focus("point", (8,))
+    lines = list(map(str, page_of(session, "Scaling").explanation.lines))
+    assert lines[-1] == "x′ of point 8 = (9 − 5) / 2 = 2"
+    assert session.moment().job.data.x[7, 0] == 2
+
+
+@pytest.mark.parametrize("step", [step for step in STEPS if step != "Features"])
+def test_clean_data_offers_a_set_that_shows_the_step(step):
+    page = page_of(Session("network", SETS["moons"]), step)
+    assert "nothing to" in page.explanation.sentence or "no words" in page.explanation.sentence
+    [offer] = page.offers
+    there = page_of(Session("network", SETS[offer.data]), step)
+    assert there.explanation.lines and not any(fix.data for fix in there.offers)

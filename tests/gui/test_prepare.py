@@ -1,0 +1,49 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from engine.scene.marks import Boxes, Button
+
+
+def houses(app, step):
+    tab = app.open_tab("Prepare")
+    app.click(tab.steps["Gaps"])
+    assert "nothing to fill" in tab.working.toPlainText()
+    app.click(tab.offers.buttons[0])
+    app.click(tab.steps[step])
+    return tab
+
+
+def test_dropping_rows_keeps_the_selection_and_can_be_undone(app):
+    tab = houses(app, "Gaps")
+    assert tab.steps["Gaps"].outcome.text() == "7 filled"
+    cells = app.marks(Boxes, tab.table.view, pick="point")[0]
+    app.click(tab.table.view, app.pixel(cells.xy[1].mean(axis=0), tab.table.view))
+    app.choose(tab.form.controls["missing"].combo, "drop row")
+    assert f"Point {cells.keys[1]}:" in tab.working.toPlainText()
+    gappy = np.isnan([column.values for column in app.table.columns]).any(axis=0).sum()
+    assert f"{120 - gappy} rows" in tab.summary.text()
+    app.keys("Ctrl+Z")
+    assert "120 rows" in tab.summary.text()
+    assert tab.form.controls["missing"].combo.currentText() == "fill with the mean"
+
+
+def test_an_ordinal_order_is_set_with_the_arrows(app):
+    tab = houses(app, "Categories")
+    app.click(tab.offers.buttons[0])
+    first, second, third = tab.preview.page.explanation.lines[0].split(" < ")
+    arrow = app.marks(Button, tab.after.view)[0]
+    app.click(tab.after.view, app.pixel(arrow.at, tab.after.view))
+    assert f"{second} < {first} < {third}" in tab.working.toPlainText()
+
+
+def test_features_and_scaling_reach_the_model(app):
+    tab = houses(app, "Features")
+    box = tab.ticks.visualItemRect(tab.ticks.item(3))
+    app.click(tab.ticks.viewport(), QPoint(box.left() + 9, box.center().y()))
+    assert "of 3 features" in tab.summary.text()
+    app.type_into(tab.form.controls["best"].box, "1")
+    assert "of 1 feature." in tab.summary.text()
+    app.click(tab.steps["Scaling"])
+    app.choose(tab.form.controls["scaling"].combo, "min-max")
+    assert app.frame.settings.scaling == "min-max"
+    assert tab.after.view.scene.caption.startswith("From 0 to 1;")
