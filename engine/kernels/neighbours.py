@@ -18,7 +18,7 @@ _INTS, _TABLE = types.int64[::1], types.float64[:, ::1]
 
 
 class Index(NamedTuple):
-    """Points sorted into nested boxes. Box 1 holds them all, and box b is halved into 2b, 2b + 1."""
+    """Points sorted into nested boxes. Box 1 holds all; box b is halved into 2b and 2b + 1."""
 
     points: Floats  # box by box
     rows: Ints  # where each came from

@@ -4,7 +4,7 @@ Each column is sorted once. A node owns the same stretch of every sorted list, s
 thresholds are tried in one pass, and a split only has to deal that stretch out to the children.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit, types
@@ -78,7 +78,8 @@ def grow(
     node, made = np.zeros(count, np.int64), np.ones(count + 1, np.int64)
     splits = Splits(node, made, np.empty(kept, np.int64), np.empty(kept), np.empty(kept))
     limits = min(max_depth or count, count), min(min_leaf, count)
-    done = _grow(columns, categorical, labels, order, terms, gini, *limits, *nodes, *splits)
+    outputs: tuple[Any, ...] = (*nodes, *splits)
+    done = _grow(columns, categorical, labels, order, terms, gini, *limits, *outputs)
     return Tree(
         Nodes._make(frozen(array[: made[done]].copy()) for array in nodes),
         Splits._make(frozen(array[: done + (array is made)].copy()) for array in splits),

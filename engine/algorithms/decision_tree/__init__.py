@@ -55,6 +55,10 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
     def task(self, settings: TreeSettings, dataset: Dataset) -> Task:
         return "classification"
 
+    def offers(self, settings: TreeSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        tip = "The textbook's 14 days of weather, with a branch for each category."
+        return (Fix("Play tennis?", data="play-tennis", tip=tip),)
+
     def start(self, job: TreeJob) -> Growth:
         return grown(job)
 

@@ -39,6 +39,8 @@ class Slice:
         (column, threshold), branch = self.state.test(nodes.parent[child]), nodes.branch[child]
         low, high = (threshold, np.inf) if branch else (-np.inf, threshold)
         if self.state.attributes[column].levels:
+            if column not in self.side:
+                return None  # the mean of a category is a mixture, which the parent shows
             low, high = branch - 0.5, branch + 0.5
         if column not in self.side:
             return box if low < self.held[column] <= high else None
@@ -105,13 +107,15 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
         ("wrong", f"{state.wrong(done):,} of {len(data):,}"),
     ]
     caption = "Each cell is a leaf; deeper colour is purer. Inspect a point to follow its path."
+    if plane.hidden:
+        caption = "Only splits on these two columns show. Inspect a point to follow its path."
     scene = canvas_scene(plane, marks, facts, legend, caption)
     return replace(scene, rough=not exact and not view.fine)
 
 
 def _cells(moment: TreeMoment, cut: Slice, done: int) -> list[Mark]:
     state, styles, boxes = moment.state, moment.job.data.styles, cut.boxes(done)
-    inner = [node for node in boxes if state.children(node, done)]
+    inner = sorted({int(state.tree.nodes.parent[node]) for node in boxes if node})
     leaves = np.array(sorted(boxes.keys() - inner), dtype=np.int64)
     counts = state.tree.nodes.counts[leaves]
     corners = np.array([boxes[leaf] for leaf in leaves]).reshape(-1, 2, 2)

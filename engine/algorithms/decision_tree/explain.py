@@ -92,7 +92,7 @@ def _impurity(moment: TreeMoment, of: str, counts: Ints, value: float | None = N
     terms = p * p if gini else p * np.log2(p)
 
     def term(c: int) -> Expr:
-        share = num(counts[c]) / size
+        share = num(counts[c]) / float(size)
         return share**2 if gini else share * call("log₂", share)
 
     working = num(1) - total(terms, term, 2) if gini else -total(terms, term, 2)
@@ -113,7 +113,7 @@ def _remainder(moment: TreeMoment, subject: Subject) -> tuple[list[Worked], Work
     cells = (branch.max() + 1) * classes
     counts = np.bincount(branch * classes + data.labels[rows], minlength=cells).reshape(-1, classes)
     taken = np.flatnonzero(counts.any(axis=1))
-    lines = [_impurity(moment, f"({attribute.answer(b)})", counts[b]) for b in taken]
+    lines = [_impurity(moment, f"({attribute.answer(int(b))})", counts[b]) for b in taken]
     sizes, mixed = counts[taken].sum(axis=1), np.array([line.value for line in lines])
     working = total(sizes / len(rows) * mixed, lambda b: num(sizes[b]) / len(rows) * mixed[b])
     return lines, Worked("remainder", working, state.remainder(subject.node, subject.rank))

@@ -65,8 +65,8 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
         facts.append(("answer", data.classes[winner] if classes else figure(query.answer[0])))
     if tested and classes:
         facts.append(("wrong", f"{np.count_nonzero(wrong):,} of {tested:,}"))
-    caption = "Move the cursor to ask about any place. " + (
-        "Deeper colour is a clearer vote. Thin rings mark tested points that it got wrong."
+    caption = "Point anywhere to ask. " + (
+        "Deeper colour is a clearer vote. Thin rings are tests it got wrong."
         if classes
         else "The curve is the mean of the nearest points' targets."
     )
@@ -88,7 +88,11 @@ def _backdrop(moment: KnnMoment, view: View) -> tuple[list[Mark], bool]:
     fine = view.fine or True in drawn or not classes
     if fine not in drawn and classes:
         cells = min(CELLS[fine], max(WORK[fine] // query_cost(job), FEWEST_CELLS))
-        drawn[fine] = regions(plane, view, model, job.data.styles, cells=cells)
+        # The earlier class wins a tie, so that a tied band has one border and not two.
+        handicap = 1e-6 * np.arange(len(job.data.classes))
+        drawn[fine] = regions(
+            plane, view, lambda x: model(x) - handicap, job.data.styles, cells=cells
+        )
     elif fine not in drawn:
         drawn[fine] = [replace(fitted_curve(plane, view, model, "text"), width=1.6)]
     return drawn[fine], not fine

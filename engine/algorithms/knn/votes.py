@@ -26,7 +26,7 @@ class KnnSettings(Settings):
 
     k: Annotated[
         int,
-        Field(ge=1),
+        Field(ge=1, le=1000),
         Ui(
             "Neighbours, k",
             "How many of the nearest points vote. Few follow the noise; many blur the detail.",
@@ -76,7 +76,8 @@ def shares(labels: Ints, classes: int) -> Floats:
     """Each class's share of the votes in each row of `labels`."""
     count, k = labels.shape
     ballots = labels + classes * np.arange(count)[:, None]
-    return np.bincount(ballots.ravel(), minlength=count * classes).reshape(count, classes) / k
+    votes = np.bincount(ballots.ravel(), minlength=count * classes).reshape(count, classes)
+    return np.asarray(votes / k)
 
 
 def answers(data: Data, rows: Ints) -> Floats:
@@ -96,7 +97,7 @@ def query_cost(job: KnnJob) -> int:
     """Roughly the operations in one search. With many features, hardly a point is ruled out."""
     count, width = job.data.x.shape
     k = min(job.settings.k, count)
-    return min(count, (30 + 2 * k) * 2 ** min(width - 1, 20)) * (width + k // 20)
+    return int(min(count, (30 + 2 * k) * 2 ** min(width - 1, 20)) * (width + k // 20))
 
 
 def leave_one_out(job: KnnJob) -> Tests:
