@@ -1,0 +1,1 @@
+"""What the algorithms that run on torch share. Importing this package does not import torch."""
