@@ -95,7 +95,7 @@ def bars(
 
     base = np.full(count, left)
     figures = [figure(value, 3) for value in values[:count]]
-    marks = [
+    marks: list[Mark] = [
         boxes(base, starts, "muted", 0.4),
         boxes(starts, ends, "accent", 0.8),
         Labels(np.column_stack([base - 8, y]), names[:count], align="right", room=left - 14),
