@@ -71,10 +71,11 @@ def world_scene(
     caption: str,
 ) -> Scene:
     painting = settings.brush != "inspect"
+    advice = "Drag to paint, even while it runs." if painting else "Click a cell."
     return Scene(
         [*marks, *editor.controls(settings, view)],
         view.pixels,
-        caption=f"{caption} {'Drag to paint, even while it runs.' if painting else 'Click a cell.'}",
+        caption=f"{caption} {advice}",
         legend=legend,
         facts=facts,
         click="paint" if painting else None,

@@ -8,7 +8,7 @@ from engine.algorithms.grid_world.world import world_of
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Button, Labels, Mark
 
-BAR = 36  # the height of the palette above the world, and of the buttons below it
+BAR = 28  # the height of each of the two rows of buttons above the world
 BRUSHES = {
     "wall": "Paint walls, which cannot be entered.",
     "goal": "Paint goals, which pay well and end the episode.",
@@ -21,7 +21,7 @@ BRUSHES = {
 
 
 def canvas_board(settings: WorldSettings, view: View) -> Board:
-    return Board(world_of(settings), Rect(0, view.width, view.height - BAR, BAR + 4))
+    return Board(world_of(settings), Rect(0, view.width, view.height - 8, 2 * BAR + 12))
 
 
 def controls(settings: WorldSettings, view: View) -> list[Mark]:
@@ -29,13 +29,13 @@ def controls(settings: WorldSettings, view: View) -> list[Mark]:
     pitch = min(70.0, view.width / len(BRUSHES))
     marks: list[Mark] = []
     for place, (brush, tip) in enumerate(BRUSHES.items()):
-        at = (middle + (place - len(BRUSHES) // 2) * pitch, BAR / 2)
+        at = (middle + (place - len(BRUSHES) // 2) * pitch, 4 + BAR / 2)
         marks.append(Button(at, brush.capitalize(), tip, {"brush": brush}, pitch - 6))
         if brush == settings.brush:
             corners = np.array(at) + np.array([[[-1], [1]]]) * (pitch / 2 - 3, 10)
             marks.append(Boxes(corners, "accent", 1.5, 0.16, radius=6))
     narrower, wider = tuple(row[:-1] for row in grid), tuple(row + FLOOR for row in grid)
-    y = view.height - BAR / 2
+    y = 4 + 1.5 * BAR
     return [
         *marks,
         *_resizer((middle - 75, y), "row", grid[1:], (FLOOR * len(grid[0]), *grid)),

@@ -60,7 +60,7 @@ class World:
 
     @property
     def rules(self) -> tuple[Ints, Floats, Bools, float, float]:
-        """The first arguments of both kernels."""
+        """The first arguments of `sweep`."""
         return self.leads, self.rewards, self.floor, self.slip, self.discount
 
     @property

@@ -66,10 +66,14 @@ def learn(state: Learner, job: QJob, episodes: int) -> tuple[Learner, Floats]:
     settings, world = job.settings, world_of(job.settings)
     q, tries, returns = state.q.copy(), state.tries.copy(), np.zeros(episodes)
     log = np.empty((settings.max_moves, len(Move._fields)))
-    habits = settings.epsilon, settings.learning_rate, PATIENCE if settings.decay else math.inf
-    aim = world.answer.route, world.answer.values, settings.tolerance if world.solved else 0.0
-    dice = np.uint64(job.seed), state.step
-    moves, arrived = play(*world.rules, world.start, *habits, *dice, *aim, q, tries, log, returns)
+    patience = PATIENCE if settings.decay else math.inf
+    tolerance = settings.tolerance if world.solved else 0.0
+    moves, arrived = play(
+        world.leads, world.rewards, world.floor, world.slip, world.discount, world.start,
+        settings.epsilon, settings.learning_rate, patience, np.uint64(job.seed), state.step,
+        world.answer.route, world.answer.values, tolerance,
+        q, tries, log, returns,
+    )  # fmt: skip
     returns = returns[: arrived or episodes]
     after = Learner(
         step=state.step + len(returns),

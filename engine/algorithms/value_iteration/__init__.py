@@ -84,7 +84,8 @@ class ValueIteration(InGridWorld[SweepSettings, Values]):
         trouble = world_trouble(world)
         if trouble or state.status == "running":
             return trouble
-        text = f"Converged: the last sweep changed no value by {figure(job.settings.tolerance)}"
+        limit = figure(job.settings.tolerance)
+        text = f"Converged: the last sweep changed no value by as much as {limit}"
         if endless := int((world.floor & ~world.bounded).sum()):
             return Notice(
                 f"{text}, except in {counted(endless, 'cell')} with no way to an end, where "

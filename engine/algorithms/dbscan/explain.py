@@ -1,0 +1,121 @@
+"""The arithmetic of a visit."""
+
+import math
+
+import numpy as np
+
+from engine.algorithms.dbscan.visits import DMoment, circle_round, steps_shown, subject, visiting
+from engine.arithmetic import call, counted, figure, num, squared_distance
+from engine.explanation import Explanation, Worked
+
+CIRCLE = r"N(p) = \{\, q : {\lVert p - q \rVert} \le \varepsilon \,\}"
+CORE = r"p \text{ is core if } {|N(p)|} \ge \text{minimum points}"
+
+
+def phase(moment: DMoment) -> Explanation:
+    state, point = moment.state, subject(moment)
+    name = f"Point {moment.job.data.ids[point]}"
+    if moment.name == "start":
+        sentence = (
+            "Each point is visited once. One with enough others in its circle is a core point, "
+            "and clusters spread from core point to core point."
+        )
+        return Explanation(sentence, [CORE], [_radius(moment), _count(moment, point)])
+    if point != visiting(moment):
+        lines = [_count(moment, point), *_edges(moment, point)]
+        return Explanation(f"{name} {_standing(moment, point)}.", [CORE], lines)
+    if moment.name == "circle":
+        source = state.reached_from[point]
+        why = "is the first that has not been visited"
+        if state.joined[point] < state.step:
+            why = f"is next on the frontier: point {moment.job.data.ids[source]} reached it"
+        sentence = f"{name} {why}. Its neighbours are the points within ε = {figure(state.eps)}."
+        return Explanation(sentence, [CIRCLE], _edges(moment, point))
+    if moment.name == "count":
+        verdict = "enough, so it is" if state.core[point] else "too few, so it is not"
+        sentence = f"{name} counts the points in its circle: {verdict} a core point."
+        return Explanation(sentence, [CORE], [_count(moment, point)])
+    if not state.core[point]:
+        lines = [_count(moment, point), *[_frontier(moment)] * (moment.name == "border")]
+        return Explanation(f"{name} {_standing(moment, point)}.", [CORE], lines)
+    return _spreading(moment, point)
+
+
+def _spreading(moment: DMoment, point: int) -> Explanation:
+    state = moment.state
+    claimed = np.flatnonzero(state.reached_from == point)
+    rescued = int((state.visited[claimed] < state.step).sum())
+    does = "starts" if state.joined[point] == state.step else "spreads"
+    name, cluster = moment.job.data.ids[point], f"cluster {state.labels[point] + 1:,}"
+    gain = f"which gains {counted(len(claimed), 'point')} from its circle"
+    sentence = f"Core point {name} {does} {cluster}, {gain}."
+    if not len(claimed) and does == "spreads":
+        sentence = f"Point {name} is a core point of {cluster}, but its circle holds no new points."
+    if rescued:
+        sentence += f" Of those, {rescued:,} had been taken for noise: border points after all."
+    if not state.waiting[state.step - 1]:
+        sentence += " The cluster is complete."
+    lines = [_count(moment, point), _frontier(moment, len(claimed) - rescued)]
+    return Explanation(sentence, [CORE], lines)
+
+
+def _standing(moment: DMoment, point: int) -> str:
+    """What is known of a point so far."""
+    state, steps = moment.state, steps_shown(moment)
+    cluster = f"cluster {state.labels[point] + 1:,}"
+    if state.visited[point] > steps:
+        waiting = state.joined[point] <= steps
+        return f"is on the frontier of {cluster}" if waiting else "has not been visited yet"
+    if state.core[point]:
+        return f"is a core point of {cluster}"
+    if state.joined[point] <= steps:
+        source = moment.job.data.ids[state.reached_from[point]]
+        return (
+            f"is a border point of {cluster}: it lies in the circle of core point {source}, but "
+            "has too few neighbours to spread the cluster"
+        )
+    if steps < len(state.order):
+        return "is noise for now: it has too few neighbours, and no cluster has reached it"
+    return "is noise: it has too few neighbours, and none of them is a core point"
+
+
+def _radius(moment: DMoment) -> str:
+    chosen = ", from the knee of the k-distance plot" * (moment.job.settings.eps == "auto")
+    return f"The radius is ε = {figure(moment.state.eps)}{chosen}."
+
+
+def _count(moment: DMoment, point: int) -> Worked:
+    data, least = moment.job.data, moment.job.settings.min_points
+    count = len(circle_round(data, point, moment.state.eps).inside)
+    sum_ = num(1, "itself") + num(count - 1, "other" if count == 2 else "others")
+    verdict = f"{'at least' if moment.state.core[point] else 'fewer than'} {least:,}"
+    return Worked(f"|N({data.ids[point]})|", sum_, count, verdict)
+
+
+def _frontier(moment: DMoment, gained: int = 0) -> Worked:
+    waiting, step = moment.state.waiting, moment.state.step
+    before = int(waiting[step - 2]) if step > 1 else 0
+    size = num(before) - num(1, "visited") if before else num(0)
+    return Worked("frontier", size + num(gained, "new") if gained else size, waiting[step - 1])
+
+
+def _edges(moment: DMoment, point: int) -> list[Worked | str]:
+    """The distances to the last point inside the circle and the first outside it."""
+    data = moment.job.data
+    circle = circle_round(data, point, moment.state.eps)
+    edges, others = [], circle.inside[circle.inside != point]
+    if len(others):
+        edges.append((others[circle.squares[others].argmax()], "last in"))
+    if len(circle.inside) < len(data):
+        outside = circle.squares.copy()
+        outside[circle.inside] = np.inf
+        edges.append((outside.argmin(), "first out"))
+    return [
+        Worked(
+            f"d({data.ids[point]}, {data.ids[other]})",
+            call("√", squared_distance(data.x[point], data.x[other])),
+            math.sqrt(circle.squares[other]),
+            remark,
+        )
+        for other, remark in edges
+    ]

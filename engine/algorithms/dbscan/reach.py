@@ -1,0 +1,36 @@
+"""The k-distances: how wide each point's circle must be to make it a core point."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from engine.arithmetic import rounded
+from engine.arrays import Floats, frozen
+from engine.data.prepare import Data
+
+MOST_MEASURED = 2000  # with more points, or a k in the hundreds, the curve is that of a sample
+
+
+@lru_cache(maxsize=2)
+def k_distances(data: Data, k: int) -> Floats:
+    """Sorted distances to the kth nearest point, where the first is the point itself."""
+    from engine.kernels.neighbours import index_of, nearest
+
+    k = min(k, len(data))
+    count = min(len(data), MOST_MEASURED, 100 * MOST_MEASURED // k)
+    rows = np.random.default_rng(0).choice(len(data), count, replace=False)
+    return frozen(np.sort(nearest(index_of(data.x), data.x[rows], k).distances[:, -1]))
+
+
+def knee_radius(data: Data, k: int) -> float:
+    """The k-distance that lies farthest below the line joining the ends of the sorted curve."""
+    distances = k_distances(data, max(k, 2))
+    distances = distances[distances > 0]
+    if not len(distances):  # every point lies on others, so any small circle will do
+        return rounded(float(np.ptp(data.x, axis=0).max()) / 20, 2) or 1.0
+    knee = distances[
+        (np.linspace(distances[0], distances[-1], len(distances)) - distances).argmax()
+    ]
+    unit = 10.0 ** (math.floor(math.log10(knee)) - 1)
+    return rounded((math.floor(knee / unit + 1e-6) + 1) * unit, 2)  # two figures, just above it
