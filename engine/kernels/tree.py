@@ -107,7 +107,6 @@ def _mixed(size: int, summed: float, terms: Floats, gini: bool) -> float:
 @njit(nogil=True, cache=True, error_model="numpy")
 def _best_threshold(
     values: Floats,
-    rows: Ints,
     labels: Ints,
     counts: Ints,
     below: Ints,
@@ -116,12 +115,12 @@ def _best_threshold(
     min_leaf: int,
 ) -> tuple[float, float]:
     """The least remainder and its threshold, halfway between two neighbouring values."""
-    size, least, threshold = len(rows), np.inf, 0.0
+    size, least, threshold = len(values), np.inf, 0.0
     below[:] = 0
-    upper = values[rows[0]]
+    upper = values[0]
     for taken in range(1, size - min_leaf + 1):
-        below[labels[rows[taken - 1]]] += 1
-        lower, upper = upper, values[rows[taken]]
+        below[labels[taken - 1]] += 1
+        lower, upper = upper, values[taken]
         if taken < min_leaf or lower == upper:
             continue
         left = right = 0.0
@@ -137,16 +136,16 @@ def _best_threshold(
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def _by_category(
-    values: Floats, rows: Ints, labels: Ints, within: Ints, terms: Floats, gini: bool, min_leaf: int
+    values: Floats, labels: Ints, within: Ints, terms: Floats, gini: bool, min_leaf: int
 ) -> float:
     """The remainder with a branch for each value, or infinity if that is not allowed."""
     within[:] = 0
     mixed, size = 0.0, 0
-    for i in range(len(rows)):
-        within[labels[rows[i]]] += 1
+    for i in range(len(values)):
+        within[labels[i]] += 1
         size += 1
-        if i + 1 == len(rows) or values[rows[i + 1]] != values[rows[i]]:
-            if size < min_leaf or size == len(rows):
+        if i + 1 == len(values) or values[i + 1] != values[i]:
+            if size < min_leaf or size == len(values):
                 return np.inf
             summed = 0.0
             for label in range(len(within)):
@@ -154,7 +153,7 @@ def _by_category(
                 within[label] = 0
             mixed += _mixed(size, summed, terms, gini)
             size = 0
-    return mixed / len(rows)
+    return mixed / len(values)
 
 
 @njit(nogil=True, cache=True)
@@ -216,6 +215,8 @@ def _grow(
     count, kept = len(labels), column.shape[1]
     tally, child_of = np.empty(counts.shape[1], np.int64), np.empty(count, np.int64)
     dealt, filled = np.empty(count, np.int64), np.empty(2 * count, np.int64)
+    # A node's values and labels in sorted order. Gathering them first overlaps the waits for memory.
+    values, classes = np.empty(count), np.empty(count, np.int64)
     parent[0], end[0] = -1, count
     for label in labels:
         counts[0, label] += 1
@@ -234,12 +235,15 @@ def _grow(
         for rank in range(kept):
             column[done, rank], threshold[done, rank], remainder[done, rank] = -1, 0.0, 0.0
         for c in range(len(columns)):
-            values, rows, cut = columns[c], order[c, first:last], 0.0
+            size, cut = last - first, 0.0
+            for i in range(size):
+                row = order[c, first + i]
+                values[i], classes[i] = columns[c, row], labels[row]
             if categorical[c]:
-                left = _by_category(values, rows, labels, tally, terms, gini, min_leaf)
+                left = _by_category(values[:size], classes, tally, terms, gini, min_leaf)
             else:
                 left, cut = _best_threshold(
-                    values, rows, labels, counts[node], tally, terms, gini, min_leaf
+                    values[:size], classes, counts[node], tally, terms, gini, min_leaf
                 )
             rank = kept if left < np.inf else 0
             while rank and (column[done, rank - 1] < 0 or left < remainder[done, rank - 1] - TIE):
