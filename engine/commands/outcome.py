@@ -10,7 +10,7 @@ from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.commands.output import Report, aligned, as_typed, worded
 from engine.data.prepare import Data
-from engine.evaluation.metrics import metrics_of
+from engine.evaluation.scoring import score_parts
 from engine.session import Session
 
 SHOWN = 40  # items of a long list; `--json` has them all
@@ -26,7 +26,6 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
     if to_the_end and status == "running":
         status, message = "finished", f"{AT_THE_LIMIT} {message}".strip()
     with np.errstate(all="ignore"):  # far from the training rows, a model may overflow
-        fitted = None if data.task == "clustering" else algorithm.predict(state, job, data.x)
         predicted = None if rows is None else algorithm.predict(state, job, rows)
     return {
         "algorithm": algorithm.name,
@@ -35,10 +34,10 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "data": {
             "name": job.dataset.name,
             "rows": len(data),
-            "left_out": len(job.dataset.table) - len(data) if len(data) else 0,
+            "left_out": data.account.no_target if data.account else 0,
             "features": list(data.names),
             "targets": list(data.target_names),
-            "classes": list(data.classes),
+            "classes": list((data.validation or data.test or data).classes),
             "scaling": data.scale.method,
         },
         "steps": state.step,
@@ -46,7 +45,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "message": message,
         "fixes": [dict(fix.changes) for fix in (notice.fixes if notice else ()) if fix.changes],
         "result": algorithm.result(state, job),
-        "metrics": {} if fitted is None else {"train": metrics_of(data, fitted)},
+        "metrics": {part: one.metrics for part, one in score_parts(algorithm, state, job).items()},
         "predictions": None if predicted is None else _predictions(data, predicted),
     }
 
@@ -85,7 +84,7 @@ def outcome_lines(report: Report) -> Iterator[str]:
         yield from ("", f"Metrics ({part})")
         yield from aligned([item for item in metrics.items() if item[0] != "confusion"])
         if "confusion" in metrics:
-            classes = data["classes"]
+            classes = data["classes"][: len(metrics["confusion"])]
             rows = [(name, *row) for name, row in zip(classes, metrics["confusion"], strict=True)]
             yield from ("", *aligned([("true \\ predicted", *classes), *rows]))
     if report["predictions"] is not None:

@@ -5,6 +5,7 @@ import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--steps", type=_count, metavar="N", help="take N more steps, not run to the end")
     add("--seed", type=_count, metavar="S", help="for the algorithm's random choices")
+    add("--split", type=_split, metavar="70/15/15", help="percent to train, validate and test on")
     add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
     add("--explain", action="store_true", help="print each step's arithmetic")
     add("--save", type=_destination, metavar="FILE.chalk", help="save the experiment afterwards")
@@ -94,6 +96,12 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
     supervised = algorithm.task(settings, dataset) != "clustering"
     dataset = with_roles(dataset, options.features, options.target, supervised)
 
+    if options.split:
+        if not supervised:
+            raise InputError(f"{algorithm.title} predicts no target, so there is nothing to score.")
+        dealing = {"split": options.split, "split_seed": options.seed or 0}
+        dataset = replace(dataset, preparation=dataset.preparation.changed(dealing))
+
     task = algorithm.task(settings, dataset)
     chosen = options.features is not None or options.target is not None
     if chosen and dataset.roles(task).targets != dataset.targets:
@@ -109,8 +117,9 @@ def _reopen(options: Namespace) -> "Opened":
     """A saved experiment at its position, with any changes made as they would be in the window."""
     from engine.saving.opening import open_experiment
 
-    if any(given is not None for given in (options.data, options.features, options.target)):
-        raise InputError("A saved experiment has its own data, features and target.")
+    own = options.data, options.features, options.target, options.split
+    if any(given is not None for given in own):
+        raise InputError("A saved experiment has its own data, features, target and split.")
     with progress("Opening", not options.json) as report:
         opened = open_experiment(Path(options.algorithm), report)
     session = opened.session
@@ -150,6 +159,17 @@ def _count(text: str) -> int:
     if not (text.isdecimal() and len(text) <= 10 and int(text) <= MOST_COUNT):
         raise ArgumentTypeError(f"“{text}” is not a whole number from 0 to {MOST_COUNT:,}")
     return int(text)
+
+
+def _split(text: str) -> tuple[int, ...]:
+    """Two percentages leave out validation."""
+    shares = [int(word) if word.isdecimal() and len(word) < 4 else -1 for word in text.split("/")]
+    if len(shares) not in (2, 3) or min(shares) < 0 or sum(shares) != 100 or not shares[0]:
+        raise ArgumentTypeError(
+            f"“{text}” is not like 70/15/15 or 80/20: percentages that add up to 100, "
+            "with some rows for training"
+        )
+    return tuple(shares) if len(shares) == 3 else (shares[0], 0, shares[1])
 
 
 def _destination(text: str) -> Path:
