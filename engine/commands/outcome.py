@@ -98,12 +98,26 @@ def _assignments(settings: Report) -> list[str]:
 
 def _rows(key: str, value: Any) -> list[tuple[str, str]]:
     """One entry of a result. A list of lists takes a line for each."""
+    if isinstance(value, dict) and "children" in value:
+        nodes = list(_outline(value))
+        return [("" if i else key, text) for i, text in enumerate(nodes[:SHOWN] + _more(nodes))]
     if not isinstance(value, list):
         return [(key, worded(value))]
     if not value or not isinstance(value[0], list):
         return [(key, f"[{_cut(value)}]")]
     texts = [worded(item) for item in value[:SHOWN]] + _more(value)
     return [("" if index else key, text) for index, text in enumerate(texts)]
+
+
+def _outline(node: Report, lead: str = "", depth: int = 0) -> Iterator[str]:
+    """A tree, with a line for each node."""
+    if not node["children"]:
+        yield f"{lead}{node['class']} {worded(node['counts'])}"
+        return
+    yield f"{lead}{node['feature']}? (gain {worded(node['gain'])})"
+    threshold = "" if node["threshold"] is None else f" {worded(node['threshold'])}"
+    for child in node["children"]:
+        yield from _outline(child, f"{'  ' * (depth + 1)}{child['branch']}{threshold}: ", depth + 1)
 
 
 def _cut(items: Sequence[object]) -> str:
