@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Job
 from engine.data.dataset import Dataset
-from engine.data.prepare import EXAMPLE, no_rows, prepare
+from engine.data.pipeline import EXAMPLE
+from engine.data.prepare import no_rows, prepare
 from engine.errors import Fix, InputError
 from engine.settings import Settings
 

@@ -8,11 +8,9 @@ import numpy as np
 from engine.arrays import Floats, Ints, freeze_fields
 from engine.data.dataset import Dataset, Task
 from engine.data.encoding import Encoder, cells, encoded
-from engine.data.pipeline import EXAMPLE, MOST_CLASSES, Account, run_steps
+from engine.data.pipeline import Account, run_steps
 from engine.data.scaling import Method, Scale, Sensitivity, suitable_method
 from engine.errors import InputError
-
-__all__ = ["EXAMPLE", "MOST_CLASSES", "Data", "no_rows", "prepare"]
 
 
 @dataclass(frozen=True, eq=False)

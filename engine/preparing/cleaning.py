@@ -17,6 +17,7 @@ from engine.preparing.study import HOUSES, Page, Study, brief, empty_page, shown
 Z_SCORE = r"z = \frac{x - \mu}{\sigma}"
 FENCES = r"Q_1 - k \cdot \mathrm{IQR} \le x \le Q_3 + k \cdot \mathrm{IQR}"
 MEAN = r"\bar{x} = \frac{1}{n} \sum_i x_i"
+MODE = r"\mathrm{mode} = \text{the value with the highest count}"
 
 
 def outliers(study: Study) -> Page:
@@ -161,7 +162,8 @@ def gaps(study: Study) -> Page:
     had = "a gap" if np.isnan(column.values[row]) else shown(column, column.values[row])
     lines.append(f"{study.point(row).capitalize()}: {had} → {outcome(row)[0]}.")
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), empty)
-    explanation = Explanation(sentence, [MEAN] * by_mean, [*lines, *study.source])
+    formulas = [] if dropping else [MEAN if by_mean else MODE]
+    explanation = Explanation(sentence, formulas, [*lines, *study.source])
     return Page(before, after, table, explanation, indices, index)
 
 

@@ -47,3 +47,13 @@ def test_features_and_scaling_reach_the_model(app):
     app.choose(tab.form.controls["scaling"].combo, "min-max")
     assert app.frame.settings.scaling == "min-max"
     assert tab.after.view.scene.caption.startswith("From 0 to 1;")
+
+
+def test_a_drag_along_a_slider_is_one_step_to_undo(app):
+    tab = houses(app, "Features")
+    slider = tab.form.controls["best"].slider
+    start = QPoint(7, slider.height() // 2)
+    app.drag(slider, start, start + QPoint(slider.width() // 8, 0))
+    assert "of 4 features" in tab.summary.text()
+    app.keys("Ctrl+Z")
+    assert "of 6 features" in tab.summary.text()
