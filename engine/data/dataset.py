@@ -31,6 +31,15 @@ class Layout:
     width: int = 0
 
 
+@dataclass(frozen=True)
+class Source:
+    """The generator that made a data set, so that it can be asked for more."""
+
+    recipe: str
+    noise: float
+    seed: int
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The user's data. `drawn` marks sets that were generated or clicked on the canvas."""
@@ -43,6 +52,7 @@ class Dataset:
     credit: str = ""
     layout: Layout = field(default_factory=Layout)
     preparation: Preparation = field(default_factory=Preparation)
+    source: Source | None = None
 
     @cached_property
     def natural_task(self) -> Task:

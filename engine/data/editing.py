@@ -27,7 +27,8 @@ def class_names(dataset: Dataset) -> tuple[str, ...]:
 
 def blank(task: Task) -> Dataset:
     """An empty canvas with the columns that a task needs."""
-    return replace(generate("line" if task == "regression" else "moons", 0), name="My points")
+    empty = generate("line" if task == "regression" else "moons", 0)
+    return replace(empty, name="My points", source=None)
 
 
 def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Dataset:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Source
 from engine.data.table import Column, Table
 
 MOST_POINTS = 1_000_000
@@ -121,10 +121,8 @@ def generate(
     name: str, size: int | None = None, noise: float | None = None, seed: int = 0
 ) -> Dataset:
     recipe = RECIPES[name]
-    columns = recipe.make(
-        recipe.size if size is None else size,
-        recipe.noise if noise is None else noise,
-        np.random.default_rng(seed),
-    )
-    last = len(columns) - 1
-    return Dataset(recipe.title, Table.of(columns), tuple(range(last)), (last,), drawn=True)
+    source = Source(name, recipe.noise if noise is None else noise, seed)
+    size = recipe.size if size is None else size
+    columns = recipe.make(size, source.noise, np.random.default_rng(seed))
+    table, last = Table.of(columns), len(columns) - 1
+    return Dataset(recipe.title, table, tuple(range(last)), (last,), drawn=True, source=source)

@@ -15,10 +15,21 @@ from engine.errors import CancelledError, InputError, Progress
 from engine.saving.archive import Archive, TooLargeError
 from engine.saving.cache import STATES, edited, open_cache
 from engine.saving.edits import open_edits
-from engine.saving.recipe import CURVE, FORMAT, RECIPE, RESULT, Place, Recipe, SavedRun, Screen
+from engine.saving.recipe import (
+    CHECKS,
+    CURVE,
+    FORMAT,
+    RECIPE,
+    RESULT,
+    Place,
+    Recipe,
+    SavedRun,
+    Screen,
+)
 from engine.saving.tables import check_table, open_data, require, typed
 from engine.scene.marks import Focus
 from engine.session import Session
+from engine.timeline.checks import Checks
 from engine.timeline.events import Event
 from engine.timeline.timeline import Record, Timeline
 
@@ -110,6 +121,9 @@ def _resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequenc
             stops[run.position.pair],
             run.phase,
             tuple(stops.values()),
+            Checks(typed(archive, CHECKS, np.float64).reshape(-1, 3))
+            if len(timeline.checks)
+            else Checks(),
         )
         timeline.resume(record)
         if _as_saved(archive, timeline):

@@ -11,6 +11,7 @@ FORMAT = 1
 RECIPE = "experiment.json"
 RESULT = "result.json"
 CURVE = "curve/steps.npy", "curve/values.npy"
+CHECKS = "curve/checks.npy"
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Key = tuple[Annotated[int, Field(ge=-(2**63), lt=2**63)], ...]
@@ -46,6 +47,14 @@ class SavedLayout(Part):
     width: Count = 0
 
 
+class SavedSource(Part):
+    """The generator of the points."""
+
+    recipe: str
+    noise: Annotated[float, Field(ge=0, le=1e12)]
+    seed: Count
+
+
 class SavedData(Part):
     """`ids` names an array."""
 
@@ -58,6 +67,7 @@ class SavedData(Part):
     credit: str = ""
     layout: SavedLayout = Field(default_factory=SavedLayout)
     preparation: dict[str, Any] = {}
+    source: SavedSource | None = None
 
 
 class SavedPoints(Part):

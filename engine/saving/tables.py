@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.dataset import Dataset, Layout
+from engine.data.dataset import Dataset, Layout, Source
 from engine.data.preparation import Preparation
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.table import Column, Table
 from engine.saving.archive import Archive, Members, TooLargeError
-from engine.saving.recipe import SavedColumn, SavedData, SavedLayout, Texts
+from engine.saving.recipe import SavedColumn, SavedData, SavedLayout, SavedSource, Texts
 
 MOST_LISTED_CHARACTERS = 2000  # levels longer than this in all are kept out of the JSON
 
@@ -47,6 +47,7 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
         credit=dataset.credit,
         layout=SavedLayout(**asdict(dataset.layout)),
         preparation=dict(dataset.preparation),
+        source=SavedSource(**asdict(dataset.source)) if dataset.source else None,
     )
 
 
@@ -77,6 +78,7 @@ def open_data(saved: SavedData, archive: Archive) -> Dataset:
         saved.credit,
         layout,
         Preparation.checked(saved.preparation),
+        Source(**dict(saved.source)) if saved.source else None,
     )
 
 

@@ -10,6 +10,7 @@ from engine.saving.archive import Members, as_json, fits, size_of, write_archive
 from engine.saving.cache import save_cache
 from engine.saving.edits import save_edits
 from engine.saving.recipe import (
+    CHECKS,
     CURVE,
     FORMAT,
     RECIPE,
@@ -68,6 +69,8 @@ def _recipe(snapshot: Snapshot, screen: Screen, members: Members) -> Recipe:
 def _run(snapshot: Snapshot, run: Record, members: Members) -> SavedRun:
     job = run.first.job
     members.update(zip(CURVE, (run.steps, run.values), strict=True))
+    if len(run.checks):
+        members[CHECKS] = run.checks.rows.ravel()
     return SavedRun(
         edits=save_edits(run.events, job.dataset.table, job.settings, members),
         position=_place(run.stop.place),
