@@ -62,6 +62,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("reset", "&Reset", ("R",), "Forget this run and begin again from the same start"),
         Command("reseed", "&New start", ("N",), "Begin again from a new random start"),
+        Command("fork", "&Fork here", ("Ctrl+K",), "Watch two futures of this run side by side"),
     ],
     "&View": [
         Command("zoom-in", "Zoom &in", ("Ctrl++", "Ctrl+=")),

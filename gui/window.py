@@ -117,6 +117,7 @@ class Window(QMainWindow):
             "quit": self.close,
             "undo": self.document.undo,
             "redo": self.document.redo,
+            "fork": self._fork,
             "deselect": self._escape,
             "keys": lambda: KeysDialog(self, self.commands).show(),
             "clear": self.controller.clear_points,
@@ -161,6 +162,10 @@ class Window(QMainWindow):
     def _transport(self, name: str) -> None:
         self._hint, self._notice = "", None
         self.controller.tell(self.workspace.intent(name))
+
+    def _fork(self) -> None:
+        self.tab(workspaces.COMPARE).fork()
+        self.open_tab(workspaces.COMPARE)
 
     def _escape(self) -> None:
         self.controller.select(None)

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-TRAIN = "Train"
+TRAIN, COMPARE = "Train", "Compare"
 # The title, and the module whose WORKSPACE it is.
 MODULES = {
     "Data": "data",
@@ -10,6 +10,6 @@ MODULES = {
     TRAIN: "train",
     "Evaluate": "evaluate",
     "Tune": "tune",
-    "Compare": "compare",
+    COMPARE: "compare",
 }
 MODULES = {k: v for k, v in MODULES.items() if find_spec(f"{__name__}.{v}")}

@@ -45,6 +45,9 @@ class Workspace(QObject):
         """What one of the timeline's keys and buttons does while this tab is open."""
         return transport.INTENTS[name]
 
+    def fork(self) -> None:
+        """Split the run in two at the position shown, if this tab can."""
+
     def saved(self) -> Any:
         """What this tab keeps in a saved file, as JSON values; None for nothing."""
         return None
