@@ -1,0 +1,86 @@
+"""Cross-validation: each fold of the rows in turn judges a model that was trained on the others."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import AnyAlgorithm, Job
+from engine.data.dataset import Dataset
+from engine.errors import InputError, Progress
+from engine.evaluation.scoring import Scored, scored
+from engine.jobs import make_job
+from engine.settings import Settings
+from engine.timeline.timeline import Timeline
+
+SLICE_SECONDS = 0.05  # between reports of progress, which are the chances to cancel
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One fold's model, and its answers for the rows that it never saw."""
+
+    job: Job[Any]
+    state: Any
+    validation: Scored
+
+
+def fold_of(dataset: Dataset, fold: int) -> Dataset:
+    """The data with this fold, from 0, as its validation rows. Test rows belong to no fold."""
+    return replace(dataset, preparation=dataset.preparation.changed({"fold": fold}))
+
+
+def trained(
+    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress | None = None
+) -> Any:
+    """The state that the window's own run has after so many steps, or where it ends before."""
+    timeline = Timeline(algorithm, job, aside=True)
+    while timeline.stop.state.step < steps and not timeline.ended:
+        timeline.forward(math.inf, steps, SLICE_SECONDS)
+        if progress:
+            progress(timeline.steps / steps)
+    return timeline.stop.state
+
+
+def fit_fold(
+    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress | None = None
+) -> Fold:
+    """Train and score a job that was made from `fold_of`."""
+    if job.data.task == "clustering":
+        raise InputError(f"{algorithm.title} predicts no target, so there is nothing to score.")
+    if job.data.validation is None:
+        raise InputError("A fold has no rows left to score. Use fewer folds, or fill the gaps.")
+    state = trained(algorithm, job, steps, progress)
+    validation = scored(algorithm, state, job, job.data.validation)
+    if validation is None:
+        raise InputError(f"{algorithm.title} cannot predict for held-out rows of this data.")
+    return Fold(job, state, validation)
+
+
+def cross_validate(
+    algorithm: AnyAlgorithm,
+    dataset: Dataset,
+    settings: Settings,
+    seed: int,
+    steps: float,
+    progress: Progress | None = None,
+) -> Iterator[Fold]:
+    """The folds that `dataset.preparation` asks for, each prepared anew from its training rows."""
+    count = dataset.preparation.folds
+    for fold in range(count):
+        job = make_job(algorithm, fold_of(dataset, fold), settings, seed)
+        yield fit_fold(algorithm, job, steps, progress and _share(progress, fold, count))
+
+
+def mean_and_spread(scores: Sequence[float | None]) -> tuple[float, float] | None:
+    """The spread is the standard deviation, dividing by k. None if any score is undefined."""
+    values = np.array(scores, dtype=np.float64)
+    with np.errstate(all="ignore"):
+        mean, spread = float(values.mean()), float(values.std())
+    return (mean, spread) if math.isfinite(spread) else None
+
+
+def _share(progress: Progress, index: int, count: int) -> Progress:
+    return lambda fraction: progress((index + fraction) / count)
