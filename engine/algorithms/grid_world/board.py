@@ -17,6 +17,7 @@ from engine.scene.marks import Boxes, Image, Ink, Labels, Lines, Mark, Points
 GOAL_INK, PIT_INK, REWARD_INK = 2, 5, 6  # the green, red and yellow of the classes
 RULER = 16  # pixels for the names of rows and columns
 LARGEST_CELL = 220
+SMALLEST_LETTERED = 18
 SMALLEST_NUMBERED = 34
 SMALLEST_WITH_ACTIONS = 96
 
@@ -81,6 +82,8 @@ class Board:
             Labels(self.centres[::columns], [str(rows - row) for row in range(rows)], "muted", 11,
                    offset=(-side / 2 - 9, 0)),
         ]  # fmt: skip
+        if side < SMALLEST_LETTERED:
+            return marks
         ends = np.concatenate([world.cells(GOAL), world.cells(PIT)])
         texts = [("+" if pay > 0 else "") + figure(pay) for pay in world.rewards[ends].tolist()]
         return [
@@ -108,11 +111,12 @@ class Board:
 
     def action_numbers(self, worth: Floats) -> list[Mark]:
         """A number at each side of each cell. The highest stands out."""
-        floor = self.world.floor
-        places = self.centres[floor][:, None] + HEADINGS * (self.side / 2 - np.array([20, 11]))
+        floor, size = self.world.floor, 11 if self.side < 160 else 14
+        places = self.centres[floor][:, None] + HEADINGS * (
+            self.side / 2 - np.array([1.9 * size, size])
+        )
         worth = worth[floor]
         best = (worth == worth.max(axis=1)[:, None]) & (np.ptp(worth, axis=1) > 0)[:, None]
-        size = 11 if self.side < 160 else 14
         high, low = ([_short(v, 2) for v in worth[which].tolist()] for which in (best, ~best))
         return [
             Labels(places[~best], low, "muted", size),

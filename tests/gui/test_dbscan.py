@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from engine.scene.marks import Curve, Lines, Points
+from gui.views.scene_view import SceneView
+
+
+def test_dragging_the_circle_changes_eps_and_keeps_its_centre(launch):
+    app = launch("dbscan")
+    app.keys(*["Shift+Right"] * 12)
+    app.until(lambda: not app.canvas.gliding)
+    centre = app.marks(Points, id="centre")[0].xy[0]
+    edge = app.marks(Curve, id="circle")[0].xy[0]
+    app.drag(app.canvas, app.pixel(edge), app.pixel(centre + np.array([0.2, 0])))
+    assert app.frame.settings.eps == pytest.approx(0.2, abs=0.02)
+    assert app.marks(Points, id="centre")[0].xy[0] == pytest.approx(centre)
+    assert app.frame.track.at == 12
+
+
+def test_dragging_the_line_of_the_plot_reclusters_a_finished_run(launch):
+    app = launch("dbscan")
+    app.keys("End")
+    plot = next(view for view in app.window.findChildren(SceneView) if view.panel.key == "reach")
+    middle = app.marks(Lines, plot, pick="level")[0].xy[0].mean(axis=0)
+    app.drag(plot, app.pixel(middle, plot), app.pixel((middle[0], 0.02), plot))
+    assert app.frame.settings.eps < 0.05
+    assert "Everything is noise" in app.banner
