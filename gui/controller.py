@@ -14,6 +14,7 @@ from engine.data import editing
 from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
+from engine.data.telling import telling_axes
 from engine.errors import Fix
 from engine.saving.snapshot import Snapshot, capture
 from engine.scene.marks import CANVAS, Focus
@@ -44,6 +45,7 @@ class Controller(QObject):
         self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))
         self.tell = self.conductor.tell
         self.document.changed.connect(self._data_changed)
+        self.choose_axes(telling_axes(self.dataset, self.task))
 
     @property
     def dataset(self) -> Dataset:
@@ -108,15 +110,15 @@ class Controller(QObject):
                 self.document.replace(load_data(data), example=True)
             elif untouched or not algorithm.suits(self.dataset):
                 self.load_example()
-        dataset, self.axes = self.dataset, None
+        dataset = self.dataset
 
         def choose(session: Session, playback: Playback) -> None:
             playback.pause()
-            playback.pace, session.axes, session.pointer = algorithm.pace, None, None
+            playback.pace, session.pointer = algorithm.pace, None
             session.choose(name, changes, dataset)
 
         self.tell(choose)
-        self.experiment_changed.emit(True)
+        self.choose_axes(telling_axes(dataset, self.task))
 
     def load_example(self) -> None:
         if self.algorithm.reads:
@@ -131,7 +133,7 @@ class Controller(QObject):
         self.tell(change, key=("settings", gesture) if gesture else None)
 
     def choose_axes(self, axes: Axes) -> None:
-        self.axes = axes
+        self.axes, self._axes_for = axes, _columns_of(self.dataset)
         self.tell(lambda session, _: setattr(session, "axes", axes))
         self.experiment_changed.emit(True)
 
@@ -210,7 +212,13 @@ class Controller(QObject):
             playback.pause()
             session.load(dataset)
 
-        if not edited:
-            self.axes = None
         self.tell(edit if edited else load, key=("data", edited))
-        self.experiment_changed.emit(not edited)
+        if edited:
+            self.experiment_changed.emit(False)
+        else:
+            same_columns = self._axes_for == _columns_of(dataset)
+            self.choose_axes(self.axes if same_columns else telling_axes(dataset, self.task))
+
+
+def _columns_of(dataset: Dataset) -> object:
+    return dataset.table.names, dataset.features, dataset.targets
