@@ -26,6 +26,7 @@ class Recipe:
     make: Maker
     size: int
     noise: float
+    targets: int = 1
 
 
 def _curve(
@@ -34,6 +35,14 @@ def _curve(
     x = rng.uniform(-2, 2, size)
     y = shape(x) + noise * rng.standard_normal(size)
     return [Column("x", "number", x), Column("y", "number", y)]
+
+
+def _worked(rows: list[tuple[int, ...]], size: int, noise: float, rng: Generator) -> list[Column]:
+    """A table small enough to work by hand, repeated up to the size. Its last column is y."""
+    *inputs, y = np.array(rows, dtype=float)[np.arange(size) % len(rows)].T
+    names = ["x₁", "x₂"] if len(inputs) == 2 else ["x"]
+    columns = [Column(name, "number", x.copy()) for name, x in zip(names, inputs, strict=True)]
+    return [*columns, Column("y", "number", y + noise * rng.standard_normal(size))]
 
 
 def _labelled(
@@ -101,7 +110,19 @@ def _gate(outputs: str, size: int, noise: float, rng: Generator) -> list[Column]
     return _labelled(inputs[rows], np.array(list(map(int, outputs)))[rows], noise, rng, "01")
 
 
+def _mazur(size: int, noise: float, rng: Generator) -> list[Column]:
+    """The one row of Matt Mazur's worked example of backpropagation."""
+    row = {"i₁": 0.05, "i₂": 0.1, "o₁": 0.01, "o₂": 0.99}
+    return [Column(k, "number", v + noise * rng.standard_normal(size)) for k, v in row.items()]
+
+
 GATES = {"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110", "xnor": "1001"}
+WORKED: dict[str, tuple[str, list[tuple[int, ...]]]] = {
+    "five-points": ("Five points", [(x, x + 1) for x in range(2, 7)]),
+    "quadratic": ("Quadratic", [(x, x * x + x + 1) for x in range(2, 7)]),
+    "exact-plane": ("Exact plane", [(4, 2, 8), (1, 2, 5), (0, 5, 10), (2, 1, 4)]),
+    "rough-plane": ("Rough plane", [(2, 3, 8), (1, 1, 3), (0, 2, 4), (3, 0, 6)]),
+}
 RECIPES = {
     "line": Recipe("Line", partial(_curve, lambda x: 0.8 * x + 1), 30, 0.4),
     "sine": Recipe("Sine", partial(_curve, lambda x: np.sin(2.5 * x) + 0.25 * x), 45, 0.28),
@@ -114,6 +135,11 @@ RECIPES = {
     "face": Recipe("Face", _face, 300, 0.06),
     **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
     "not": Recipe("NOT", partial(_gate, "10"), 2, 0.0),
+    "mazur": Recipe("Mazur's row", _mazur, 1, 0.0, targets=2),
+    **{
+        name: Recipe(title, partial(_worked, rows), len(rows), 0.0)
+        for name, (title, rows) in WORKED.items()
+    },
 }
 
 
@@ -124,5 +150,5 @@ def generate(
     source = Source(name, recipe.noise if noise is None else noise, seed)
     size = recipe.size if size is None else size
     columns = recipe.make(size, source.noise, np.random.default_rng(seed))
-    table, last = Table.of(columns), len(columns) - 1
-    return Dataset(recipe.title, table, tuple(range(last)), (last,), drawn=True, source=source)
+    table, places, split = Table.of(columns), tuple(range(len(columns))), -recipe.targets
+    return Dataset(recipe.title, table, places[:split], places[split:], drawn=True, source=source)

@@ -42,6 +42,8 @@ def used_columns(dataset: Dataset, task: Task) -> tuple[int, ...]:
 
 def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
     """The columns on the canvas, or None when the data has none to show."""
+    if axes is None and dataset.layout.kind == "images":
+        return None  # two pixels say next to nothing, so the principal components stand in
     roles, columns = dataset.roles(task), dataset.table.columns
     used = [i for i in used_columns(dataset, task) if len(columns[i].levels) <= MOST_TICKS]
     usable = [i for kind in ("number", "category") for i in used if columns[i].kind == kind]

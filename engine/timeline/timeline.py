@@ -5,7 +5,7 @@ Live edits cut the run into segments. Going back replays from a checkpoint throu
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
@@ -15,12 +15,14 @@ from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.jobs import make_job
 from engine.settings import Settings
-from engine.timeline.checkpoints import Checkpoints, Stop
+from engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
+from engine.timeline.checks import Checks, next_check, watches
 from engine.timeline.events import Event, Patch
 from engine.timeline.history import History
 
 CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
 GAP_SECONDS = 0.05  # a longer replay, as in a reopened run, leaves checkpoints behind it
+ASIDE_BYTES = 4 * 2**20  # for the checkpoints of a run that is one of many
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,18 @@ class Record:
     stop: Stop
     phase: int
     waypoints: tuple[Stop, ...]  # checkpoints, the most useful first
+    checks: Checks = field(default_factory=Checks)
 
 
 class Timeline:
-    """The position is `stop` and `phase`. Event i leads from segment i to segment i + 1."""
+    """The position is `stop` and `phase`. Event i leads from segment i to segment i + 1.
 
-    def __init__(self, algorithm: AnyAlgorithm, job: Job[Any]) -> None:
-        self.algorithm = algorithm
+    A run made `aside`, as one of many, keeps few checkpoints and no validation curve.
+    """
+
+    def __init__(self, algorithm: AnyAlgorithm, job: Job[Any], *, aside: bool = False) -> None:
+        self.algorithm, self._aside = algorithm, aside
+        self.patience = 0  # steps without a better validation loss that end the run; 0 is never
         self._begin(job)
 
     def _begin(self, job: Job[Any]) -> None:
@@ -69,15 +76,19 @@ class Timeline:
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(job))]
         self.history = History(self.algorithm.measure(state, job))
-        self.checkpoints = Checkpoints(self.first)
+        self.checkpoints = Checkpoints(self.first, ASIDE_BYTES if self._aside else BUDGET_BYTES)
+        self.checks = Checks()
+        self._check(state, job)
         self.frontier = (0, 0)  # the furthest place reached
         self._diverged: set[tuple[int, int]] = set()
         # How many parts fit in one call. An edit can change the cost, so each segment has its own.
         self._chunks: dict[int, int] = {}
         self._unsaved_seconds = 0.0
         if self.algorithm.constructive:
+            patience, self.patience = self.patience, 0
             self.forward(math.inf)
             self.go(0, 0, phase=0)
+            self.patience = patience
 
     @property
     def phases(self) -> tuple[str, ...]:
@@ -86,8 +97,22 @@ class Timeline:
     @property
     def ended(self) -> bool:
         """Whether there is nothing after this position."""
-        over = self.stop.state.status != "running" and self.stop.segment == len(self.events)
+        over = self._finished(self.stop) or self.out_of_patience(self.stop)
         return over and self.phase == len(self.phases) - 1
+
+    @property
+    def best(self) -> int | None:
+        """The step with the lowest validation loss since the points were last edited."""
+        edits = zip(self.events, self.segments[1:], strict=True)
+        since = max((after.step + 1 for event, after in edits if event.patch), default=0)
+        return self.checks.between(since).best
+
+    def out_of_patience(self, stop: Stop) -> bool:
+        """Whether early stopping ends the run here. The wait begins anew after a live edit."""
+        if not self.patience or stop.segment < len(self.events):
+            return False
+        since = self.segments[-1].step + bool(self.events)
+        return self.checks.between(since, stop.state.step).stop(self.patience) is not None
 
     @property
     def steps(self) -> float:
@@ -122,7 +147,7 @@ class Timeline:
         stop, goal = self.stop, self.stop.tick + parts
         while stop.tick < goal and stop.state.step < step:
             segment = self.segments[stop.segment]
-            if stop.state.status != "running" and stop.segment == len(self.events):
+            if self._finished(stop) or self.out_of_patience(stop):
                 break
             limit = goal if math.isinf(step) else min(goal, segment.tick_of(int(step)))
             stop = self._onward(stop, limit)
@@ -216,12 +241,14 @@ class Timeline:
             self.stop,
             self.phase,
             stops,
+            self.checks,
         )
 
     def resume(self, record: Record) -> None:
         """Become a recorded run that began as this one did, without replaying it."""
         self.events, self.segments = list(record.events), list(record.segments)
         self.history.steps, self.history.values = record.steps, record.values
+        self.checks = record.checks if len(record.checks) else self.checks
         self.frontier, self._diverged = record.frontier, set(record.diverged)
         self.checkpoints = Checkpoints(self.first)
         for stop in (*record.waypoints, record.stop):
@@ -231,6 +258,16 @@ class Timeline:
 
     def restart(self) -> None:
         self._begin(self.first.job)
+
+    def _finished(self, stop: Stop) -> bool:
+        return stop.state.status != "running" and stop.segment == len(self.events)
+
+    def _watches(self, job: Job[Any]) -> bool:
+        return not self._aside and watches(self.algorithm, job)
+
+    def _check(self, state: Any, job: Job[Any]) -> None:
+        if self._watches(job):
+            self.checks = self.checks.including(self.algorithm, state, job)
 
     def _fill_gap(self, stop: Stop, seconds: float) -> None:
         if self.checkpoints.before(stop.place).place < stop.place:
@@ -267,6 +304,7 @@ class Timeline:
     def _forget_after(self, stop: Stop) -> None:
         del self.events[stop.segment :], self.segments[stop.segment + 1 :]
         self.history.forget_after(stop.state.step)
+        self.checks = self.checks.between(0, stop.state.step)
         self.checkpoints.forget_after(stop.place)
         self._diverged = {place for place in self._diverged if place <= stop.place}
 
@@ -277,7 +315,7 @@ class Timeline:
             stop = self.stop
         began = perf_counter()
         while stop.place < place:
-            if stop.state.status != "running" and stop.segment == len(self.events):
+            if self._finished(stop):
                 break
             stop = self._onward(stop, place[1])
             if (seconds := perf_counter() - began) > GAP_SECONDS:
@@ -292,6 +330,8 @@ class Timeline:
             if event.tick == stop.tick:
                 return self._cross(stop, event)
             limit = min(limit, event.tick)
+        if self._watches(stop.job):
+            limit = min(limit, self.segments[stop.segment].tick_of(next_check(stop.state.step)))
         chunk = self._chunks.get(stop.segment, 1)
         count = int(min(chunk, limit - stop.tick))
         began = perf_counter()
@@ -305,6 +345,7 @@ class Timeline:
             growth = min(4.0, CHUNK_SECONDS / max(seconds, 1e-6))
             self._chunks[stop.segment] = max(1, int(count * growth))
         if after.place > self.frontier:
+            self._check(after.state, after.job)
             self.frontier = after.place
             self._unsaved_seconds += seconds
             if self._unsaved_seconds > CHUNK_SECONDS:
@@ -348,8 +389,10 @@ class Timeline:
 def _describe(old: Settings, new: Settings, patch: Patch | None, edits: tuple[Edit, ...]) -> str:
     declared = new.declared()
     changes = [
-        f"{declared[key].label.lower()} → {figure(value) if isinstance(value, float) else value}"
-        for key, value in old.differences(new).items()
+        declared[key].label.lower()
+        + (" edited" if declared[key].hidden else f" → {figure(v) if isinstance(v, float) else v}")
+        for key, v in old.differences(new).items()
+        if declared[key].effect != "view"
     ]
     changes += ["points edited"] * (patch is not None)
     changes += dict.fromkeys(f"{edit.kind} changed by hand" for edit in edits)

@@ -48,8 +48,8 @@ class AxesChooser(QWidget):
         self.up.show_value(self._shown and self._shown[1])
 
     def _choose(self, side: int, value: int | str) -> None:
-        if isinstance(value, str) or self._shown is None:
+        if isinstance(value, str):
             self.chosen.emit("pca")
         else:
-            across, up = self._shown
+            across, up = self._shown or (value, None)
             self.chosen.emit((across, value) if side else (value, value if up is None else up))

@@ -150,7 +150,8 @@ def walk(session, parts):
     timeline = session.timeline
     goal = timeline.stop.tick + parts
     while timeline.stop.tick <= goal:
-        yield timeline.stop.place, timeline.phase
+        if not 16 <= timeline.phase < len(timeline.phases) - 4:  # an episode's middle repeats
+            yield timeline.stop.place, timeline.phase
         if timeline.ended:
             return
         timeline.next_phase()
@@ -168,7 +169,7 @@ def pickable(frame, wanted=lambda mark: mark.pick):
 
 def live_edits(session):
     """Make one edit of each kind in turn."""
-    shown = session.moment().plane.shown
+    shown = session.moment().plane.shown or (0, 1)
     ids = session.dataset.table.ids
     if shown:
         session.edit_points(add_points(session.dataset, shown, np.array([[0.3, -0.7]] * 7), 1))
