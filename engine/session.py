@@ -1,23 +1,27 @@
 """One experiment: an algorithm, data, settings and a selection, turned into frames."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.algorithms import algorithm_named
-from engine.algorithms.contract import AnyAlgorithm, Edit, Moment, Notice
+from engine.algorithms.contract import AnyAlgorithm, Edit, Job, Moment, Notice
 from engine.arithmetic import counted
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset, Task
-from engine.data.plane import Axes, Plane, plane_of
+from engine.data.plane import Axes, plane_of
 from engine.errors import InputError
+from engine.evaluation.cover import TUNED, Cover
+from engine.evaluation.held_out import HeldOut
+from engine.evaluation.scoring import loss_name
 from engine.explanation import Explanation
 from engine.jobs import make_job
-from engine.scene.canvas import bare_canvas, spotlight
+from engine.scene.canvas import bare_canvas
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
+from engine.timeline.checks import Checks
 from engine.timeline.timeline import Timeline
 
 
@@ -34,6 +38,9 @@ class Track:
     where: str  # such as "epoch 12 · batch 3 of 25"
     at_start: bool
     ended: bool
+    checks: Checks = field(default_factory=Checks)  # empty without validation rows
+    loss_name: str = ""  # what the checks measure
+    best: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +72,9 @@ class Session:
         self.pointer: tuple[float, float] | None = None
         self._last_drag: tuple[int | None, tuple[float, float]] | None = None
         self._views: Mapping[str, View] = {}
-        self._plane: tuple[Axes, Plane] | None = None
+        self._shown: tuple[Axes, HeldOut] | None = None
+        self.cover = Cover()
+        self._patience = 0
         self.choose(name, changes)
 
     @property
@@ -123,8 +132,20 @@ class Session:
         try:
             job = make_job(self.algorithm, self.dataset, self._settings, self.seed)
             self.timeline = Timeline(self.algorithm, job)
+            self.timeline.patience = self._patience
         except InputError as error:
             self.problem = error
+
+    def stop_early(self, patience: int) -> None:
+        """End runs once the validation loss has not improved for so many steps; 0 is never."""
+        self._patience = patience
+        if self.timeline:
+            self.timeline.patience = patience
+
+    def uncover(self) -> None:
+        """Show the test rows and their score from now on."""
+        if timeline := self.running:
+            self.cover.lift(self.algorithm.name, self.moment().job, timeline.stop.place)
 
     def reseed(self) -> None:
         """Draw a new start, even where the old one was fixed or placed by hand."""
@@ -181,11 +202,19 @@ class Session:
         if timeline is None:
             raise self.problem or RuntimeError("there is no run")
         job = replace(timeline.stop.job, settings=self.settings)
-        if not self._plane or self._plane[0] != self.axes or self._plane[1].data is not job.data:
-            self._plane = self.axes, plane_of(job.dataset, job.data, self.axes)
-        state, plane = timeline.stop.state, self._plane[1]
+        state, plane = timeline.stop.state, self._held_out(job).plane
         phases, phase = timeline.phases, timeline.phase
         return Moment(job, state, phases, phase, plane, self.focus, self._views, self.pointer)
+
+    def _held_out(self, job: Job[Any]) -> HeldOut:
+        covered = self.cover.look(job.dataset) is None
+        if self._shown:
+            axes, held = self._shown
+            if axes == self.axes and held.plane.data is job.data and held.covered == covered:
+                return held
+        held = HeldOut(job.dataset, plane_of(job.dataset, job.data, self.axes), covered)
+        self._shown = self.axes, held
+        return held
 
     def frame(self, views: Mapping[str, View]) -> Frame:
         """The explanation, and a scene for each of the algorithm's panels that has a view."""
@@ -202,10 +231,10 @@ class Session:
         moment = self.moment()
         keys = [panel.key for panel in (CANVAS, *algorithm.panels) if panel.key in views]
         scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
-        if CANVAS.key in scenes and algorithm.canvas == CANVAS and moment.point is not None:
-            canvas = scenes[CANVAS.key]
-            ring = spotlight(moment.plane.xy[moment.point])
-            scenes[CANVAS.key] = replace(canvas, marks=[*canvas.marks, ring])
+        if CANVAS.key in scenes and algorithm.canvas == CANVAS:
+            scenes[CANVAS.key] = self._held_out(moment.job).added_to(scenes[CANVAS.key], self.focus)
+        self.cover.watch(algorithm.name, moment.job, timeline.stop.place)
+        look = self.cover.look(moment.job.dataset)
         last = moment.phase == len(moment.phases) - 1 or moment.state.status == "running"
         return Frame(
             algorithm,
@@ -213,11 +242,11 @@ class Session:
             moment.job.data.task,
             scenes,
             algorithm.explain(moment),
-            algorithm.notice(moment.state, moment.job) if last else None,
+            _notice(moment, timeline) if last else None,
             moment.phases,
             moment.phase,
             _track(timeline),
-            _notes(moment, timeline),
+            (TUNED,) * bool(look and look.tuned) + _notes(moment, timeline),
         )
 
 
@@ -228,6 +257,18 @@ def idle_canvas(
     if algorithm.canvas == CANVAS:
         return bare_canvas(dataset, task, axes)
     return message_scene(algorithm.summary, view)
+
+
+def _notice(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
+    algorithm, best = timeline.algorithm, timeline.best
+    if moment.state.status != "running" or not timeline.out_of_patience(timeline.stop):
+        return algorithm.notice(moment.state, moment.job)
+    waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
+    return Notice(
+        f"Stopped early: the validation loss has not improved for {waited}. "
+        f"It was lowest at {name} {best:,}.",
+        trouble=False,
+    )
 
 
 def _track(timeline: Timeline) -> Track:
@@ -251,6 +292,9 @@ def _track(timeline: Timeline) -> Track:
         where,
         at_start=stop.place == (0, 0) and not timeline.phase,
         ended=timeline.ended,
+        checks=timeline.checks,
+        loss_name=loss_name(algorithm, stop.job),
+        best=timeline.best,
     )
 
 

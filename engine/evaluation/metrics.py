@@ -6,18 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.data.prepare import Data
 
 Metrics = dict[str, Any]
-
-
-def metrics_of(data: Data, outputs: Floats) -> Metrics:
-    """The metrics of what a supervised algorithm's `predict` gave for the rows of `data`."""
-    if data.task == "regression":
-        return regression_metrics(data.y, outputs)
-    # Of two classes either may hold the score that varies, so rank by the lead over the other.
-    scores = outputs - outputs[:, ::-1] if len(data.classes) == 2 else outputs
-    return classification_metrics(data.labels, outputs.argmax(axis=1), scores)
 
 
 def regression_metrics(truth: Floats, predicted: Floats) -> Metrics:
@@ -66,6 +56,18 @@ def classification_metrics(truth: Ints, predicted: Ints, scores: Floats) -> Metr
 def confusion_matrix(truth: Ints, predicted: Ints, classes: int) -> Ints:
     """Counts, with a row per true class and a column per predicted one."""
     return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
+
+
+def roc_curve(positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
+    """The false and true positive rates at each corner, and the least score called positive.
+
+    Rows with equal scores cross over together. There must be rows of both kinds.
+    """
+    order = np.argsort(-scores)
+    last = np.append(np.flatnonzero(scores[order][1:] != scores[order][:-1]), len(order) - 1)
+    hits = np.cumsum(positive[order])[last]
+    counts = np.column_stack([np.append(0, last + 1 - hits), np.append(0, hits)])
+    return counts / counts[-1], np.append(np.inf, scores[order][last])
 
 
 def _auc(positive: Bools, scores: Floats) -> float:

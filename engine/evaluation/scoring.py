@@ -125,3 +125,12 @@ def score_parts(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> dict[str,
     """The model on every part of the split; empty if it predicts no target."""
     every = {name: scored(algorithm, state, job, rows) for name, rows in parts_of(job.data).items()}
     return {name: one for name, one in every.items() if one}
+
+
+def baseline(train: Data, like: Scored) -> Scored:
+    """For the same rows, a model that knows only the training rows' mean or mix of classes."""
+    if train.task == "regression":
+        guess = train.y.mean(axis=0)
+    else:
+        guess = np.bincount(train.labels, minlength=len(like.rows.classes)) / len(train)
+    return Scored(like.rows, np.tile(guess, (len(like.rows), 1)), None, like.loss_name)

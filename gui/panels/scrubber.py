@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.scene.geometry import Rect
+from engine.scene.marks import Ink
 from engine.session import Track
 from gui import theme
 from gui.views.mapping import Mapping, draw_segments, joined
@@ -20,6 +21,7 @@ from gui.views.text import Writer
 SHORTEST_SPAN = 10  # steps
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
 TEXT_SIZE = 11
+NAMES: dict[Ink, str] = {"accent": "training", "text": "validation"}
 
 
 class Scrubber(QWidget):
@@ -62,39 +64,43 @@ class Scrubber(QWidget):
                 self._paint_track(painter, self.track)
 
     def _paint_track(self, painter: QPainter, track: Track) -> None:
-        area, values = self._area, track.values
+        area, curves = self._area, _curves(track)
+        values = np.concatenate([curve[:, 1] for curve in curves.values()])
         log = values.min() > 0 and values.max() > LOG_RATIO * values.min()
         heights = np.log(values) if log else values
         low = heights.min() if log else min(0.0, heights.min())
         span = max(SHORTEST_SPAN, track.furthest)
         window = Rect(0, span, low, heights.max() if heights.max() > low else low + 1)
-        pixels = Mapping(window, area).pixels(np.column_stack([track.steps, heights]))
-        x = self.x_of(track.at)
-        y = float(np.interp(x, pixels[:, 0], pixels[:, 1]))
+        mapping, x = Mapping(window, area), self.x_of(track.at)
 
         painter.setPen(line_pen(theme.colour("warning", 0.7), 1.0))
         xs = np.unique([round(self.x_of(step)) + 0.5 for step, _ in track.marks]).tolist()
         painter.drawLines([QLineF(at, area.top(), at, area.bottom() + 2) for at in xs])
         for at in xs[-100:]:
             draw_marker(painter, QPointF(at, area.bottom() + 2), "circle", "warning", 6)
-        segments = joined(_thinned(pixels))
-        past = segments[:, 1, 0] <= x + 0.5
-        painter.setPen(line_pen(theme.colour("muted"), 1.0))
-        draw_segments(painter, segments[~past])
-        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 20 * area.height()
-        painter.setPen(line_pen(theme.colour("accent"), 1.0 if jagged else 1.6))  # wide is slow
-        draw_segments(painter, segments[past])
         painter.setPen(line_pen(theme.colour("accent", 0.4), 1.0))
         painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
-        draw_marker(painter, QPointF(x, y), "circle", "accent", 11)
+        for ink, curve in reversed(curves.items()):
+            heights = np.log(curve[:, 1]) if log else curve[:, 1]
+            pixels = mapping.pixels(np.column_stack([curve[:, 0], heights]))
+            self._paint_curve(painter, pixels, ink, x)
+            if ink == "accent":
+                draw_marker(painter, _on_curve(pixels, x), "circle", ink, 11)
+            elif track.best is not None:
+                draw_marker(painter, _on_curve(pixels, self.x_of(track.best)), "star", ink, 12)
 
         curve_name, step_name = self._names
+        curve_name = track.loss_name if len(track.checks) else curve_name
         title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
         reach = f"0 to {int(span):,}" if track.furthest else "press Space to train"
         writer = Writer(painter, TEXT_SIZE)
         painter.setPen(theme.colour("muted"))
         left = area.left() + writer.write(title, area.left(), 7) + 12
         right = area.right() - writer.write(reach, area.right(), 7, "right") - 12
+        if len(track.checks):
+            for ink, name in NAMES.items():
+                painter.setPen(theme.colour(ink))
+                left += writer.write(f"— {name}", left, 7) + 10
         earlier = [mark for mark in track.marks if mark[0] <= track.at]
         if earlier and right - left > 30:
             step, text = earlier[-1]
@@ -102,6 +108,16 @@ class Scrubber(QWidget):
             painter.setPen(theme.colour("warning"))
             start = max(left, min(self.x_of(step) - width / 2, right - width))
             writer.write(text, start, 7, room=right - left)
+
+    def _paint_curve(self, painter: QPainter, pixels: Floats, ink: Ink, x: float) -> None:
+        """What lies beyond `x`, the position, is paler."""
+        segments = joined(_thinned(pixels))
+        past = segments[:, 1, 0] <= x + 0.5
+        painter.setPen(line_pen(theme.colour(ink, 0.45), 1.0))
+        draw_segments(painter, segments[~past])
+        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 20 * self._area.height()
+        painter.setPen(line_pen(theme.colour(ink), 1.0 if jagged else 1.6))  # wide is slow
+        draw_segments(painter, segments[past])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -117,10 +133,25 @@ class Scrubber(QWidget):
         index = int(np.abs(track.steps - step).argmin())
         curve_name, step_name = self._names
         lines = [f"{step_name} {track.steps[index]:,}: {curve_name} {figure(track.values[index])}"]
+        if len(rows := track.checks.rows):
+            checked, train, validation = rows[np.abs(rows[:, 0] - step).argmin()]
+            losses = f"{figure(train)} on training rows, {figure(validation)} on validation rows"
+            lines = [f"{step_name} {checked:,.0f}: {track.loss_name} {losses}"]
         lines += [text for at, text in track.marks if abs(self.x_of(at) - x) < 6][:5]
         self.setToolTip(
             "<br>".join(f"<nobr>{escape(line)}</nobr>" for line in [*lines, "Drag to rewind."])
         )
+
+
+def _curves(track: Track) -> dict[Ink, Floats]:
+    """Steps and values: the algorithm's own curve, or else both losses by one measure."""
+    if not len(track.checks):
+        return {"accent": np.column_stack([track.steps, track.values])}
+    return {ink: track.checks.rows[:, [0, column]] for column, ink in enumerate(NAMES, 1)}
+
+
+def _on_curve(pixels: Floats, x: float) -> QPointF:
+    return QPointF(x, float(np.interp(x, pixels[:, 0], pixels[:, 1])))
 
 
 def _thinned(pixels: Floats) -> Floats:

@@ -1,0 +1,57 @@
+"""Keeping the test score out of sight until it is asked for, and noticing tuning after that."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.algorithms.contract import Job
+from engine.data.dataset import Dataset
+
+TUNED = "The model has changed since the test score was uncovered, so that score may now flatter."
+
+
+class Look(BaseModel):
+    """What the model was when its test rows were first seen."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    model: str
+    tuned: bool = False
+
+
+class Cover:
+    """The test sets that have been seen. `looks` is only ever replaced, so any thread may read."""
+
+    def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
+        self.looks = {rows: Look.model_validate(look) for rows, look in (saved or {}).items()}
+
+    def saved(self) -> dict[str, Any]:
+        return {rows: look.model_dump() for rows, look in self.looks.items()}
+
+    def look(self, dataset: Dataset) -> Look | None:
+        """None while this data's test rows are covered."""
+        return self.looks.get(_test_rows(dataset)) if self.looks else None
+
+    def lift(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> None:
+        if job.data.test and not self.look(job.dataset):
+            look = Look(model=_model(algorithm, job, place))
+            self.looks = self.looks | {_test_rows(job.dataset): look}
+
+    def watch(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> None:
+        """Note for good that another model has been tried on test rows already seen."""
+        look = self.look(job.dataset)
+        if look and not look.tuned and look.model != _model(algorithm, job, place):
+            self.looks = self.looks | {_test_rows(job.dataset): Look(model=look.model, tuned=True)}
+
+
+def _test_rows(dataset: Dataset) -> str:
+    """What decides which rows are test rows."""
+    dealt = dataset.preparation
+    deal = dealt.split[2], dealt.split_seed, dealt.stratified
+    return repr((dataset.name, dataset.source, *deal))
+
+
+def _model(algorithm: str, job: Job[Any], place: tuple[int, int]) -> str:
+    choices = job.settings.model_dump_json(), job.dataset.preparation.model_dump_json()
+    return repr((algorithm, *choices, job.dataset.features, job.seed, place))

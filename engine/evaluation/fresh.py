@@ -1,0 +1,54 @@
+"""Rows that no model has seen: new draws from the data's generator, and shifted copies."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.data.encoding import encoded
+from engine.data.generated import RECIPES, generate
+from engine.data.plane import Plane
+from engine.data.prepare import Data
+
+FRESH_ROWS = 300
+FAR_SEEDS = 10**9  # keeps fresh draws apart from the seeds that users choose
+
+
+def fresh_rows(dataset: Dataset, data: Data, draw: int = 0) -> Data | None:
+    """New points prepared as `data` was. None unless a generator made columns like these."""
+    source = dataset.source
+    if source is None or source.recipe not in RECIPES:
+        return None
+    made = generate(source.recipe, FRESH_ROWS, source.noise, source.seed + FAR_SEEDS * (draw + 1))
+    table, ours = made.table, dataset.table
+    pairs = zip(table.columns, ours.columns, strict=False)
+    if table.names != ours.names or any(
+        a.kind != b.kind or a.levels != b.levels[: len(a.levels)] for a, b in pairs
+    ):
+        return None
+    rows, y, labels = np.arange(len(table)), np.empty((len(table), 0)), data.labels[:0]
+    targets = [table.columns[index] for index in dataset.roles(data.task).targets]
+    if data.task == "regression":
+        y = np.column_stack([column.values for column in targets])
+    elif targets[0].levels and set(targets[0].levels) <= set(data.classes):
+        label_of = np.array([data.classes.index(level) for level in targets[0].levels])
+        labels = label_of[targets[0].values.astype(np.int64)]
+    else:
+        return None
+    x = data.scale.apply(encoded(table, rows, data.encoders))
+    alone = replace(data, validation=None, test=None, account=None)
+    return replace(alone, x=x, y=y, labels=labels, rows=rows, ids=table.ids)
+
+
+def shifted(rows: Data, plane: Plane, deviations: float) -> Data:
+    """The rows with the canvas's horizontal axis reading too high, and the same targets."""
+    return replace(rows, x=rows.x + deviations * plane.xy[:, 0].std() * plane.basis[0])
+
+
+def places(rows: Data, plane: Plane) -> Floats:
+    """Where rows that are in no table lie on the canvas."""
+    xy = plane.project(rows.x)
+    if rows.task == "regression":
+        xy[:, 1] = rows.y[:, 0]
+    return xy

@@ -1,0 +1,56 @@
+"""Validation and test points on the canvas, whichever algorithm drew the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.data.plane import Plane, framing
+from engine.data.prepare import Data
+from engine.scene.canvas import spotlight
+from engine.scene.marks import Focus, Ink, Key, Mark, Points, Scene
+
+
+def inks_of(rows: Data) -> Ink | Ints:
+    return rows.styles[rows.labels] if rows.task == "classification" else "muted"
+
+
+class HeldOut:
+    """Validation points are hollow and test points are crosses, with no class while covered."""
+
+    def __init__(self, dataset: Dataset, plane: Plane, covered: bool) -> None:
+        data, self.covered = plane.data, covered
+        self._marks: list[Points] = []
+        self._legend: list[Key] = []
+        if rows := data.validation:
+            xy = plane.places(rows)
+            self._marks.append(Points(xy, inks_of(rows), hollow=True, pick="point", keys=rows.ids))
+            self._legend.append(Key("validation", "muted", "hollow"))
+        if rows := data.test:
+            xy, ink = plane.places(rows), "muted" if covered else inks_of(rows)
+            crosses = Points(xy, ink, shape="cross", pick="point", keys=rows.ids)
+            if covered and data.task == "regression":  # the height is the answer
+                xy[:, 1] = plane.bounds.bottom
+                crosses = replace(crosses, pick=None)
+            self._marks.append(replace(crosses, opacity=0.55) if covered else crosses)
+            self._legend.append(Key("test", "muted", "cross"))
+        if self._marks:
+            every = np.concatenate([plane.xy, *(mark.xy for mark in self._marks)])
+            plane = replace(plane, bounds=framing(dataset, every))
+        self.plane = plane  # framed to take in the held-out points too
+
+    def added_to(self, canvas: Scene, focus: Focus | None) -> Scene:
+        """The canvas with these points, and a ring round the selected point of any kind."""
+        if canvas.axes != self.plane.axes:  # the algorithm has put the points somewhere else
+            return canvas
+        marks: list[Mark] = [*canvas.marks, *self._marks]
+        if focus and focus.kind == "point" and len(xy := self._place(focus.key[0])):
+            marks.append(spotlight(xy))
+        return replace(canvas, marks=marks, legend=[*self._legend, *canvas.legend])
+
+    def _place(self, point: int) -> Floats:
+        plane = self.plane
+        if (row := plane.data.find(point)) is not None:
+            return plane.xy[row : row + 1]
+        return np.concatenate([plane.xy[:0], *(m.xy[m.keys == point] for m in self._marks)])

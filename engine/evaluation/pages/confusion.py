@@ -1,0 +1,208 @@
+"""The confusion matrix, the ROC curve and the threshold, which move together."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from engine.arithmetic import counted, figure, num
+from engine.arrays import Bools, Floats
+from engine.evaluation.formulas import explain_metric
+from engine.evaluation.metrics import roc_curve
+from engine.evaluation.pages.page import PART_NAMES, Case, Page, Plot, box, text
+from engine.evaluation.scoring import Scored
+from engine.evaluation.threshold import best_threshold
+from engine.explanation import Explanation, Worked
+from engine.scene.geometry import Rect
+from engine.scene.marks import (
+    Boxes,
+    Button,
+    Curve,
+    Dial,
+    Focus,
+    Image,
+    Ink,
+    Key,
+    Labels,
+    Lines,
+    Mark,
+    Points,
+    Scene,
+)
+
+Handles = dict[str, Callable[[tuple[float, float]], float]]
+
+CELL_NAMES = ("TN", "FP", "FN", "TP")
+CELL_MEANINGS = ("true negatives", "false positives", "false negatives", "true positives")
+STRIP_HEIGHT = 96
+MOST_WRITTEN, MOST_CURVES = 12, 10  # classes
+MOST_DOTS, MOST_CORNERS, MOST_LIT = 300, 200, 2000
+UNIT = Rect(0, 1, 0, 1)
+
+
+def confusion_page(case: Case) -> Page:
+    score, view, part = case.scores[case.part], case.view, PART_NAMES[case.part]
+    rows, movable = score.rows, score.threshold is not None
+    cell = case.selected("cell")
+    cell = cell if cell and max(cell) < len(rows.classes) else None
+    lit = np.zeros(len(rows), dtype=bool)
+    if cell:
+        lit = (rows.labels == cell[0]) & (score.predicted == cell[1])
+
+    half, top = view.width / 2, 38
+    side = max(40.0, min(half - 52, view.height - top - 22 - STRIP_HEIGHT * movable))
+    left = (half - side + 52) / 2
+    marks = _matrix(score, Rect(left, left + side, top + side, top), cell)
+    left = half + (half - side + 16) / 2
+    roc, handles = _roc(score, Plot(Rect(left, left + side, top + side, top), UNIT))
+    marks += roc
+    caption = f"On the {part} rows. Click a cell to light up its points."
+    if movable:
+        area = Rect(16, view.width - 16, top + side + 76, top + side + 30)
+        marks += _strip(score, area, lit) + _controls(case, area)
+        handles["strip"] = lambda xy: round((xy[0] - area.left) / area.width, 2)
+        caption = f"On the {part} rows. Drag the line or the dot; click a cell to see its points."
+    facts = [
+        (name, _short(score, key))
+        for name, key in (
+            ("balanced", "balanced_accuracy"),
+            ("recall", "recall"),
+            ("precision", "precision"),
+        )
+    ]
+    scene = Scene(marks, view.pixels, caption=caption, facts=facts)
+    if not cell:
+        return Page(scene, explain_metric(score, "balanced_accuracy", part), handles=handles)
+    halos = Points(case.moment.plane.places(rows)[lit][:MOST_LIT], "accent", 21.0, "ring")
+    legend = [Key("this cell", "accent", "ring")]
+    return Page(scene, _explain_cell(score, cell, lit, part), [halos], legend, handles)
+
+
+def _short(score: Scored, key: str) -> str:
+    value = score.metrics[key]
+    return "undefined" if value is None else figure(value, 3)
+
+
+def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[Mark]:
+    counts, classes = np.array(score.metrics["confusion"]), score.rows.classes
+    size = area.width / len(classes)
+    cells = np.argwhere(counts >= 0)
+    centres = (cells[:, ::-1] + 0.5) * size + (area.left, area.top)
+    corners = centres[:, None] + np.array([[-size, -size], [size, size]]) / 2
+    shade = 130 * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    written = len(classes) <= MOST_WRITTEN
+    marks: list[Mark] = [
+        Image(shade[::-1].astype(np.uint8), area, "heat", smooth=False),
+        Boxes(corners, "faint", float(len(classes) <= 4), radius=0, pick="cell", keys=cells),
+        Boxes(box(area), "faint", radius=0),
+        text(area.centre[0], area.top - 26, "predicted", ink="muted", size=11),
+        text(area.left - 5, area.top - 10, "true", ink="muted", size=11, align="right"),
+    ]
+    if written:
+        across, down = centres[: len(classes)], centres[:: len(classes)]
+        figures = [f"{count:,}" if count or size > 30 else "" for count in counts.flat]
+        marks += [
+            Labels(centres, figures, size=min(16, max(9, size // 3)), bold=size > 30),
+            Labels(across, classes, size=11, offset=(0, -size / 2 - 10), room=max(size - 2, 12)),
+            Labels(
+                down, classes, size=11, align="right", offset=(-size / 2 - 4, 0), room=area.left - 6
+            ),
+        ]
+    if len(classes) == 2:
+        marks.append(Labels(corners[:, 0], CELL_NAMES, "text", 10, "left", (4, 9), opacity=0.7))
+    if chosen:
+        marks.append(Boxes(corners[(cells == chosen).all(axis=1)], "text", 2.5, radius=0))
+    return marks
+
+
+def _roc(score: Scored, plot: Plot) -> tuple[list[Mark], Handles]:
+    rows, two = score.rows, len(score.rows.classes) == 2
+    marks = plot.frame("false positive rate", "true positive rate")
+    marks.append(
+        text(
+            plot.area.centre[0],
+            plot.area.top - 26,
+            f"ROC · AUC {_short(score, 'auc')}",
+            size=11,
+            bold=True,
+        )
+    )
+    marks.append(Lines(plot.pixels(np.array([[[0.0, 0.0], [1.0, 1.0]]])), "muted", dashed=True))
+    handles: Handles = {}
+    for label in [1] if two else range(min(len(rows.classes), MOST_CURVES)):
+        positive = rows.labels == label
+        if positive.all() or not positive.any():
+            if two:
+                marks.append(text(*plot.area.centre, "needs both classes", size=11, backed=True))
+            continue
+        rates, least = roc_curve(positive, score.ranking[:, label])
+        pixels = plot.pixels(rates)
+        ink: Ink = "accent" if two else int(rows.styles[label])
+        some = np.linspace(0, len(pixels) - 1, min(len(pixels), MOST_CORNERS)).round().astype(int)
+        marks.append(Curve(pixels[some], ink, 1.8 if two else 1.2))
+        if two:
+            called = score.predicted == 1
+            dot = plot.pixels(np.array([[called[~positive].mean(), called[positive].mean()]]))
+            movable = score.threshold is not None
+            marks.append(
+                Points(dot, "text", 12.0, "circle", pick="roc" if movable else None, drag=True)
+            )
+            # Halfway to the next score, so that no row sits on the threshold.
+            between = np.concatenate([[1.0], (least[1:-1] + least[2:]) / 2, [0.0]])
+            handles["roc"] = partial(_nearest, pixels, between)
+    return marks, handles
+
+
+def _nearest(corners: Floats, thresholds: Floats, xy: tuple[float, float]) -> float:
+    return float(thresholds[((corners - xy) ** 2).sum(axis=1).argmin()])
+
+
+def _strip(score: Scored, area: Rect, lit: Bools) -> list[Mark]:
+    """Every row at its score, one lane for each true class, and the threshold across them."""
+    rows, some = score.rows, slice(None, None, 1 + len(score.rows) // MOST_DOTS)
+    across = np.nan_to_num(score.outputs[some, 1]).clip(0, 1)
+    up = 0.1 + 0.5 * (rows.labels[some] == 0) + 0.3 * (rows.ids[some] * 0.618 % 1)
+    xy = Plot(area, UNIT).pixels(np.column_stack([across, up]))
+    x = area.left + area.width * (score.threshold or 0.0)
+    return [
+        Boxes(box(Rect(area.left, x, area.bottom, area.top)), int(rows.styles[0]), 0, 0.12, 0),
+        Boxes(box(Rect(x, area.right, area.bottom, area.top)), int(rows.styles[1]), 0, 0.12, 0),
+        Points(xy, rows.styles[rows.labels[some]], 7.0, ringed=lit[some]),
+        Lines(
+            np.array([[(x, area.top - 4), (x, area.bottom + 4)]]),
+            "text",
+            3,
+            pick="strip",
+            drag=True,
+        ),
+    ]
+
+
+def _controls(case: Case, strip: Rect) -> list[Mark]:
+    score, held, y = case.scores[case.part], case.scores.get("validation"), strip.bottom + 22
+    best = best_threshold(held) if held else None
+    tip = "The best of 0.20 … 0.80 by balanced accuracy on the validation rows."
+    changes = {} if best is None else {"threshold": best}
+    tip += " It needs validation rows of both classes." * (best is None)
+    words = f"“{score.rows.classes[1]}” from a chance of"
+    room = min(7.0 * len(words), strip.width - 225)
+    return [
+        text(strip.left + room, y, words, align="right", room=room),
+        Dial((strip.left + room + 36, y), score.threshold or 0.0, Focus("threshold")),
+        Button((strip.right - 73, y), "Choose on validation", tip, changes, 146),
+    ]
+
+
+def _explain_cell(score: Scored, cell: tuple[int, ...], lit: Bools, part: str) -> Explanation:
+    rows, count = score.rows, int(lit.sum())
+    truth, said = (rows.classes[label] for label in cell)
+    kind = (
+        f" These are the {CELL_MEANINGS[2 * cell[0] + cell[1]]}." if len(rows.classes) == 2 else ""
+    )
+    lines: list[Worked | str] = []
+    if size := int((rows.labels == cell[0]).sum()):
+        lines.append(Worked(f"share of “{truth}”", num(count) / size, count / size))
+    if count:
+        lines.append("Points " + ", ".join(map(str, rows.ids[lit][:12])) + " …" * (count > 12))
+    sentence = f"Truly “{truth}” and predicted “{said}”: {counted(count, part + ' row')}.{kind}"
+    return Explanation(sentence, lines=lines)

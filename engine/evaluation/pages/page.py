@@ -1,0 +1,111 @@
+"""What a page is asked, what it gives back, and the small plots that pages share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import AnyAlgorithm, Moment
+from engine.arithmetic import figure
+from engine.arrays import Floats
+from engine.data.prepare import Data
+from engine.evaluation.scoring import Scored
+from engine.explanation import Explanation
+from engine.scene.geometry import Rect, View
+from engine.scene.grid import message_scene
+from engine.scene.marks import Boxes, Focus, Key, Labels, Mark, Scene
+
+PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has chosen to look at."""
+
+    page: str = "Scores"
+    part: str = "validation"  # training rows stand in for a part that is missing or covered
+    focus: Focus | None = None
+    shift: float = 0.0
+    draw: int = 0  # of fresh points
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A model at one moment, with its scores on the parts that may be seen."""
+
+    algorithm: AnyAlgorithm
+    moment: Moment[Any, Any]
+    scores: Mapping[str, Scored]
+    fresh: Data | None
+    choices: Choices
+    view: View
+
+    @property
+    def part(self) -> str:
+        return self.choices.part if self.choices.part in self.scores else "train"
+
+    @property
+    def unseen(self) -> tuple[str, Data]:
+        """The best rows to try other things on, and their name. Test rows are not spent so."""
+        if self.fresh:
+            return "fresh", self.fresh
+        data = self.moment.job.data
+        return ("validation", data.validation) if data.validation else ("training", data)
+
+    def selected(self, kind: str) -> tuple[int, ...] | None:
+        focus = self.choices.focus
+        return focus.key if focus and focus.kind == kind else None
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """`handles` turn a drag of each kind of mark, to a pixel, into a threshold."""
+
+    scene: Scene
+    explanation: Explanation
+    overlay: Sequence[Mark] = ()  # for the canvas
+    legend: Sequence[Key] = ()
+    handles: Mapping[str, Callable[[tuple[float, float]], float]] = field(default_factory=dict)
+    again: bool = False  # it is still being worked out
+
+
+def message_page(text: str, sentence: str, view: View) -> Page:
+    return Page(message_scene(text, view), Explanation(sentence))
+
+
+def text(x: float, y: float, words: str, **look: Any) -> Labels:
+    return Labels(np.array([[x, y]]), [words], **look)
+
+
+def box(area: Rect) -> Floats:
+    return np.array([[[area.left, area.top], [area.right, area.bottom]]])
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A window of values, drawn into an area of pixels within a diagram."""
+
+    area: Rect
+    window: Rect
+
+    def pixels(self, xy: Floats) -> Floats:
+        area, window = self.area, self.window
+        shares = (xy - (window.left, window.bottom)) / (window.width, window.height)
+        placed: Floats = shares * (area.width, area.height) + (area.left, area.bottom)
+        return placed
+
+    def frame(self, across: str, up: str) -> list[Mark]:
+        """The outline, the values at its corners, and the titles."""
+        area, window = self.area, self.window
+        small: dict[str, Any] = {"ink": "muted", "size": 11}
+        under, beside = area.bottom + 10, area.left - 4
+        return [
+            Boxes(box(area), "faint", radius=0),
+            text(area.left, under, figure(window.left, 2), align="left", **small),
+            text(area.right, under, figure(window.right, 2), align="right", **small),
+            text(area.centre[0], under, across, room=area.width - 30, **small),
+            text(beside, area.bottom - 5, figure(window.bottom, 2), align="right", **small),
+            text(beside, area.top + 5, figure(window.top, 2), align="right", **small),
+            text(area.left, area.top - 10, up, align="left", room=area.width, **small),
+        ]

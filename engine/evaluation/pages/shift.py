@@ -1,0 +1,92 @@
+"""Fresh points from the same generator, and what happens when their distribution shifts."""
+
+import numpy as np
+
+from engine.arithmetic import figure, num
+from engine.evaluation.fresh import FRESH_ROWS, places, shifted
+from engine.evaluation.held_out import inks_of
+from engine.evaluation.pages.page import Case, Page, Plot, message_page, text
+from engine.evaluation.scoring import Scored, at_most, scored
+from engine.explanation import Explanation, Worked
+from engine.scene.geometry import Rect
+from engine.scene.marks import Button, Curve, Dial, Focus, Key, Lines, Mark, Points, Scene
+
+MOST_SHIFT = 2.0  # standard deviations
+SHIFTS = np.linspace(-MOST_SHIFT, MOST_SHIFT, 13)
+
+
+def shift_page(case: Case) -> Page:
+    moment, view, plane = case.moment, case.view, case.moment.plane
+    kind, rows = case.unseen
+    rows, movable = at_most(rows, FRESH_ROWS), bool(plane.basis[0].any())
+    shift = case.choices.shift * movable
+    name = "RMSE" if rows.task == "regression" else "error rate"
+
+    def error_at(deviations: float) -> float:
+        moved = shifted(rows, plane, deviations)
+        return _error(scored(case.algorithm, moment.state, moment.job, moved))
+
+    errors = np.array([error_at(each) for each in SHIFTS])
+    trained, still, now = _error(case.scores["train"]), errors[len(SHIFTS) // 2], error_at(shift)
+    if not np.isfinite([trained, now, *errors]).all():
+        return message_page("The predictions are too large to draw.", "", view)
+    # A polynomial's error soars outside the data, which must not flatten the rest.
+    top = 1.1 * max(now, trained, min(errors.max(), 8 * still or np.inf)) or 1.0
+    area = Rect(56, view.width - 20, view.height - 58, 28)
+    plot = Plot(area, Rect(-MOST_SHIFT, MOST_SHIFT, 0, top))
+    curve = np.column_stack([np.append(SHIFTS, shift), np.append(errors, now).clip(max=top)])
+    level = np.array([[(-MOST_SHIFT, trained), (MOST_SHIFT, trained)]])
+    y, room = view.height - 18, view.width - 175
+    marks: list[Mark] = [
+        *plot.frame("shift, in standard deviations", name),
+        Lines(plot.pixels(level), "muted", 1.4, dashed=True),
+        Curve(plot.pixels(curve[curve[:, 0].argsort()]), "accent"),
+        Points(plot.pixels(curve[-1:]), "accent", 11.0, "circle"),
+    ]
+    if movable:
+        marks.append(text(14, y, "Shift", align="left"))
+        marks.append(
+            Dial((50 + room / 2, y), shift, Focus("shift"), (-MOST_SHIFT, MOST_SHIFT), room)
+        )
+    if case.fresh:
+        tip = "Ask the generator for other points."
+        marks.append(
+            Button((view.width - 62, y), "Draw again", tip, {"draw": case.choices.draw + 1}, 96)
+        )
+    legend = [
+        Key("training rows", "muted", "dashed"),
+        Key(f"{len(rows)} {kind} rows" + ", shifted", "accent"),
+    ]
+    caption = f"The shift makes “{plane.axes[0].title}” read too high; the truth stays the same."
+    if not movable:
+        caption = "Only a number can be shifted. Put one on the canvas's horizontal axis."
+    scene = Scene(marks, view.pixels, caption=caption, legend=legend)
+
+    xy = places(shifted(rows, plane, shift), plane)
+    overlay = [
+        Points(xy, inks_of(rows) if len(rows.labels) else "warning", 5.0, "circle", opacity=0.7)
+    ]
+    sentence = {
+        "fresh": "These points come from the same generator, but the model has never seen them.",
+        "validation": "This data has no generator, so the validation rows stand in for new ones.",
+        "training": "This data has no generator and no validation rows. Split it for a fair trial.",
+    }[kind]
+    lines: list[Worked | str] = [f"{name}: {figure(trained)} on the training rows"]
+    if kind != "training":
+        lines.append(Worked(f"{kind} − training", num(still) - trained, still - trained))
+    if shift:
+        lines.append(Worked("cost of the shift", num(now) - still, now - still))
+    key = Key(
+        kind if case.fresh else "shifted", "muted" if len(rows.labels) else "warning", "circle"
+    )
+    return Page(
+        scene, Explanation(sentence, lines=lines), overlay * bool(case.fresh or shift), [key]
+    )
+
+
+def _error(score: Scored | None) -> float:
+    if score is None:
+        return np.nan
+    if score.rows.task == "regression":
+        return np.nan if score.loss is None else score.loss**0.5
+    return float(np.mean(score.predicted != score.rows.labels))

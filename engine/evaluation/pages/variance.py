@@ -1,0 +1,163 @@
+"""Fits on many resamples, overlaid on the canvas, and their error taken apart."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+
+from engine.arithmetic import figure, num
+from engine.arrays import Floats
+from engine.data.prepare import Data
+from engine.evaluation.pages.page import Case, Page, box, message_page, text
+from engine.evaluation.resampling import FITS, Parts, Refit, decomposed
+from engine.evaluation.scoring import at_most
+from engine.explanation import Explanation, Worked
+from engine.scene.canvas import fitted_curve, regions
+from engine.scene.geometry import Rect
+from engine.scene.marks import Boxes, Curve, Ink, Key, Lines, Mark, Scene
+
+WORK_SECONDS = 0.004  # a frame's share
+CELLS, MOST_ROWS = 1600, 300
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """A fit as it was last drawn."""
+
+    wanted: object
+    marks: list[Mark]
+    outputs: Floats | None  # None if it failed
+
+
+class VariancePage:
+    """The fits follow the run to its step, a few in each frame."""
+
+    def __init__(self) -> None:
+        self._experiment: object = None
+        self._fits: list[Refit] = []
+        self._drawn: dict[int, Drawn] = {}
+        self._turn = 0
+
+    def __call__(self, case: Case) -> Page:
+        kind, every = case.unseen
+        rows = at_most(every, MOST_ROWS)
+        settled = self._work(case, rows)
+        drawn = list(self._drawn.values())
+        outputs = [each.outputs for each in drawn if each.outputs is not None]
+        if len(outputs) < 2:
+            waiting = "The resampled fits diverged." if settled else "Fitting…"
+            return replace(message_page(waiting, "", case.view), again=not settled)
+        parts = decomposed(np.array(outputs), rows)
+        if not math.isfinite(parts.error):
+            return replace(
+                message_page("The fits are too wild to score.", "", case.view), again=not settled
+            )
+        failed = f" {len(drawn) - len(outputs)} more failed." * (len(outputs) < len(drawn))
+        caption = (
+            f"{len(outputs)} fits, each to training rows redrawn with replacement, "
+            f"judged on {len(rows):,} {kind} rows.{failed}"
+        )
+        scene = Scene(
+            _bars(case, parts),
+            case.view.pixels,
+            caption=caption if settled else f"Fitting… {caption}",
+        )
+        overlay = [mark for each in drawn for mark in each.marks]
+        return Page(
+            scene, _explain(parts, rows), overlay, [Key("refits", "warning")], again=not settled
+        )
+
+    def _work(self, case: Case, rows: Data) -> bool:
+        """Returns whether every fit is up to date."""
+        algorithm, moment = case.algorithm, case.moment
+        job, declared = moment.job, moment.job.settings.declared()
+        training = [value for key, value in job.settings if declared[key].effect != "view"]
+        experiment = algorithm, job.data, training, job.seed, case.unseen[1]
+        if experiment != self._experiment:
+            self._experiment, self._drawn = experiment, {}
+            self._fits = [Refit(algorithm, job, index) for index in range(FITS)]
+        grown = algorithm.constructive and moment.state.status != "running"
+        step = math.inf if grown else moment.state.step
+        view = replace(moment.canvas, fine=False)
+        wanted, deadline = (step, job.settings, moment.plane, view), perf_counter() + WORK_SECONDS
+
+        def due(index: int) -> bool:
+            return index not in self._drawn or self._drawn[index].wanted != wanted
+
+        for _ in range(FITS):
+            if due(index := self._turn):
+                fit = self._fits[index]
+                if fit.work(step, WORK_SECONDS):
+                    self._drawn[index] = _draw(case, fit, rows, wanted)
+            self._turn = (index + 1) % FITS
+            if perf_counter() > deadline:
+                break
+        return not any(map(due, range(FITS)))
+
+
+def _draw(case: Case, fit: Refit, rows: Data, wanted: object) -> Drawn:
+    moment = case.moment
+    model = partial(fit.predict, settings=moment.job.settings)
+    if fit.failed:
+        return Drawn(wanted, [], None)
+    marks: list[Mark]
+    if rows.task == "regression":
+        marks = [fitted_curve(moment.plane, moment.canvas, model)]
+    else:
+        marks = regions(moment.plane, moment.canvas, model, moment.job.data.styles, cells=CELLS)
+    lines: list[Mark] = [
+        replace(mark, ink="warning", width=1.0, opacity=0.5, id=None)
+        for mark in marks
+        if isinstance(mark, Curve | Lines) and np.isfinite(mark.xy).all()
+    ]
+    return Drawn(wanted, lines, model(rows.x))
+
+
+def _bars(case: Case, parts: Parts) -> list[Mark]:
+    squared, view = case.moment.job.data.task == "regression", case.view
+    bars: tuple[tuple[str, float, Ink], ...] = (
+        (
+            "Bias² and noise: the MSE of the mean fit"
+            if squared
+            else "Bias and noise: how often the fits' vote is wrong",
+            parts.bias,
+            "accent",
+        ),
+        (
+            "Variance: how far fits stray from their mean"
+            if squared
+            else "Variance: how often a fit differs from the vote",
+            parts.variance,
+            "warning",
+        ),
+        (
+            "Error: the mean MSE of a fit" if squared else "Error: how often a fit is wrong",
+            parts.error,
+            "muted",
+        ),
+    )
+    longest, gap = max(value for _, value, _ in bars) or 1.0, min(80, view.height / 3.3)
+    marks: list[Mark] = []
+    for index, (name, value, ink) in enumerate(bars):
+        y, end = 26 + gap * index, 16 + (view.width - 110) * value / longest
+        marks.append(text(16, y, name, align="left"))
+        marks.append(Boxes(box(Rect(16, end, y + 36, y + 14)), ink, 0, 0.8))
+        marks.append(text(end + 8, y + 25, figure(value, 3), align="left", bold=True))
+    return marks
+
+
+def _explain(parts: Parts, rows: Data) -> Explanation:
+    sentence = (
+        "Too simple a model makes the same mistake every time: bias. "
+        "Too flexible a one changes with every sample: variance."
+    )
+    if rows.task != "regression":
+        return Explanation(
+            sentence, lines=["With classes the two do not add up: a stray fit is sometimes right."]
+        )
+    formula = r"E(\hat{y} - y)^2 = (E\hat{y} - y)^2 + E(\hat{y} - E\hat{y})^2"
+    return Explanation(
+        sentence, [formula], [Worked("error", num(parts.bias) + parts.variance, parts.error)]
+    )

@@ -1,0 +1,67 @@
+"""Training and validation loss along a run, both by one measure, and early stopping."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import AnyAlgorithm, Job
+from engine.arrays import Floats, frozen
+from engine.evaluation.scoring import at_most, scored
+
+PER_DOUBLING = 16  # a power of two
+MOST_ROWS = 5000  # of each part
+
+
+def watches(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:
+    """Whether there is a validation curve to draw. Answering a query changes no model."""
+    supervised = job.data.task != "clustering" and algorithm.step_name != "query"
+    return supervised and job.data.validation is not None
+
+
+def next_check(step: int) -> int:
+    """The first step after this one to be checked: each up to 32, every second up to 64 …"""
+    stride = 1 << (step // (2 * PER_DOUBLING)).bit_length()
+    return (step // stride + 1) * stride
+
+
+@dataclass(frozen=True, eq=False)
+class Checks:
+    """A row for each step checked: the step, the training loss and the validation loss."""
+
+    rows: Floats = field(default_factory=lambda: np.empty((0, 3)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def including(self, algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> "Checks":
+        """With this state too, if it is new, and is due to be checked or ends the run."""
+        due = next_check(max(0, state.step - 1)) == state.step or not state.step
+        new = not len(self) or state.step > self.rows[-1, 0]
+        if state.part or not new or not (due or state.status != "running"):
+            return self
+        row = [state.step]
+        for rows in (job.data, job.data.validation or job.data):
+            score = scored(algorithm, state, job, at_most(rows, MOST_ROWS))
+            if score is None or (loss := score.loss) is None:
+                return self
+            row.append(loss)
+        return Checks(frozen(np.vstack([self.rows, row])))
+
+    def between(self, first: float, last: float = math.inf) -> "Checks":
+        steps = self.rows[:, 0]
+        return Checks(self.rows[(steps >= first) & (steps <= last)])
+
+    @property
+    def best(self) -> int | None:
+        """The step with the lowest validation loss; of equals, the earliest."""
+        return int(self.rows[self.rows[:, 2].argmin(), 0]) if len(self) else None
+
+    def stop(self, patience: int) -> int | None:
+        """The first step checked that comes `patience` steps or more after the best so far."""
+        steps, losses = self.rows[:, 0], self.rows[:, 2]
+        improved = losses < np.minimum.accumulate(np.append(np.inf, losses))[:-1]
+        waited = steps - np.maximum.accumulate(np.where(improved, steps, 0))
+        late = steps[waited >= patience]
+        return int(late[0]) if len(late) else None

@@ -1,0 +1,90 @@
+"""The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+
+from engine.data.preparation import Preparation
+from engine.evaluation.pages.judge import Verdict
+from engine.evaluation.pages.page import PART_NAMES
+from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
+from engine.session import Frame
+from engine.settings import Ui
+from gui.panels.controls import Choice, Number, Switch
+from gui.panels.fixes import FixButtons
+from gui.theme import GAP
+from gui.widgets import column, holder, label, row
+
+SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
+SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
+PART = Ui("Rows to look at", "The part that the confusion matrix and baseline are about.", "view")
+PATIENCE = Ui(
+    "Stop early after",
+    "Ends training after this many steps without a lower validation loss.",
+    "view",
+    slider=(0, 500),
+    log=True,
+    names={0: "never"},
+)
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(f"<p>{tip}</p>")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+class Side(QScrollArea):
+    """In the order of the work, from the top."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        declared = Preparation.declared()
+        names: dict[object, str] = {split: " / ".join(map(str, split)) for split in SPLITS}
+        self.split = Choice(SPLIT, names | {SPLITS[0]: "no split"})
+        self.stratified = Switch(declared["stratified"])
+        self.deal = _button("Deal again", "Deal the rows into the parts anew, and start again.")
+        self.patience = Number(PATIENCE, whole=True)
+        self.best = _button("", "Go to where the validation loss was lowest: the timeline's star.")
+        self.part = Choice(PART, {})
+        self.uncover = _button("Uncover the test score", "Do this once, when all is decided.")
+        self.warning = label(style="error", wrap=True)
+        self.study, self.capacities = FixButtons(column()), FixButtons(row())
+        self.study.show_fixes((BREAST_CANCER.fix,))
+        self.capacities.show_fixes(tuple(study.fix for study in CAPACITIES))
+        self._parts: tuple[str, ...] = ()
+        self._controls = holder(
+            column(
+                column(self.split, row(self.stratified, self.deal)),
+                column(self.patience, self.best),
+                column(self.part, self.uncover),
+                gap=4,
+            )
+        )
+        sine = label("Noisy sine, hidden units:", "muted")
+        trials = column(label("Try", "heading"), self.study, sine, self.capacities)
+        layout = column(self._controls, self.warning, None, trials, gap=3)
+        layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
+        self.setWidget(holder(layout))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_split(self, preparation: Preparation, classes: bool) -> None:
+        self.split.show_value(preparation.split)
+        self.stratified.show_value(preparation.stratified)
+        self.stratified.setEnabled(classes and preparation.holds_out)
+        self.deal.setEnabled(preparation.holds_out)
+
+    def show_verdict(self, frame: Frame, verdict: Verdict) -> None:
+        watched = bool(frame.track and frame.track.best is not None)
+        self._controls.setEnabled(not verdict.offers)
+        self.patience.setEnabled(watched)
+        self.best.setEnabled(watched)
+        self.best.setText(f"Go to the best {frame.algorithm.step_name if watched else 'step'}")
+        if verdict.parts != self._parts:
+            self._parts = verdict.parts
+            self.part.offer({part: PART_NAMES[part] for part in verdict.parts})
+        self.part.show_value(verdict.part)
+        self.uncover.setEnabled(verdict.covered)
+        self.warning.setText(verdict.warning)

@@ -1,0 +1,176 @@
+"""The Evaluate tab: the split on the left; scores and their arithmetic on the right."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+
+from engine.errors import Fix
+from engine.evaluation.cover import Cover
+from engine.evaluation.pages.judge import CONFUSION, PAGES, Judge, with_overlay
+from engine.evaluation.pages.page import Choices
+from engine.evaluation.pages.shift import MOST_SHIFT
+from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
+from engine.scene.marks import Focus, Panel
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from engine.timeline.timeline import Timeline
+from gui import transport
+from gui.controller import Controller
+from gui.evaluating.side import Side
+from gui.panels.fixes import FixButtons
+from gui.panels.model_panel import ModelPanel
+from gui.panels.step_panel import Working
+from gui.theme import GAP
+from gui.widgets import Card, column, row, split
+from gui.worker import Report, Reporter
+from gui.workspaces.base import Workspace
+
+MOST_PATIENCE = 10**9
+
+
+class Evaluate(Workspace):
+    """The split belongs to the data set, so changing it can be undone."""
+
+    side: Side
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.choices = Choices()
+        self._judge = Judge()  # used on the worker alone
+        self._cover, self._patience = Cover(), 0
+        self.side, self.pages, self.working = Side(), ModelPanel(), Working()
+        self.offers, card = FixButtons(row()), Card()
+        card.setLayout(column(self.working, self.offers))
+        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, GAP)
+        self.main = split(Qt.Orientation.Vertical, {self.pages: 72, card: 28})
+        self._connect()
+        self._hand_over()
+
+    def _connect(self) -> None:
+        side, view, controller = self.side, self.pages.view, self.controller
+        side.split.edited.connect(lambda shares: self._deal({"split": shares}))
+        side.stratified.edited.connect(lambda on: self._deal({"stratified": on}))
+        side.deal.clicked.connect(
+            lambda: self._deal({"split_seed": controller.dataset.preparation.split_seed + 1})
+        )
+        side.patience.edited.connect(self._stop_early)
+        side.best.clicked.connect(lambda: controller.tell(transport.paused(_go_to_best)))
+        side.part.edited.connect(lambda part: self._choose(part=part, focus=None))
+        side.uncover.clicked.connect(self._uncover)
+        for buttons in (side.study, side.capacities):
+            buttons.chosen.connect(self._open_study)
+        self.offers.chosen.connect(controller.apply_fix)
+        view.view_changed.connect(self._choose)
+        view.selected.connect(self._select)
+        view.dragged.connect(self._drag)
+        view.changes_asked.connect(self._press)
+
+    def reporter(self) -> Reporter:
+        view, judge = self.pages.view, self._judge
+        choices, room = replace(self.choices, page=view.panel.key), view.view
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            verdict = judge.verdict(session, choices, room, moving=playback.moving)
+            page, payload = verdict.page, (choices.page, verdict)
+            return Report(with_overlay(frame, page), payload, page.again, page.explanation.formulas)
+
+        return report
+
+    def saved(self) -> Any:
+        if not (self._cover.looks or self._patience):
+            return None
+        return {"patience": self._patience, "uncovered": self._cover.saved()}
+
+    def restore(self, saved: Any) -> None:
+        self._cover = Cover(saved["uncovered"] if saved else None)
+        self._patience = _steps(saved["patience"]) or 0 if saved else 0
+        self.choices = Choices()
+        self._hand_over()
+
+    def show_experiment(self, reframe: bool) -> None:
+        classes = self.controller.task == "classification"
+        titles = [title for title in PAGES if classes or title != CONFUSION]
+        self.pages.show_panels(tuple(Panel(title, title, "diagram") for title in titles))
+        self.side.show_split(self.controller.dataset.preparation, classes)
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        title, verdict = payload
+        self.side.show_verdict(frame, verdict)
+        self.offers.show_fixes(verdict.offers)
+        if title == self.pages.view.panel.key:
+            self.pages.view.show_scene(verdict.page.scene)
+            self.working.show_explanation(verdict.page.explanation)
+
+    def _hand_over(self) -> None:
+        cover, patience = self._cover, self._patience
+
+        def adopt(session: Session, _: Playback) -> None:
+            session.cover = cover
+            session.stop_early(patience)
+
+        self.side.patience.show_value(patience)
+        self.controller.tell(adopt, key="evaluate")
+
+    def _choose(self, **changes: Any) -> None:
+        self.choices = replace(self.choices, **changes)
+        self.controller.tell(lambda *_: None, key="choose")  # a frame is due, even at rest
+
+    def _select(self, focus: Focus | None) -> None:
+        if not focus or focus.kind not in ("strip", "roc"):  # a cell stays lit during a drag
+            self._choose(focus=focus)
+
+    def _drag(self, handle: Focus, xy: tuple[float, float], gesture: int) -> None:
+        if handle.kind == "shift":
+            self._choose(shift=min(MOST_SHIFT, max(-MOST_SHIFT, xy[0])))
+        else:
+            judge = self._judge
+            self.controller.tell(lambda session, _: judge.drag(session, handle, xy), "threshold")
+
+    def _press(self, changes: Mapping[str, Any]) -> None:
+        if "draw" in changes:
+            self._choose(**changes)
+        else:
+            self.controller.change_settings(changes)
+
+    def _deal(self, changes: Mapping[str, Any]) -> None:
+        controller = self.controller
+        dataset, axes = controller.dataset, controller.axes
+        if (preparation := dataset.preparation.changed(changes)) != dataset.preparation:
+            controller.document.replace(replace(dataset, preparation=preparation))
+            if axes:  # it is still the same table
+                controller.choose_axes(axes)
+            self._choose(part="validation", focus=None)
+
+    def _stop_early(self, typed: object) -> None:
+        steps = _steps(typed)
+        self._patience = self._patience if steps is None else steps
+        self._hand_over()
+        self.changed.emit()
+
+    def _uncover(self) -> None:
+        self.controller.tell(lambda _, playback: playback.pause())
+        self.controller.conductor.ask(Session.uncover, lambda _: self.changed.emit())
+        self._choose(part="test", focus=None)
+
+    def _open_study(self, fix: Fix) -> None:
+        study = next(each for each in (BREAST_CANCER, *CAPACITIES) if each.fix is fix)
+        self.controller.document.replace(study.dataset(), example=True)
+        self.controller.choose_algorithm(fix.algorithm or "", fix.changes)
+        self._choose(part="validation", focus=None)
+
+
+def _go_to_best(timeline: Timeline) -> None:
+    if timeline.best is not None:
+        timeline.seek(timeline.best)
+
+
+def _steps(typed: object) -> int | None:
+    """None unless it is a whole number within bounds."""
+    digits = str(typed)
+    return min(int(digits), MOST_PATIENCE) if digits.isdecimal() and len(digits) < 20 else None
+
+
+WORKSPACE = Evaluate
