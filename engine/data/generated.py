@@ -58,6 +58,13 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
+def _evenly(size: int, rng: Generator) -> Floats:
+    """Places from 0 to 1 in random order, spread so that alternate rows leave no gap in a shape."""
+    pairs = (size + 1) // 2
+    slots = np.column_stack([rng.permutation(pairs), rng.permutation(pairs)]).ravel()[:size]
+    return (slots + rng.random(size)) / pairs
+
+
 def _blobs(count: int, size: int, noise: float, rng: Generator) -> list[Column]:
     labels = np.arange(size) % count
     centres = _polar(1.7, 3.7 + 2 * np.pi * np.arange(count) / count) + np.array([0.3, 0.2])
@@ -72,14 +79,14 @@ def _two_blobs(size: int, noise: float, rng: Generator) -> list[Column]:
 
 def _moons(size: int, noise: float, rng: Generator) -> list[Column]:
     labels = np.arange(size) % 2
-    arc = _polar(1.7, rng.uniform(0, np.pi, size)) - (0.85, 0.4)
+    arc = _polar(1.7, np.pi * _evenly(size, rng)) - (0.85, 0.4)
     return _labelled(arc * (1 - 2 * labels)[:, None], labels, noise, rng)
 
 
 def _circles(size: int, noise: float, rng: Generator) -> list[Column]:
     labels = np.arange(size) % 2
     radius = np.where(labels, 0.9, 2.3)
-    return _labelled(_polar(radius, rng.uniform(0, 2 * np.pi, size)), labels, noise, rng)
+    return _labelled(_polar(radius, 2 * np.pi * _evenly(size, rng)), labels, noise, rng)
 
 
 def _spiral(size: int, noise: float, rng: Generator) -> list[Column]:
@@ -129,8 +136,8 @@ RECIPES = {
     "two-blobs": Recipe("Two blobs", _two_blobs, 40, 0.35),
     "blobs": Recipe("Three blobs", partial(_blobs, 3), 150, 0.5),
     "few-blobs": Recipe("A few points", partial(_blobs, 3), 9, 0.6),
-    "moons": Recipe("Moons", _moons, 200, 0.18),
-    "circles": Recipe("Circles", _circles, 200, 0.18),
+    "moons": Recipe("Moons", _moons, 200, 0.15),
+    "circles": Recipe("Circles", _circles, 200, 0.15),
     "spiral": Recipe("Spiral", _spiral, 250, 0.05),
     "face": Recipe("Face", _face, 300, 0.06),
     **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},

@@ -65,7 +65,9 @@ def prepare(
     encoders = account.encoders
     fitted = encoded(table, account.fitted, encoders)
     if scaling == "auto":
-        scaling = "none" if dataset.drawn else suitable_method(fitted, sensitivity)
+        # Pixels already share one scale, so their distances are right as they are.
+        pixels = dataset.layout.kind != "table" and sensitivity == "distances"
+        scaling = "none" if dataset.drawn or pixels else suitable_method(fitted, sensitivity)
     scale = Scale.fit(fitted, scaling)
 
     nothing = np.empty(0, dtype=np.int64)

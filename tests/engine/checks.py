@@ -11,6 +11,7 @@ from engine.arithmetic import FUNCTIONS, Call, Negation, Number, Operation, Powe
 from engine.scene.marks import Boxes, Curve, Image, Labels, Lines, Points, Tiles
 
 NOISE = 1e-9  # the relative error allowed in each number of an expression
+SINGLE_NOISE = 1e-5  # the same where torch worked the value out, in single precision
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|undefined|np\.\w+)\b|∞")
 SHAPES = {Points: (2,), Curve: (2,), Labels: (2,), Tiles: (2,), Lines: (2, 2), Boxes: (2, 2)}
 
@@ -61,8 +62,9 @@ def slack(expression):
 def check_worked(line, where=""):
     assert math.isfinite(line.value), f"{line} {where}"
     got = line.expression.value()
-    allowed = slack(line.expression) + 1e-300
-    assert abs(got - line.value) <= allowed, f"{line}: {got!r} is not {line.value!r} {where}"
+    coarser = SINGLE_NOISE / NOISE if isinstance(line.value, np.float32) else 1
+    allowed = coarser * slack(line.expression) + 1e-300
+    assert abs(got - float(line.value)) <= allowed, f"{line}: {got!r} is not {line.value!r} {where}"
 
 
 def check_text(text):
@@ -83,7 +85,8 @@ def check_scene(scene):
     for mark in scene.marks:
         assert mark.pick or not mark.drag
         if isinstance(mark, Image | Tiles):
-            assert mark.codes.dtype == np.uint8 and mark.codes.ndim == 2 + isinstance(mark, Tiles)
+            deep = isinstance(mark, Tiles) or mark.codes.shape[2:] == (3,)
+            assert mark.codes.dtype == np.uint8 and mark.codes.ndim == 2 + deep
         if type(mark) in SHAPES:
             assert mark.xy.shape[1:] == SHAPES[type(mark)], mark
             each = [v for v in vars(mark).values() if isinstance(v, np.ndarray)]

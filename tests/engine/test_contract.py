@@ -12,7 +12,7 @@ import pytest
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.algorithms.contract import DivergedError
-from engine.data.catalogue import data_names
+from engine.data.catalogue import data_names, load_data
 from engine.data.dataset import Dataset
 from engine.data.editing import add_points, erase_points, move_point, sample_rows
 from engine.data.generated import generate
@@ -75,9 +75,19 @@ def mixed():
     return Dataset("mixed", Table.of(columns), (0, 1, 2, 3), (4,))
 
 
+@cache
 def example(name):
-    data = generate(algorithm_named(name).example)
-    return sample_rows(data, 24) if len(data.table) > 24 else data
+    data = load_data(algorithm_named(name).example)
+    return sample_rows(data, 24) if has_records(data) and len(data.table) > 24 else data
+
+
+def has_records(data):
+    """Whether rows can come and go, as those of a picture or a text cannot."""
+    return data.layout.kind in ("table", "images")
+
+
+def mixed_if_suited(name):
+    return mixed() if algorithm_named(name).suits(mixed()) else example(name)
 
 
 def variants(name):
@@ -171,7 +181,7 @@ def live_edits(session):
     """Make one edit of each kind in turn."""
     shown = session.moment().plane.shown or (0, 1)
     ids = session.dataset.table.ids
-    if shown:
+    if shown and session.dataset.layout.kind == "table":
         session.edit_points(add_points(session.dataset, shown, np.array([[0.3, -0.7]] * 7), 1))
         yield
         session.edit_points(move_point(session.dataset, shown, ids[0], (1.25, 0.5)))
@@ -185,8 +195,9 @@ def live_edits(session):
     for handle in handles + [Focus(s.click) for s in frame.scenes.values() if s.click]:
         session.drag(handle, (0.4, 0.6))
         yield
-    session.edit_points(erase_points(session.dataset, ids[1:2]))
-    yield
+    if has_records(session.dataset):
+        session.edit_points(erase_points(session.dataset, ids[1:2]))
+        yield
 
 
 def test_it_is_fully_declared(name):
@@ -277,7 +288,7 @@ def test_every_phase_is_right_under_every_setting(name):
 
 @pytest.mark.parametrize("data", ["example", "mixed"])
 def test_every_phase_is_right_about_every_selection(name, data):
-    session = Session(name, mixed() if data == "mixed" else example(name))
+    session = Session(name, mixed_if_suited(name) if data == "mixed" else example(name))
     session.timeline.forward(2)
     session.timeline.go(0, 0, phase=0)
     worked = 0
@@ -298,7 +309,7 @@ def test_every_phase_is_right_about_every_selection(name, data):
 
 
 def test_any_axes_and_any_size_can_be_drawn(name):
-    session = Session(name, mixed())
+    session = Session(name, mixed_if_suited(name))
     session.timeline.forward(3)
     for session.axes in ("pca", (0, 0), (1, 3), (3, 1), (1, 1)):
         checked_frame(session)
@@ -345,7 +356,8 @@ def test_awkward_data_gets_a_result_or_a_sentence(name, case):
     for drawn in (True, False):  # drawn points are left unscaled
         check_whole_run(Session(name, replace(AWKWARD[case], drawn=drawn)))
     # The same points, arrived at by editing in the middle of a run.
-    if AWKWARD[case].table.names == ("x1", "x2", "class"):
+    suited = algorithm_named(name).suits(AWKWARD[case])
+    if suited and AWKWARD[case].table.names == ("x1", "x2", "class"):
         session = Session(name, dataset(XY, AB))
         session.timeline.forward(2)
         session.edit_points(replace(session.dataset, table=AWKWARD[case].table))

@@ -19,6 +19,13 @@ def two_scores(chance: Floats, threshold: float) -> Floats:
     return np.vstack([1 - second, second]).T
 
 
+def leaning(shares: Floats, threshold: float) -> Floats:
+    """Scores for shares of a vote, [row, class]. At ½ they are the shares, ties and all."""
+    return (
+        shares if threshold == 0.5 or shares.shape[1] != 2 else two_scores(shares[:, 1], threshold)
+    )
+
+
 def pairs(classes: int) -> list[tuple[int, int]]:
     """The models of one-vs-one, in order. Each gives the chance of its second class."""
     return list(combinations(range(classes), 2))
