@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.algorithms.contract import Algorithm, Edit, Job, Notice
-from engine.algorithms.kmeans import draw, explain
+from engine.algorithms.kmeans import compare, draw, explain, picture
 from engine.algorithms.kmeans.settings import KMeansSettings
 from engine.algorithms.kmeans.shown import KMoment, shown_centroids
 from engine.algorithms.kmeans.steps import (
@@ -15,6 +15,7 @@ from engine.algorithms.kmeans.steps import (
     best_start,
     iterate,
     placed_at,
+    settle,
     squared_distances,
 )
 from engine.arithmetic import counted, figure, sub
@@ -28,6 +29,14 @@ from engine.scene.marks import Focus, Panel, Scene
 KJob = Job[KMeansSettings]
 FARTHEST = 1e140  # squares of anything larger could overflow when summed
 DRAW_AGAIN = Fix("Start with k-means++", {"init": "k-means++"})
+PICTURES = {
+    "canvas": draw.canvas,
+    "picture": picture.picture,
+    "clusters": draw.clusters,
+    "elbow": compare.elbow,
+    "silhouette": compare.silhouette,
+    "starts": compare.starts,
+}
 
 
 class KMeans(Algorithm[KMeansSettings, Clustering]):
@@ -38,7 +47,13 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
     summary = "Finds k groups by assigning points to the nearest centroid and moving the centroids."
     settings = KMeansSettings
     example = "blobs"
-    panels = (Panel("clusters", "Clusters", "diagram"),)
+    panels = (
+        Panel("picture", "Picture", "diagram"),
+        Panel("clusters", "Clusters", "diagram"),
+        Panel("elbow", "Elbow"),
+        Panel("silhouette", "Silhouette"),
+        Panel("starts", "Starts", "diagram"),
+    )
     sensitivity = "distances"
     step_name = part_name = "iteration"
     curve_name = "inertia"
@@ -46,6 +61,13 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
 
     def task(self, settings: KMeansSettings, dataset: Dataset) -> Task:
         return "clustering"
+
+    def panels_for(self, settings: KMeansSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        return self.panels[dataset.layout.kind != "picture" :]
+
+    def offers(self, settings: KMeansSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        tip = "Repaint a picture in k colours. Use File, Open for one of your own."
+        return (Fix("Compress a picture", {"k": 8}, data="sunset", tip=tip),)
 
     def start(self, job: KJob) -> Clustering:
         _check_points(job)
@@ -87,6 +109,12 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
     def react(
         self, moment: KMoment, handle: Focus, xy: tuple[float, float]
     ) -> Mapping[str, Any] | Edit | None:
+        if handle.kind != "centroid":  # a click on another clustering makes it the start
+            if not (outcome := compare.clicked(moment, handle.kind, xy)):
+                return None
+            data = moment.job.data
+            end = settle(placed_at(outcome.centroids, data.x), data.x).centroids
+            return {"k": len(end), "init": data.scale.undo(end).tolist()}
         centroids, plane, index = shown_centroids(moment).copy(), moment.plane, handle.key[0]
         if index >= len(centroids):
             return None
@@ -109,7 +137,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
         return explain.phase(moment)
 
     def draw(self, panel: str, moment: KMoment, view: View) -> Scene:
-        return draw.canvas(moment, view) if panel == "canvas" else draw.clusters(moment, view)
+        return PICTURES[panel](moment, view)
 
     def notice(self, state: Clustering, job: KJob) -> Notice | None:
         another = Fix("Try another start", command="reseed")

@@ -8,6 +8,7 @@ from engine.algorithms.kmeans.shown import (
     draw_weights,
     example_centroid,
     example_row,
+    has_clusters,
     selected_centroid,
     shown_centroids,
 )
@@ -34,7 +35,7 @@ def canvas(moment: KMoment, view: View) -> Scene:
     marks = _regions(moment, assigned.centroids, view)
     if state.trace and len(labels) <= MOST_SPOKES:
         marks.append(Lines(np.stack([plane.xy, xy[labels]], 1), labels, opacity=0.25, id="spokes"))
-    marks.append(data_points(plane, labels if state.step else None))
+    marks.append(data_points(plane, labels if has_clusters(moment) else None))
     marks += _trails(moment)
     if moment.name == "move":
         marks.append(Points(xy[[example_centroid(moment)]], "accent", 32.0, "ring"))
@@ -113,7 +114,7 @@ def clusters(moment: KMoment, view: View) -> Scene:
         [
             sub("μ", index + 1),
             *(figure(value) for value in place),
-            f"{sizes[index]:,}" if state.step else "–",
+            f"{sizes[index]:,}" if has_clusters(moment) else "–",
             figure(state.trace.moves[index], 3) if state.trace and moment.name == "move" else "–",
         ]
         for index, place in enumerate(places)

@@ -8,8 +8,10 @@ from engine.algorithms.kmeans.shown import (
     example_centroid,
     example_row,
     shown_centroids,
+    starts_settled,
     switched,
 )
+from engine.algorithms.kmeans.silhouette import own_and_next
 from engine.algorithms.kmeans.steps import Trace, squared_distances
 from engine.arithmetic import call, counted, num, squared_distance, sub, total, vector
 from engine.explanation import Explanation, Worked
@@ -18,6 +20,7 @@ CHANCE = r"P(x) = D(x)^2 \,/\, \textstyle\sum_i D(x_i)^2"
 NEAREST = r"c(x) = \text{argmin}_j \, \lVert x - \mu_j \rVert^2"
 MEAN = r"\mu_j = \frac{1}{n_j} \textstyle\sum_{c(x) = j} x"
 INERTIA = r"\text{inertia} = \textstyle\sum_x \min_j \, \lVert x - \mu_j \rVert^2"
+SILHOUETTE = r"s = (b - a) \,/\, \max(a, b)"
 WRITTEN_OUT = 4  # a mean of this many points shows every term
 
 
@@ -25,6 +28,8 @@ def phase(moment: KMoment) -> Explanation:
     trace = moment.state.trace
     if trace:
         return _assign(moment) if moment.name == "assign" else _move(moment, trace)
+    if moment.job.settings.k > 1 and starts_settled(moment):
+        return _silhouette(moment)
     return _draw(moment) if moment.name == "draw" else _placed(moment)
 
 
@@ -63,6 +68,21 @@ def _placed(moment: KMoment) -> Explanation:
         f"{opening} k-means lowers the inertia: the sum of squared distances to the nearest.",
         [INERTIA],
         [*_distances(moment, 1), Worked("inertia", num(inertia), inertia)],
+    )
+
+
+def _silhouette(moment: KMoment) -> Explanation:
+    data, row, labels = moment.job.data, example_row(moment), moment.state.assignment.labels
+    distances = np.sqrt(squared_distances(data.x, data.x[[row]]))
+    (a,), (b,) = own_and_next(distances[None], labels, labels[[row]])
+    line: Worked | str = "Alone in its cluster, it has s = 0."
+    if moment.state.assignment.counts[labels[row]] > 1:
+        line = Worked("s", (num(b) - a) / call("max", a, b), (b - a) / max(a, b))
+    return Explanation(
+        f"These clusters have settled. Point {data.ids[row]}'s silhouette s compares a, its mean "
+        "distance to the rest of its cluster, with b, that to the next best cluster.",
+        [SILHOUETTE],
+        [line],
     )
 
 

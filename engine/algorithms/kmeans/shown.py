@@ -15,6 +15,19 @@ def shown_centroids(moment: KMoment) -> Floats:
     return state.trace.centroids if state.trace and moment.name == "assign" else state.centroids
 
 
+def starts_settled(moment: KMoment) -> bool:
+    """Whether the run was given centroids that are a finished clustering already."""
+    state = moment.state
+    if state.step or state.draws or not state.assignment.counts.all():
+        return False
+    typical = np.sqrt(state.assignment.inertia / len(moment.job.data))
+    return bool(np.abs(state.assignment.means - state.centroids).max() <= 1e-6 * typical)
+
+
+def has_clusters(moment: KMoment) -> bool:
+    return moment.state.step > 0 or starts_settled(moment)
+
+
 def draw_weights(moment: KMoment) -> Floats:
     """Every point's weight in this k-means++ draw."""
     x, drawn = moment.job.data.x, moment.state.centroids[: moment.phase]

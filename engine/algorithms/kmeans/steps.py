@@ -80,13 +80,15 @@ def best_start(job: Job[KMeansSettings]) -> Clustering:
     """Of the starts to try, the first that ends with the least inertia."""
     if job.settings.restarts == 1:
         return draw_start(job, 0)
+    starts = (draw_start(job, attempt) for attempt in range(job.settings.restarts))
+    return min(starts, key=lambda start: settle(start, job.data.x).assignment.inertia)
 
-    def final_inertia(state: Clustering) -> float:
-        while state.status == "running" and state.step < TRIAL_STEPS:
-            state = iterate(state, job.data.x, tolerance=1e-9)
-        return state.assignment.inertia
 
-    return min((draw_start(job, n) for n in range(job.settings.restarts)), key=final_inertia)
+def settle(state: Clustering, x: Floats) -> Clustering:
+    """Where a start ends."""
+    while state.status == "running" and state.step < TRIAL_STEPS:
+        state = iterate(state, x, tolerance=1e-9)
+    return state
 
 
 def iterate(state: Clustering, x: Floats, tolerance: float) -> Clustering:

@@ -1,0 +1,95 @@
+"""Other clusterings of the same points, to compare: one for each k, and one for each start.
+
+They are found on a sample, when first looked at, and kept for as long as the data is.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.algorithms.contract import Job
+from engine.algorithms.kmeans.settings import KMeansSettings
+from engine.algorithms.kmeans.silhouette import mean_silhouette
+from engine.algorithms.kmeans.steps import best_start, draw_start, placed_at, settle
+from engine.arrays import Bytes, Floats, Ints
+from engine.data.prepare import Data
+
+MOST_K = 10
+STARTS_PER_K = 5
+STARTS = 8
+MOST_ROWS, LEAST_ROWS, MOST_VALUES = 2000, 300, 200_000
+
+KJob = Job[KMeansSettings]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Where one run ended."""
+
+    centroids: Floats
+    inertia: float  # of all the rows
+    labels: Bytes  # of the sample
+    silhouette: float | None = None  # of the sample
+
+
+Survey = tuple[Outcome, ...]
+_kept: WeakKeyDictionary[Data, dict[tuple[int, int | None], Survey]] = WeakKeyDictionary()
+
+
+def sample_rows(data: Data) -> Ints:
+    count = max(LEAST_ROWS, min(MOST_ROWS, MOST_VALUES // len(data.names)))
+    if len(data) <= count:
+        return np.arange(len(data))
+    return np.sort(np.random.default_rng(0).choice(len(data), count, replace=False))
+
+
+def over_k(job: KJob, *, wait: bool) -> Survey | None:
+    """The best of a few starts for k = 1, 2 … None if that is not known and there is no time."""
+    return _recall(job, None, _try_each_k if wait else None)
+
+
+def over_starts(job: KJob, *, wait: bool) -> Survey | None:
+    """Runs from random points, which go wrong more often than k-means++ does."""
+    return _recall(job, job.settings.k, _try_starts if wait else None)
+
+
+def _recall(job: KJob, k: int | None, work: Callable[[KJob], Survey] | None) -> Survey | None:
+    known = _kept.setdefault(job.data, {})
+    if work and (job.seed, k) not in known:
+        known[job.seed, k] = work(job)
+    return known.get((job.seed, k))
+
+
+def _sample(job: KJob) -> tuple[KJob, int]:
+    """The job on the sample, and how many different points that has."""
+    rows = sample_rows(job.data)
+    data = replace(job.data, x=job.data.x[rows], ids=job.data.ids[rows])
+    return replace(job, data=data), len(np.unique(data.x, axis=0))
+
+
+def _outcome(job: KJob, centroids: Floats) -> Outcome:
+    assignment = placed_at(centroids, job.data.x).assignment
+    return Outcome(centroids, assignment.inertia, assignment.labels[sample_rows(job.data)])
+
+
+def _try_each_k(job: KJob) -> Survey:
+    from scipy.spatial.distance import pdist, squareform
+
+    sample, distinct = _sample(job)
+    distances, outcomes = squareform(pdist(sample.data.x)), []
+    for k in range(1, min(MOST_K, distinct) + 1):
+        start = best_start(replace(sample, settings=KMeansSettings(k=k, restarts=STARTS_PER_K)))
+        outcome = _outcome(job, settle(start, sample.data.x).centroids)
+        outcomes.append(replace(outcome, silhouette=mean_silhouette(distances, outcome.labels)))
+    return tuple(outcomes)
+
+
+def _try_starts(job: KJob) -> Survey:
+    sample, distinct = _sample(job)
+    if distinct < job.settings.k:
+        return ()
+    sample = replace(sample, settings=KMeansSettings(k=job.settings.k, init="random"))
+    ends = (settle(draw_start(sample, attempt), sample.data.x) for attempt in range(STARTS))
+    return tuple(_outcome(job, end.centroids) for end in ends)

@@ -1,0 +1,137 @@
+"""The principal components, worked out at once and revealed one by one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from engine.algorithms.contract import Moment, State
+from engine.arrays import Floats, freeze_fields, frozen
+from engine.data.plane import Plane
+from engine.data.prepare import Data
+from engine.settings import Settings, Ui
+
+
+class PcaSettings(Settings):
+    """The angle is only for looking: it changes no component."""
+
+    components: Annotated[
+        int,
+        Field(ge=1),
+        Ui("Components", "How many directions to keep.", slider=(1, 20)),
+    ] = 2
+    angle: Annotated[
+        float,
+        Field(ge=0, le=180),
+        Ui(
+            "Your axis, degrees",
+            "An axis to turn by hand before the first step, in search of the most variance.",
+            effect="view",
+            slider=(0, 180),
+        ),
+    ] = 160.0
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """Every component of some data, the one with most variance first."""
+
+    mean: Floats
+    directions: Floats  # (components, features), each of length 1
+    variances: Floats
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @property
+    def shares(self) -> Floats:
+        return self.variances / float(self.variances.sum())
+
+    def scores(self, x: Floats, count: int) -> Floats:
+        """How far each row lies from the mean along the first few components."""
+        return (x - self.mean) @ self.directions[:count].T
+
+    def rebuilt(self, scores: Floats) -> Floats:
+        return self.mean + scores @ self.directions[: scores.shape[-1]]
+
+
+@lru_cache(maxsize=1)
+def spectrum_of(data: Data) -> Spectrum:
+    x = data.x
+    mean = x[0] + (x - x[0]).mean(axis=0)  # exact for a constant column, and sound near 1e12
+    # The covariance matrix's eigenvectors are the centred rows' singular vectors. This way never
+    # forms that matrix, so it keeps the digits of small components and suits any width.
+    _, sizes, directions = np.linalg.svd(np.linalg.qr(x - mean, mode="r"), full_matrices=False)
+    largest = directions[np.arange(len(sizes)), np.abs(directions).argmax(axis=1)]
+    sizes[sizes < 1e-13 * sizes[0]] = 0  # rounding noise
+    directions[np.ix_(sizes > 0, (x == x[0]).all(axis=0))] = 0  # likewise, in constant columns
+    return Spectrum(mean, directions * np.sign(largest)[:, None] + 0.0, sizes**2 / (len(x) - 1))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Components(State):
+    """The first `step` components have been found."""
+
+    spectrum: Spectrum
+    scores: Floats  # (rows, components to keep)
+
+    @property
+    def wanted(self) -> int:
+        return int(self.scores.shape[1])
+
+
+PMoment = Moment[PcaSettings, Components]
+
+
+@dataclass(frozen=True, eq=False)
+class Flat:
+    """The data as the canvas shows it, in the model's units: where the axis is turned."""
+
+    sides: Floats  # (2, features), of length 1; the second is zero if the canvas is only a line
+    covariance: Floats  # (2, 2)
+
+    def unit(self, degrees: float | Floats) -> Floats:
+        """The cosine and sine. On a line there is only one direction."""
+        angle = np.radians(degrees) * self.sides[1].any()
+        return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
+
+    def variance(self, degrees: float | Floats) -> Floats:
+        unit = self.unit(degrees)
+        variance: Floats = np.maximum((unit @ self.covariance * unit).sum(axis=-1), 0)
+        return variance
+
+    @property
+    def best_angle(self) -> float:
+        (across, both), (_, up) = self.covariance
+        return float(np.degrees(np.arctan2(2 * both, across - up) / 2) % 180)
+
+
+@lru_cache(maxsize=1)
+def flat_of(plane: Plane) -> Flat:
+    lengths = np.linalg.norm(plane.dual, axis=0)
+    sides = (plane.dual / np.where(lengths > 0, lengths, 1)).T
+    if abs(sides[0] @ sides[1]) > 0.5:  # the same column on both axes
+        sides[1] = 0
+    along = (plane.data.x - spectrum_of(plane.data).mean) @ sides.T
+    return Flat(frozen(sides), frozen(along.T @ along / (len(along) - 1)))
+
+
+def covariances(moment: PMoment, count: int) -> Floats:
+    """The covariance matrix of the first few features."""
+    centred = moment.job.data.x[:, :count] - moment.state.spectrum.mean[:count]
+    matrix: Floats = centred.T @ centred / (len(centred) - 1)
+    return matrix
+
+
+def example_row(moment: PMoment) -> int:
+    return moment.point or 0
+
+
+def example_cell(moment: PMoment) -> tuple[int, int]:
+    """The two features whose covariance is worked out."""
+    key, width = moment.selected("cell"), len(moment.job.data.names)
+    if key and key[0] < width and 0 < key[1] <= width:  # the table's first column holds names
+        return key[0], key[1] - 1
+    return 0, min(1, width - 1)

@@ -1,0 +1,106 @@
+"""The arithmetic of each phase of PCA."""
+
+from engine.algorithms.pca.components import PMoment, example_cell, example_row, flat_of
+from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, total, vector
+from engine.explanation import Explanation, Worked
+
+ALONG = r"C_{xx} \cos^2 \theta + 2 \, C_{xy} \cos \theta \sin \theta + C_{yy} \sin^2 \theta"
+CENTRE = r"c = x - \text{mean}"
+COVARIANCE = r"C_{ab} = \textstyle\sum_i c_{ia} \, c_{ib} \,/\, (n - 1)"
+EIGEN = r"C u = \lambda u"
+PROJECT = r"z = c \cdot u"
+REBUILD = r"\hat{x} = \text{mean} + z_1 u_1 + z_2 u_2 + \dots"
+
+
+def turn(moment: PMoment) -> Explanation:
+    flat, angle = flat_of(moment.plane), moment.job.settings.angle
+    (cos, sin), ((across, both), (_, up)) = flat.unit(angle), flat.covariance
+    working = num(across) * num(cos) ** 2 + num(2) * both * cos * sin + num(up) * num(sin) ** 2
+    variance, most = float(flat.variance(angle)), float(flat.variance(flat.best_angle))
+    sentence = "Each point casts a shadow on the axis. Turn it until the shadows spread the widest."
+    if variance >= 0.999 * most:
+        sentence = "No axis on this canvas spreads the shadows wider. PCA finds it without turning."
+    return Explanation(sentence, [ALONG], [Worked("variance", working, variance)])
+
+
+def centre(moment: PMoment) -> Explanation:
+    data, mean, row = moment.job.data, moment.state.spectrum.mean, example_row(moment)
+    lines = [
+        Worked(name, num(value) - num(middle, "mean"), value - middle)
+        for name, value, middle in zip(data.names[:3], data.x[row], mean, strict=False)
+    ]
+    return Explanation(
+        "Each feature's mean is taken away, so that every point is measured from the middle of "
+        f"the cloud. For point {data.ids[row]}:",
+        [CENTRE],
+        lines,
+    )
+
+
+def covariance(moment: PMoment) -> Explanation:
+    data, mean, (a, b) = moment.job.data, moment.state.spectrum.mean, example_cell(moment)
+    first, second = data.x[:, a] - mean[a], data.x[:, b] - mean[b]
+    products = total(first * second, lambda i: num(first[i]) * second[i], 2, example_row(moment))
+    value = first @ second / (len(data) - 1)
+    return Explanation(
+        "The covariance of two features is positive if they rise together, and negative if one "
+        "falls as the other rises. A feature's own is its variance.",
+        [COVARIANCE],
+        [Worked(f"C({data.names[a]}, {data.names[b]})", products / (len(data) - 1), value)],
+    )
+
+
+def component(moment: PMoment) -> Explanation:
+    number, spectrum = moment.state.step, moment.state.spectrum
+    variance, name = spectrum.variances[number - 1], sub("λ", number)
+    direction = vector(spectrum.directions[number - 1])
+    which = "of most variance" + (" at right angles to those before" if number > 1 else "")
+    share = num(variance) / num(spectrum.variances.sum(), "total")
+    return Explanation(
+        f"Component {number} is the direction {which}: an eigenvector u of the covariance "
+        "matrix. Its eigenvalue λ is that variance.",
+        [EIGEN],
+        [
+            f"{sub('u', number)} = {direction}, {name} = {figure(variance)}",
+            Worked("its share", share, spectrum.shares[number - 1]),
+        ],
+    )
+
+
+def project(moment: PMoment) -> Explanation:
+    state, data, row = moment.state, moment.job.data, example_row(moment)
+    centred, direction = (
+        data.x[row] - state.spectrum.mean,
+        state.spectrum.directions[state.step - 1],
+    )
+    return Explanation(
+        f"A point's score z says how far along component {state.step} its shadow falls. "
+        f"For point {data.ids[row]}:",
+        [PROJECT],
+        [Worked(sub("z", state.step), dot(centred, direction), state.scores[row, state.step - 1])],
+    )
+
+
+def reconstruct(moment: PMoment) -> Explanation:
+    state, data, row = moment.state, moment.job.data, example_row(moment)
+    spectrum, scores = state.spectrum, state.scores[row, : state.step]
+    rebuilt, directions = spectrum.rebuilt(scores), spectrum.directions[: state.step]
+    feature = int(abs(directions[-1]).argmax())
+    working = dot(scores, directions[:, feature], spectrum.mean[feature], show=2)
+    lines: list[Worked | str] = [
+        Worked(f"rebuilt {data.names[feature]}", working, rebuilt[feature])
+    ]
+    if spectrum.variances[state.step :].any():
+        error = ((data.x[row] - rebuilt) ** 2).sum()
+        lines.append(Worked("squared error", squared_distance(data.x[row], rebuilt), error))
+    else:
+        lines.append("No variance is left over, so every point is rebuilt exactly.")
+    return Explanation(
+        f"Point {data.ids[row]} is rebuilt from the mean and {counted(state.step, 'score')}, in "
+        f"place of its {counted(len(data.names), 'feature')}.",
+        [REBUILD],
+        lines,
+    )
+
+
+PHASES = {f.__name__: f for f in (turn, centre, covariance, component, project, reconstruct)}

@@ -1,0 +1,68 @@
+"""How alike the points are in the data: the p that t-SNE's map tries to match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, freeze_fields
+
+LEAST_NEIGHBOURS = 10
+WIDEST_TREE = 12  # with more features, a k-d tree rules out too little to pay
+BLOCK = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Similarities:
+    """Only a point's 3 × perplexity nearest count; the rest would get next to nothing."""
+
+    perplexity: float
+    neighbours: Ints  # (points, k), nearest first
+    squared: Floats  # the squared distances to them
+    chances: Floats  # p(j|i)
+    betas: Floats  # 1 / 2σ²
+    pairs: Ints  # every two points of which one is the other's neighbour
+    p: Floats  # (p(j|i) + p(i|j)) / 2n for each pair
+    entropy: float
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    def chance(self, i: int, j: int) -> float:
+        """p(j|i)."""
+        return float(self.chances[i, self.neighbours[i] == j].sum())
+
+
+def similarities(x: Floats, perplexity: float) -> Similarities:
+    from engine.kernels.tsne import calibrate
+
+    n = len(x)
+    if perplexity >= n - 1:  # every point would be equally like every other
+        perplexity = max(1.0, (n - 1) / 3)
+    rows = _nearest(x, min(n - 1, max(LEAST_NEIGHBOURS, int(3 * perplexity + 1))))
+    squared = np.array([((x[near] - own) ** 2).sum(1) for own, near in zip(x, rows, strict=True)])
+    order = np.lexsort((rows, squared))
+    rows, squared = np.take_along_axis(rows, order, 1), np.take_along_axis(squared, order, 1)
+    chances, betas = calibrate(squared, perplexity)
+
+    own = np.arange(n)[:, None]
+    codes, pair = np.unique(np.minimum(own, rows) * n + np.maximum(own, rows), return_inverse=True)
+    p = np.bincount(pair.ravel(), chances.ravel()) / (2 * n)
+    entropy = -2 * float((p[p > 0] * np.log(p[p > 0])).sum())
+    pairs = np.column_stack(np.divmod(codes, n))
+    return Similarities(perplexity, rows, squared, chances, betas, pairs, p, entropy)
+
+
+def _nearest(x: Floats, k: int) -> Ints:
+    """Each row's k nearest others, in any order."""
+    from engine.kernels.neighbours import nearest_others
+
+    if x.shape[1] <= WIDEST_TREE:
+        return nearest_others(x, k).rows
+    centred = x - x.mean(axis=0)
+    lengths, rows = (centred**2).sum(axis=1), np.empty((len(x), k), np.int64)
+    for start in range(0, len(x), BLOCK):
+        # |a − b|² is |b|² − 2a·b, plus an |a|² that changes no order.
+        ranks = lengths - 2 * centred[start : start + BLOCK] @ centred.T
+        np.fill_diagonal(ranks[:, start:], np.inf)
+        rows[start : start + BLOCK] = np.argpartition(ranks, k - 1)[:, :k]
+    return rows
