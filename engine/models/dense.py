@@ -13,6 +13,9 @@ from engine.errors import InputError
 
 Activation = Literal["identity", "tanh", "sigmoid", "relu", "leaky-relu", "threshold", "softmax"]
 Loss = Literal["mse", "cross-entropy"]
+Spread = Literal["random", "glorot", "he", "small", "large"]
+
+RECTIFIED = ("relu", "leaky-relu")
 
 
 @dataclass(frozen=True)
@@ -76,14 +79,17 @@ class Network:
                 )
         return frozen(np.concatenate([np.ravel(layer) for layer in layers], dtype=np.float64))
 
-    def random_parameters(self, rng: np.random.Generator) -> Floats:
-        """Weights that keep signals the same size from layer to layer: He's rule, or Glorot's."""
+    def random_parameters(self, rng: np.random.Generator, spread: Spread = "random") -> Floats:
+        """Uniform weights. The rules of He and Glorot keep signals the same size from layer to
+        layer, and "random" takes the one that suits each layer's activation."""
         flat = np.zeros(self.parameter_count)
         for layer, activation in zip(self.layers(flat), self.activations, strict=True):
             units, inputs = len(layer), layer.shape[1] - 1
-            rectified = activation in ("relu", "leaky-relu")
-            reach = np.sqrt(6 / (inputs if rectified else inputs + units))
-            layer[:, 1:] = rng.uniform(-reach, reach, (units, inputs))
-            if rectified and self.bias:
+            rectified = activation in RECTIFIED
+            he, glorot = np.sqrt(6 / inputs), np.sqrt(6 / (inputs + units))
+            suited = he if rectified else glorot
+            reach = {"random": suited, "he": he, "glorot": glorot, "small": 0.01, "large": 5.0}
+            layer[:, 1:] = rng.uniform(-reach[spread], reach[spread], (units, inputs))
+            if rectified and self.bias and spread == "random":
                 layer[:, 0] = 0.1  # so that a unit is less likely to be born dead
         return frozen(flat)

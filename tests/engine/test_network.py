@@ -176,7 +176,8 @@ def test_trouble_is_named_and_its_first_fix_cures_it(data, settings, words):
 def test_the_buttons_reshape_the_network_within_its_limits():
     def offered(hidden):
         session = Session("network", generate("moons"), {"hidden": hidden})
-        return [button.changes.get("hidden") for button in marks(session, "diagram", Button)]
+        buttons = marks(session, "diagram", Button)
+        return [button.changes.get("hidden") for button in buttons if button.text in "−+"]
 
     assert offered([1, 64]) == [None, (2, 64), (1, 63), None, (1,), (1, 64, 64)]
     assert offered([]) == [None, (4,)]

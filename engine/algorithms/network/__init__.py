@@ -1,34 +1,54 @@
 """A neural network, trained by backpropagation."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from engine.algorithms.contract import Algorithm, Notice
-from engine.algorithms.descent.steps import DescentState, adapted, advanced, batches, started
+from engine.algorithms.contract import Algorithm, Edit, Notice
+from engine.algorithms.descent.steps import batches
+from engine.algorithms.network import steps
 from engine.algorithms.network.canvas import draw_canvas
+from engine.algorithms.network.capacity import draw_capacity
 from engine.algorithms.network.diagram import draw_diagram
 from engine.algorithms.network.explain import explain
+from engine.algorithms.network.health import draw_gradients
+from engine.algorithms.network.inside import draw_hidden, draw_sum
+from engine.algorithms.network.matrices import draw_matrices
 from engine.algorithms.network.notices import notice_for
-from engine.algorithms.network.problem import (
-    NetworkJob,
-    first_parameters,
-    predictions,
-    problem_of,
-    with_new_classes,
-)
+from engine.algorithms.network.offers import offers_for
+from engine.algorithms.network.problem import NetworkJob, predictions
 from engine.algorithms.network.settings import NetworkSettings
-from engine.algorithms.network.spot import NetworkMoment, phases_of
+from engine.algorithms.network.spot import NetworkMoment, phases_of, selection
+from engine.algorithms.network.steps import NetworkState
 from engine.algorithms.network.tiles import draw_units
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
-from engine.scene.marks import Panel, Scene
+from engine.scene.grid import message_scene
+from engine.scene.marks import Focus, Panel, Scene
 
-PICTURES = {"canvas": draw_canvas, "diagram": draw_diagram, "units": draw_units}
+DIAGRAM = Panel("diagram", "Network", "diagram")
+WEIGHTS = Panel("weights", "Weights", "diagram")
+HIDDEN = Panel("hidden", "Hidden space")
+SUM = Panel("sum", "Sum")
+GRADIENTS = Panel("gradients", "Gradients", "diagram")
+UNITS = Panel("units", "Units", "diagram")
+CAPACITY = Panel("capacity", "Sizes", "diagram")
+PICTURES = {
+    "canvas": draw_canvas,
+    "diagram": draw_diagram,
+    "weights": draw_matrices,
+    "hidden": draw_hidden,
+    "sum": draw_sum,
+    "gradients": draw_gradients,
+    "units": draw_units,
+    "capacity": draw_capacity,
+}
 
 
-class NeuralNetwork(Algorithm[NetworkSettings, DescentState]):
+class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
     """A part is one batch: forward layer by layer, the loss, back again, and the update."""
 
     name = "network"
@@ -36,7 +56,7 @@ class NeuralNetwork(Algorithm[NetworkSettings, DescentState]):
     summary = "Layers of simple units learn a curved boundary by passing the blame backwards."
     settings = NetworkSettings
     example = "moons"
-    panels = (Panel("diagram", "Network", "diagram"), Panel("units", "All units", "diagram"))
+    panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
     sensitivity = "weights"
     pace = 7
     horizon = 2000
@@ -46,49 +66,73 @@ class NeuralNetwork(Algorithm[NetworkSettings, DescentState]):
             return settings.task
         return "classification" if dataset.natural_task == "classification" else "regression"
 
-    def start(self, job: NetworkJob) -> DescentState:
-        problem = problem_of(job)
-        return started(DescentState, problem, first_parameters(problem, job))
+    def panels_for(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        task = self.task(settings, dataset)
+        curves = task == "regression" or len(dataset.roles(task).features) == 1
+        inner = (SUM if curves else HIDDEN, GRADIENTS, UNITS) if settings.hidden else ()
+        if settings.compare and task == "regression":
+            return CAPACITY, replace(DIAGRAM, title="Main network"), WEIGHTS, *inner[:2]
+        return DIAGRAM, WEIGHTS, *inner
+
+    def offers(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        return offers_for(dataset, self.task(settings, dataset))
+
+    def start(self, job: NetworkJob) -> NetworkState:
+        return steps.start(job)
 
     def random_start(self, settings: NetworkSettings) -> Mapping[str, Any]:
-        return {"init": "random"}
+        return {"init": "random"} if settings.init == "zeros" else settings.refitting
 
     def parts(self, job: NetworkJob) -> int:
         return batches(job)
 
     def advance(
-        self, state: DescentState, job: NetworkJob, count: int
-    ) -> tuple[DescentState, Floats]:
-        return advanced(state, count)[:2]
+        self, state: NetworkState, job: NetworkJob, count: int
+    ) -> tuple[NetworkState, Floats]:
+        return steps.advance(state, job, count)
 
-    def measure(self, state: DescentState, job: NetworkJob) -> float:
+    def measure(self, state: NetworkState, job: NetworkJob) -> float:
         return state.loss
 
-    def adapt(self, state: DescentState, old: NetworkJob, new: NetworkJob) -> DescentState:
-        problem = problem_of(new)
-        if old.data.classes == new.data.classes:
-            return adapted(state, problem)
-        return adapted(state, problem, with_new_classes(state, old.data, new.data, problem))
+    def adapt(self, state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState:
+        return steps.adapt(state, old, new)
 
-    def phases(self, state: DescentState, job: NetworkJob) -> tuple[str, ...]:
+    def react(self, moment: NetworkMoment, handle: Focus, xy: tuple[float, float]) -> Edit | None:
+        key = selection(replace(moment, focus=handle))
+        return Edit("weight", key, xy[:1]) if key else None
+
+    def apply(self, state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
+        return steps.with_weight(state, job, edit)
+
+    def phases(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
         return phases_of(state)
 
     def explain(self, moment: NetworkMoment) -> Explanation:
         return explain(moment)
 
     def draw(self, panel: str, moment: NetworkMoment, view: View) -> Scene:
+        # The window may ask for a tab that the latest settings have just taken away.
+        if panel != "canvas" and panel not in (
+            shown.key for shown in self.panels_for(moment.job.settings, moment.job.dataset)
+        ):
+            return message_scene("This picture does not apply to this network.", view)
         return PICTURES[panel](moment, view)
 
-    def notice(self, state: DescentState, job: NetworkJob) -> Notice | None:
+    def notice(self, state: NetworkState, job: NetworkJob) -> Notice | None:
         return notice_for(state, job)
 
-    def predict(self, state: DescentState, job: NetworkJob, x: Floats) -> Floats:
-        return predictions(state.problem, job.data, state.params, x)
+    def predict(self, state: NetworkState, job: NetworkJob, x: Floats) -> Floats:
+        return predictions(state.problem, job, state.features, state.params, x)
 
-    def result(self, state: DescentState, job: NetworkJob) -> dict[str, Any]:
+    def result(self, state: NetworkState, job: NetworkJob) -> dict[str, Any]:
         problem = state.problem
         layers = problem.network.layers(problem.to_users(state.params))
-        return {"weights": [layer.tolist() for layer in layers], "loss": problem.loss(state.params)}
+        return {
+            "weights": [layer.tolist() for layer in layers],
+            "loss": problem.loss(state.params),
+            "inputs": list(state.features.names),
+            "parameters": problem.network.parameter_count,
+        }
 
 
 ALGORITHM = NeuralNetwork()

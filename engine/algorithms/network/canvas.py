@@ -1,11 +1,10 @@
 """The network's canvas: its regions or its curve, and the points that the batch uses."""
 
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.network.problem import predictions
-from engine.algorithms.network.spot import NetworkMoment, Spot, affordable_rows, spot_of
+from engine.algorithms.network.spot import NetworkMoment, Spot, affordable_rows, model_of, spot_of
 from engine.arithmetic import figure
 from engine.arrays import Bools
 from engine.scene.canvas import (
@@ -22,21 +21,28 @@ from engine.scene.marks import Key, Lines, Mark, Points, Scene
 
 GRID_WORK = 30_000_000  # multiplications for the regions; a large network gets a coarser grid
 FEWEST_CELLS = 900
+STEPPED_CELLS = 300_000  # a threshold's edge cannot be placed between cells, so it needs many
 MOST_HALOS = 200
 
 
 def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
     plane, data, problem = moment.plane, moment.job.data, moment.state.problem
     spot = spot_of(moment)
-    model = partial(predictions, problem, data, spot.params)
+    model = model_of(moment)
     facts, wrong = _scores(moment, spot, model)
+    stepped = data.task == "classification" and "threshold" in problem.network.activations
     marks: list[Mark]
     if data.task == "classification":
-        cells = min(GRID_CELLS, max(GRID_WORK // problem.network.parameter_count, FEWEST_CELLS))
+        wanted = STEPPED_CELLS if stepped and view.fine else GRID_CELLS
+        cells = min(wanted, max(GRID_WORK // problem.network.parameter_count, FEWEST_CELLS))
         marks = regions(plane, view, model, data.styles, cells=cells)
         legend = [Key("boundary", "text")]
         caption = "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong."
-        if moment.name == "start":  # half the points are wrong, and ringing them says nothing
+        if problem.network.activations[-1] == "threshold":
+            caption = (
+                "A threshold unit is all or nothing. Rings mark the points that it gets wrong."
+            )
+        elif moment.name == "start":  # half the points are wrong, and ringing them says nothing
             wrong, caption = None, "The network's guess before training. Deeper colour is surer."
     else:
         marks = [fitted_curve(plane, view, model)]
@@ -54,7 +60,8 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
     marks.append(data_points(plane, ringed=wrong))
     if moment.point is None and moment.name != "update":
         marks.append(spotlight(plane.xy[spot.row]))
-    return canvas_scene(plane, marks, facts, legend, caption)
+    scene = canvas_scene(plane, marks, facts, legend, caption)
+    return replace(scene, rough=stepped and not view.fine)
 
 
 def _scores(

@@ -1,16 +1,24 @@
 """The network's diagram: units as heat maps, weights as edges, and buttons to reshape it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.algorithms.network.by_hand import (
+    TABLE_WIDTH,
+    dial,
+    has_truth_table,
+    truth_table,
+    users_weights,
+)
+from engine.algorithms.network.problem import possible_inputs
 from engine.algorithms.network.settings import MOST_LAYERS, MOST_UNITS
 from engine.algorithms.network.spot import NetworkMoment, Spot, output_names, selection, spot_of
 from engine.algorithms.network.tiles import frame_round, unit_tiles
 from engine.arithmetic import counted, figure
 from engine.arrays import Floats, Ints
 from engine.scene.geometry import View
-from engine.scene.marks import Button, Labels, Lines, Mark, Scene
+from engine.scene.marks import Boxes, Button, Labels, Lines, Mark, Scene
 
 HEADER = 26.0  # pixels for the buttons above the layers
 FOOTER = 24.0
@@ -43,18 +51,43 @@ class Layout:
 
 
 def draw_diagram(moment: NetworkMoment, view: View) -> Scene:
-    spot = spot_of(moment)
-    layout = _layout(moment, spot, view)
+    spot, sizes = spot_of(moment), moment.state.problem.network.sizes
+    by_hand = len(sizes) <= 3 and max(sizes) <= 2 and has_truth_table(moment)
+    room = replace(view, width=view.width - int(TABLE_WIDTH)) if by_hand else view
+    layout = _layout(moment, spot, room)
     marks = [
         *_edges(moment, spot, layout),
         *unit_tiles(moment, layout.units, layout.centres, layout.size),
         frame_round(layout.centre(spot.layer, spot.unit), layout.size),
         *_names(moment, layout),
-        *_values(moment, spot, layout),
-        *_buttons(moment, layout, view),
+        *_buttons(moment, layout),
+        *_footer(moment, view),
     ]
     caption = CAPTIONS.get(moment.name, WEIGHTS).format(moment.job.data.ids[spot.row])
-    return Scene(marks, view.pixels, caption=caption)
+    if by_hand:
+        marks += truth_table(moment, view.width - 2, view.height / 2)
+    if by_hand and moment.name not in CAPTIONS:
+        marks += _dials(moment, layout)
+        caption = "Click a weight, or the bias under a unit, and type a new one."
+    return Scene([*marks, *_values(moment, spot, layout)], view.pixels, caption=caption)
+
+
+def _dials(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+    """A number on every edge and under every unit, for a network small enough."""
+    weights, inset = users_weights(moment), np.array([layout.size / 2, 0])
+    marks: list[Mark] = []
+    for layer in range(1, len(layout.centres)):
+        for unit, centre in enumerate(layout.centres[layer]):
+            starts = layout.centres[layer - 1] + inset
+            # Off the middle, where two edges would cross.
+            along = 0.68 if len(layout.centres[layer]) > 1 else 0.5
+            on_edges = starts + along * (centre - inset - starts)
+            places = [centre + np.array([0, layout.size / 2 + 13]), *on_edges]
+            marks += [
+                dial(weights, (layer, unit, slot), (float(x), float(y)), 36)
+                for slot, (x, y) in enumerate(places)
+            ]
+    return marks
 
 
 def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
@@ -71,10 +104,10 @@ def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
     widest = view.width * (0.19 if len(sizes) < 7 else 0.1)
     left, right = (
         min(14 + 6.5 * max(map(len, names)), widest)
-        for names in (moment.job.data.names, _output_labels(moment))
+        for names in (moment.state.features.names, _output_labels(moment))
     )
     width = max(view.width - left - right, 10.0 * len(sizes))
-    size = min(pitch * 0.84, 0.5 * width / len(sizes))
+    size = min(pitch * 0.84, (0.4 if max(sizes) <= 2 else 0.5) * width / len(sizes), 60)
     gap = (width - size) / (len(sizes) - 1)
     centres = []
     for layer, (shown, count) in enumerate(zip(units, places, strict=True)):
@@ -134,14 +167,15 @@ def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:
 def _output_labels(moment: NetworkMoment) -> tuple[str, ...]:
     """A lone class name beside the only output would not say what that unit gives."""
     names, kind = output_names(moment), moment.state.problem.network.activations[-1]
-    chance = moment.job.data.task == "classification" and len(names) == 1 and kind == "sigmoid"
-    return (f"P({names[0]})",) if chance else names
+    if moment.job.data.task != "classification" or len(names) > 1:
+        return names
+    return (f"P({names[0]})" if kind == "sigmoid" else "net",)
 
 
 def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     """The names of inputs and outputs, and the count of the units that did not fit."""
     reach, (left, right) = layout.size / 2 + 6, layout.margins
-    inputs = [moment.job.data.names[unit] for unit in layout.units[0]]
+    inputs = [moment.state.features.names[unit] for unit in layout.units[0]]
     labels = _output_labels(moment)
     outputs = [labels[unit] for unit in layout.units[-1]]
     marks: list[Mark] = [
@@ -191,40 +225,76 @@ def _short(value: float) -> str:
     return figure(value, 3 if 0.1 <= abs(value) < 1000 else 2)
 
 
-def _buttons(moment: NetworkMoment, layout: Layout, view: View) -> list[Mark]:
-    settings = moment.job.settings
-    hidden = settings.hidden
+def _pair(
+    moment: NetworkMoment,
+    at: tuple[float, float],
+    reach: float,
+    noun: str,
+    options: list[tuple[int, ...] | None],
+) -> list[Mark]:
+    """Buttons for one fewer and one more, each leading to its hidden layers or switched off."""
+    return [
+        Button(
+            (at[0] + side * reach, at[1]),
+            text,
+            f"{verb} {noun}",
+            {} if option is None else moment.job.settings.reshaped(option),
+            min(20.0, 2 * reach - 1),
+        )
+        for side, text, verb, option in zip((-1, 1), "−+", ("Remove", "Add"), options, strict=True)
+    ]
 
-    def pair(
-        at: tuple[float, float], reach: float, noun: str, options: list[tuple[int, ...] | None]
-    ) -> list[Mark]:
-        return [
-            Button(
-                (at[0] + side * reach, at[1]),
-                text,
-                f"{verb} {noun}",
-                {} if option is None else settings.reshaped(option),
-                min(20.0, 2 * reach - 1),
-            )
-            for side, text, verb, option in zip(
-                (-1, 1), "−+", ("Remove", "Add"), options, strict=True
-            )
-        ]
 
+def _buttons(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+    hidden, roomy = moment.job.settings.hidden, layout.gap >= 68
     marks: list[Mark] = []
-    roomy = layout.gap >= 68
     for index, size in enumerate(hidden):
         at = float(layout.centres[index + 1][0, 0]), 11.0
         options = [
             (*hidden[:index], new, *hidden[index + 1 :]) if 1 <= new <= MOST_UNITS else None
             for new in (size - 1, size + 1)
         ]
-        marks += pair(at, 21 if roomy else min(10.5, layout.gap / 4.6), "a unit", options)
+        marks += _pair(moment, at, 21 if roomy else min(10.5, layout.gap / 4.6), "a unit", options)
         if roomy:
             marks.append(Labels(np.array([at]), [str(size)], "muted"))
+    return marks
 
-    at = view.width / 2, view.height - 11.0
+
+def _footer(moment: NetworkMoment, view: View) -> list[Mark]:
+    """The choice of inputs while it is open; else the selected weight, or the count of layers."""
+    settings, y = moment.job.settings, view.height - 11.0
+    marks: list[Mark] = []
+    if len(moment.job.data.names) <= 2 and settings.degree == 1:
+        opened = settings.show_inputs
+        text, tip = "Done" if opened else "Inputs", "Give the network squares, products and sines"
+        marks.append(Button((29, y), text, tip, {"show_inputs": not opened}, 54))
+        if opened:
+            return marks + _input_switches(moment, y, view)
+    hidden, chosen = settings.hidden, selection(moment)
+    at = (146.0 if chosen else view.width / 2), y
     deeper = (*hidden, hidden[-1] if hidden else 4) if len(hidden) < MOST_LAYERS else None
-    marks += pair(at, 64, "a hidden layer", [hidden[:-1] if hidden else None, deeper])
+    marks += _pair(moment, at, 64, "a hidden layer", [hidden[:-1] if hidden else None, deeper])
     marks.append(Labels(np.array([at]), [counted(len(hidden), "hidden layer")], "muted"))
+    if chosen:
+        name = "weight" if chosen[2] else "bias"
+        marks.append(Labels(np.array([(view.width - 154, y)]), [name], "accent", align="right"))
+        marks.append(dial(users_weights(moment), chosen, (view.width - 77, y), 150))
+    return marks
+
+
+def _input_switches(moment: NetworkMoment, y: float, view: View) -> list[Mark]:
+    settings, data = moment.job.settings, moment.job.data
+    possible = possible_inputs(data)
+    width = min((view.width - 62) / len(possible), 84)
+    marks: list[Mark] = []
+    for index, (key, term) in enumerate(possible.items()):
+        on, x = key in settings.inputs, 62 + (index + 0.5) * width
+        inputs = tuple(k for k in settings.inputs if k != key) + (key,) * (not on)
+        changes = {"inputs": inputs, **settings.refitting} if possible.keys() & inputs else {}
+        tip = f"{'Remove' if on else 'Add'} the input {term.name(data.names)}"
+        short = data.names if max(map(len, data.names)) <= 2 else ("x₁", "x₂")
+        marks.append(Button((x, y), term.name(short), tip, changes, width - 4))
+        if on:
+            box = np.array([[(x - width / 2 + 2, y - 10), (x + width / 2 - 2, y + 10)]])
+            marks.append(Boxes(box, "accent", width=1.5, fill=0.15, radius=5))
     return marks

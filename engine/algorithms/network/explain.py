@@ -8,11 +8,13 @@ from engine.algorithms.descent.explain import (
     update_lines,
     with_penalty_slope,
 )
+from engine.algorithms.network.chain import chain_rule
 from engine.algorithms.network.spot import (
     NetworkMoment,
     Spot,
     brief,
     output_names,
+    selection,
     spot_of,
     unit_name,
 )
@@ -30,6 +32,7 @@ ACTIVATION_FORMULAS = {
     "sigmoid": r"a = \sigma(z) = \frac{1}{1 + e^{-z}}",
     "relu": r"a = \max(0, z)",
     "leaky-relu": r"a = \max(0.01 z, z)",
+    "threshold": r"a = 1 \;\mathrm{if}\; z \geq 0, \;\mathrm{else}\; 0",
     "softmax": r"a = e^{z} / \sum_k e^{z_k}",
 }
 GRADIENT_FORMULA = r", \qquad g = \frac{1}{n} \sum \delta \, a_{\mathrm{in}}"
@@ -39,6 +42,8 @@ LARGEST_EXPONENT = 30.0  # beyond this, eᶻ is no longer a number to work with 
 
 def explain(moment: NetworkMoment) -> Explanation:
     spot, last = spot_of(moment), moment.state.last
+    if _about_an_edge(moment, spot):
+        return _edge(moment, spot, last)
     if last is None:
         return _standing(moment, spot)
     if moment.name == "forward":
@@ -47,13 +52,38 @@ def explain(moment: NetworkMoment) -> Explanation:
     return phase(moment, spot, last)
 
 
+def _about_an_edge(moment: NetworkMoment, spot: Spot) -> bool:
+    """Whether the selected weight's gradient is at issue. A threshold unit has none to show."""
+    chosen = moment.selected("weight") and selection(moment) == (spot.layer, spot.unit, spot.slot)
+    smooth = "threshold" not in moment.state.problem.network.activations[spot.layer - 1 :]
+    return bool(chosen) and smooth and moment.name not in ("forward", "loss")
+
+
+def _edge(moment: NetworkMoment, spot: Spot, last: Update | None) -> Explanation:
+    formula, lines = chain_rule(moment, spot)
+    sentence = f"The chain rule for {_parameter_name(moment, spot)}, at {_point(moment, spot)}."
+    if last is None:
+        sentence += " Nudging it each way, and watching the loss ℓ, checks the answer."
+    elif moment.name == "backward":
+        sentence += " The gradient g is the batch's mean."
+        lines.append(_gradient(moment, spot, last))
+    else:
+        sentence += " The update uses the batch's mean."
+        lines += _moved(moment, spot, last)[:3]
+    return Explanation(sentence, [formula], lines)
+
+
 def _point(moment: NetworkMoment, spot: Spot) -> str:
     outside = moment.state.last is not None and not spot.in_batch
     return f"point {moment.job.data.ids[spot.row]}" + " (not in this batch)" * outside
 
 
 def _standing(moment: NetworkMoment, spot: Spot) -> Explanation:
-    opening = "Nothing is learned yet." if moment.name == "start" else "Training goes on from here."
+    opening = "Training goes on from here."
+    if "threshold" in moment.state.problem.network.activations:
+        opening = "These weights are yours to set."
+    elif moment.name == "start":
+        opening = "Nothing is learned yet."
     sentence = (
         f"{opening} Each unit weighs the values before it and bends the sum. "
         f"Here is {unit_name(moment, spot.layer, spot.unit)}, for {_point(moment, spot)}."
@@ -89,7 +119,7 @@ def _unit_value(moment: NetworkMoment, spot: Spot, sentence: str) -> Explanation
             guess = scale.undo(passes.a[layer][spot.at])[spot.unit]
             undone = num(a) * scale.size[spot.unit] + scale.shift[spot.unit]
             lines.append(Worked(name, undone, guess, "(undoing the target's scaling)"))
-        elif moment.job.data.task == "classification" and kind != "identity":
+        elif moment.job.data.task == "classification" and kind in ("sigmoid", "softmax"):
             lines.append(f"So the network gives class {name} a chance of {a:.1%}.")
     return Explanation(sentence, [WEIGHTED_SUM + ACTIVATION_FORMULAS[kind]], lines)
 
@@ -107,7 +137,8 @@ def _activation(kind: Activation, spot: Spot) -> Expr:
         return power(spot.unit) / total(np.exp(sums - top), power, show=2)
     if kind in ("relu", "leaky-relu"):
         return call("max", 0 if kind == "relu" else num(0.01) * z, z)
-    return num(z) if kind == "identity" else call("σ" if kind == "sigmoid" else "tanh", z)
+    functions = {"sigmoid": "σ", "tanh": "tanh", "threshold": "step"}
+    return num(z) if kind == "identity" else call(functions[kind], z)
 
 
 def _loss(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
@@ -238,15 +269,20 @@ def _gradient(moment: NetworkMoment, spot: Spot, last: Update) -> Worked:
 
 
 def _update(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
-    problem = moment.state.problem
-    recipe, index, name = problem.recipe, spot.index(problem.network), "w" if spot.slot else "b"
-    lines: Lines = [*update_lines(last, recipe, index, name)]
-    if len(lines) < 3:
+    optimizer, lines = moment.state.problem.recipe.optimizer, _moved(moment, spot, last)
+    if optimizer != "adam":  # whose own lines fill the panel
         lines.insert(0, _gradient(moment, spot, last))
-    if len(lines) < 4 and (theirs := problem.to_users(last.after)[index]) != last.after[index]:
+    sentence = f"{UPDATE_SENTENCES[optimizer]} Here is {_parameter_name(moment, spot)}."
+    return Explanation(sentence, [UPDATE_FORMULAS[optimizer]], lines)
+
+
+def _moved(moment: NetworkMoment, spot: Spot, last: Update) -> Lines:
+    problem = moment.state.problem
+    index, name = spot.index(problem.network), "w" if spot.slot else "b"
+    lines: Lines = [*update_lines(last, problem.recipe, index, name)]
+    if (theirs := problem.to_users(last.after)[index]) != last.after[index]:
         lines.append(f"In the data's own units, {name} = {figure(theirs)}.")
-    sentence = f"{UPDATE_SENTENCES[recipe.optimizer]} Here is {_parameter_name(moment, spot)}."
-    return Explanation(sentence, [UPDATE_FORMULAS[recipe.optimizer]], lines)
+    return lines
 
 
 def _parameter_name(moment: NetworkMoment, spot: Spot) -> str:

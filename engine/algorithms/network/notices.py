@@ -5,27 +5,65 @@ import numpy as np
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.explain import divergence_notice
 from engine.algorithms.descent.steps import DescentState
+from engine.algorithms.network.health import dead_units, gradient_sizes
 from engine.algorithms.network.problem import NetworkJob
 from engine.algorithms.network.spot import affordable_rows
+from engine.algorithms.network.steps import NetworkState
 from engine.arithmetic import counted, figure, rounded
 from engine.errors import Fix
 from engine.models.descent import BLOW_UP
-from engine.models.passes import activations
 
 FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
-GLANCE = 256  # the rows that are tried first; most living units show themselves on these
+VANISHED = 500.0  # how many times smaller the first layer's gradient is than the last's
 
 
-def notice_for(state: DescentState, job: NetworkJob) -> Notice | None:
+def notice_for(state: NetworkState, job: NetworkJob) -> Notice | None:
     if state.status == "diverged":
         return divergence_notice(state)
-    trouble = _twins(state, job) or _dead_units(state, job) or _flailing(state)
+    if state.status == "finished" and state.best:
+        loss, epoch = state.best
+        return Notice(
+            f"Stopped early: the loss on unseen points was lowest at epoch {epoch:,} "
+            f"({figure(loss)}), and {counted(state.step - epoch, 'more epoch')} did not better it.",
+            trouble=False,
+        )
+    trouble = _no_slope(state) or _twins(state, job) or _dead_units(state) or _flailing(state)
+    trouble = trouble or _vanishing(state)
     if trouble or state.status != "converged":
         return trouble
     return Notice(
         f"The gradient has faded to nothing after {counted(state.step, 'epoch')}, "
         f"at a loss of {figure(state.loss)}. Another start may end somewhere else.",
         trouble=False,
+    )
+
+
+def _no_slope(state: DescentState) -> Notice | None:
+    if "threshold" not in state.problem.network.activations or not (state.step or state.part):
+        return None
+    return Notice(
+        "A threshold is flat on both sides, so no gradient passes it and nothing before it can "
+        "learn. Set such weights by hand, or use a smooth activation.",
+        (Fix("Use sigmoid units", {"activation": "sigmoid", "output": "auto"}),),
+    )
+
+
+def _first_loss(state: DescentState) -> float:
+    return state.learner.ceiling / BLOW_UP * state.problem.units.loss_factor
+
+
+def _vanishing(state: DescentState) -> Notice | None:
+    """Only in a deep network that has hardly learned, since a trained one's gradient is small."""
+    kinds = state.problem.network.activations
+    if len(kinds) < 4 or not state.step or state.loss < 0.5 * _first_loss(state):
+        return None
+    first, *_, last = gradient_sizes(state.problem, state.params)
+    if first * VANISHED >= last:
+        return None
+    return Notice(
+        f"The gradient is vanishing: it shrinks at every layer on its way back, to less than "
+        f"1/{VANISHED:g} of its size by layer 1, which hardly learns.",
+        (Fix("Use tanh and a suitable start", {"activation": "tanh", "init": "random"}),),
     )
 
 
@@ -39,21 +77,16 @@ def _twins(state: DescentState, job: NetworkJob) -> Notice | None:
     )
 
 
-def _dead_units(state: DescentState, job: NetworkJob) -> Notice | None:
+def _dead_units(state: DescentState) -> Notice | None:
     """Speak up once half a layer is dead: a few dead units are normal, and do no harm."""
-    if job.settings.activation != "relu":
+    layers = dead_units(state)
+    shares = [layer.mean() for layer in layers]
+    if max(shares, default=0) < 0.5:
         return None
-    problem = state.problem
-    x = problem.examples.x[affordable_rows(problem)]
-    for rows in (x[:GLANCE], x):
-        hidden = activations(problem.network, state.params, rows)[1:-1]
-        shares = [np.mean(values.max(axis=1) == 0) for values in hidden]
-        if max(shares, default=0) < 0.5:
-            return None
-    layer = int(np.argmax(shares))
-    size = len(hidden[layer])
-    dead = round(shares[layer] * size)
-    points = "every point" if len(x) == len(problem.examples) else f"all {len(x):,} points tried"
+    layer, problem = int(np.argmax(shares)), state.problem
+    size, dead = len(layers[layer]), int(layers[layer].sum())
+    tried = len(problem.examples.x[affordable_rows(problem)])
+    points = "every point" if tried == len(problem.examples) else f"all {tried:,} points tried"
     return Notice(
         f"In layer {layer + 1}, {dead} of {counted(size, 'ReLU unit')} "
         f"{'is' if dead == 1 else 'are'} dead: the output is 0 for {points}, "
@@ -67,8 +100,7 @@ def _dead_units(state: DescentState, job: NetworkJob) -> Notice | None:
 
 def _flailing(state: DescentState) -> Notice | None:
     """Bounded activations keep the loss from exploding, however hopeless the rate."""
-    at_first = state.learner.ceiling / BLOW_UP * state.problem.units.loss_factor
-    if state.loss <= FLAILING * at_first:
+    if state.loss <= FLAILING * _first_loss(state):
         return None
     rate = state.problem.recipe.learning_rate
     lower = rounded(min(rate / 10, 0.1), 1)

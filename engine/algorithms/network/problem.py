@@ -3,9 +3,11 @@
 import numpy as np
 
 from engine.algorithms.contract import Job
+from engine.algorithms.descent.classes import two_scores
+from engine.algorithms.descent.features import Features, Term, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, converted, unscaled
-from engine.algorithms.network.settings import NetworkSettings
+from engine.algorithms.network.settings import Input, NetworkSettings
 from engine.arrays import Floats
 from engine.data.prepare import Data
 from engine.data.scaling import Scale, suitable_method
@@ -15,10 +17,36 @@ from engine.models.passes import Examples, predict
 
 NetworkJob = Job[NetworkSettings]
 
+LARGEST_WEIGHT = 1e30  # nine layers of these still give a finite output
 AUTOMATIC = Fix("Choose output and loss automatically", {"output": "auto", "loss": "auto"})
+TERMS: dict[Input, Term] = {
+    "x1": Term((0,)),
+    "x2": Term((1,)),
+    "x1^2": Term((0, 0)),
+    "x2^2": Term((1, 1)),
+    "x1*x2": Term((0, 1)),
+    "sin(x1)": Term((0,), sine=True),
+    "sin(x2)": Term((1,), sine=True),
+}
 
 
-def problem_of(job: NetworkJob) -> Problem:
+def possible_inputs(data: Data) -> dict[Input, Term]:
+    return {key: term for key, term in TERMS.items() if max(term.factors) < len(data.names)}
+
+
+def inputs_of(job: NetworkJob) -> Features:
+    """The polynomial's terms, less any feature that is switched off, and then the extra inputs."""
+    possible, chosen = possible_inputs(job.data), job.settings.inputs
+    off = [TERMS[key] for key in TERMS if key in ("x1", "x2") and key not in chosen]
+    terms = [t for t in polynomial(len(job.data.names), job.settings.degree) if t not in off]
+    terms += [term for key, term in possible.items() if key in chosen and term not in terms]
+    if not terms:
+        fix = Fix("Use the plain features", {"inputs": ("x1", "x2")})
+        raise InputError("The network has no inputs left.", fix)
+    return features_of(job, terms)
+
+
+def problem_of(job: NetworkJob, features: Features) -> Problem:
     data, settings = job.data, job.settings
     output, loss = _output_and_loss(data, settings)
     if data.task == "regression":
@@ -29,28 +57,30 @@ def problem_of(job: NetworkJob) -> Problem:
         if len(data.classes) == 2 and output != "softmax":
             y = y[:, 1:]  # one unit is enough: the chance of the second class
         scale = unscaled(y.shape[1])
-    sizes = (data.x.shape[1], *settings.hidden, y.shape[1])
-    hidden: tuple[Activation, ...] = (settings.activation,) * len(settings.hidden)
-    network = Network(sizes, (*hidden, output), loss)
-    return Problem(
-        network, Examples(data.x, y), Units(data.scale, scale), settings.recipe(job.seed)
-    )
+    sizes = (len(features.terms), *settings.hidden, y.shape[1])
+    network = Network(sizes, (*settings.bends, output), loss)
+    examples, units = Examples(features(data.x), y), Units(features.scale, scale)
+    return Problem(network, examples, units, settings.recipe(job.seed))
 
 
 def _output_and_loss(data: Data, settings: NetworkSettings) -> tuple[Activation, Loss]:
     classifying = data.task == "classification"
-    output: Activation = "softmax" if len(data.classes) > 2 else "sigmoid"
+    shared = len(data.classes) > 2 and settings.multiclass == "softmax"
+    output: Activation = "softmax" if shared else "sigmoid"
     if settings.output != "auto":
         output = settings.output
     elif not classifying and settings.loss != "cross-entropy":
         output = "identity"
-    loss: Loss = "cross-entropy" if classifying and output != "identity" else "mse"
+    elif len(data.classes) == 2 and settings.activation == "threshold":
+        output = "threshold"
+    chances = output in ("sigmoid", "softmax")
+    loss: Loss = "cross-entropy" if classifying and chances else "mse"
     if settings.loss != "auto":
         loss = settings.loss
 
     if output == "softmax" and not classifying:
         raise InputError("Softmax chooses between classes, and the target is a number.", AUTOMATIC)
-    if loss == "cross-entropy" and output == "identity":
+    if loss == "cross-entropy" and not chances:
         raise InputError("Cross-entropy needs a sigmoid or softmax output.", AUTOMATIC)
     if loss == "cross-entropy" and np.any((data.y < 0) | (data.y > 1)):
         raise InputError("Cross-entropy needs classes, or targets from 0 to 1.", AUTOMATIC)
@@ -69,16 +99,19 @@ def _target_scale(job: NetworkJob) -> Scale:
 
 def first_parameters(problem: Problem, job: NetworkJob) -> Floats:
     network, init = problem.network, job.settings.init
-    if init == "random":
-        # A stream of its own, since the same seed may have generated the data.
-        return network.random_parameters(np.random.default_rng([job.seed, 2]))
     if init == "zeros":
         return np.zeros(network.parameter_count)
+    if isinstance(init, str):
+        # A stream of its own, since the same seed may have generated the data.
+        return network.random_parameters(np.random.default_rng([job.seed, 2]), init)
+    fix = Fix("Start from random weights", {"init": "random"})
     try:
-        return problem.from_users(network.flatten(init))
+        given = network.flatten(init)
     except InputError as error:
-        fix = Fix("Start from random weights", {"init": "random"})
         raise InputError(f"The starting weights do not fit. {error}", fix) from None
+    if np.abs(given).max() > LARGEST_WEIGHT:
+        raise InputError("The starting weights are too large to work with.", fix)
+    return problem.from_users(given)
 
 
 def with_new_classes(state: DescentState, old: Data, new: Data, problem: Problem) -> Floats:
@@ -97,9 +130,14 @@ def with_new_classes(state: DescentState, old: Data, new: Data, problem: Problem
     return problem.network.flatten([*hidden, outputs])
 
 
-def predictions(problem: Problem, data: Data, params: Floats, x: Floats) -> Floats:
-    """Targets in the user's units, or a score for each class."""
-    outputs = predict(problem.network, params, x)
-    if data.task == "regression":
+def predictions(
+    problem: Problem, job: NetworkJob, features: Features, params: Floats, x: Floats
+) -> Floats:
+    """For scaled rows of the data: targets in the user's units, or a score for each class."""
+    outputs = predict(problem.network, params, features(x))
+    if job.data.task == "regression":
         return problem.units.outputs.undo(outputs)
-    return np.vstack([1 - outputs.T, outputs.T]).T if outputs.shape[1] == 1 else outputs
+    threshold, last = job.settings.threshold, problem.network.activations[-1]
+    if outputs.shape[1] == 1 or (outputs.shape[1] == 2 and last == "softmax"):
+        return two_scores(outputs[:, -1], threshold)
+    return outputs

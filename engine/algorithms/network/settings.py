@@ -1,11 +1,16 @@
 """The settings of the neural network."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
-from engine.algorithms.descent.settings import BatchSize, DescentSettings, LearningRate, Tolerance
+from engine.algorithms.descent.settings import (
+    BatchSize,
+    DescentSettings,
+    LearningRate,
+    Tolerance,
+)
 from engine.models.passes import Recipe
 from engine.settings import Ui
 
@@ -13,6 +18,27 @@ MOST_LAYERS = 8
 MOST_UNITS = 64
 
 Weights = tuple[tuple[tuple[float, ...], ...], ...]
+Bend = Literal["tanh", "sigmoid", "relu", "leaky-relu", "threshold", "identity"]
+Input = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
+AS_LIST = BeforeValidator(lambda value: (value,) if isinstance(value, int | str) else value)
+Sizes = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_UNITS)], ...], AS_LIST]
+
+BEND_NAMES: dict[object, str] = {
+    "tanh": "tanh",
+    "sigmoid": "Sigmoid",
+    "relu": "ReLU",
+    "leaky-relu": "Leaky ReLU",
+    "threshold": "Threshold",
+    "identity": "None",
+}
+
+
+def _without_pairs(value: object) -> object:
+    if value == "one-vs-one":
+        raise ValueError(
+            "one network serves all the classes; logistic-regression can vote in pairs"
+        )
+    return value
 
 
 class NetworkSettings(DescentSettings):
@@ -22,24 +48,98 @@ class NetworkSettings(DescentSettings):
     batch_size: BatchSize = 10
     tolerance: Tolerance = 0.0
     activation: Annotated[
-        Literal["tanh", "sigmoid", "relu", "leaky-relu", "identity"],
+        Bend | tuple[Bend, ...],
         Ui(
             "Activation",
             "The bend that each hidden unit gives its weighted sum. With none, the network can "
-            "only draw straight lines.",
-            names={"tanh": "tanh", "relu": "ReLU", "leaky-relu": "Leaky ReLU", "identity": "None"},
+            "only draw straight lines. A list gives one for each layer, as does the Weights tab.",
+            names=BEND_NAMES,
         ),
     ] = "tanh"
     hidden: Annotated[
-        tuple[Annotated[int, Field(ge=1, le=MOST_UNITS)], ...],
+        Sizes,
         Field(max_length=MOST_LAYERS),
-        BeforeValidator(lambda value: (value,) if isinstance(value, int) else value),
         Ui(
             "Hidden layers",
             "The units in each hidden layer, such as [4, 2]. The diagram's buttons change it too.",
             folded=True,
         ),
     ] = (5, 4)
+    l2: Annotated[
+        float,
+        Field(ge=0, le=1e12),
+        Ui(
+            "Weight decay (L2)",
+            "Adds this times Σw² to the loss, so that every update also shrinks the weights.",
+            "live",
+            slider=(0.0, 0.1),
+            log=True,
+            folded=True,
+        ),
+    ] = 0.0
+    patience: Annotated[
+        int,
+        Field(ge=0),
+        Ui(
+            "Early stopping",
+            "Stop after this many epochs without a lower loss on the validation rows.",
+            "live",
+            slider=(0, 200),
+            folded=True,
+            names={0: "off"},
+        ),
+    ] = 0
+    compare: Annotated[
+        Sizes,
+        Field(max_length=3),
+        Ui(
+            "Compare sizes",
+            "When predicting a number, also train networks with one hidden layer of these sizes, "
+            "such as [3, 5, 10].",
+            folded=True,
+        ),
+    ] = ()
+    inputs: Annotated[
+        tuple[Input, ...],
+        AS_LIST,
+        Ui(
+            "Inputs",
+            "What the network is given of the first two features: any of x1, x2, x1^2, x2^2, "
+            "x1*x2, sin(x1) and sin(x2).",
+            hidden=True,
+        ),
+    ] = ("x1", "x2")
+    show_inputs: Annotated[
+        bool,
+        Ui("Show inputs", "Whether the diagram offers the choice of inputs.", "view", hidden=True),
+    ] = False
+    degree: Annotated[
+        int,
+        Field(ge=1, le=20),
+        Ui("Degree", "Adds powers and products of the features as inputs.", folded=True),
+    ] = 1
+    multiclass: Annotated[
+        Literal["softmax", "one-vs-all"],
+        BeforeValidator(_without_pairs),
+        Ui(
+            "Many classes",
+            "With three classes or more: outputs that share one whole, or a sigmoid for each "
+            "class against the rest.",
+            folded=True,
+            names={"one-vs-all": "One-vs-all"},
+        ),
+    ] = "softmax"
+    threshold: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Ui(
+            "Decision threshold",
+            "With two classes, the second is predicted when its chance is at least this.",
+            "view",
+            slider=(0.0, 1.0),
+            folded=True,
+        ),
+    ] = 0.5
     dropout: Annotated[
         float,
         Field(ge=0, lt=1),
@@ -56,7 +156,7 @@ class NetworkSettings(DescentSettings):
         Ui("Task", "Whether to predict a class or a number. Auto goes by the target.", folded=True),
     ] = "auto"
     output: Annotated[
-        Literal["auto", "identity", "sigmoid", "softmax"],
+        Literal["auto", "identity", "sigmoid", "softmax", "threshold"],
         Ui(
             "Output",
             "The last layer's activation. Auto is identity for numbers, sigmoid for two classes "
@@ -74,17 +174,35 @@ class NetworkSettings(DescentSettings):
         ),
     ] = "auto"
     init: Annotated[
-        Literal["random", "zeros"] | Weights,
+        Literal["random", "glorot", "he", "small", "large", "zeros"] | Weights,
         Ui(
             "Start",
-            "Random weights, zeros, or for each layer a list per unit: its bias, then its weights.",
+            "How the first weights are drawn; Random suits each layer's activation. Or for each "
+            "layer a list per unit: its bias, then its weights.",
             folded=True,
+            names={"glorot": "Glorot", "he": "He", "small": "Tiny (±0.01)", "large": "Huge (±5)"},
         ),
     ] = "random"
 
     def recipe(self, seed: int) -> Recipe:
         return replace(super().recipe(seed), dropout=self.dropout)
 
+    @model_validator(mode="after")
+    def _has_activations(self) -> Self:
+        if not self.activation:
+            raise ValueError("The list of activations is empty.")
+        return self
+
+    @property
+    def bends(self) -> tuple[Bend, ...]:
+        """Each hidden layer's activation. A short list's last entry serves the deeper layers."""
+        given = (self.activation,) if isinstance(self.activation, str) else self.activation
+        return (given + given[-1:] * MOST_LAYERS)[: len(self.hidden)]
+
+    @property
+    def refitting(self) -> dict[str, object]:
+        """The change that goes with a new shape, which given weights would no longer fit."""
+        return {} if isinstance(self.init, str) else {"init": "random"}
+
     def reshaped(self, hidden: tuple[int, ...]) -> dict[str, object]:
-        """The changes that give these hidden layers; given weights would no longer fit."""
-        return {"hidden": hidden, "init": self.init if isinstance(self.init, str) else "random"}
+        return {"hidden": hidden, **self.refitting}

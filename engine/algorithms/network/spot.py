@@ -1,18 +1,21 @@
 """What a phase is about: a point, a layer, a unit in it, and one of that unit's parameters."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from engine.algorithms.contract import Moment
 from engine.algorithms.descent.steps import DescentState, Problem
+from engine.algorithms.network.problem import predictions
 from engine.algorithms.network.settings import NetworkSettings
+from engine.algorithms.network.steps import NetworkState
 from engine.arrays import Floats
 from engine.models.dense import Network
-from engine.models.passes import Probe, Recipe, probe
+from engine.models.passes import Probe, Recipe, activations, probe
+from engine.scene.canvas import Model
 
-NetworkMoment = Moment[NetworkSettings, DescentState]
+NetworkMoment = Moment[NetworkSettings, NetworkState]
 
 FRAME_WORK = 10_000_000  # the multiplications that one picture may spend on the data
 PROBED_VALUES = 50_000  # a batch with more rows × units than this is not written out row by row
@@ -72,6 +75,18 @@ def spot_of(moment: NetworkMoment) -> Spot:
     return Spot(params, row, *_parameter(moment, row), passes, at, whole, in_batch)
 
 
+def model_of(moment: NetworkMoment) -> Model:
+    """The network as the pictures show it."""
+    state = moment.state
+    return partial(predictions, state.problem, moment.job, state.features, spot_of(moment).params)
+
+
+def layer_values(moment: NetworkMoment, x: Floats) -> list[Floats]:
+    """For scaled rows of the data, each layer's values [unit, row] as the pictures show them."""
+    state = moment.state
+    return activations(state.problem.network, spot_of(moment).params, state.features(x))
+
+
 def selection(moment: NetworkMoment) -> tuple[int, int, int] | None:
     """The layer, unit and slot of the selected weight, or of the selected unit's bias."""
     unit = moment.selected("unit")
@@ -110,7 +125,7 @@ def unit_name(moment: NetworkMoment, layer: int, unit: int) -> str:
     """A unit in words, short enough for a sentence."""
     sizes = moment.state.problem.network.sizes
     if layer == 0:
-        return brief(moment.job.data.names[unit])
+        return brief(moment.state.features.names[unit])
     if layer < len(sizes) - 1:
         return f"unit {unit + 1} of layer {layer}"
     return "the output" if sizes[-1] == 1 else f"output {brief(output_names(moment)[unit])}"

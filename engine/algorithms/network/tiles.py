@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from engine.algorithms.network.spot import NetworkMoment, selection, spot_of
+from engine.algorithms.network.health import dead_units
+from engine.algorithms.network.spot import NetworkMoment, layer_values, selection
 from engine.arrays import Bytes, Floats, Ints
-from engine.models.passes import activations
 from engine.scene.canvas import class_codes, signed_codes
 from engine.scene.geometry import View
-from engine.scene.marks import Boxes, Labels, Mark, Scene, Tiles
+from engine.scene.marks import Boxes, Labels, Mark, Points, Scene, Tiles
 
 TILE_WORK = 10_000_000  # multiplications for all the heat maps together
 STRENGTH = 0.85  # of the deepest colour
@@ -35,13 +35,16 @@ def unit_tiles(
     else:
         side = int(np.clip(min(size, np.sqrt(TILE_WORK / network.parameter_count)), 8, 24))
         grid = window.grid(side, side)
-    values = activations(network, spot_of(moment).params, plane.lift(grid))
+    values = layer_values(moment, plane.lift(grid))
     marks: list[Mark] = []
     for layer, (shown, xy) in enumerate(zip(units, centres, strict=True)):
         if len(shown):
             codes, palette = _codes(moment, layer, values[layer], shown, side)
             keys = np.column_stack([np.full(len(shown), layer), shown])
             marks.append(Tiles(xy, codes, size, palette, pick="unit" if layer else None, keys=keys))
+    for dead, shown, xy in zip(dead_units(moment.state), units[1:], centres[1:], strict=False):
+        if dead.any():
+            marks.append(Points(xy[dead[shown]], "warning", min(size * 0.5, 14), "cross"))
     return marks
 
 
@@ -57,7 +60,7 @@ def _codes(
         return class_codes(data.styles[shown, None, None], own), "classes"
     if layer == 0:  # a feature that the canvas does not show is left blank
         own = own * (np.ptp(own, axis=1, keepdims=True) > 0)
-    if kinds[layer] == "sigmoid":
+    if kinds[layer] in ("sigmoid", "threshold"):
         own = 2 * own - 1
     elif kinds[layer] != "tanh":  # unbounded, so each unit has its own scale
         reach = np.abs(own).max(axis=1, keepdims=True)
