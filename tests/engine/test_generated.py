@@ -4,7 +4,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 from engine.data.catalogue import data_names, load_data
-from engine.data.generated import RECIPES, generate
+from engine.data.generated import RECIPES, WORKED, generate
 from engine.errors import InputError
 from tests.engine.checks import fingerprint
 
@@ -19,7 +19,7 @@ def test_a_set_has_the_size_asked_for_and_follows_its_seed(name):
     assert [len(generate(name, size).table) for size in (0, 1, 77)] == [0, 1, 77]
     first, again, other = (fingerprint(generate(name, 20, 0.1, seed)) for seed in (1, 1, 2))
     assert first == again != other
-    assert np.abs(arrays(generate(name))[0]).max() < 4
+    assert name in WORKED or np.abs(arrays(generate(name))[0]).max() < 4
 
 
 def test_the_gates_have_their_truth_tables():

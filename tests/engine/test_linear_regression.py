@@ -125,7 +125,7 @@ def test_the_map_has_the_true_loss_and_the_true_bottom():
     start = state(run(NAME, dataset(x, y), 0, scaling="none", l2=0.2))
     bottom, loss = start.bowl.bottom, start.problem.loss
     assert bottom == pytest.approx(fitted(Ridge(0.2 * len(x)), x, y))
-    rise = start.bowl.rise(2, np.array([-1.0]), np.array([4.0]))[0, 0]
+    rise = start.bowl.rise([0, 2], np.array([-1.0, 4.0]))
     assert loss(bottom) + rise == pytest.approx(loss(np.array([-1, bottom[1], 4, bottom[3]])))
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.steps import DescentState
-from engine.arithmetic import Expr, call, figure, num, rounded
+from engine.arithmetic import Expr, call, figure, num, rounded, total
+from engine.arrays import Floats
 from engine.data.scaling import CANVAS_REACH
 from engine.errors import Fix
 from engine.explanation import Explanation, Worked
@@ -17,6 +18,7 @@ from engine.models.passes import (
     Recipe,
 )
 
+PENALTIES = r" + \lambda_1 \sum |w| + \lambda_2 \sum w^2"
 UPDATE_SENTENCES = {
     "sgd": "Every weight takes a step against its gradient g, scaled by the learning rate η.",
     "momentum": "Every weight keeps most of its velocity v, adds its gradient g, and rolls on.",
@@ -31,6 +33,16 @@ UPDATE_FORMULAS = {
     "adam": r"w \leftarrow w - \eta\, \frac{m}{1 - \beta_1^t}"
     r" \, / \left(\sqrt{\frac{s}{1 - \beta_2^t}} + \epsilon\right)",
 }
+
+
+def with_penalty(loss: Expr, recipe: Recipe, weights: Floats) -> Expr:
+    """The data's loss, plus the penalties on `weights`, among which there is no bias."""
+    if recipe.l1:
+        sizes = total(np.abs(weights), lambda j: call("abs", weights[j]), show=1)
+        loss += num(recipe.l1, "L1") * sizes
+    if recipe.l2:
+        loss += num(recipe.l2, "L2") * total(weights**2, lambda j: num(weights[j]) ** 2, show=1)
+    return loss
 
 
 def with_penalty_slope(gradient: Expr, recipe: Recipe, weight: float) -> Expr:

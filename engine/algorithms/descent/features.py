@@ -17,7 +17,7 @@ from engine.algorithms.contract import Job
 from engine.algorithms.given import LARGEST
 from engine.arithmetic import SUPERSCRIPTS
 from engine.arrays import Floats
-from engine.data.scaling import Scale, suitable_method
+from engine.data.scaling import CANVAS_REACH, Scale
 from engine.errors import Fix, InputError
 
 MOST_TERMS = 500
@@ -61,8 +61,7 @@ def expanded(values: Floats, terms: Sequence[Term]) -> Floats:
     columns, table = np.ascontiguousarray(values.T), np.ones((len(terms), len(values)))
     for row, term in zip(table, terms, strict=True):
         for factor in term.factors:
-            row *= columns[factor]
-            np.clip(row, -LARGEST, LARGEST, out=row)
+            np.clip(row * columns[factor], -LARGEST, LARGEST, out=row)
         if term.sine:
             np.sin(row, out=row)
     return table.T
@@ -96,8 +95,8 @@ def features_of(job: Job[Any], terms: Sequence[Term], *, bias: bool = True) -> F
     if np.abs(values).max() >= LARGEST:
         raise InputError("The features’ powers are too large to work with.", STRAIGHT)
     method = data.scale.method
-    if method == "none" and job.settings.scaling == "auto":
-        method = suitable_method(values, "weights")
+    if method == "none" and job.settings.scaling == "auto" and np.abs(values).max() > CANVAS_REACH:
+        method = "standard"
     scale = Scale.fit(values, method)
     if not bias and method != "none":
         sizes = np.sqrt(np.mean(values**2, axis=0))

@@ -1,5 +1,6 @@
 """The settings of gradient descent. To change a default, declare the field again by its alias."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -63,7 +64,7 @@ Multiclass = Annotated[
         "Many classes",
         "With three classes or more: one model for all, one for each class against the rest, "
         "or one for each pair, which then vote.",
-        names={"one-vs-all": "One-vs-all", "one-vs-one": "One-vs-one"},
+        names={"softmax": "Softmax", "one-vs-all": "One-vs-all", "one-vs-one": "One-vs-one"},
     ),
 ]
 Threshold = Annotated[
@@ -118,3 +119,17 @@ class DescentSettings(Settings):
             tolerance=self.tolerance,
             seed=seed,
         )
+
+
+class UnitSettings(DescentSettings):
+    """For models with no hidden layer. No one rate suits every table, so the data chooses it."""
+
+    learning_rate: Annotated[
+        Literal["auto"] | Annotated[float, Field(gt=0, le=1e12)],
+        replace(
+            DescentSettings.declared()["learning_rate"],
+            help="How far each update moves the weights. Too low crawls, and too high explodes. "
+            "Auto picks a rate that is safe for the data.",
+        ),
+    ] = "auto"  # type: ignore[assignment]
+    degree: Degree = 1

@@ -99,3 +99,10 @@ def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:
         learner = begin(problem.network, params, problem.examples, problem.recipe)
     loss = problem.loss(learner.params)
     return replace(state, problem=problem, learner=learner, loss=loss, last=None)
+
+
+def with_weight(state: T, index: int, value: float) -> T:
+    """The state with one parameter set by hand, in the user's units."""
+    users = state.problem.to_users(state.params).copy()
+    users[index] = value
+    return adapted(state, state.problem, state.problem.from_users(users))

@@ -1,35 +1,50 @@
-"""Linear regression by gradient descent: batch, mini-batch or stochastic."""
+"""Linear regression: by hand, by grid search, by least squares, or by gradient descent."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.algorithms.contract import Algorithm, Notice
+from engine.algorithms.contract import Algorithm, Edit, Notice
 from engine.algorithms.descent import steps
-from engine.algorithms.descent.explain import divergence_notice
-from engine.algorithms.linear_regression.draw import draw_canvas
+from engine.algorithms.descent.family import ADD_ACTIVATION, DIAGRAM, has_two_classes
+from engine.algorithms.linear_regression import grid, race, shown
+from engine.algorithms.linear_regression.draw import draw_canvas, draw_diagram
+from engine.algorithms.linear_regression.exact import draw_sums, explain_exact, least_squares
 from engine.algorithms.linear_regression.explain import explain
 from engine.algorithms.linear_regression.loss_map import draw_map, start_at
-from engine.algorithms.linear_regression.shown import equation
+from engine.algorithms.linear_regression.notices import notice_for
+from engine.algorithms.linear_regression.settings import LinearSettings
+from engine.algorithms.linear_regression.solids import draw_plane, draw_surface
 from engine.algorithms.linear_regression.state import (
     LinearJob,
     LinearMoment,
-    LinearSettings,
     LinearState,
     first_weights,
     pose,
 )
 from engine.algorithms.linear_regression.trail import Trail
-from engine.arithmetic import counted, figure
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
 from engine.errors import Fix
 from engine.explanation import Explanation
-from engine.models.passes import predict
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel, Scene
+from engine.scene.solid import turned
 
-SLOW_AFTER = 1000  # epochs
+PICTURES = {
+    "canvas": draw_canvas,
+    "loss": draw_map,
+    "surface": draw_surface,
+    "diagram": draw_diagram,
+    "sums": draw_sums,
+    "plane": draw_plane,
+}
+CALM = Fix("Calm it with L2", {"l2": 0.001}, tip="A penalty on large weights smooths the curve.")
+RACE = Fix(
+    "Race the optimisers",
+    {"solver": "descent", "race": True, "init": "random"},
+    tip="SGD, momentum, RMSProp and Adam set off together over the loss map.",
+)
 
 
 class LinearRegression(Algorithm[LinearSettings, LinearState]):
@@ -37,118 +52,127 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
 
     name = "linear-regression"
     title = "Linear regression"
-    summary = "Fits a straight line by walking downhill on the mean squared error."
+    summary = "Fits a line or a curve, by making the mean squared error small."
     settings = LinearSettings
     example = "line"
-    panels = (Panel("loss", "Loss map"),)
+    panels = (
+        Panel("loss", "Loss map"),
+        Panel("surface", "3D", "diagram"),
+        DIAGRAM,
+        Panel("sums", "Sums", "diagram"),
+        Panel("plane", "Plane", "diagram"),
+    )
     sensitivity = "weights"
     pace = 3
+    horizon = 10_000  # enough for a grid over three weights
 
     def task(self, settings: LinearSettings, dataset: Dataset) -> Task:
-        return "regression"
+        classes = settings.fit_classes and dataset.natural_task == "classification"
+        return "classification" if classes else "regression"
+
+    def panels_for(self, settings: LinearSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        two_inputs = len(dataset.roles(self.task(settings, dataset)).features) == 2
+        return self.panels if two_inputs else self.panels[:-1]
+
+    def offers(self, settings: LinearSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        if has_two_classes(dataset) and not settings.fit_classes:
+            other = Fix("Fit the classes as 0, 1", {"fit_classes": True}, self.name)
+        elif settings.degree > 1:
+            other = Fix("Remove the penalty", {"l2": 0.0}) if settings.l2 else CALM
+        elif settings.solver == "grid":
+            verb = "Drop" if settings.bias else "Add"
+            other = Fix(f"{verb} the bias", {"bias": not settings.bias})
+        else:
+            other = Fix("Stop the race", {"race": False}) if settings.race else RACE
+        return ADD_ACTIVATION, other
 
     def start(self, job: LinearJob) -> LinearState:
-        problem, bowl = pose(job)
-        weights = first_weights(job, problem)
-        return steps.started(
-            LinearState, problem, weights, bowl=bowl, trail=Trail.starting(weights)
-        )
+        problem, features, bowl = pose(job)
+        solver = job.settings.solver
+        if solver == "exact":
+            weights = least_squares(problem)
+            bowl = replace(bowl, bottom=weights)
+        elif solver == "grid":
+            grid.check_size(problem)
+            weights = grid.tried(problem, 0)
+        else:
+            weights = first_weights(job, problem)
+        state = steps.started(
+            LinearState, problem, weights, features=features, bowl=bowl,
+            trail=Trail.starting(weights), status="finished" if solver == "exact" else "running",
+        )  # fmt: skip
+        return race.with_rivals(state, job) if solver == "descent" else state
 
     def random_start(self, settings: LinearSettings) -> Mapping[str, Any]:
         return {"init": "random"}
 
     def parts(self, job: LinearJob) -> int:
-        return steps.batches(job)
+        return steps.batches(job) if job.settings.solver == "descent" else 1
 
     def advance(self, state: LinearState, job: LinearJob, count: int) -> tuple[LinearState, Floats]:
-        after, curve, run = steps.advanced(state, count, keep_path=True)
-        return replace(after, trail=state.trail.extended(run.path)), curve
+        return (grid.search if job.settings.solver == "grid" else race.descend)(state, count)
 
     def measure(self, state: LinearState, job: LinearJob) -> float:
         return state.loss
 
-    def adapt(self, state: LinearState, old: LinearJob, new: LinearJob) -> LinearState:
-        problem, bowl = pose(new)
-        return replace(steps.adapted(state, problem), bowl=bowl)
+    def adapt(self, state: LinearState, old: LinearJob, new: LinearJob) -> LinearState | None:
+        if new.settings.solver != "descent" or old.data.names != new.data.names:
+            return None
+        problem, features, bowl = pose(new)
+        state = replace(steps.adapted(state, problem), features=features, bowl=bowl)
+        return race.with_rivals(state, new)
+
+    def apply(self, state: LinearState, job: LinearJob, edit: Edit) -> LinearState:
+        state = steps.with_weight(state, edit.key[0], edit.values[0])
+        state = replace(state, trail=Trail.starting(state.params), rivals=())
+        return race.with_rivals(state, job)
 
     def react(
         self, moment: LinearMoment, handle: Focus, xy: tuple[float, float]
-    ) -> Mapping[str, Any]:
+    ) -> Mapping[str, Any] | Edit | None:
+        settings, before = moment.job.settings, moment.dragged_from
+        if handle.kind == "weight":
+            return Edit("weight", handle.key, xy[:1])
+        if handle.kind == "turn":
+            return turned(settings.turn, settings.tilt, before, xy) if before else None
         return {"init": start_at(moment, xy)}
 
     def phases(self, state: LinearState, job: LinearJob) -> tuple[str, ...]:
+        if job.settings.solver == "exact":
+            return "sums", "solve"
+        if state.trial:
+            return ("try", "best") if state.status == "finished" else ("try",)
         if state.last:
             return "predict", "loss", "gradient", "update"
         return ("ready",) if state.step or state.part else ("start",)
 
     def explain(self, moment: LinearMoment) -> Explanation:
-        return explain(moment)
+        return explain_exact(moment) if moment.job.settings.solver == "exact" else explain(moment)
 
     def draw(self, panel: str, moment: LinearMoment, view: View) -> Scene:
-        return draw_canvas(moment, view) if panel == "canvas" else draw_map(moment, view)
+        return PICTURES[panel](moment, view)
 
     def notice(self, state: LinearState, job: LinearJob) -> Notice | None:
-        if state.status == "diverged":
-            return _divergence(state)
-        if state.status == "converged":
-            return Notice(
-                f"After {counted(state.step, 'epoch')} the gradient has all but vanished, so this "
-                f"is the bottom of the bowl: {equation(state.problem.to_users(state.params))}.",
-                trouble=False,
-            )
-        return _slowness(state) if state.step >= SLOW_AFTER else None
+        return notice_for(state, job)
 
     def predict(self, state: LinearState, job: LinearJob, x: Floats) -> Floats:
-        return predict(state.problem.network, state.params, x)
+        guesses = shown.model(state, state.params)(x)
+        return shown.class_scores(guesses) if job.data.task == "classification" else guesses
 
     def result(self, state: LinearState, job: LinearJob) -> dict[str, Any]:
         problem = state.problem
-        return {
+        result: dict[str, Any] = {
             "weights": problem.to_users(state.params).tolist(),
             "loss": problem.loss(state.params),
-            "learning_rate": problem.recipe.learning_rate,
         }
-
-
-def _divergence(state: LinearState) -> Notice:
-    examples, recipe = state.problem.examples, state.problem.recipe
-    if recipe.optimizer in ("rmsprop", "adam"):
-        return divergence_notice(state)
-    limit = state.bowl.stable_rate(recipe)
-    if recipe.batches(len(examples)) == 1:
-        return divergence_notice(state, limit)
-    # With batches the limit depends on the draw, so what can be named is a rate that always works.
-    plain, safe = divergence_notice(state), state.bowl.safe_rate(examples, recipe)
-    if recipe.optimizer == "momentum":
-        return plain
-    return Notice(
-        f"{plain.text} With these batches, rates up to {figure(safe, 3)} are safe.",
-        divergence_notice(state, safe).fixes,
-    )
-
-
-def _slowness(state: LinearState) -> Notice | None:
-    """Why a long run of plain descent is still well above the bottom."""
-    problem, recipe = state.problem, state.problem.recipe
-    if recipe.optimizer != "sgd" or recipe.l1:
-        return None
-    lowest = problem.loss(state.bowl.bottom)
-    if state.loss - lowest <= 0.01 * lowest + 1e-6 * problem.examples.scales[1] ** 2:
-        return None
-    text = f"The loss is {figure(state.loss)}, and the lowest possible is {figure(lowest)}: "
-    if recipe.learning_rate < min(0.01, state.bowl.safe_rate(problem.examples, recipe) / 20):
-        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
-        return Notice(text + "the rate is so low that descent crawls.", (fix,))
-    if recipe.batches(len(problem.examples)) > 1:
-        fix = Fix("Use every point", {"batch_size": 0})
-        return Notice(text + "each small batch pulls the line its own way.", (fix,), trouble=False)
-    if recipe.learning_rate >= state.bowl.stable_rate(recipe):
-        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
-        return Notice(text + "the rate is so high that updates jump across the bowl.", (fix,))
-    fix = Fix("Standardise the data", {"scaling": "standard"})
-    if problem.units.inputs.method == "standard":
-        fix = Fix("Use momentum", {"optimizer": "momentum"})
-    return Notice(text + "the bowl is a long, narrow valley, and descent crawls along it.", (fix,))
+        if job.settings.degree > 1:
+            result["terms"] = ["1", *state.features.names]
+        if job.settings.solver == "descent":
+            result["learning_rate"] = problem.recipe.learning_rate
+        if state.rivals:
+            runners = (state, *state.rivals)
+            result["race"] = {r.problem.recipe.optimizer: problem.loss(r.params) for r in runners}
+        return result
 
 
 ALGORITHM = LinearRegression()

@@ -13,34 +13,38 @@ class Bowl:
     """The loss with any L2 penalty, as a function of the weights. Training never looks at it."""
 
     bottom: Floats  # the best weights, or one such set where several tie
-    means: Floats  # of the features
-    spreads: Floats  # each feature's variance, plus the penalty
+    hessian: Floats  # the second derivatives
+    lean: float  # the slope along the bias at the bottom, which is 0 unless there is no bias
     curvature: float  # the second derivative in the steepest direction
 
     def __post_init__(self) -> None:
         freeze_fields(self)
 
     @classmethod
-    def of(cls, examples: Examples, l2: float) -> "Bowl":
+    def of(cls, examples: Examples, l2: float, *, bias: bool = True) -> "Bowl":
         x, y = examples.x, examples.y[:, 0]
         means = np.ascontiguousarray(x.T).mean(axis=1)
-        centred = x - means
+        centre, level = (means, y.mean()) if bias else (0 * means, 0.0)
+        centred = x - centre
         covariance = centred.T @ centred / len(x) + l2 * np.eye(len(means))
-        spreads = covariance.diagonal().copy()
+        spreads = covariance.diagonal()
         # Solving in standard units keeps a feature with small values from being rounded away.
-        sizes = np.where(spreads > (1e-14 * means) ** 2, np.sqrt(spreads), np.inf)
+        sizes = np.where(spreads > (1e-14 * centre) ** 2, np.sqrt(spreads), np.inf)
         inverse = np.linalg.pinv(covariance / np.outer(sizes, sizes), 1e-12, hermitian=True)
-        slopes = inverse @ (centred.T @ (y - y.mean()) / len(x) / sizes) / sizes
-        typical = np.append(1.0, means)
+        slopes = inverse @ (centred.T @ (y - level) / len(x) / sizes) / sizes
+        typical = np.append(1.0, centre)
         hessian = 2 * (np.outer(typical, typical) + np.pad(covariance, (1, 0)))
-        bottom = np.append(y.mean() - means @ slopes, slopes)
-        return cls(bottom, means, spreads, float(np.linalg.eigvalsh(hessian)[-1]))
+        hessian[0, 1:] = hessian[1:, 0] = 2 * means
+        bottom = np.append(level - centre @ slopes, slopes)
+        lean = 0.0 if bias else 2 * float(means @ slopes - y.mean())
+        steepest = np.linalg.eigvalsh(hessian if bias else hessian[1:, 1:])[-1]
+        return cls(bottom, hessian, lean, float(steepest) or 1.0)
 
-    def rise(self, index: int, biases: Floats, weights: Floats) -> Floats:
-        """The loss above the bottom, [weight, bias], with all but weight `index` at their best."""
-        across, up = biases - self.bottom[0], weights[:, None] - self.bottom[index]
-        rise: Floats = (across + self.means[index - 1] * up) ** 2 + self.spreads[index - 1] * up**2
-        return rise
+    def rise(self, pair: list[int], places: Floats) -> Floats:
+        """The loss above the bottom at places (…, 2) of two weights, the rest at their best."""
+        away = places - self.bottom[pair]
+        rise: Floats = ((away @ self.hessian[np.ix_(pair, pair)]) * away).sum(axis=-1) / 2
+        return rise + self.lean * away[..., 0] if pair[0] == 0 else rise
 
     def stable_rate(self, recipe: Recipe) -> float:
         """Descent on every row at once, plain or with momentum, diverges above exactly this."""

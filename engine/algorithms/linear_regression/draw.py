@@ -1,15 +1,20 @@
 """Linear regression on the canvas: the line, and each point's error."""
 
-from functools import partial
-
 import numpy as np
 
+from engine.algorithms.descent.diagram import Unit, draw_unit
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.state import LinearMoment
 from engine.arithmetic import figure
 from engine.arrays import Floats
-from engine.models.passes import predict
-from engine.scene.canvas import canvas_scene, canvas_window, data_points, fitted_curve, spotlight
+from engine.scene.canvas import (
+    canvas_scene,
+    canvas_window,
+    data_points,
+    fitted_curve,
+    regions,
+    spotlight,
+)
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Curve, Key, Lines, Mark, Points, Scene
 
@@ -25,10 +30,12 @@ CAPTION = "Each stroke is an error, from prediction to point."
 def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     plane, data, state = moment.plane, moment.job.data, moment.state
     problem, weights, batch = state.problem, shown.weights(moment), shown.batch(moment)
+    if data.task == "classification":
+        return _draw_classes(moment, view)
     whole = len(batch) == len(data)
     rows = batch[:: -(-len(batch) // MOST_ERRORS)]
     strokes = np.repeat(plane.xy[rows, None], 2, axis=1)  # from the prediction to the point
-    strokes[:, 0, 1] = shown.predictions(moment, data.x[rows])
+    strokes[:, 0, 1] = shown.predictions(moment, rows)
     few = len(rows) <= MOST_SQUARES
 
     marks: list[Mark] = []
@@ -46,18 +53,21 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(plane.xy[batch], "warning", 10.0 if few else 4.0, "circle"))
         legend[1] = Key("this batch’s errors", "warning")
     if state.last and moment.name == "update":
-        before = fitted_curve(plane, view, partial(predict, problem.network, state.last.before))
+        before = fitted_curve(plane, view, shown.model(state, state.last.before))
         marks.append(Curve(before.xy, "muted", 1.4, dashed=True))
-    marks.append(fitted_curve(plane, view, partial(predict, problem.network, weights)))
+    if moment.name == "try":
+        best = fitted_curve(plane, view, shown.model(state, state.params))
+        marks.append(Curve(best.xy, "text", 1.4, dashed=True))
+        legend.append(Key("best so far", "text", "dashed"))
+    marks.append(fitted_curve(plane, view, shown.model(state, weights)))
     if moment.name == "predict" and few:
         marks.append(Points(strokes[:, 0], "accent", 7.5, "circle"))
-    if moment.point is None and moment.name != "update":
+    if moment.point is None and moment.name not in ("update", "try", "best", "solve"):
         marks.append(spotlight(plane.xy[shown.row(moment)]))
 
-    facts = [
-        ("loss", figure(problem.loss(weights))),
-        ("rate", figure(problem.recipe.learning_rate)),
-    ]
+    facts = [("loss", figure(problem.loss(weights)))]
+    if moment.job.settings.solver == "descent":
+        facts.append(("rate", figure(problem.recipe.learning_rate)))
     if len(weights) == 2:
         facts.append(("line", shown.equation(problem.to_users(weights))))
     caption = CAPTIONS.get(moment.name, CAPTION) if few else CAPTION
@@ -66,6 +76,37 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     elif plane.hidden:
         caption = "Errors may end off the line."
     return canvas_scene(plane, marks, facts, legend, caption)
+
+
+def _draw_classes(moment: LinearMoment, view: View) -> Scene:
+    plane, data, weights = moment.plane, moment.job.data, shown.weights(moment)
+    model = shown.model(moment.state, weights)
+    marks = regions(plane, view, lambda x: shown.class_scores(model(x)), data.styles)
+    marks.append(data_points(plane))
+    if moment.point is None and moment.name != "update":
+        marks.append(spotlight(plane.xy[shown.row(moment)]))
+    caption = (
+        f"The sum is fitted to 0 for “{data.classes[0]}” and 1 for “{data.classes[1]}”. "
+        "Far from the line it overshoots both, which an activation would prevent."
+    )
+    facts = [("loss", figure(moment.state.problem.loss(weights)))]
+    return canvas_scene(plane, marks, facts, [Key("ŷ = 0.5", "text")], caption)
+
+
+def draw_diagram(moment: LinearMoment, view: View) -> Scene:
+    problem, weights = moment.state.problem, shown.weights(moment)
+    by_hand = moment.job.settings.solver == "descent"
+    unit = Unit(
+        moment.state.features,
+        weights,
+        problem.to_users(weights),
+        "ŷ",
+        key=() if by_hand else None,
+        bias=problem.network.bias,
+        size=problem.examples.scales[1],
+    )
+    caption = "The smallest network: a weighted sum."
+    return draw_unit(moment, view, unit, caption + " Slide or type a weight to guess." * by_hand)
 
 
 def _squares(moment: LinearMoment, view: View, strokes: Floats) -> Boxes:

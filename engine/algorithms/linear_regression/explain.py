@@ -4,18 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.descent.explain import explain_update, update_lines, with_penalty_slope
-from engine.algorithms.linear_regression import shown
+from engine.algorithms.descent.explain import (
+    PENALTIES,
+    explain_update,
+    update_lines,
+    with_penalty,
+    with_penalty_slope,
+)
+from engine.algorithms.linear_regression import grid, shown
 from engine.algorithms.linear_regression.state import LinearMoment
-from engine.arithmetic import Expr, call, counted, dot, num, sub, total
-from engine.arrays import Floats
+from engine.arithmetic import Expr, counted, dot, figure, num, sub, total, vector
+from engine.arrays import Floats, Ints
 from engine.explanation import Explanation, Worked
 from engine.models.descent import Update
 
 LINE = r"\hat{y} = w_0 + w_1 x, \qquad e = \hat{y} - y"
 PLANE = r"\hat{y} = w_0 + w_1 x_1 + w_2 x_2 + \dots, \qquad e = \hat{y} - y"
 LOSS = r"L = \frac{1}{n} \sum e^2"
-PENALTIES = r" + \lambda_1 \sum |w| + \lambda_2 \sum w^2"
+CURVE = r"\hat{y} = w_0 + w_1 x + w_2 x^2 + \dots, \qquad e = \hat{y} - y"
+TRIES = r"\text{tries} = 21^{\text{weights}}"
 GRADIENT = (
     r"g_0 = \frac{\partial L}{\partial w_0} = \frac{2}{n} \sum e, \qquad"
     r" g_j = \frac{\partial L}{\partial w_j} = \frac{2}{n} \sum e\, x_j"
@@ -24,6 +31,8 @@ GRADIENT = (
 
 def explain(moment: LinearMoment) -> Explanation:
     last = moment.state.last
+    if moment.job.settings.solver == "grid":
+        return _search(moment)
     if last is None or moment.name == "predict":
         return _predict(moment)
     return {"loss": _loss, "gradient": _gradient, "update": _update}[moment.name](moment, last)
@@ -31,7 +40,8 @@ def explain(moment: LinearMoment) -> Explanation:
 
 def _predict(moment: LinearMoment) -> Explanation:
     data, row, weights = moment.job.data, shown.row(moment), shown.weights(moment)
-    guess, target = shown.predictions(moment, data.x[row : row + 1])[0], data.y[row, 0]
+    problem = moment.state.problem
+    guess, target = shown.predictions(moment, np.array([row]))[0], problem.examples.y[row, 0]
     rows, point = shown.batch(moment), f"point {data.ids[row]}"
     if moment.state.last is None:
         sentence = (
@@ -47,65 +57,108 @@ def _predict(moment: LinearMoment) -> Explanation:
             f"This update uses only {counted(len(rows), 'point')} of {len(data):,}. Predict, and "
             f"take the error e. For {point}{'' if row in rows else ', which is not in this batch'}:"
         )
+    bias = weights[0] if problem.network.bias else None
+    formula = LINE if len(weights) == 2 else CURVE if len(data.names) == 1 else PLANE
     lines = [
-        Worked("ŷ", dot(weights[1:], data.x[row], weights[0]), guess),
+        Worked("ŷ", dot(weights[1:], problem.examples.x[row], bias), guess),
         Worked("e", num(guess) - target, guess - target),
     ]
-    return Explanation(sentence, [LINE if len(weights) == 2 else PLANE], [*lines, *_units(moment)])
+    return Explanation(sentence, [formula], [*lines, *_units(moment)])
 
 
-def _errors(moment: LinearMoment, last: Update) -> tuple[Floats, int | None]:
+def _errors(moment: LinearMoment, rows: Ints) -> tuple[Floats, int | None]:
     """The batch's errors, and where the selected point is among them."""
-    data = moment.job.data
-    errors = shown.predictions(moment, data.x.take(last.rows, axis=0)) - data.y[last.rows, 0]
-    places = np.flatnonzero(last.rows == shown.row(moment))
+    errors = shown.predictions(moment, rows) - moment.state.problem.examples.y[rows, 0]
+    places = np.flatnonzero(rows == shown.row(moment))
     return errors, int(places[0]) if len(places) else None
 
 
-def _loss(moment: LinearMoment, last: Update) -> Explanation:
-    errors, first = _errors(moment, last)
-    recipe, slopes = moment.state.problem.recipe, last.before[1:]
+def _mean_square(moment: LinearMoment) -> Expr:
+    errors, first = _errors(moment, shown.batch(moment))
     loss = total(errors**2, lambda i: num(errors[i]) ** 2, first=first) / len(errors)
-    if recipe.l1:
-        sizes = total(np.abs(slopes), lambda j: call("abs", slopes[j]), show=1)
-        loss += num(recipe.l1, "L1") * sizes
-    if recipe.l2:
-        loss += num(recipe.l2, "L2") * total(slopes**2, lambda j: num(slopes[j]) ** 2, show=1)
-    penalised = bool(recipe.l1 or recipe.l2)
-    whose = "" if len(errors) == len(moment.job.data) else " over this batch"
-    return Explanation(
-        "Square each error, so that none cancel and large ones count most. The loss L is their "
-        f"mean{whose}{', plus the penalty' * penalised}.",
-        [LOSS + PENALTIES * penalised],
-        [Worked("L", loss, last.loss)],
+    return with_penalty(loss, moment.state.problem.recipe, shown.weights(moment)[1:])
+
+
+def _search(moment: LinearMoment) -> Explanation:
+    state, problem = moment.state, moment.state.problem
+    free, tries = grid.free_weights(problem), grid.tries(problem)
+    if state.trial is None:
+        sizes = (free, grid.MANY)
+        return Explanation(
+            "Try every weight from −5 to 5 in halves, in every combination, and keep the best. "
+            "Each further weight makes it 21 times the work.",
+            [TRIES],
+            [
+                *(Worked(counted(n, "weight"), num(21) ** n, 21.0**n, "tries") for n in sizes),
+                f"That is {grid.duration(grid.MANY)}. Descent follows the slope instead.",
+            ],
+        )
+    loss, before = state.trial
+    guess, best = (
+        vector(problem.to_users(weights)[-free:])
+        for weights in (shown.weights(moment), state.params)
     )
-
-
-def _gradient(moment: LinearMoment, last: Update) -> Explanation:
-    errors, first = _errors(moment, last)
-    index = shown.slope_index(moment)
-    x = moment.job.data.x[last.rows, index - 1]
-    share: Expr = num(2) / len(errors)
-    bias = share * total(errors, lambda i: num(errors[i]), 2, first)
-    slope = share * total(errors * x, lambda i: num(errors[i]) * x[i], 2, first)
-    slope = with_penalty_slope(slope, moment.state.problem.recipe, last.before[index])
+    if moment.name == "best":
+        sentence = f"Of all {tries:,} tries, w = {best} has the lowest loss."
+        return Explanation(sentence, [LOSS], [Worked("L", _mean_square(moment), state.loss)])
+    verdict = "the best so far" if loss < before or state.step == 1 else "no better"
     return Explanation(
-        "The gradient g is how fast the loss rises with each weight. Every error pulls on the "
-        "line, and turns it more where x is large.",
-        [GRADIENT],
+        f"Try {state.step:,} of {tries:,} is w = {guess}. Its loss is {verdict}.",
+        [LOSS],
         [
-            Worked("g₀", bias, last.gradient[0]),
-            Worked(sub("g", index), slope, last.gradient[index]),
+            Worked("L", _mean_square(moment), loss),
+            f"The best is w = {best}, with a loss of {figure(state.loss)}.",
         ],
     )
 
 
+def _loss(moment: LinearMoment, last: Update) -> Explanation:
+    recipe = moment.state.problem.recipe
+    penalised = bool(recipe.l1 or recipe.l2)
+    whose = "" if len(last.rows) == len(moment.job.data) else " over this batch"
+    return Explanation(
+        "Square each error, so that none cancel and large ones count most. The loss L is their "
+        f"mean{whose}{', plus the penalty' * penalised}.",
+        [LOSS + PENALTIES * penalised],
+        [Worked("L", _mean_square(moment), last.loss)],
+    )
+
+
+def _gradient(moment: LinearMoment, last: Update) -> Explanation:
+    errors, first = _errors(moment, last.rows)
+    problem = moment.state.problem
+
+    def slope(index: int) -> Worked:
+        share = num(2) / len(errors)
+        if index == 0:
+            working = share * total(errors, lambda i: num(errors[i]), 2, first)
+        else:
+            x = problem.examples.x[last.rows, index - 1]
+            working = share * total(errors * x, lambda i: num(errors[i]) * x[i], 2, first)
+            working = with_penalty_slope(working, problem.recipe, last.before[index])
+        return Worked(sub("g", index), working, last.gradient[index])
+
+    return Explanation(
+        "The gradient g is how fast the loss rises with each weight. Every error pulls on the "
+        "line, and turns it more where x is large.",
+        [GRADIENT],
+        [slope(index) for index in _trained(moment)],
+    )
+
+
 def _update(moment: LinearMoment, last: Update) -> Explanation:
-    recipe, index = moment.state.problem.recipe, shown.slope_index(moment)
+    recipe = moment.state.problem.recipe
+    *others, index = _trained(moment)
     slope = explain_update(last, recipe, index, sub("w", index))
-    # The other optimisers take several lines for a weight, which leaves no room for the bias.
-    bias = update_lines(last, recipe, 0, "w₀") if recipe.optimizer == "sgd" else []
-    return replace(slope, lines=[*bias, *slope.lines, *_units(moment)])
+    # The other optimisers take several lines for a weight, which leaves no room for a second.
+    others = others if recipe.optimizer == "sgd" else []
+    lines = [line for i in others for line in update_lines(last, recipe, i, sub("w", i))]
+    return replace(slope, lines=[*lines, *slope.lines, *_units(moment)])
+
+
+def _trained(moment: LinearMoment) -> list[int]:
+    """The loss map's weights, without a bias that is held at zero."""
+    return [index for index in shown.pair(moment) if index or moment.state.problem.network.bias]
 
 
 def _units(moment: LinearMoment) -> list[str]:

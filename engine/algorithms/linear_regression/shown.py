@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from engine.algorithms.linear_regression.state import LinearMoment
+from engine.algorithms.linear_regression.grid import tried
+from engine.algorithms.linear_regression.state import LinearMoment, LinearState
 from engine.algorithms.linear_regression.trail import MOST_WEIGHTS
 from engine.arithmetic import figure, vector
 from engine.arrays import Floats, Ints
 from engine.models.passes import predict
+from engine.scene.canvas import Model
 
 
 def weights(moment: LinearMoment) -> Floats:
     last = moment.state.last
+    if moment.name == "try":
+        return tried(moment.state.problem, moment.state.step - 1)
     return moment.state.params if last is None or moment.name == "update" else last.before
 
 
@@ -31,8 +35,27 @@ def slope_index(moment: LinearMoment) -> int:
     return 1 + int(along.argmax())
 
 
-def predictions(moment: LinearMoment, x: Floats) -> Floats:
-    return predict(moment.state.problem.network, weights(moment), x)[:, 0]
+def pair(moment: LinearMoment) -> list[int]:
+    """The two weights across and up the loss map."""
+    index, state = slope_index(moment), moment.state
+    if state.problem.network.bias or len(state.params) == 2:
+        return [0, index]
+    return [1, max(index, 2)]
+
+
+def model(state: LinearState, params: Floats) -> Model:
+    """Predictions for the data's scaled rows."""
+    return lambda x: predict(state.problem.network, params, state.features(x))
+
+
+def class_scores(guesses: Floats) -> Floats:
+    """With classes fitted as 0 and 1, the nearer of the two wins."""
+    return np.column_stack([1 - guesses, guesses])
+
+
+def predictions(moment: LinearMoment, rows: Ints) -> Floats:
+    problem = moment.state.problem
+    return predict(problem.network, weights(moment), problem.examples.x.take(rows, axis=0))[:, 0]
 
 
 def equation(users_weights: Floats) -> str:

@@ -1,64 +1,69 @@
-"""Linear regression's settings and state, and the problem that it hands to gradient descent."""
+"""Linear regression's state, and the problem that it hands to gradient descent."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from engine.algorithms.contract import Job, Moment
-from engine.algorithms.descent.settings import DescentSettings
+from engine.algorithms.descent.family import ADD_ACTIVATION
+from engine.algorithms.descent.features import Features, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, unscaled
 from engine.algorithms.given import LARGEST, given_weights
 from engine.algorithms.linear_regression.bowl import Bowl
+from engine.algorithms.linear_regression.settings import LinearSettings
 from engine.algorithms.linear_regression.trail import Trail
 from engine.arithmetic import rounded
 from engine.arrays import Floats
 from engine.errors import Fix, InputError
 from engine.models.dense import Network
-from engine.models.passes import Examples, Recipe
-from engine.settings import Ui
+from engine.models.passes import Examples, Optimizer, Recipe
 
 USUAL_RATE = 0.1
-
-
-class LinearSettings(DescentSettings):
-    """No one rate suits every table, so by default it is chosen from the data."""
-
-    learning_rate: Annotated[
-        Literal["auto"] | Annotated[float, Field(gt=0, le=1e12)],
-        replace(
-            DescentSettings.declared()["learning_rate"],
-            help="How far each update moves the weights. Too low crawls, and too high explodes. "
-            "Auto picks a rate that is safe for the data.",
-        ),
-    ] = "auto"  # type: ignore[assignment]
-    init: Annotated[
-        Literal["zeros", "random"] | tuple[float, ...],
-        Ui(
-            "Starting weights",
-            "Zeros, random, or a list with the bias first. A click on the loss map sets them.",
-        ),
-    ] = "zeros"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearState(DescentState):
     """The target is never scaled, so predictions and losses are in the user's units."""
 
+    features: Features
     bowl: Bowl
     trail: Trail
+    rivals: tuple["LinearState", ...] = ()  # in a race, the other optimisers
+    trial: tuple[float, float] | None = None  # of the grid: this try's loss and the one to beat
 
 
 LinearJob = Job[LinearSettings]
 LinearMoment = Moment[LinearSettings, LinearState]
 
 
-def pose(job: LinearJob) -> tuple[Problem, Bowl]:
+def pose(job: LinearJob) -> tuple[Problem, Features, Bowl]:
     """Linear regression is the network with no hidden layer and no activation."""
+    data, settings = job.data, job.settings
+    y = _targets(job)
+    if np.abs(data.x).max() > LARGEST:
+        raise InputError(
+            "The features’ values are too large to work out a gradient.",
+            Fix("Standardise the data", {"scaling": "standard"}),
+        )
+    features = features_of(job, polynomial(len(data.names), settings.degree), bias=settings.bias)
+    examples = Examples(features(data.x), y)
+    bowl = Bowl.of(examples, settings.l2, bias=settings.bias)
+    network = Network((len(features.terms), 1), ("identity",), bias=settings.bias)
+    recipe = recipe_for(job, examples, bowl, settings.optimizer)
+    return Problem(network, examples, Units(features.scale, unscaled(1)), recipe), features, bowl
+
+
+def _targets(job: LinearJob) -> Floats:
     data = job.data
+    if data.task == "classification":
+        if len(data.classes) > 2:
+            raise InputError(
+                f"One weighted sum can be fitted to two classes, not {len(data.classes)}.",
+                ADD_ACTIVATION,
+            )
+        return data.labels[:, None].astype(np.float64)
     if len(data.target_names) > 1:
         raise InputError(
             f"Linear regression predicts one number, not {len(data.target_names)}.",
@@ -66,29 +71,28 @@ def pose(job: LinearJob) -> tuple[Problem, Bowl]:
         )
     if np.abs(data.y).max() > LARGEST:
         raise InputError("The target’s values are too large to work out a squared error.")
-    if np.abs(data.x).max() > LARGEST:
-        raise InputError(
-            "The features’ values are too large to work out a gradient.",
-            Fix("Standardise the data", {"scaling": "standard"}),
-        )
-    examples, recipe = Examples(data.x, data.y), job.settings.recipe(job.seed)
-    bowl = Bowl.of(examples, recipe.l2)
-    if job.settings.learning_rate == "auto":
-        recipe = replace(recipe, learning_rate=_suitable_rate(examples, recipe, bowl))
-    network = Network((len(data.names), 1), ("identity",))
-    return Problem(network, examples, Units(data.scale, unscaled(1)), recipe), bowl
+    return data.y
+
+
+def recipe_for(job: LinearJob, examples: Examples, bowl: Bowl, optimizer: Optimizer) -> Recipe:
+    recipe = replace(job.settings.recipe(job.seed), optimizer=optimizer)
+    if job.settings.learning_rate != "auto":
+        return recipe
+    return replace(recipe, learning_rate=_suitable_rate(examples, recipe, bowl))
 
 
 def first_weights(job: LinearJob, problem: Problem) -> Floats:
     init, count = job.settings.init, problem.network.parameter_count
+    x, y, bias = problem.examples.x, problem.examples.y, problem.network.bias
     if init == "zeros":
         return np.zeros(count)
     if init == "random":  # of a size that makes predictions about as large as the targets
-        sizes = np.append(1.0, [_size(column) for column in job.data.x.T])
-        reach = 2 * _size(job.data.y) / sizes / math.sqrt(count)
+        sizes = np.append(1.0, [_size(column) for column in x.T])
+        reach = 2 * _size(y) / sizes / math.sqrt(count)
         weights: Floats = np.random.default_rng(job.seed).uniform(-reach, reach)
-        return weights
-    return problem.from_users(given_weights(init, count))
+    else:
+        weights = problem.from_users(given_weights(init, count))
+    return np.append(weights[0] if bias else 0.0, weights[1:])
 
 
 def _size(values: Floats) -> float:

@@ -1,0 +1,154 @@
+"""Least squares in one go, and the table of sums from which it is worked by hand."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from engine.algorithms.descent.steps import Problem
+from engine.algorithms.linear_regression import shown
+from engine.algorithms.linear_regression.state import LinearMoment
+from engine.arithmetic import Expr, dot, figure, num, total, vector
+from engine.arrays import Floats
+from engine.errors import Fix, InputError
+from engine.explanation import Explanation, Worked
+from engine.scene.geometry import Rect, View
+from engine.scene.grid import rows_that_fit, text_grid
+from engine.scene.marks import Scene
+
+MOST_REFINED = 300  # numbers in the table; fractions are slow
+MOST_SHOWN = 5  # weights in the table of the normal equations
+SLOPE = (
+    r"w_1 = \frac{n \sum xy - \sum x \sum y}{n \sum x^2 - (\sum x)^2}, \qquad"
+    r" w_0 = \frac{\sum y - w_1 \sum x}{n}"
+)
+NORMAL = r"\sum_k w_k \sum x_j x_k = \sum x_j y, \qquad X^T X\, w = X^T y"
+
+
+def least_squares(problem: Problem) -> Floats:
+    """The best weights; where several sets tie, the smallest in standard units.
+
+    The rows themselves are factorised. Solving from the sums would lose twice as many digits.
+    """
+    if problem.recipe.l1:
+        raise InputError(
+            "With an L1 penalty there is no formula for the best weights.",
+            Fix("Use gradient descent", {"solver": "descent"}),
+            Fix("Remove the L1 penalty", {"l1": 0.0}),
+        )
+    x, y = problem.examples.x, problem.examples.y[:, 0]
+    centre, level = (x.mean(axis=0), y.mean()) if problem.network.bias else (0 * x[0], 0.0)
+    # The L2 penalty is the error on some made-up rows, one for each weight.
+    penalty = np.sqrt(len(x) * problem.recipe.l2) * np.eye(x.shape[1])
+    rows, wanted = np.vstack([x - centre, penalty]), np.append(y - level, 0 * centre)
+    sizes = np.linalg.norm(rows, axis=0)
+    sizes[sizes <= 1e-14 * np.abs(centre) * np.sqrt(len(x))] = np.inf  # a constant column
+    left, strengths, right = np.linalg.svd(rows / sizes, full_matrices=False)
+    strengths[strengths <= 1e-13 * strengths[0]] = np.inf  # a column that the others add up to
+    inverse = (right / sizes).T / strengths
+    slopes = inverse @ (left.T @ wanted)
+    if rows.size <= MOST_REFINED:  # one Newton step mends the rounding so far
+        slopes += inverse @ (inverse.T @ _pull(rows, wanted, slopes))
+    return np.append(level - centre @ slopes, slopes)
+
+
+def _pull(rows: Floats, wanted: Floats, slopes: Floats) -> Floats:
+    """Xᵀ(y − Xw) in fractions, because near the bottom its terms cancel almost entirely."""
+    x, y, w = (np.vectorize(Fraction, [object])(values) for values in (rows, wanted, slopes))
+    return np.array(x.T @ (y - x @ w), np.float64)
+
+
+@lru_cache(maxsize=2)
+def _sums(problem: Problem) -> tuple[Floats, Floats]:
+    """The columns 1, x … and y in the user's units, and the first few's sums of products."""
+    x, y = problem.units.inputs.undo(problem.examples.x), problem.examples.y
+    table = np.column_stack([np.ones(len(x)), x, y])
+    return table, table[:, : MOST_SHOWN + 1].T @ table
+
+
+def _is_line(problem: Problem) -> bool:
+    return problem.network.sizes[0] == 1
+
+
+def draw_sums(moment: LinearMoment, view: View) -> Scene:
+    problem, data = moment.state.problem, moment.job.data
+    table, sums = _sums(problem)
+    area = Rect(6, view.width - 6, view.height - 2, 4)
+    if not _is_line(problem):
+        slots = list(range(not problem.network.bias, len(moment.state.params)))
+        names, some = ("1", *moment.state.features.names), slots[:MOST_SHOWN]
+        header = ["Σ", *(f"× {names[k]}" for k in some), "× y"]
+        rows = [[names[j], *(figure(sums[j, k]) for k in (*some, -1))] for j in some]
+        lit = [(row, len(some) + 1) for row in range(len(rows))]
+        caption = "Each row is an equation: its sums, times the weights, add up to its last cell."
+        if len(some) < len(slots):
+            caption += f" These are {len(some)} of {len(slots)} weights."
+        return Scene(text_grid(header, rows, area, lit), view.pixels, caption=caption)
+
+    room = max(rows_that_fit(area) - 1, 2)
+    count = len(data) if len(data) <= room else room - 1
+    first = min(shown.row(moment) // count * count, len(data) - count)
+    rows = [
+        [str(data.ids[row]), *(figure(value, 5) for value in (x, y, x * y, x * x))]
+        for row, (_, x, y) in enumerate(table[first : first + count], first)
+    ]
+    if count < len(data):
+        rows.append([f"{len(data) - count:,} more", *"…" * 4])
+    totals = sums[0, 1], sums[0, 2], sums[1, 2], sums[1, 1]
+    rows.append(["Σ", *(figure(value, 5) for value in totals)])
+    lit = [(len(rows) - 1, column) for column in range(5)]
+    if moment.point is not None:
+        lit.append((moment.point - first, 0))
+    marks = text_grid(["point", "x", "y", "xy", "x²"], rows, area, lit)
+    caption = "These four sums, and the number of points, are all that the best line depends on."
+    return Scene(marks, view.pixels, caption=caption)
+
+
+def explain_exact(moment: LinearMoment) -> Explanation:
+    problem = moment.state.problem
+    if moment.name == "sums":
+        return _explain_sums(moment)
+    table, sums = _sums(problem)
+    weights, n = problem.to_users(moment.state.params), len(table)
+    # The penalty is on the weights as trained, which are the user's times the scale.
+    penalty = n * problem.recipe.l2 * problem.units.inputs.size[0] ** 2
+    spread = n * sums[1, 1] - sums[0, 1] ** 2
+    if _is_line(problem) and problem.network.bias and spread > 1e-9 * n * sums[1, 1]:
+        below: Expr = num(n) * sums[1, 1] - num(sums[0, 1]) ** 2
+        if penalty:
+            below += num(n * penalty, "L2")
+        slope = (num(n) * sums[1, 2] - num(sums[0, 1]) * sums[0, 2]) / below
+        bias = (num(sums[0, 2]) - num(weights[1]) * sums[0, 1]) / n
+        return Explanation(
+            "At the bottom of the bowl both slopes of the loss are zero. Solving for that gives "
+            "the line straight from the sums.",
+            [SLOPE],
+            [Worked("w₁", slope, weights[1]), Worked("w₀", bias, weights[0])],
+        )
+    row = int(not problem.network.bias)
+    left = dot(weights[row:], sums[row, row:-1])
+    if row and penalty:
+        left += num(penalty, "L2") * weights[1]
+    name = f"Σ{moment.state.features.names[0]}·y" if row else "Σy"
+    return Explanation(
+        "At the bottom of the bowl every slope of the loss is zero. That is one equation for each "
+        "weight, and they are solved together. The first:",
+        [NORMAL],
+        [Worked(name, left, sums[row, -1]), f"w = {vector(weights[row:], 5)}"],
+    )
+
+
+def _explain_sums(moment: LinearMoment) -> Explanation:
+    table, sums = _sums(moment.state.problem)
+    x, y, first = table[:, 1], table[:, -1], shown.row(moment)
+    name = "x" if _is_line(moment.state.problem) else moment.state.features.names[0]
+    return Explanation(
+        "Least squares needs no steps. Multiply the columns together, point by point, and add "
+        "each product up.",
+        lines=[
+            Worked(f"Σ{name}", total(x, lambda i: num(x[i]), 4, first), sums[0, 1]),
+            Worked("Σy", total(y, lambda i: num(y[i]), 4, first), sums[0, -1]),
+            Worked(f"Σ{name}·y", total(x * y, lambda i: num(x[i]) * y[i], 2, first), sums[1, -1]),
+            Worked(f"Σ{name}²", total(x * x, lambda i: num(x[i]) ** 2, 2, first), sums[1, 1]),
+        ],
+    )

@@ -1,0 +1,81 @@
+"""How a run of linear regression ended, or why it is slow."""
+
+from engine.algorithms.contract import Notice
+from engine.algorithms.descent.explain import divergence_notice
+from engine.algorithms.linear_regression import grid
+from engine.algorithms.linear_regression.shown import equation
+from engine.algorithms.linear_regression.state import LinearJob, LinearState
+from engine.arithmetic import counted, figure
+from engine.errors import Fix
+
+SLOW_AFTER = 1000  # epochs
+EXACT = Fix("Solve it exactly", {"solver": "exact"})
+
+
+def notice_for(state: LinearState, job: LinearJob) -> Notice | None:
+    if state.status == "running":
+        slow = job.settings.solver == "descent" and state.step >= SLOW_AFTER
+        return _slowness(state) if slow else None
+    if state.status == "diverged":
+        return _divergence(state)
+    problem = state.problem
+    model = equation(problem.to_users(state.params))
+    if job.settings.solver == "exact":
+        return Notice(f"No weights have a lower loss than {model}.", trouble=False)
+    if job.settings.solver == "grid":
+        lowest = problem.loss(state.bowl.bottom)
+        missed = state.loss - lowest > 1e-3 * lowest + 1e-9 * problem.examples.scales[1] ** 2
+        off = f" Off the grid the loss can fall to {figure(lowest)}." * missed
+        return Notice(
+            f"The best of {grid.tries(problem):,} tries is {model}.{off} "
+            f"{grid.MANY} weights would take {grid.duration(grid.MANY)}.",
+            (grid.DESCEND,),
+            trouble=False,
+        )
+    return Notice(
+        f"After {counted(state.step, 'epoch')} the gradient has all but vanished, so this "
+        f"is the bottom of the bowl: {model}.",
+        trouble=False,
+    )
+
+
+def _divergence(state: LinearState) -> Notice:
+    examples, recipe = state.problem.examples, state.problem.recipe
+    if recipe.optimizer in ("rmsprop", "adam"):
+        return divergence_notice(state)
+    limit = state.bowl.stable_rate(recipe)
+    if recipe.batches(len(examples)) == 1:
+        return divergence_notice(state, limit)
+    # With batches the limit depends on the draw, so what can be named is a rate that always works.
+    plain, safe = divergence_notice(state), state.bowl.safe_rate(examples, recipe)
+    if recipe.optimizer == "momentum":
+        return plain
+    return Notice(
+        f"{plain.text} With these batches, rates up to {figure(safe, 3)} are safe.",
+        divergence_notice(state, safe).fixes,
+    )
+
+
+def _slowness(state: LinearState) -> Notice | None:
+    """Why a long run of plain descent is still well above the bottom."""
+    problem, recipe = state.problem, state.problem.recipe
+    if recipe.optimizer != "sgd" or recipe.l1:
+        return None
+    lowest = problem.loss(state.bowl.bottom)
+    if state.loss - lowest <= 0.01 * lowest + 1e-6 * problem.examples.scales[1] ** 2:
+        return None
+    text = f"The loss is {figure(state.loss)}, and the lowest possible is {figure(lowest)}: "
+    if recipe.learning_rate < min(0.01, state.bowl.safe_rate(problem.examples, recipe) / 20):
+        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
+        return Notice(text + "the rate is so low that descent crawls.", (fix,))
+    if recipe.batches(len(problem.examples)) > 1:
+        fix = Fix("Use every point", {"batch_size": 0})
+        return Notice(text + "each small batch pulls the line its own way.", (fix,), trouble=False)
+    if recipe.learning_rate >= state.bowl.stable_rate(recipe):
+        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
+        return Notice(text + "the rate is so high that updates jump across the bowl.", (fix,))
+    fix = Fix("Standardise the data", {"scaling": "standard"})
+    if problem.units.inputs.method == "standard":
+        fix = Fix("Use momentum", {"optimizer": "momentum"})
+    text += "the bowl is a long, narrow valley, and descent crawls along it."
+    return Notice(text, (fix, EXACT))

@@ -1,0 +1,43 @@
+"""The race: the other optimisers, trained alongside the chosen one on the same batches."""
+
+from dataclasses import replace
+from typing import get_args
+
+from engine.algorithms.contract import DivergedError
+from engine.algorithms.descent import steps
+from engine.algorithms.linear_regression.state import LinearJob, LinearState, recipe_for
+from engine.arrays import Floats
+from engine.models.passes import Optimizer
+
+OPTIMIZERS: tuple[Optimizer, ...] = get_args(Optimizer)
+
+
+def with_rivals(state: LinearState, job: LinearJob) -> LinearState:
+    """Carry the rivals over to the state's problem. Any that are missing start where it is."""
+    if not job.settings.race:
+        return state
+    known, rivals = {rival.problem.recipe.optimizer: rival for rival in state.rivals}, []
+    for optimizer in (name for name in OPTIMIZERS if name != job.settings.optimizer):
+        recipe = recipe_for(job, state.problem.examples, state.bowl, optimizer)
+        problem = replace(state.problem, recipe=replace(recipe, tolerance=0.0))
+        rival = steps.adapted(known.get(optimizer) or replace(state, rivals=()), problem)
+        rivals.append(replace(rival, status="running", features=state.features, bowl=state.bowl))
+    return replace(state, rivals=tuple(rivals))
+
+
+def descend(state: LinearState, count: int) -> tuple[LinearState, Floats]:
+    """Make `count` updates, and have each rival make as many."""
+    after, curve, run = steps.advanced(state, count, keep_path=True)
+    rivals = tuple(_kept_up(rival, state, run.done) for rival in state.rivals)
+    return replace(after, trail=state.trail.extended(run.path), rivals=rivals), curve
+
+
+def _kept_up(rival: LinearState, leader: LinearState, count: int) -> LinearState:
+    """A rival that explodes stays at its last good place, and the race goes on without it."""
+    if rival.status == "diverged":
+        return rival
+    rival = replace(rival, step=leader.step, part=leader.part)
+    try:
+        return descend(rival, count)[0]
+    except DivergedError as error:
+        return replace(descend(rival, error.good)[0] if error.good else rival, status="diverged")

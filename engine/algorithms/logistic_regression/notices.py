@@ -1,0 +1,49 @@
+"""What a run of logistic regression has to say for itself."""
+
+import math
+
+from engine.algorithms.contract import Notice
+from engine.algorithms.descent.explain import divergence_notice
+from engine.algorithms.descent.family import add_layer
+from engine.algorithms.logistic_regression.models import LogisticJob, LogisticState
+from engine.arithmetic import counted, figure
+from engine.errors import Fix
+from engine.models.descent import BLOW_UP
+
+FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
+POOR = 0.3  # a loss that leaves plenty of points on the wrong side
+ENDLESS_AFTER = 300  # epochs
+TWO_CLASSES = Fix("Load two classes", command="example")
+
+
+def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
+    worst = max(state.members, key=lambda member: member.loss)
+    # The gradient is bounded, so a hopeless rate may flail about without ever overflowing.
+    if state.status == "diverged" or worst.loss > FLAILING * worst.learner.ceiling / BLOW_UP:
+        return divergence_notice(worst)
+    if state.status == "converged":
+        text = (
+            f"After {counted(state.step, 'epoch')} the gradient has all but vanished: "
+            f"no weights give a lower loss than {figure(state.loss)}."
+        )
+        if job.settings.degree > 1 or state.loss < POOR:
+            return Notice(text, trouble=False)
+        curved = Fix("Add squared features", {"degree": 2, "init": "zeros"})
+        return Notice(text, (curved, add_layer(job.dataset)), trouble=False)
+    if state.span:
+        text = (
+            "The target is a number, so the sigmoid’s 0 and 1 stand for its lowest and highest "
+            "values. Usually they stand for two classes."
+        )
+        return None if state.step else Notice(text, (TWO_CLASSES,), trouble=False)
+    unpenalised = not (job.settings.l1 or job.settings.l2)
+    # One point on the wrong side would alone cost ln 2.
+    parted = all(member.loss * len(member.rows) < math.log(2) for member in state.members)
+    if unpenalised and parted and state.step >= ENDLESS_AFTER:
+        return Notice(
+            "The classes are fully separated, so larger weights always lower the loss a little "
+            "more, and training never ends.",
+            (Fix("Add an L2 penalty", {"l2": 0.01}),),
+            trouble=False,
+        )
+    return None

@@ -1,0 +1,29 @@
+"""The settings of logistic regression."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from engine.algorithms.descent.settings import Multiclass, Threshold, UnitSettings
+from engine.settings import Ui
+
+
+class LogisticSettings(UnitSettings):
+    """`threshold` matters with two classes, and `multiclass` with more."""
+
+    threshold: Threshold = 0.5
+    multiclass: Multiclass = "softmax"
+    init: Annotated[
+        Literal["zeros", "random"] | tuple[float, ...] | tuple[tuple[float, ...], ...],
+        Ui(
+            "Starting weights",
+            "Zeros, random, or a list with the bias first; with many classes, a list of those.",
+            folded=True,
+        ),
+    ] = "zeros"
+
+    @classmethod
+    def declared(cls) -> dict[str, Ui]:
+        declared = super().declared()
+        for key in ("batch_size", "optimizer"):
+            declared[key] = replace(declared[key], folded=True)
+        return declared

@@ -1,0 +1,106 @@
+"""What one phase is about: a point, and the one output whose arithmetic is written out."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from engine.algorithms.logistic_regression.models import LogisticMoment, Member
+from engine.arrays import Floats, Ints
+from engine.models.dense import Network
+from engine.models.passes import predict
+
+
+def shown_params(moment: LogisticMoment) -> list[Floats]:
+    """Each member's weights: as they were before the update, until the update is shown."""
+    early = moment.name != "update"
+    return [m.last.before if m.last and early else m.params for m in moment.state.members]
+
+
+def output_names(moment: LogisticMoment) -> list[str]:
+    """Every member's outputs, in order."""
+    members, scheme = moment.state.members, moment.state.scheme
+    if len(members) == 1:
+        return list(members[0].yes)
+    return [f"{m.yes[0]} vs {'rest' if scheme == 'one-vs-all' else m.no}" for m in members]
+
+
+def output_styles(moment: LogisticMoment) -> Ints:
+    """The look of the class that each output speaks for."""
+    data = moment.job.data
+    names = [name for member in moment.state.members for name in member.yes]
+    return data.styles[[data.classes.index(name) for name in names]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """Some of a member's examples, run through it. Arrays are [example, output]."""
+
+    x: Floats
+    y: Floats
+    z: Floats
+    p: Floats
+
+    @classmethod
+    def of(cls, member: Member, params: Floats, places: Ints) -> "Pass":
+        network, examples = member.problem.network, member.problem.examples
+        x, y = examples.x.take(places, axis=0), examples.y.take(places, axis=0)
+        sums = predict(Network(network.sizes, ("identity",)), params, x)
+        return cls(x, y, sums, predict(network, params, x))
+
+    @cached_property
+    def losses(self) -> Floats:
+        """Each example's cross-entropy, from z because p may have rounded to 0 or 1."""
+        if self.z.shape[1] == 1:
+            z, y = self.z[:, 0], self.y[:, 0]
+            return np.asarray(z * ((z >= 0) - y) + np.log1p(np.exp(-np.abs(z))))
+        below = self.z - self.z.max(axis=1, keepdims=True)
+        return np.asarray(np.log(np.exp(below).sum(axis=1)) - (below * self.y).sum(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """`place` and `batch` count among the member's own examples."""
+
+    number: int  # among all the outputs
+    member: Member
+    output: int  # within the member
+    params: Floats
+    place: int
+    batch: Ints
+
+    @property
+    def row(self) -> int:
+        return int(self.member.rows[self.place])
+
+    @property
+    def weights(self) -> Floats:
+        return np.asarray(self.member.problem.network.layers(self.params)[0][self.output])
+
+    @cached_property
+    def own(self) -> Pass:
+        return Pass.of(self.member, self.params, np.array([self.place]))
+
+    def sample(self, most: int) -> tuple[Ints, Pass]:
+        """Evenly spread rows of the data, with their pass."""
+        count = len(self.member.rows)
+        places = np.arange(0, count, -(-count // most))
+        return self.member.rows[places], Pass.of(self.member, self.params, places)
+
+
+@lru_cache(maxsize=1)  # every panel of a frame asks
+def subject_of(moment: LogisticMoment) -> Subject:
+    """The selected model, or else the first that speaks of the selected point's class."""
+    members, data, point = moment.state.members, moment.job.data, moment.point
+    chosen, number = moment.selected("model"), 0
+    if chosen and chosen[0] < len(members) * len(members[0].yes):
+        number = chosen[0]
+    elif point is not None and len(data.classes) > 2:
+        name = data.classes[data.labels[point]]
+        sides = [(yes, member.no) for member in members for yes in member.yes]
+        number = next(index for index, side in enumerate(sides) if name in side)
+    index, output = divmod(number, len(members[0].yes))
+    member = members[index]
+    batch = member.last.rows if member.last else np.arange(len(member.rows))
+    place = int(batch[0] if point is None else np.searchsorted(member.rows, point))
+    return Subject(number, member, output, shown_params(moment)[index], place, batch)
