@@ -75,7 +75,7 @@ def project(moment: PMoment) -> Explanation:
     )
     return Explanation(
         f"A point's score z says how far along component {state.step} its shadow falls. "
-        f"For point {data.ids[row]}:",
+        f"For point {data.ids[row]}, centred as c:",
         [PROJECT],
         [Worked(sub("z", state.step), dot(centred, direction), state.scores[row, state.step - 1])],
     )
