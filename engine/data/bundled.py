@@ -1,10 +1,16 @@
-"""The tables that come with Chalkstep. `tools/make_data.py` writes their files."""
+"""The data that comes with Chalkstep. `tools/make_data.py` writes the tables' files."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.data.dataset import Layout
+import numpy as np
+
+from engine.data.dataset import Dataset, Layout
+from engine.data.media import images_data, picture_data, text_data
+from engine.data.preparation import Preparation
+from engine.data.sunset import sunset
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
@@ -43,6 +49,37 @@ class Bundled:
         return read_table(self.path, options)
 
 
+@dataclass(frozen=True)
+class Media:
+    """Images, a picture or a text, which need no reading as a table."""
+
+    name: str
+    title: str
+    credit: str
+    make: Callable[[], Dataset]
+
+    def dataset(self) -> Dataset:
+        return replace(self.make(), name=self.title, credit=self.credit)
+
+
+def _mnist() -> Dataset:
+    """It opens with a fifth held out, as a model can learn 5,000 images by heart."""
+    with np.load(FOLDER / "mnist.npz") as file:
+        dataset = images_data("", file["images"], "digit", file["digits"])
+    return replace(dataset, preparation=Preparation(split=(80, 20, 0)))
+
+
+def _house() -> Dataset:
+    rows = "........ ...rr... ..rrrr.. .rrrrrr. ..wwww.. ..w.ww.. ..w.ww.. gggggggg"
+    colours = {".": (0, 0, 90), "r": (250, 110, 50), "w": (250, 240, 200), "g": (20, 120, 40)}
+    pixels = [[colours[cell] for cell in row] for row in rows.split()]
+    return picture_data("", np.array(pixels, dtype=np.uint8))
+
+
+def _tiny_text() -> Dataset:
+    return text_data("", (FOLDER / "tiny-text.txt").read_text("utf-8"))
+
+
 _TABLES = (
     Bundled("iris", "Iris flowers", f"R. A. Fisher (1936). {UCI}."),
     Bundled("wine", "Wine cultivars", f"S. Aeberhard and M. Forina (1992). {UCI}."),
@@ -74,4 +111,17 @@ _TABLES = (
     Bundled("house-prices", "House prices (synthetic)", SYNTHETIC, synthetic=True),
     Bundled("spam", "Spam messages (synthetic)", SYNTHETIC, synthetic=True),
 )
-BUNDLED: dict[str, Bundled] = {table.name: table for table in _TABLES}
+_MEDIA = (
+    Media(
+        "mnist",
+        "Handwritten digits, 28 × 28",
+        "MNIST: Y. LeCun and C. Cortes, CC BY-SA 3.0.",
+        _mnist,
+    ),
+    Media("house", "A house, 8 × 8 (picture)", "Drawn for Chalkstep.", _house),
+    Media("sunset", "Sunset (picture)", "Drawn for Chalkstep.", sunset),
+    Media("tiny-text", "A short text", "Written for Chalkstep.", _tiny_text),
+)
+TABLES = {table.name: table for table in _TABLES}
+MEDIA = {each.name: each for each in _MEDIA}
+BUNDLED: dict[str, Bundled | Media] = {**TABLES, **MEDIA}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.data.bundled import BUNDLED
+from engine.data.bundled import BUNDLED, MEDIA, TABLES
 from engine.data.dataset import Dataset
 from engine.data.generated import RECIPES, generate
 from engine.data.media import PICTURE_SUFFIXES, read_picture, read_text
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def data_names() -> list[str]:
-    """Every set that needs no file: the generated ones, then the bundled tables."""
+    """Every set that needs no file: the generated ones, then the bundled ones."""
     return [*RECIPES, *BUNDLED]
 
 
@@ -44,12 +44,14 @@ def load_with_notes(
     name = name_or_path if isinstance(name_or_path, str) else ""
     if name in RECIPES:
         return generate(name, seed=seed), ()
-    if name not in BUNDLED and Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
+    if name in MEDIA:
+        return MEDIA[name].dataset(), ()
+    if name not in TABLES and Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
         return read_picture(Path(name_or_path)), ()
-    if name not in BUNDLED and prose:
+    if name not in TABLES and prose:
         return read_text(Path(name_or_path)), ()
     reading = read_data(name_or_path, progress)
-    if bundled := BUNDLED.get(name):
+    if bundled := TABLES.get(name):
         dataset = dataset_of(reading, bundled.title, bundled.credit)
         return replace(dataset, layout=bundled.layout), reading.notes
     return dataset_of(reading, Path(name_or_path).name), reading.notes
@@ -60,13 +62,13 @@ def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Re
     from engine.data.reading import Reading, ReadOptions, read_table
 
     if isinstance(name_or_path, str):
-        if name_or_path in RECIPES:
-            made = generate(name_or_path)
+        if name_or_path in RECIPES or name_or_path in MEDIA:
+            made = load_data(name_or_path)
             return Reading(
                 made.table, ReadOptions(header=True), (), made.features, made.targets, ()
             )
-        if name_or_path in BUNDLED:
-            return BUNDLED[name_or_path].load()
+        if name_or_path in TABLES:
+            return TABLES[name_or_path].load()
         # Unlike Path.exists, this is also quiet about names that the system cannot look up.
         if not os.path.exists(name_or_path):  # noqa: PTH110
             raise InputError(

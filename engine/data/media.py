@@ -25,6 +25,20 @@ def picture_data(name: str, pixels: Bytes, credit: str = "") -> Dataset:
     return Dataset(name, Table.of(columns), (0, 1, 2), (), credit=credit, layout=layout)
 
 
+def images_data(name: str, images: Bytes, target: str, labels: Bytes) -> Dataset:
+    """One row per grey image of (images, height, width). Labels are numbered classes, from 0."""
+    count, height, width = images.shape
+    pixels = np.ascontiguousarray(images.reshape(count, -1).T).astype(np.float64)
+    columns = [
+        Column(f"pixel {index // width} {index % width}", "number", values)
+        for index, values in enumerate(pixels)
+    ]
+    levels = tuple(str(label) for label in range(labels.max() + 1))
+    table = Table.of([*columns, Column(target, "category", labels.astype(np.float64), levels)])
+    features, layout = tuple(range(len(columns))), Layout("images", height, width)
+    return Dataset(name, table, features, (len(columns),), layout=layout)
+
+
 def read_picture(path: Path) -> Dataset:
     from PIL import Image, ImageOps
 

@@ -68,7 +68,7 @@ def adam_line(name: str, state: DeepState, index: int) -> Worked:
     mean = float(state.mean[index]) / (1 - MEAN_DECAY**state.updates)
     square = float(state.square[index]) / (1 - SQUARE_DECAY**state.updates)
     move = num(state.rate) * mean / (call("√", square) + EPSILON)
-    return Worked(name, num(state.before[index]) - move, float(state.weights[index]))
+    return Worked(name, num(state.before[index]) - move, state.weights[index])
 
 
 class DeepAlgorithm(Algorithm[S, DeepState]):
