@@ -16,7 +16,10 @@ from engine.commands.explaining import explained, explanation_lines
 from engine.commands.outcome import outcome, outcome_lines
 from engine.commands.output import Report, progress
 from engine.data.catalogue import load_with_notes
+from engine.data.preparation import Preparation
 from engine.errors import InputError, Progress
+from engine.evaluation.folds import cross_validate
+from engine.evaluation.metrics import Metrics
 from engine.saving import SUFFIX
 from engine.session import Session
 from engine.timeline.timeline import Timeline
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 MOST_COUNT = 2**32 - 1
 SLICE_SECONDS = 0.1  # between reports of progress
+AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +48,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--steps", type=_count, metavar="N", help="take N more steps, not run to the end")
     add("--seed", type=_count, metavar="S", help="for the algorithm's random choices")
-    add("--split", type=_split, metavar="70/15/15", help="percent to train, validate and test on")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--split", type=_split, metavar="70/15/15", help="shares to train, validate and test")
+    either("--folds", type=_count, metavar="K", help="also cross-validate, in K folds")
+    add("--patience", type=_count, metavar="N", help="stop N steps after the best on validation")
     add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
     add("--explain", action="store_true", help="print each step's arithmetic")
     add("--save", type=_destination, metavar="FILE.chalk", help="save the experiment afterwards")
@@ -63,17 +70,28 @@ def perform(options: Namespace) -> Report:
         steps = math.inf if algorithm.constructive else algorithm.horizon
     goal = timeline.stop.state.step + steps
     extras: Report = {"notes": list(notes)}
+    folds = None if options.folds is None else _folds(options, session, goal)
+    if options.patience and timeline.best is None:
+        raise InputError("--patience needs a model that trains, and validation rows from --split.")
+    session.stop_early(options.patience or 0)
     if not options.explain:
-        with progress("Running", not options.json) as report:
-            _run(timeline, goal, report)
+        with progress("Running", not options.json) as told:
+            _run(timeline, goal, told)
     elif options.json:
         extras["explanations"] = list(explained(session, timeline, goal))
     else:
         for line in explanation_lines(explained(session, timeline, goal), algorithm):
             print(line)
+    extras["best_step"] = best = timeline.best
+    if options.patience and best is not None:
+        timeline.seek(best)
+        extras |= {"status": "finished", "message": AT_THE_BEST}
     if options.save:
         _save(options, session, opened)
-    return outcome(session, rows, to_the_end=options.steps is None) | extras
+    report = outcome(session, rows, to_the_end=options.steps is None) | extras
+    if folds:
+        report["metrics"]["folds"] = folds
+    return report
 
 
 def lines(report: Report) -> Iterator[str]:
@@ -95,6 +113,7 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
         raise InputError(f"“{dataset.name}” has no rows.")
     supervised = algorithm.task(settings, dataset) != "clustering"
     dataset = with_roles(dataset, options.features, options.target, supervised)
+    dataset = replace(dataset, preparation=Preparation())  # a bundled set may bring a split
 
     if options.split:
         if not supervised:
@@ -136,6 +155,17 @@ def _save(options: Namespace, session: Session, opened: "Opened | None") -> None
     snapshot = capture(session, opened.pace if opened else session.algorithm.pace, thorough=True)
     with progress("Saving", not options.json) as report:
         save_experiment(options.save, snapshot, opened.screen if opened else None, report)
+
+
+def _folds(options: Namespace, session: Session, steps: float) -> list[Metrics]:
+    """The metrics of each fold, for a model that was trained on the others."""
+    dealing = {"folds": options.folds, "split_seed": session.seed}
+    if any(session.dataset.preparation.split[1:]):  # a saved run's test rows stay as they are
+        del dealing["split_seed"]
+    dataset = replace(session.dataset, preparation=session.dataset.preparation.changed(dealing))
+    with progress("Cross-validating", not options.json) as report:
+        experiment = session.algorithm, dataset, session.settings, session.seed
+        return [fold.validation.metrics for fold in cross_validate(*experiment, steps, report)]
 
 
 def _new_rows(path: str, session: Session) -> Floats:

@@ -40,17 +40,19 @@ class Playback:
         if self._ran_out:
             self.playing, self._ran_out, self._owed = True, False, 0.0
 
-    def step(self, timeline: Timeline) -> None:
-        goal = timeline.next_step() if self._goal is None else self._goal + 1
+    def hurry(self, step: float) -> None:
+        """Run flat out to a step, or to the end if that comes first."""
         self.pause()
-        self._goal = goal
+        self._goal = step
+
+    def step(self, timeline: Timeline) -> None:
+        self.hurry(timeline.next_step() if self._goal is None else self._goal + 1)
 
     def finish(self, timeline: Timeline) -> None:
         """Hurry to the end, or as far as the algorithm's horizon if it has no end."""
-        self.pause()
         algorithm = timeline.algorithm
         ahead = math.inf if algorithm.constructive else algorithm.horizon
-        self._goal = int(timeline.furthest) + ahead
+        self.hurry(int(timeline.furthest) + ahead)
 
     def advance(self, timeline: Timeline, seconds: float) -> None:
         """Do the work that is due `seconds` after the last call."""

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 from engine.algorithms import MODULES, algorithm_named
 from engine.commands import output
 from engine.data.catalogue import load_data
+from engine.data.preparation import Preparation
 from main import main
 from tests.support import result, run
 
@@ -94,7 +96,8 @@ def test_inspect(printed, report):
 def test_a_run_matches_the_engine_with_or_without_explanations(name, printed, report):
     command = f"run {name} --steps 2 --seed 4"
     plain, explained = report(command), report(f"{command} --explain")
-    session = run(name, load_data(algorithm_named(name).example), 2, seed=4)
+    whole = replace(load_data(algorithm_named(name).example), preparation=Preparation())
+    session = run(name, whole, 2, seed=4)
     assert plain["result"] == result(session) and plain["steps"] == session.moment().state.step
     accounts = explained.pop("explanations")
     assert explained == plain and plain["predictions"] is None
@@ -281,3 +284,39 @@ def test_a_closed_pipe_or_ctrl_c_ends_it_without_a_traceback():
         interrupted.send_signal(signal.SIGINT)
         assert interrupted.communicate()[1] == b"chalkstep: Interrupted.\n"
         assert (closed.stderr.read(), closed.wait(), interrupted.returncode) == (b"", 141, 130)
+
+
+def test_a_split_scores_each_part_and_can_stop_early(report):
+    stopped = report("run network --data breast-cancer --split 60/20/20 --patience 20")
+    assert [part["rows"] for part in stopped["metrics"].values()] == [341, 114, 114]
+    assert stopped["steps"] == stopped["best_step"] > 0
+    same = report(f"run network --data breast-cancer --split 60/20/20 --steps {stopped['steps']}")
+    assert same["metrics"] == stopped["metrics"]
+    assert list(report("run k-nn --data iris --split 80/20")["metrics"]) == ["train", "test"]
+
+
+def test_folds_score_every_row_once(report, printed):
+    scores = report("run decision-tree --data iris --folds 5")["metrics"]
+    assert scores["train"]["rows"] == 150
+    assert [np.sum(fold["confusion"], axis=1).tolist() for fold in scores["folds"]] == [
+        [10] * 3
+    ] * 5
+    assert "spread" in printed("run decision-tree --data iris --folds 5")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "k-nn --split 70/20",
+        "k-nn --split 0/50/50",
+        "k-nn --folds 1",
+        "k-nn --split 80/20 --folds 3",
+        "k-means --split 80/20",
+        "k-means --folds 3",
+        "network --patience 5",
+        "network --data xor --folds 5",
+    ],
+)
+def test_a_bad_split_gets_one_line(words, capsys):
+    assert main(["run", *words.split()]) == 2
+    assert capsys.readouterr().err.count("\n") == 1

@@ -17,6 +17,7 @@ from engine.algorithms.decision_tree.growth import (
     nested,
 )
 from engine.algorithms.decision_tree.tables import draw_candidates, draw_rows
+from engine.algorithms.descent.classes import leaning
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
@@ -95,6 +96,7 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
             )
         missed = f"{counted(wrong, 'point')} wrong"
         if settings.min_leaf > 1 or depth == settings.max_depth:
+            missed = f"{counted(state.wrong(state.step, settings.threshold), 'point')} wrong"
             return Notice(
                 f"The pruned tree has {size}, and gets {missed}.",
                 (Fix("Grow it fully", {"max_depth": 0, "min_leaf": 1}),),
@@ -107,7 +109,7 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
         )
 
     def predict(self, state: Growth, job: TreeJob, x: Floats) -> Floats:
-        return state.shares(job.data, state.step, x)
+        return leaning(state.shares(job.data, state.step, x), job.settings.threshold)
 
     def result(self, state: Growth, job: TreeJob) -> dict[str, Any]:
         return {"leaves": state.leaves(state.step), "tree": nested(state, job.data)}

@@ -1,13 +1,13 @@
 """The tree on the canvas: the cells of its leaves, and the cuts being tried."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from engine.algorithms.decision_tree.attributes import columns_of
 from engine.algorithms.decision_tree.growth import TreeMoment
 from engine.algorithms.decision_tree.subject import stage, subject_of
+from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats
 from engine.scene.canvas import GRID_CELLS, canvas_scene, canvas_window, data_points, regions
 from engine.scene.geometry import View
@@ -79,12 +79,19 @@ class Slice:
 def draw_canvas(moment: TreeMoment, view: View) -> Scene:
     state, plane, data, subject = moment.state, moment.plane, moment.job.data, subject_of(moment)
     done, cut = subject.done, Slice(moment, view)
+    threshold = moment.job.settings.threshold
     exact = cut.boxed and state.leaves(done) <= MOST_CELLS
     if exact:
         marks = _cells(moment, cut, done)
     else:
         cells = FINE_CELLS if view.fine else GRID_CELLS
-        marks = regions(plane, view, partial(state.shares, data, done), data.styles, cells=cells)
+        marks = regions(
+            plane,
+            view,
+            lambda x: leaning(state.shares(data, done, x), threshold),
+            data.styles,
+            cells=cells,
+        )
     legend = [Key("split", "text")]
     settled = moment.focus is None and moment.name == "split" and state.status != "running"
     if (state.step or moment.focus) and not settled:
@@ -96,15 +103,14 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
             marks.append(Points(plane.xy[rows], "accent", 18.0, "circle", opacity=0.25))
     wrong = None
     if done and len(data) <= 10 * MOST_CELLS:
-        wrong = state.tree.nodes.counts[state.reached(state.columns, done)].argmax(axis=1)
-        wrong = wrong != data.labels
+        wrong = state.said(state.reached(state.columns, done), threshold) != data.labels
     marks.append(data_points(plane, ringed=wrong))
     if cut.boxed and len(plane.lookups) == 2:
         marks.append(_stacks(moment))
     facts = [
         ("leaves", f"{state.leaves(done):,}"),
         ("depth", str(state.tree.nodes.depth[state.tree.splits.made[done] - 1])),
-        ("wrong", f"{state.wrong(done):,} of {len(data):,}"),
+        ("wrong", f"{state.wrong(done, threshold):,} of {len(data):,}"),
     ]
     caption = "Each cell is a leaf; deeper colour is purer. Inspect a point to follow its path."
     if plane.hidden:
@@ -119,7 +125,8 @@ def _cells(moment: TreeMoment, cut: Slice, done: int) -> list[Mark]:
     leaves = np.array(sorted(boxes.keys() - inner), dtype=np.int64)
     counts = state.tree.nodes.counts[leaves]
     corners = np.array([boxes[leaf] for leaf in leaves]).reshape(-1, 2, 2)
-    purity, inks = counts.max(axis=1) / counts.sum(axis=1), styles[counts.argmax(axis=1)]
+    purity = counts.max(axis=1) / counts.sum(axis=1)
+    inks = styles[state.said(leaves, moment.job.settings.threshold)]
     shades = np.digitize(purity, (0.65, 0.85, 1.0))
     marks: list[Mark] = [
         Boxes(corners[shades == shade], inks[shades == shade], 0, fill, radius=0)

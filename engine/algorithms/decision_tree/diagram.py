@@ -40,7 +40,7 @@ def draw_tree(moment: TreeMoment, view: View) -> Scene:
     widths = np.minimum(room, [max(46, 6.2 * len(text) + 14) for text in texts]).clip(min=4)
     half = np.column_stack([widths / 2, np.full(len(nodes), HEIGHT / 2)])
     boxes = np.stack([xy - half, xy + half], axis=1)
-    inks = moment.job.data.styles[state.tree.nodes.counts[nodes].argmax(axis=1)]
+    inks = moment.job.data.styles[state.said(nodes, moment.job.settings.threshold)]
     leaf = np.array([not state.children(node, subject.done) for node in nodes])
     lit = np.array(nodes) == subject.node
     marks = [
@@ -111,7 +111,8 @@ def _text(moment: TreeMoment, node: int, opened: bool) -> str:
     if opened:
         return state.question(node, digits=3)
     if not children:
-        return f"{moment.job.data.classes[state.majority(node)]} ({state.size(node):,})"
+        said = state.majority(node, moment.job.settings.threshold)
+        return f"{moment.job.data.classes[said]} ({state.size(node):,})"
     split = state.tree.splits.node[nodes.split[node] : done]
     below = (nodes.start[split] >= nodes.start[node]) & (nodes.end[split] <= nodes.end[node])
     return f"+ {np.count_nonzero(below):,}"

@@ -73,7 +73,8 @@ def _census(moment: TreeMoment, node: int) -> str:
 def _fate(moment: TreeMoment, node: int) -> str:
     """Why a leaf is one."""
     state, settings, nodes = moment.state, moment.job.settings, moment.state.tree.nodes
-    answer = f"it answers “{moment.job.data.classes[state.majority(node)]}”."
+    said = state.majority(node, moment.job.settings.threshold)
+    answer = f"it answers “{moment.job.data.classes[said]}”."
     if nodes.split[node] >= 0:
         return f"Until a question splits it, {answer}"
     if not nodes.impurity[node]:
@@ -121,7 +122,7 @@ def _remainder(moment: TreeMoment, subject: Subject) -> tuple[list[Worked], Work
 
 def _path(moment: TreeMoment, row: int, leaf: int) -> Explanation:
     state, data = moment.state, moment.job.data
-    path, winner = state.path(leaf), state.majority(leaf)
+    path, winner = state.path(leaf), state.majority(leaf, moment.job.settings.threshold)
     steps = [_turn(state, row, child) for child in path[1:]]
     lines: list[Worked | str] = list(steps)
     if len(steps) > MOST_LINES + 1:

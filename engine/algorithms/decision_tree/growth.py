@@ -8,6 +8,7 @@ from pydantic import Field
 
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.decision_tree.attributes import Attribute, attributes_of, columns_of
+from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats, Ints
 from engine.data.prepare import Data
 from engine.settings import Settings, Ui
@@ -48,6 +49,17 @@ class TreeSettings(Settings):
             "Smallest leaf", "Forbids a split that leaves fewer points in a branch.", slider=(1, 30)
         ),
     ] = 1
+    threshold: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Ui(
+            "Threshold",
+            "With two classes, the second needs this share of a leaf. At 0.5 the majority wins.",
+            "view",
+            slider=(0.0, 1.0),
+            folded=True,
+        ),
+    ] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,8 +81,16 @@ class Growth(State):
     def rows(self, node: int) -> Ints:
         return self.tree.order[self.tree.nodes.start[node] : self.tree.nodes.end[node]]
 
-    def majority(self, node: int) -> int:
-        return int(self.tree.nodes.counts[node].argmax())
+    def said(self, nodes: Ints, threshold: float) -> Ints:
+        """The class that each node answers with."""
+        counts = self.tree.nodes.counts[nodes]
+        classes: Ints = leaning(counts / counts.sum(axis=1, keepdims=True), threshold).argmax(
+            axis=1
+        )
+        return classes
+
+    def majority(self, node: int, threshold: float = 0.5) -> int:
+        return int(self.said(np.array([node]), threshold)[0])
 
     def children(self, node: int, done: int) -> range:
         split, made = self.tree.nodes.split[node], self.tree.splits.made
@@ -117,11 +137,12 @@ class Growth(State):
         shares: Floats = counts / counts.sum(axis=1, keepdims=True)
         return shares
 
-    def wrong(self, done: int) -> int:
-        """How many training rows are not of their leaf's commonest class."""
+    def wrong(self, done: int, threshold: float = 0.5) -> int:
+        """How many training rows are not of the class that their leaf answers with."""
         nodes, made = self.tree.nodes, self.tree.splits.made[done]
-        counts = nodes.counts[:made][(nodes.split[:made] < 0) | (nodes.split[:made] >= done)]
-        return int(counts.sum() - counts.max(axis=1).sum())
+        leaves = np.flatnonzero((nodes.split[:made] < 0) | (nodes.split[:made] >= done))
+        right = nodes.counts[leaves, self.said(leaves, threshold)]
+        return int(nodes.counts[leaves].sum() - right.sum())
 
 
 TreeJob = Job[TreeSettings]

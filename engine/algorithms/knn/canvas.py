@@ -5,8 +5,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from engine.algorithms.descent.classes import leaning
 from engine.algorithms.knn.query import Query, query_of
-from engine.algorithms.knn.votes import KnnMoment, predictions, query_cost
+from engine.algorithms.knn.votes import KnnMoment, KnnSettings, predictions, query_cost
 from engine.arithmetic import figure
 from engine.arrays import Ints
 from engine.data.plane import Plane
@@ -52,7 +53,7 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
     marks.append(data_points(plane, ringed=wrong if classes else None))
     if (chosen := moment.selected("neighbour")) and chosen[0] < len(query.rows):
         marks.append(spotlight(plane.xy[query.rows[chosen[0]]], "warning"))
-    winner = int(query.answer.argmax())
+    winner = int(leaning(query.answer[None], moment.job.settings.threshold).argmax())
     if query.row is None:
         marks.append(Points(query.xy[None], "text", 19.0, "star"))
         if classes and decided:
@@ -75,7 +76,7 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
 
 
 @lru_cache(maxsize=2)
-def _drawn(plane: Plane, k: int, distance: str, view: View) -> dict[bool, list[Mark]]:
+def _drawn(plane: Plane, settings: KnnSettings, view: View) -> dict[bool, list[Mark]]:
     """A boundary's rough and fine marks, kept so that moving the cursor does not redo them."""
     return {}
 
@@ -83,7 +84,7 @@ def _drawn(plane: Plane, k: int, distance: str, view: View) -> dict[bool, list[M
 def _backdrop(moment: KnnMoment, view: View) -> tuple[list[Mark], bool]:
     """The model's answer everywhere, and whether it is only rough."""
     job, plane = moment.job, moment.plane
-    drawn = _drawn(plane, job.settings.k, job.settings.distance, replace(view, fine=False))
+    drawn = _drawn(plane, job.settings, replace(view, fine=False))
     model, classes = partial(predictions, job), job.data.task == "classification"
     fine = view.fine or True in drawn or not classes
     if fine not in drawn and classes:

@@ -65,7 +65,10 @@ def _vote(moment: KnnMoment, query: Query) -> tuple[str, list[Worked | str]]:
     data, votes, k = moment.job.data, query.votes, len(query.rows)
     ranked = np.argsort(-votes, kind="stable")[:2].tolist()
     winner = data.classes[ranked[0]]
-    if votes[ranked[0]] == votes[ranked[1]]:
+    if len(votes) == 2 and (threshold := moment.job.settings.threshold) != 0.5:
+        winner = data.classes[int(query.answer[1] >= threshold)]
+        text = f"“{data.classes[1]}” needs a share of {threshold:g}, so the answer is “{winner}”."
+    elif votes[ranked[0]] == votes[ranked[1]]:
         text = f"The vote at {query.name} is tied, so the class that sorts first wins: “{winner}”."
     elif k == 1:
         text = f"The nearest point to {query.name} is “{winner}”, so that is the answer."

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.algorithms.contract import Job, Moment, State
+from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats, Ints
 from engine.data.prepare import Data
 from engine.settings import Settings, Ui
@@ -41,6 +42,16 @@ class KnnSettings(Settings):
             names={"euclidean": "Euclidean", "manhattan": "Manhattan"},
         ),
     ] = "euclidean"
+    threshold: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Ui(
+            "Threshold",
+            "With two classes, the second needs this share of the votes. At 0.5 the majority wins.",
+            slider=(0.0, 1.0),
+            folded=True,
+        ),
+    ] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,7 +101,8 @@ def answers(data: Data, rows: Ints) -> Floats:
 
 def predictions(job: KnnJob, x: Floats) -> Floats:
     pieces = np.array_split(x, 1 + len(x) * min(job.settings.k, len(job.data)) // MOST_HELD)
-    return np.concatenate([answers(job.data, neighbours(job, piece).rows) for piece in pieces])
+    said = np.concatenate([answers(job.data, neighbours(job, piece).rows) for piece in pieces])
+    return leaning(said, job.settings.threshold) if job.data.task == "classification" else said
 
 
 def query_cost(job: KnnJob) -> int:
@@ -107,7 +119,7 @@ def leave_one_out(job: KnnJob) -> Tests:
     rows = np.argsort((data.ids - 1) * GOLDEN % 1)[:count].copy()
     said = answers(data, neighbours(job, data.x[rows], rows).rows)
     if data.task == "classification":
-        misses = (said.argmax(axis=1) != data.labels[rows]).astype(float)
+        misses = (leaning(said, job.settings.threshold).argmax(axis=1) != data.labels[rows]) * 1.0
     else:
         misses = ((said - data.y[rows]) ** 2).mean(axis=1)
     means = misses.cumsum() / np.arange(1, len(rows) + 1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Edit, Notice
+from engine.algorithms.descent.family import DIAGRAM
 from engine.algorithms.descent.steps import batches
 from engine.algorithms.network import steps
 from engine.algorithms.network.canvas import draw_canvas
@@ -29,7 +30,6 @@ from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Focus, Panel, Scene
 
-DIAGRAM = Panel("diagram", "Network", "diagram")
 WEIGHTS = Panel("weights", "Weights", "diagram")
 HIDDEN = Panel("hidden", "Hidden space")
 SUM = Panel("sum", "Sum")
@@ -75,7 +75,7 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
         return DIAGRAM, WEIGHTS, *inner
 
     def offers(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Fix, ...]:
-        return offers_for(dataset, self.task(settings, dataset))
+        return offers_for(dataset)
 
     def start(self, job: NetworkJob) -> NetworkState:
         return steps.start(job)

@@ -1,8 +1,8 @@
 """Set-ups worth trying, as buttons under the settings."""
 
-from engine.algorithms import MODULES
+from engine.algorithms.descent.family import REMOVE_LAYERS
 from engine.algorithms.network.by_hand import is_gate
-from engine.data.dataset import Dataset, Task
+from engine.data.dataset import Dataset
 from engine.errors import Fix
 
 NOR, AND = (0.5, -1.0, -1.0), (-1.5, 1.0, 1.0)
@@ -56,9 +56,6 @@ MAZUR = Fix(
 )
 
 
-def offers_for(dataset: Dataset, task: Task) -> tuple[Fix, ...]:
-    simpler = "linear-regression" if task == "regression" else "logistic-regression"
-    tip = f"Without hidden layers, the network is {simpler.replace('-', ' ')}"
-    back = Fix("Remove the layers", algorithm=simpler, tip=tip)
+def offers_for(dataset: Dataset) -> tuple[Fix, ...]:
     others = (GATE_BY_HAND,) if is_gate(dataset) else (SPIRAL, CAPACITY)
-    return XOR_BY_HAND, *others, MAZUR, *(back,) * (simpler in MODULES)
+    return XOR_BY_HAND, *others, MAZUR, REMOVE_LAYERS
