@@ -21,7 +21,7 @@ from engine.scene.marks import Key, Lines, Mark, Points, Scene
 
 GRID_WORK = 30_000_000  # multiplications for the regions; a large network gets a coarser grid
 FEWEST_CELLS = 900
-STEPPED_CELLS = 300_000  # a threshold's edge cannot be placed between cells, so it needs many
+STEPPED_CELLS = 100_000  # a threshold's edge cannot be placed between cells, so it needs many
 MOST_HALOS = 200
 
 
