@@ -29,12 +29,15 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("save", "&Save", ("Ctrl+S",)),
         Command("save-as", "Save &as…", ("Ctrl+Shift+S",)),
+        Command("export", "&Export…", ("Ctrl+E",)),
         None,
         Command("quit", "&Quit", ("Ctrl+Q",)),
     ],
     "&Edit": [
         Command("undo", "&Undo", ("Ctrl+Z",), "Undo the last change to the points"),
         Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), "Redo the last change to the points"),
+        Command("copy-picture", "Copy the p&icture", ("Ctrl+Shift+C",)),
+        Command("copy-latex", "Copy this step as &LaTeX", ("Ctrl+Shift+L",)),
         Command("paste", "&Paste a table…", ("Ctrl+V",)),
         None,
         Command("point", "Point", ("P",), "Click to add a point; drag one to move it", "tool"),
@@ -63,6 +66,9 @@ MENUS: dict[str, list[Command | None]] = {
         Command("reset", "&Reset", ("R",), "Forget this run and begin again from the same start"),
         Command("reseed", "&New start", ("N",), "Begin again from a new random start"),
         Command("fork", "&Fork here", ("Ctrl+K",), "Watch two futures of this run side by side"),
+        Command(
+            "quiz", "Predict, then re&veal", ("Q",), "Guess each step before it is shown", "quiz"
+        ),
     ],
     "&View": [
         Command("zoom-in", "Zoom &in", ("Ctrl++", "Ctrl+=")),
@@ -72,7 +78,10 @@ MENUS: dict[str, list[Command | None]] = {
         Command("dark", "&Dark theme", ("Ctrl+T",), group="dark"),
         Command("present", "&Present", ("F5",), "Full screen, with large type", group="present"),
     ],
-    "&Help": [Command("keys", "&Keys", ("?", "F1"))],
+    "&Help": [
+        Command("lessons", "&Lessons", ("L",), "A course of short guided lessons"),
+        Command("keys", "&Keys", ("?", "F1")),
+    ],
 }
 UNLISTED = [
     Command(f"class-{number}", f"Draw class {number}", (str(number),))

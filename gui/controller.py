@@ -40,6 +40,7 @@ class Controller(QObject):
         self.settings: Settings = self.algorithm.settings()
         self.document = Document(load_data(self.algorithm.example))
         self.axes: Axes = None
+        self.drawn_class: Callable[[], int] = lambda: 0  # that new points get
         self._experiment = object()  # another for each one that is opened
         self._shown: tuple[object, Snapshot | None] = None, None
         self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))

@@ -95,6 +95,7 @@ class Window(QMainWindow):
         controller.experiment_changed.connect(self._show_experiment)
         controller.noticed.connect(self.show_notice)
         controller.link(self.canvas)
+        controller.drawn_class = lambda: self.top.classes.chosen
         self.conductor.replied.connect(self._show_reply)
         self.conductor.waiting.connect(self._show_waiting)
         self.canvas.added.connect(
@@ -146,6 +147,7 @@ class Window(QMainWindow):
             module = import_module(f"{workspaces.__name__}.{workspaces.MODULES[title]}")
             self.opened[title] = module.WORKSPACE(self.controller, self.commands)
             self.opened[title].changed.connect(self.extras_changed)
+            self.opened[title].tab_asked.connect(self.open_tab)
         return self.opened[title]
 
     def open_tab(self, title: str) -> None:
@@ -254,6 +256,7 @@ class Window(QMainWindow):
         self._notice = notice
         self.card.show_notice(None)
         self.card.show_notice(notice)
+        self.workspace.show_notice(notice)
 
     def show_fault(self, trace: str) -> None:
         """Own up to an unexpected exception. The work stays open, and can still be saved."""

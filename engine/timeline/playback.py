@@ -1,12 +1,35 @@
 """Playing a timeline against the clock, a frame's worth of work at a time."""
 
 import math
+from collections.abc import Sequence
+from typing import Protocol
 
+from engine.algorithms.contract import AnyAlgorithm
+from engine.timeline.checkpoints import Stop
 from engine.timeline.pace import PACES
-from engine.timeline.timeline import Timeline
+from engine.timeline.timeline import Segment
 
 FRAME_WORK_SECONDS = 0.003  # checked between chunks, so a frame gets about one full chunk
 LONGEST_GAP_SECONDS = 0.1  # time lost in a stall is not made up for
+
+
+class Playable(Protocol):
+    """A timeline, or several that move as one."""
+
+    @property
+    def algorithm(self) -> AnyAlgorithm: ...
+    @property
+    def stop(self) -> Stop: ...
+    @property
+    def segments(self) -> Sequence[Segment]: ...
+    @property
+    def ended(self) -> bool: ...
+    @property
+    def furthest(self) -> float: ...
+    def go(self, segment: int, tick: int, phase: int | None = None) -> None: ...
+    def forward(self, parts: float, step: float = ..., seconds: float = ...) -> None: ...
+    def next_phase(self) -> None: ...
+    def next_step(self) -> float: ...
 
 
 class Playback:
@@ -26,7 +49,7 @@ class Playback:
     def pause(self) -> None:
         self.playing, self._goal, self._ran_out = False, None, False
 
-    def toggle(self, timeline: Timeline) -> None:
+    def toggle(self, timeline: Playable) -> None:
         """Pause, or play; a run that has ended plays again from its start."""
         if self.moving:
             self.pause()
@@ -45,16 +68,16 @@ class Playback:
         self.pause()
         self._goal = step
 
-    def step(self, timeline: Timeline) -> None:
+    def step(self, timeline: Playable) -> None:
         self.hurry(timeline.next_step() if self._goal is None else self._goal + 1)
 
-    def finish(self, timeline: Timeline) -> None:
+    def finish(self, timeline: Playable) -> None:
         """Hurry to the end, or as far as the algorithm's horizon if it has no end."""
         algorithm = timeline.algorithm
         ahead = math.inf if algorithm.constructive else algorithm.horizon
         self.hurry(int(timeline.furthest) + ahead)
 
-    def advance(self, timeline: Timeline, seconds: float) -> None:
+    def advance(self, timeline: Playable, seconds: float) -> None:
         """Do the work that is due `seconds` after the last call."""
         seconds, pace = min(seconds, LONGEST_GAP_SECONDS), PACES[self.pace]
         if self._goal is not None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from engine.algorithms.contract import Notice
 from engine.scene.geometry import View
 from engine.session import Frame
 from gui import transport
@@ -19,6 +20,7 @@ class Workspace(QObject):
     """The panels on either side of the canvas. The canvas and the timeline stay where they are."""
 
     changed = Signal()  # what `saved` returns is new work
+    tab_asked = Signal(str)  # the title of another tab to open
 
     side: QWidget  # 200 pixels wide
     main: QWidget
@@ -54,6 +56,9 @@ class Workspace(QObject):
 
     def restore(self, saved: Any) -> None:
         """Take up what `saved` returned, or start afresh on None. It may raise InputError."""
+
+    def show_notice(self, notice: Notice) -> None:
+        """A message from the window, whose own banner is hidden if the canvas is covered."""
 
     def show_experiment(self, reframe: bool) -> None:
         """The tab was opened, or the algorithm or data changed; no frame shows that yet."""
