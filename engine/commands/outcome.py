@@ -10,6 +10,7 @@ from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.commands.output import Report, aligned, as_typed, worded
 from engine.data.prepare import Data
+from engine.evaluation.folds import mean_and_spread
 from engine.evaluation.scoring import score_parts
 from engine.session import Session
 
@@ -82,6 +83,9 @@ def outcome_lines(report: Report) -> Iterator[str]:
     yield from aligned([row for item in report["result"].items() for row in _rows(*item)])
     for part, metrics in report["metrics"].items():
         yield from ("", f"Metrics ({part})")
+        if part == "folds":
+            yield from aligned(_fold_rows(metrics))
+            continue
         yield from aligned([item for item in metrics.items() if item[0] != "confusion"])
         if "confusion" in metrics:
             classes = data["classes"][: len(metrics["confusion"])]
@@ -90,6 +94,14 @@ def outcome_lines(report: Report) -> Iterator[str]:
     if report["predictions"] is not None:
         yield from ("", "Predictions")
         yield from aligned(list(enumerate(report["predictions"], 1)))
+
+
+def _fold_rows(folds: Sequence[Report]) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = [("fold", *range(1, len(folds) + 1), "mean", "spread")]
+    for key in (key for key in folds[0] if key not in ("rows", "confusion")):
+        values = [fold[key] for fold in folds]
+        rows.append((key, *values, *(mean_and_spread(values) or (None, None))))
+    return rows
 
 
 def _assignments(settings: Report) -> list[str]:

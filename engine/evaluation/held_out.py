@@ -23,13 +23,15 @@ class HeldOut:
         data, self.covered = plane.data, covered
         self._marks: list[Points] = []
         self._legend: list[Key] = []
+        # A handful of markers would be drawn large, and outweigh the training points.
+        size = None if len(data) > 600 else 8.0 if len(data) > 100 else 10.0
         if rows := data.validation:
-            xy = plane.places(rows)
-            self._marks.append(Points(xy, inks_of(rows), hollow=True, pick="point", keys=rows.ids))
+            xy, ink = plane.places(rows), inks_of(rows)
+            self._marks.append(Points(xy, ink, size, hollow=True, pick="point", keys=rows.ids))
             self._legend.append(Key("validation", "muted", "hollow"))
         if rows := data.test:
             xy, ink = plane.places(rows), "muted" if covered else inks_of(rows)
-            crosses = Points(xy, ink, shape="cross", pick="point", keys=rows.ids)
+            crosses = Points(xy, ink, size, "cross", pick="point", keys=rows.ids)
             if covered and data.task == "regression":  # the height is the answer
                 xy[:, 1] = plane.bounds.bottom
                 crosses = replace(crosses, pick=None)

@@ -11,7 +11,7 @@ from engine.arrays import Floats, frozen
 from engine.evaluation.scoring import at_most, scored
 
 PER_DOUBLING = 16  # a power of two
-MOST_ROWS = 5000  # of each part
+MOST_ROWS = 2000  # of each part
 
 
 def watches(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:

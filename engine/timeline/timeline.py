@@ -76,7 +76,8 @@ class Timeline:
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(job))]
         self.history = History(self.algorithm.measure(state, job))
-        self.checkpoints = Checkpoints(self.first, ASIDE_BYTES if self._aside else BUDGET_BYTES)
+        budget = ASIDE_BYTES if self._aside else BUDGET_BYTES
+        self.checkpoints = Checkpoints(self.first, budget=budget)
         self.checks = Checks()
         self._check(state, job)
         self.frontier = (0, 0)  # the furthest place reached

@@ -50,8 +50,6 @@ class Side(QScrollArea):
         self.uncover = _button("Uncover the test score", "Do this once, when all is decided.")
         self.warning = label(style="error", wrap=True)
         self.study, self.capacities = FixButtons(column()), FixButtons(row())
-        self.study.show_fixes((BREAST_CANCER.fix,))
-        self.capacities.show_fixes(tuple(study.fix for study in CAPACITIES))
         self._parts: tuple[str, ...] = ()
         self._controls = holder(
             column(
@@ -66,6 +64,8 @@ class Side(QScrollArea):
         layout = column(self._controls, self.warning, None, trials, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.setWidget(holder(layout))
+        self.study.show_fixes((BREAST_CANCER.fix,))
+        self.capacities.show_fixes(tuple(study.fix for study in CAPACITIES))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

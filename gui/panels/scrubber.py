@@ -20,6 +20,7 @@ from gui.views.text import Writer
 
 SHORTEST_SPAN = 10  # steps
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
+PAIR_LOG_RATIO = 4  # sooner for training and validation, to show the gap between them
 TEXT_SIZE = 11
 NAMES: dict[Ink, str] = {"accent": "training", "text": "validation"}
 
@@ -66,7 +67,8 @@ class Scrubber(QWidget):
     def _paint_track(self, painter: QPainter, track: Track) -> None:
         area, curves = self._area, _curves(track)
         values = np.concatenate([curve[:, 1] for curve in curves.values()])
-        log = values.min() > 0 and values.max() > LOG_RATIO * values.min()
+        ratio = PAIR_LOG_RATIO if len(track.checks) else LOG_RATIO
+        log = values.min() > 0 and values.max() > ratio * values.min()
         heights = np.log(values) if log else values
         low = heights.min() if log else min(0.0, heights.min())
         span = max(SHORTEST_SPAN, track.furthest)

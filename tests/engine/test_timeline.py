@@ -1,7 +1,6 @@
 import math
 import random
 from dataclasses import replace
-from functools import partial
 from itertools import count, pairwise
 
 import numpy as np
@@ -77,7 +76,7 @@ def test_any_wandering_shows_what_a_straight_run_would(seed, monkeypatch):
     rng, clock = random.Random(seed), count()
     # Chunks and checkpoints fall at random, and there is room for only a few of the latter.
     monkeypatch.setattr(timeline_module, "perf_counter", lambda: next(clock) * pace + seed)
-    monkeypatch.setattr(timeline_module, "Checkpoints", partial(Checkpoints, budget=40_000))
+    monkeypatch.setattr(timeline_module, "BUDGET_BYTES", 40_000)
     pace = rng.choice([1e-4, 3e-3, 1e-2])
     timeline = timeline_of(goal=rng.choice([40, 1e30]), limit=rng.choice([30, 70, 1e30]))
     first, data, script = timeline.first.job, POINTS, []

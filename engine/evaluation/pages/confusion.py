@@ -50,8 +50,8 @@ def confusion_page(case: Case) -> Page:
         lit = (rows.labels == cell[0]) & (score.predicted == cell[1])
 
     half, top = view.width / 2, 38
-    side = max(40.0, min(half - 52, view.height - top - 22 - STRIP_HEIGHT * movable))
-    left = (half - side + 52) / 2
+    side = max(40.0, min(half - 66, view.height - top - 22 - STRIP_HEIGHT * movable))
+    left = (half - side + 62) / 2
     marks = _matrix(score, Rect(left, left + side, top + side, top), cell)
     left = half + (half - side + 16) / 2
     roc, handles = _roc(score, Plot(Rect(left, left + side, top + side, top), UNIT))
@@ -197,12 +197,16 @@ def _explain_cell(score: Scored, cell: tuple[int, ...], lit: Bools, part: str) -
     rows, count = score.rows, int(lit.sum())
     truth, said = (rows.classes[label] for label in cell)
     kind = (
-        f" These are the {CELL_MEANINGS[2 * cell[0] + cell[1]]}." if len(rows.classes) == 2 else ""
+        f" This cell holds the {CELL_MEANINGS[2 * cell[0] + cell[1]]}."
+        if len(rows.classes) == 2
+        else ""
     )
     lines: list[Worked | str] = []
     if size := int((rows.labels == cell[0]).sum()):
         lines.append(Worked(f"share of “{truth}”", num(count) / size, count / size))
     if count:
-        lines.append("Points " + ", ".join(map(str, rows.ids[lit][:12])) + " …" * (count > 12))
+        lines.append(
+            "Point numbers: " + ", ".join(map(str, rows.ids[lit][:12])) + " …" * (count > 12)
+        )
     sentence = f"Truly “{truth}” and predicted “{said}”: {counted(count, part + ' row')}.{kind}"
     return Explanation(sentence, lines=lines)

@@ -32,7 +32,7 @@ class LeaksPage:
             scores.append(DEMONSTRATIONS[index].score(len(scores), leak=leak))
         means = {key: fmean(scores) for key, scores in self._scores.items() if scores}
         view, (chosen,) = case.view, case.selected("demonstration") or (0,)
-        left, length, height = 120, view.width - 180, min(130, (view.height - 8) / 2)
+        left, length, height = 120, view.width - 180, min(160, (view.height - 8) / 2)
         marks: list[Mark] = []
         for index, each in enumerate(DEMONSTRATIONS):
             top = 6 + height * index

@@ -58,7 +58,9 @@ def scores_page(case: Case) -> Page:
         guess = f"“{data.classes[np.bincount(data.labels).argmax()]}”, the commonest class"
     caption = f"Click a number for its formula. The baseline always answers {guess}."
     if len(parts) == 1:
-        caption += " Training scores prove nothing: split the rows."
+        caption = (
+            f"The baseline always answers {guess}. Training scores prove nothing: split the rows."
+        )
     explanation = explain_metric(scores[chosen], key, PART_NAMES.get(chosen, PART_NAMES[case.part]))
     if chosen == "baseline":
         explanation = replace(

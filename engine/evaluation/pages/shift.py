@@ -9,7 +9,7 @@ from engine.evaluation.pages.page import Case, Page, Plot, message_page, text
 from engine.evaluation.scoring import Scored, at_most, scored
 from engine.explanation import Explanation, Worked
 from engine.scene.geometry import Rect
-from engine.scene.marks import Button, Curve, Dial, Focus, Key, Lines, Mark, Points, Scene
+from engine.scene.marks import CANVAS, Button, Curve, Dial, Focus, Key, Lines, Mark, Points, Scene
 
 MOST_SHIFT = 2.0  # standard deviations
 SHIFTS = np.linspace(-MOST_SHIFT, MOST_SHIFT, 13)
@@ -19,6 +19,7 @@ def shift_page(case: Case) -> Page:
     moment, view, plane = case.moment, case.view, case.moment.plane
     kind, rows = case.unseen
     rows, movable = at_most(rows, FRESH_ROWS), bool(plane.basis[0].any())
+    movable &= case.algorithm.canvas == CANVAS
     shift = case.choices.shift * movable
     name = "RMSE" if rows.task == "regression" else "error rate"
 
@@ -26,7 +27,9 @@ def shift_page(case: Case) -> Page:
         moved = shifted(rows, plane, deviations)
         return _error(scored(case.algorithm, moment.state, moment.job, moved))
 
-    errors = np.array([error_at(each) for each in SHIFTS])
+    errors = np.array(
+        [error_at(each) for each in SHIFTS] if movable else [error_at(0)] * len(SHIFTS)
+    )
     trained, still, now = _error(case.scores["train"]), errors[len(SHIFTS) // 2], error_at(shift)
     if not np.isfinite([trained, now, *errors]).all():
         return message_page("The predictions are too large to draw.", "", view)

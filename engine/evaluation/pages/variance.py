@@ -16,7 +16,7 @@ from engine.evaluation.scoring import at_most
 from engine.explanation import Explanation, Worked
 from engine.scene.canvas import fitted_curve, regions
 from engine.scene.geometry import Rect
-from engine.scene.marks import Boxes, Curve, Ink, Key, Lines, Mark, Scene
+from engine.scene.marks import CANVAS, Boxes, Curve, Ink, Key, Lines, Mark, Scene
 
 WORK_SECONDS = 0.004  # a frame's share
 CELLS, MOST_ROWS = 1600, 300
@@ -62,7 +62,7 @@ class VariancePage:
         scene = Scene(
             _bars(case, parts),
             case.view.pixels,
-            caption=caption if settled else f"Fitting… {caption}",
+            caption=caption if settled else f"{caption} Still fitting…",
         )
         overlay = [mark for each in drawn for mark in each.marks]
         return Page(
@@ -103,7 +103,9 @@ def _draw(case: Case, fit: Refit, rows: Data, wanted: object) -> Drawn:
     if fit.failed:
         return Drawn(wanted, [], None)
     marks: list[Mark]
-    if rows.task == "regression":
+    if case.algorithm.canvas != CANVAS:
+        marks = []
+    elif rows.task == "regression":
         marks = [fitted_curve(moment.plane, moment.canvas, model)]
     else:
         marks = regions(moment.plane, moment.canvas, model, moment.job.data.styles, cells=CELLS)
