@@ -192,7 +192,7 @@ class Window(QMainWindow):
         return picker
 
     def _show_picker(self) -> None:
-        self.picker.show_current(self.document.dataset.name)
+        self.picker.show_current(self.document.dataset)
         self.picker.move(self.top.mapToGlobal(self.top.rect().bottomLeft()))
         self.picker.show()
 

@@ -27,6 +27,7 @@ class Recipe:
     size: int
     noise: float
     targets: int = 1
+    worked: bool = False  # the fixed rows of a textbook case
 
 
 def _curve(
@@ -142,9 +143,9 @@ RECIPES = {
     "face": Recipe("Face", _face, 300, 0.06),
     **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
     "not": Recipe("NOT", partial(_gate, "10"), 2, 0.0),
-    "mazur": Recipe("Mazur's row", _mazur, 1, 0.0, targets=2),
+    "mazur": Recipe("Mazur's row", _mazur, 1, 0.0, targets=2, worked=True),
     **{
-        name: Recipe(title, partial(_worked, rows), len(rows), 0.0)
+        name: Recipe(title, partial(_worked, rows), len(rows), 0.0, worked=True)
         for name, (title, rows) in WORKED.items()
     },
 }

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QTabWidget, QToolButton, QWidget
 
 from engine.data.bundled import BUNDLED
+from engine.data.dataset import Dataset
 from engine.data.generated import MOST_POINTS, RECIPES, generate
 from engine.scene.canvas import bare_canvas
 from engine.scene.geometry import View
@@ -16,10 +17,10 @@ from gui import theme
 from gui.panels.controls import Number
 from gui.views.mapping import Mapping
 from gui.views.markers import PointPainter
-from gui.widgets import column, label, literal, row
+from gui.widgets import column, holder, label, literal, row
 
-THUMBNAIL = 46
-ACROSS = 5
+THUMBNAIL = 52
+ACROSS = 4
 LIMITS = {"size": (1, MOST_POINTS), "noise": (0, 100), "seed": (0, 2**31)}
 
 
@@ -52,65 +53,74 @@ class DataPicker(QFrame):
         self.setObjectName("popup")
         self._name: str | None = None
         self._values: dict[str, float] = {"size": 0, "noise": 0.0, "seed": 0}
-        self.thumbnails: dict[str, QToolButton] = {}
-        grid = QGridLayout()
-        grid.setSpacing(0)
-        for index, (name, recipe) in enumerate(RECIPES.items()):
-            button = QToolButton()
-            button.setText(recipe.title)
-            button.setCheckable(True)
-            button.setFont(theme.font(11))
-            button.setFixedWidth(82)
-            button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.clicked.connect(lambda _=False, name=name: self._pick(name))
-            grid.addWidget(button, *divmod(index, ACROSS))
-            self.thumbnails[name] = button
-        self._draw_thumbnails()
-
-        self.controls = {
-            "size": Number(
-                Ui("Points", "How many points.", slider=(2, 100_000), log=True), whole=True
-            ),
-            "noise": Number(Ui("Noise", "How far points stray.", slider=(0, 1)), whole=False),
-            "seed": Number(Ui("Seed", "Each seed draws other points.", slider=(0, 30)), whole=True),
-        }
-        for key, control in self.controls.items():
-            control.box.setFixedWidth(62)
-            control.edited.connect(lambda value, gesture, key=key: self._tune(key, value, gesture))
         self._error = label(style="error")
-
-        tables = QGridLayout()
-        tables.setSpacing(0)
-        self.tables = {name: QPushButton(literal(table.title)) for name, table in BUNDLED.items()}
-        for index, (name, push) in enumerate(self.tables.items()):
-            push.setObjectName("listed")
-            push.setToolTip(f"<p>{BUNDLED[name].credit}</p>")
-            push.clicked.connect(lambda _=False, name=name: self.bundled.emit(name))
-            tables.addWidget(push, *divmod(index, 2))
+        self.thumbnails: dict[str, QToolButton] = {}
+        self.tables: dict[str, QPushButton] = {}
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        self.pages.addTab(self._generated_page(), "Generated points")
+        self.pages.addTab(self._tables_page(), "Tables and pictures")
         self.open, self.blank = QPushButton("Open a file…"), QPushButton("Empty canvas")
         for push in (self.open, self.blank, *self.tables.values()):
             push.released.connect(self.hide)
         self.open.clicked.connect(self.open_asked)
         self.blank.clicked.connect(self.blank_asked)
-        self.setLayout(
-            column(
-                row(label("Generated points", "heading"), None, self._error),
-                grid,
-                row(*self.controls.values(), gap=3),
-                label("Bundled data", "heading"),
-                tables,
-                row(self.open, self.blank, None),
-                gap=2,
-                margin=3,
-            )
-        )
+        self.setLayout(column(self.pages, row(self.open, self.blank, None), gap=2, margin=2))
 
-    def show_current(self, title: str) -> None:
-        """Mark the generated set with this title, if there is one."""
-        name = next((name for name, recipe in RECIPES.items() if recipe.title == title), None)
-        if name != self._name or name is None:
-            self._adopt(name)
+    def _generated_page(self) -> QWidget:
+        grid = QGridLayout()
+        grid.setSpacing(0)
+        for name, recipe in RECIPES.items():
+            if recipe.worked:
+                continue
+            button = QToolButton()
+            button.setText(recipe.title)
+            button.setCheckable(True)
+            button.setFont(theme.font(11))
+            button.setFixedWidth(88)
+            button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.clicked.connect(lambda _=False, name=name: self._pick(name))
+            grid.addWidget(button, *divmod(len(self.thumbnails), ACROSS))
+            self.thumbnails[name] = button
+        self._draw_thumbnails()
+        size = Ui("Points", "How many points.", slider=(2, 100_000), log=True)
+        self.controls = {
+            "size": Number(size, whole=True),
+            "noise": Number(Ui("Noise", "How far points stray.", slider=(0, 1)), whole=False),
+            "seed": Number(Ui("Seed", "Each seed draws other points.", slider=(0, 30)), whole=True),
+        }
+        for key, control in self.controls.items():
+            control.box.setFixedWidth(66 if key == "size" else 52)
+            control.edited.connect(lambda value, gesture, key=key: self._tune(key, value, gesture))
+        return holder(column(grid, row(*self.controls.values(), gap=3), self._error, margin=1))
+
+    def _tables_page(self) -> QWidget:
+        bundled = {name: (each.title, each.credit) for name, each in BUNDLED.items()}
+        tip = "A few rows, to follow with pen and paper."
+        worked = {name: (each.title, tip) for name, each in RECIPES.items() if each.worked}
+        page = column(gap=2, margin=1)
+        for heading, entries in (("Bundled data", bundled), ("Worked examples", worked)):
+            grid = QGridLayout()
+            grid.setSpacing(0)
+            for index, (name, (title, credit)) in enumerate(entries.items()):
+                push = self.tables[name] = QPushButton(literal(title))
+                push.setObjectName("listed")
+                push.setToolTip(f"<p>{credit}</p>")
+                push.clicked.connect(lambda _=False, name=name: self.bundled.emit(name))
+                grid.addWidget(push, *divmod(index, 2))
+            page.addWidget(label(heading, "muted"))
+            page.addLayout(grid)
+        page.addStretch(1)
+        return holder(page)
+
+    def show_current(self, dataset: Dataset) -> None:
+        """Mark the generated set that the data came from, if there is one."""
+        source = dataset.source
+        self._adopt(source.recipe if source and source.recipe in self.thumbnails else None)
+        if source and self._name:
+            self._values = {"size": len(dataset.table), "noise": source.noise, "seed": source.seed}
+            self._show_values()
 
     def _adopt(self, name: str | None) -> None:
         self._name = name
@@ -118,8 +128,11 @@ class DataPicker(QFrame):
             self._values |= {"size": RECIPES[name].size, "noise": RECIPES[name].noise}
         for each, button in self.thumbnails.items():
             button.setChecked(each == name)
+        self._show_values()
+
+    def _show_values(self) -> None:
         for key, control in self.controls.items():
-            control.setEnabled(name is not None)
+            control.setEnabled(self._name is not None)
             control.show_value(self._values[key])
 
     def _pick(self, name: str) -> None:
