@@ -83,6 +83,8 @@ class Session:
         if self.timeline is None or self.problem:
             return self._settings
         kept: Settings = self.timeline.stop.job.settings
+        if kept == self._settings:
+            return kept
         declared = kept.declared()
         changes = kept.differences(self._settings)
         return kept.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
@@ -216,7 +218,7 @@ class Session:
         self._shown = self.axes, held
         return held
 
-    def frame(self, views: Mapping[str, View]) -> Frame:
+    def frame(self, views: Mapping[str, View], *, explained: bool = True) -> Frame:
         """The explanation, and a scene for each of the algorithm's panels that has a view."""
         algorithm, timeline = self.algorithm, self.running
         if timeline is None:
@@ -233,20 +235,19 @@ class Session:
         scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
         if CANVAS.key in scenes and algorithm.canvas == CANVAS:
             scenes[CANVAS.key] = self._held_out(moment.job).added_to(scenes[CANVAS.key], self.focus)
-        self.cover.watch(algorithm.name, moment.job, timeline.stop.place)
-        look = self.cover.look(moment.job.dataset)
+        tuned = self.cover.watch(algorithm.name, moment.job, timeline.stop.place)
         last = moment.phase == len(moment.phases) - 1 or moment.state.status == "running"
         return Frame(
             algorithm,
             moment.job.settings,
             moment.job.data.task,
             scenes,
-            algorithm.explain(moment),
+            algorithm.explain(moment) if explained else Explanation(algorithm.summary),
             _notice(moment, timeline) if last else None,
             moment.phases,
             moment.phase,
             _track(timeline),
-            (TUNED,) * bool(look and look.tuned) + _notes(moment, timeline),
+            (TUNED,) * tuned + _notes(moment, timeline),
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -42,7 +43,8 @@ class Settings(BaseModel):
     ] = "auto"
 
     @classmethod
-    def declared(cls) -> dict[str, Ui]:
+    @cache
+    def declared(cls) -> Mapping[str, Ui]:
         """Every setting's declaration, the algorithm's own first."""
         fields = sorted(cls.model_fields.items(), key=lambda item: item[0] == "scaling")
         return {key: next(m for m in info.metadata if isinstance(m, Ui)) for key, info in fields}

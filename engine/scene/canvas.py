@@ -14,6 +14,7 @@ from engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scen
 Model = Callable[[Floats], Floats]
 
 GRID_CELLS = 7000
+FULL_PIXELS = 240_000  # a smaller view gets fewer cells, unless it is `fine`
 GRID_VALUES = 4_000_000  # wide data gets a coarser grid, to bound the work per frame
 
 
@@ -90,6 +91,8 @@ def regions(
     If `shaded`, the scores are probabilities and a region pales where the lead is small.
     """
     window = canvas_window(plane, view)
+    if not view.fine:
+        cells = min(cells, 1 + cells * view.width * view.height // FULL_PIXELS)
     columns, rows = grid_shape(view, min(cells, GRID_VALUES // len(plane.origin)))
     # One cell beyond each edge, so that the lines reach the frame.
     window = window.resized(window.width * (1 + 2 / columns), window.height * (1 + 2 / rows))

@@ -66,8 +66,7 @@ class SettingsForm(QWidget):
             control.setVisible(all(getattr(settings, other) in values for other, values in wanted))
 
     def _build(self, settings: Settings) -> None:
-        self.error.setParent(self)
-        self.error.hide()
+        self._put_error_away()
         empty(self._main)
         empty(self._folded)
         self.controls = {}
@@ -87,15 +86,20 @@ class SettingsForm(QWidget):
         try:
             self._settings = self._settings.changed({key: value})
         except InputError as error:
+            self._put_error_away()
             self.error.setText(str(error).replace(key, control.ui.label, 1))
             layout = self._folded if control.ui.folded else self._main
-            layout.removeWidget(self.error)
             layout.insertWidget(layout.indexOf(control) + 1, self.error)
             self.error.show()
         else:
-            self.error.hide()
+            self._put_error_away()
             self.changed.emit({key: getattr(self._settings, key)}, gesture)
         self._show_values(self._settings)
+
+    def _put_error_away(self) -> None:
+        self._main.removeWidget(self.error)
+        self._folded.removeWidget(self.error)
+        self.error.hide()
 
     def _fold(self) -> None:
         opening = self._drawer.isHidden()
