@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from engine.arithmetic import figure
-from engine.arrays import Bools, Floats
+from engine.arrays import Floats
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Labels, Lines, Mark
 from engine.settings import Ui
@@ -52,18 +52,13 @@ class Solid:
         """Pixels for places (…, 3)."""
         return self._pixels(np.clip(self._boxed(xyz), -1e4, 1e4))
 
-    def holds(self, xyz: Floats) -> Bools:
-        return np.asarray((np.abs(self._boxed(xyz)) <= 1 + 1e-9).all(axis=-1))
-
-    def segments(self, xyz: Floats) -> Floats:
-        """Pixels for those of the segments (n, 2, 3) that lie within the box."""
-        return self.place(xyz[self.holds(xyz).all(axis=1)])
-
     def mesh(self, xyz: Floats, ink: Ink = "accent") -> Lines:
-        """A surface through a grid of places (rows, columns, 3), as wires."""
+        """A surface through a grid of places (rows, columns, 3), as wires within the box."""
         along = np.stack([xyz[:, :-1], xyz[:, 1:]], axis=2).reshape(-1, 2, 3)
         across = np.stack([xyz[:-1], xyz[1:]], axis=2).reshape(-1, 2, 3)
-        return Lines(self.segments(np.concatenate([along, across])), ink, opacity=0.5)
+        wires = self._boxed(np.concatenate([along, across]))
+        inside = (np.abs(wires) <= 1 + 1e-9).all(axis=(1, 2))
+        return Lines(self._pixels(wires[inside]), ink, opacity=0.5)
 
     def floor_grid(self, side: int) -> Floats:
         """Places (side, side, 2) from edge to edge of the floor."""

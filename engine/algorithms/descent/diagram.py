@@ -41,21 +41,27 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     ys = middle + (np.arange(count) - (count - 1) / 2) * pitch
     small, large = min(pitch * 0.84, 40.0), float(np.clip(view.width * 0.11, 20, 80))
 
+    names = [("1", *unit.features.names)[slot] for slot in shown]
+    # Long names borrow the place of the activation, if there is none.
+    shift = 0.16 if unit.activation is None and max(map(len, names)) > 7 else 0.0
+
     def column(share: float) -> Floats:
-        return np.column_stack([np.full(len(shown), view.width * share), ys[: len(shown)]])
+        return np.column_stack(
+            [np.full(len(shown), view.width * (share + shift)), ys[: len(shown)]]
+        )
 
     inputs, dials, bends = column(0.16), column(0.4), column(0.59)
-    adder, squasher = (np.array([[view.width * share, middle]]) for share in (0.73, 0.91))
+    adder, squasher = (np.array([[view.width * (at + shift), middle]]) for at in (0.73, 0.91))
     half = np.array([large / 2, 0])
     strength, flow = np.tanh(0.7 * unit.weights[shown]), FLOWS.get(moment.name, 0)
     edges = np.stack([bends, np.repeat(adder - half, len(shown), axis=0)], axis=1)
-    names = [("1", *unit.features.names)[slot] for slot in shown]
     rows, line = _grid(moment)
     values = np.column_stack([np.ones(len(rows)), unit.features(rows)])
+    varies = (np.ptp(values[:, shown], axis=0) > 0) | (shown == 0)  # a hidden feature is left blank
     marks: list[Mark] = [
         Lines(np.stack([inputs, bends], axis=1), "faint"),
         Lines(edges, width=4.0, strength=strength, flow=flow),
-        Tiles(inputs, _codes(values.T[shown], line), small),
+        Tiles(inputs, _codes((values[:, shown] * varies).T, line), small),
         Labels(inputs, names, align="right", offset=(-small / 2 - 6, 0), room=inputs[0, 0] - 26),
         Tiles(adder, _codes((values @ unit.weights)[None], line), large),
         Labels(adder, ["sum"], "muted", offset=(0, -large / 2 - 11)),

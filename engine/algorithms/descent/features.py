@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -58,13 +59,16 @@ def polynomial(width: int, degree: int) -> tuple[Term, ...]:
 
 def expanded(values: Floats, terms: Sequence[Term]) -> Floats:
     """A column for each term, capped so that a place far off the canvas cannot overflow."""
-    columns, table = np.ascontiguousarray(values.T), np.ones((len(terms), len(values)))
-    for row, term in zip(table, terms, strict=True):
-        for factor in term.factors:
-            np.clip(row * columns[factor], -LARGEST, LARGEST, out=row)
-        if term.sine:
-            np.sin(row, out=row)
-    return table.T
+    columns = np.ascontiguousarray(values.T)
+
+    @cache
+    def product(factors: tuple[int, ...]) -> Floats:
+        last: Floats = columns[factors[-1]]
+        return (product(factors[:-1]) * last).clip(-LARGEST, LARGEST) if factors[1:] else last
+
+    table = [np.sin(product(t.factors)) if t.sine else product(t.factors) for t in terms]
+    product.cache_clear()  # it refers to itself, so would outlive this call
+    return np.array(table).reshape(len(terms), len(values)).T
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,7 +87,7 @@ def _draw_classes(moment: LinearMoment, view: View) -> Scene:
         marks.append(spotlight(plane.xy[shown.row(moment)]))
     caption = (
         f"The sum is fitted to 0 for “{data.classes[0]}” and 1 for “{data.classes[1]}”. "
-        "Far from the line it overshoots both, which an activation would prevent."
+        "With no activation, it overshoots both."
     )
     facts = [("loss", figure(moment.state.problem.loss(weights)))]
     return canvas_scene(plane, marks, facts, [Key("ŷ = 0.5", "text")], caption)

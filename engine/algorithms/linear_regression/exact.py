@@ -129,7 +129,7 @@ def explain_exact(moment: LinearMoment) -> Explanation:
     left = dot(weights[row:], sums[row, row:-1])
     if row and penalty:
         left += num(penalty, "L2") * weights[1]
-    name = f"Σ{moment.state.features.names[0]}·y" if row else "Σy"
+    name = "Σx₁y" if row else "Σy"
     return Explanation(
         "At the bottom of the bowl every slope of the loss is zero. That is one equation for each "
         "weight, and they are solved together. The first:",
@@ -141,14 +141,14 @@ def explain_exact(moment: LinearMoment) -> Explanation:
 def _explain_sums(moment: LinearMoment) -> Explanation:
     table, sums = _sums(moment.state.problem)
     x, y, first = table[:, 1], table[:, -1], shown.row(moment)
-    name = "x" if _is_line(moment.state.problem) else moment.state.features.names[0]
+    which = f" Here x is {moment.state.features.names[0][:30]}."
     return Explanation(
         "Least squares needs no steps. Multiply the columns together, point by point, and add "
-        "each product up.",
+        "each product up." + which * (len(moment.job.data.names) > 1),
         lines=[
-            Worked(f"Σ{name}", total(x, lambda i: num(x[i]), 4, first), sums[0, 1]),
+            Worked("Σx", total(x, lambda i: num(x[i]), 4, first), sums[0, 1]),
             Worked("Σy", total(y, lambda i: num(y[i]), 4, first), sums[0, -1]),
-            Worked(f"Σ{name}·y", total(x * y, lambda i: num(x[i]) * y[i], 2, first), sums[1, -1]),
-            Worked(f"Σ{name}²", total(x * x, lambda i: num(x[i]) ** 2, 2, first), sums[1, 1]),
+            Worked("Σxy", total(x * y, lambda i: num(x[i]) * y[i], 2, first), sums[1, -1]),
+            Worked("Σx²", total(x * x, lambda i: num(x[i]) ** 2, 2, first), sums[1, 1]),
         ],
     )

@@ -89,7 +89,10 @@ def _search(moment: LinearMoment) -> Explanation:
             "Each further weight makes it 21 times the work.",
             [TRIES],
             [
-                *(Worked(counted(n, "weight"), num(21) ** n, 21.0**n, "tries") for n in sizes),
+                *(
+                    Worked("tries", num(21) ** n, 21.0**n, f"for {counted(n, 'weight')}")
+                    for n in sizes
+                ),
                 f"That is {grid.duration(grid.MANY)}. Descent follows the slope instead.",
             ],
         )

@@ -49,7 +49,7 @@ def draw_surface(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(solid.place(raised(state.params[None, pair])), "text", 15.0, "ring"))
     for name, ink, path in paths(moment):
         xyz = raised(thinned(path, floor.width / 150))
-        strides = solid.segments(np.stack([xyz[:-1], xyz[1:]], axis=1))
+        strides = solid.place(np.stack([xyz[:-1], xyz[1:]], axis=1))
         marks.append(Lines(strides, ink, 1.8 if len(strides) < 200 else 1.0))
         if len(path) > 1:
             marks.append(Points(solid.place(xyz[:1]), "text", 11.0, "ring"))

@@ -23,11 +23,12 @@ from engine.scene.canvas import (
 from engine.scene.geometry import View
 from engine.scene.marks import Key, Lines, Mark, Points, Scene
 
-FRAME_WORK = 3_000_000  # the multiplications that the figures may spend on the data
-GRID_WORK = 2_000_000
+FRAME_WORK = 1_000_000  # the multiplications that the figures may spend on the data
+ROW_WORK = 20  # what a row costs besides its weights
+GRID_WORK = 120_000
 MOST_HALOS = 300
 MOST_BOUNDARIES = 10
-FINE = 12  # times as many cells, once nothing is moving
+FINE = 12  # times the work, once nothing is moving
 CAPTIONS = {
     "two": "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong.",
     "softmax": "The likeliest class wins, and deeper colour is a surer guess.",
@@ -48,25 +49,30 @@ def draw_canvas(moment: LogisticMoment, view: View) -> Scene:
         return scores(state, moment.job, given(x))
 
     size = sum(map(len, params))
-    stride = -(-len(data) * size // FRAME_WORK)
+    effort = FINE if view.fine else 1
+    stride = -(-len(data) * (size + ROW_WORK) // (FRAME_WORK * effort))
     if stride == 1:
         losses = [m.problem.loss(own) for m, own in zip(state.members, params, strict=True)]
         facts = [("loss", figure(float(np.mean(losses))))]
     else:
         facts = [("last epoch’s loss", figure(state.loss))]
-    caption, wrong, rough = CAPTIONS[state.scheme], None, False
+    caption, wrong, rough = CAPTIONS[state.scheme], None, stride > 1
     marks: list[Mark]
     if state.scheme == "number":
         marks, legend = [fitted_curve(plane, view, model)], [Key("model", "accent")]
     else:
         # A vote jumps from one class to the next, so its borders need small cells to look straight.
-        rough = state.scheme == "one-vs-one"
-        cells = max(min(GRID_CELLS, GRID_WORK // size), 900) * (FINE if rough and view.fine else 1)
-        marks = regions(plane, view, model, data.styles, shaded=not rough, cells=cells)
+        voting = state.scheme == "one-vs-one"
+        rough = rough or voting or GRID_WORK // size < GRID_CELLS
+        cells = max(min(GRID_CELLS, GRID_WORK // size), 900)
+        cells *= effort if rough else 1
+        marks = regions(plane, view, model, data.styles, shaded=not voting, cells=cells)
         legend = [Key("boundary", "text")]
+        if voting and len(params) <= MOST_BOUNDARIES:  # the dashed lines are then the borders
+            marks, legend = marks[:1], []
         if len(params) > 1:
             marks += _boundaries(moment, view, given, min(cells, 1500))
-            legend.append(Key("one model’s", "muted", "dashed"))
+            legend.append(Key("one model’s boundary", "muted", "dashed"))
         misses = model(data.x[::stride]).argmax(axis=1) != data.labels[::stride]
         accuracy = np.count_nonzero(~misses) * 1000 // len(misses) / 10  # 100% means no mistake
         facts.append(("accuracy", "about " * (stride > 1) + f"{accuracy:g}%"))

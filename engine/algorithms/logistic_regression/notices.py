@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.explain import divergence_notice
 from engine.algorithms.descent.family import add_layer
-from engine.algorithms.logistic_regression.models import LogisticJob, LogisticState
+from engine.algorithms.logistic_regression.models import LogisticJob, LogisticState, Member
+from engine.algorithms.logistic_regression.subject import Pass
 from engine.arithmetic import counted, figure
 from engine.errors import Fix
 from engine.models.descent import BLOW_UP
@@ -13,6 +16,7 @@ from engine.models.descent import BLOW_UP
 FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side
 ENDLESS_AFTER = 300  # epochs
+MOST_WORK = 50_000  # multiplications for one model’s check
 TWO_CLASSES = Fix("Load two classes", command="example")
 
 
@@ -37,9 +41,7 @@ def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
         )
         return None if state.step else Notice(text, (TWO_CLASSES,), trouble=False)
     unpenalised = not (job.settings.l1 or job.settings.l2)
-    # One point on the wrong side would alone cost ln 2.
-    parted = all(member.loss * len(member.rows) < math.log(2) for member in state.members)
-    if unpenalised and parted and state.step >= ENDLESS_AFTER:
+    if unpenalised and state.step >= ENDLESS_AFTER and all(map(_separates, state.members)):
         return Notice(
             "The classes are fully separated, so larger weights always lower the loss a little "
             "more, and training never ends.",
@@ -47,3 +49,11 @@ def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
             trouble=False,
         )
     return None
+
+
+def _separates(member: Member) -> bool:
+    """A point on the wrong side costs at least ln 2. Large tables are judged by their total."""
+    count = len(member.rows)
+    if count * len(member.params) > MOST_WORK:
+        return member.loss * count < math.log(2)
+    return bool(Pass.of(member, member.params, np.arange(count)).losses.max() < math.log(2))
