@@ -38,11 +38,15 @@ class Cover:
             look = Look(model=_model(algorithm, job, place))
             self.looks = self.looks | {_test_rows(job.dataset): look}
 
-    def watch(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> None:
-        """Note for good that another model has been tried on test rows already seen."""
+    def watch(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> bool:
+        """Whether another model has ever been tried on these test rows since they were seen."""
         look = self.look(job.dataset)
-        if look and not look.tuned and look.model != _model(algorithm, job, place):
-            self.looks = self.looks | {_test_rows(job.dataset): Look(model=look.model, tuned=True)}
+        if look is None or job.data.task == "clustering":
+            return False
+        if not look.tuned and look.model != _model(algorithm, job, place):
+            look = Look(model=look.model, tuned=True)
+            self.looks = self.looks | {_test_rows(job.dataset): look}
+        return look.tuned
 
 
 def _test_rows(dataset: Dataset) -> str:

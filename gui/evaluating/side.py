@@ -51,7 +51,7 @@ class Side(QScrollArea):
         self.warning = label(style="error", wrap=True)
         self.study, self.capacities = FixButtons(column()), FixButtons(row())
         self._parts: tuple[str, ...] = ()
-        self._controls = holder(
+        controls = holder(
             column(
                 column(self.split, row(self.stratified, self.deal)),
                 column(self.patience, self.best),
@@ -61,7 +61,7 @@ class Side(QScrollArea):
         )
         sine = label("Noisy sine, hidden units:", "muted")
         trials = column(label("Try", "heading"), self.study, sine, self.capacities)
-        layout = column(self._controls, self.warning, None, trials, gap=3)
+        layout = column(controls, self.warning, None, trials, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.setWidget(holder(layout))
         self.study.show_fixes((BREAST_CANCER.fix,))
@@ -78,7 +78,7 @@ class Side(QScrollArea):
 
     def show_verdict(self, frame: Frame, verdict: Verdict) -> None:
         watched = bool(frame.track and frame.track.best is not None)
-        self._controls.setEnabled(not verdict.offers)
+        self.part.setVisible(bool(verdict.parts))
         self.patience.setEnabled(watched)
         self.best.setEnabled(watched)
         self.best.setText(f"Go to the best {frame.algorithm.step_name if watched else 'step'}")

@@ -49,16 +49,20 @@ def confusion_page(case: Case) -> Page:
     if cell:
         lit = (rows.labels == cell[0]) & (score.predicted == cell[1])
 
-    half, top = view.width / 2, 38
-    side = max(40.0, min(half - 66, view.height - top - 22 - STRIP_HEIGHT * movable))
-    left = (half - side + 62) / 2
-    marks = _matrix(score, Rect(left, left + side, top + side, top), cell)
-    left = half + (half - side + 16) / 2
-    roc, handles = _roc(score, Plot(Rect(left, left + side, top + side, top), UNIT))
+    middle, top = view.width * (0.5 if len(rows.classes) <= 4 else 0.63), 38
+    tallest = view.height - top - 22 - STRIP_HEIGHT * movable
+
+    def square(left: float, right: float) -> Rect:
+        side, x = max(40.0, min(right - left, tallest)), (left + right) / 2
+        return Rect(x - side / 2, x + side / 2, top + side, top)
+
+    table, plot = square(66, middle), square(middle + 40, view.width - 20)
+    marks = _matrix(score, table, cell)
+    roc, handles = _roc(score, Plot(plot, UNIT))
     marks += roc
     caption = f"On the {part} rows. Click a cell to light up its points."
     if movable:
-        area = Rect(16, view.width - 16, top + side + 76, top + side + 30)
+        area = Rect(16, view.width - 16, plot.bottom + 76, plot.bottom + 30)
         marks += _strip(score, area, lit) + _controls(case, area)
         handles["strip"] = lambda xy: round((xy[0] - area.left) / area.width, 2)
         caption = f"On the {part} rows. Drag the line or the dot; click a cell to see its points."
@@ -117,7 +121,9 @@ def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[M
 
 def _roc(score: Scored, plot: Plot) -> tuple[list[Mark], Handles]:
     rows, two = score.rows, len(score.rows.classes) == 2
-    marks = plot.frame("false positive rate", "true positive rate")
+    marks = plot.frame(
+        "false pos. rate" if plot.area.width < 135 else "false positive rate", "true positive rate"
+    )
     marks.append(
         text(
             plot.area.centre[0],

@@ -107,5 +107,5 @@ class Plot:
             text(area.centre[0], under, across, room=area.width - 30, **small),
             text(beside, area.bottom - 5, figure(window.bottom, 2), align="right", **small),
             text(beside, area.top + 5, figure(window.top, 2), align="right", **small),
-            text(area.left, area.top - 10, up, align="left", room=area.width, **small),
+            text(area.left + 8, area.top - 10, up, align="left", room=area.width, **small),
         ]
