@@ -71,7 +71,7 @@ def cross_validate(
     count = dataset.preparation.folds
     for fold in range(count):
         job = make_job(algorithm, fold_of(dataset, fold), settings, seed)
-        yield fit_fold(algorithm, job, steps, progress and _share(progress, fold, count))
+        yield fit_fold(algorithm, job, steps, progress and part_of(progress, fold, count))
 
 
 def mean_and_spread(scores: Sequence[float | None]) -> tuple[float, float] | None:
@@ -82,5 +82,6 @@ def mean_and_spread(scores: Sequence[float | None]) -> tuple[float, float] | Non
     return (mean, spread) if math.isfinite(spread) else None
 
 
-def _share(progress: Progress, index: int, count: int) -> Progress:
+def part_of(progress: Progress, index: int, count: int) -> Progress:
+    """The progress of one of `count` equal parts of the work."""
     return lambda fraction: progress((index + fraction) / count)

@@ -1,0 +1,250 @@
+"""The Tune tab: cross-validation, searches and the learning curve."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
+
+from engine.algorithms.contract import Notice
+from engine.errors import InputError, Progress
+from engine.evaluation.formulas import METRICS
+from engine.evaluation.search import Fit, search
+from engine.scene.geometry import View
+from engine.scene.marks import Focus, Panel
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from engine.tuning.board import SCORES, Board, Results, can_tune, score_of
+from engine.tuning.page import Page, board_of, page_of, supervised_offers
+from engine.tuning.plan import Method, Plan
+from engine.tuning.showing import FoldRun, load
+from gui import transport
+from gui.controller import Controller
+from gui.panels.controls import Combo
+from gui.panels.fixes import FixButtons
+from gui.panels.step_panel import Working
+from gui.tasks import Task
+from gui.theme import GAP
+from gui.tuning.bar import TuneBar
+from gui.tuning.side import METHODS, TuneSide
+from gui.views.scene_view import SceneView
+from gui.views.sheet import drawing_area
+from gui.widgets import Card, column, label, row, split
+from gui.worker import Intent, Report, Reporter
+from gui.workspaces.base import Workspace
+
+DIAGRAM, PLOT = Panel("results", "Results", "diagram"), Panel("results", "Results")
+REDRAW_MS = 100  # a frame after every fit would cost more than the fits
+MOVES = {"next": 1, "step": 1, "back": -1, "step-back": -1, "start": -1000, "end": 1000}
+
+
+class Saved(BaseModel):
+    """What the tab keeps in a file."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    algorithm: str
+    plan: Plan
+    results: dict[Method, Results]
+
+
+class Tune(Workspace):
+    """Fits run on a thread of their own, and the worker turns those done so far into pictures."""
+
+    side: TuneSide
+    bar: TuneBar
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.plan = Plan()
+        self.results: dict[Method, Results] = {}
+        self.chosen: int | None = None
+        self.page: Page | None = None
+        self._algorithm = controller.algorithm.name
+        self._task: Task | None = None
+        self._fold_run = FoldRun()  # used on the worker alone
+        self.side, self.bar = TuneSide(), TuneBar(commands)
+        self.side.planned.connect(self._take_plan)
+        self.side.stratified.edited.connect(lambda on, _: self._stratify(on))
+        self._build_main()
+        self._redraw = QTimer(self.main, interval=REDRAW_MS, singleShot=True)
+        self._redraw.timeout.connect(self._refresh)
+        controller.experiment_changed.connect(self._follow_algorithm)
+
+    def _build_main(self) -> None:
+        self.title, self.score = label(style="heading"), Combo("Score")
+        self.score.setFixedWidth(160)
+        self.score.setToolTip("The score that models are judged by.")
+        self.score.activated.connect(lambda _: self.side.ask({"score": self.score.currentData()}))
+        self.view = SceneView(DIAGRAM)
+        self.view.view_changed.connect(self.controller.conductor.refresh)
+        self.view.selected.connect(self._clicked)
+        heading = row(self.title, None, self.score)
+        heading.setContentsMargins(2 * GAP, GAP, GAP, 0)
+        layout = column(heading, self.view, gap=0, margin=1)
+        layout.setStretch(1, 1)
+        picture, card = Card(), Card()
+        picture.setLayout(layout)
+        self.working, self.offers = Working(), FixButtons(row())
+        self.offers.chosen.connect(self.controller.apply_fix)
+        card.setLayout(column(self.working, self.offers))
+        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, 2 * GAP)
+        self.main = split(Qt.Orientation.Vertical, {picture: 62, card: 38})
+
+    @property
+    def running(self) -> bool:
+        return self._task is not None and self._task.running
+
+    def saved(self) -> Any:
+        if not self.results:
+            return None
+        kept = Saved(algorithm=self._algorithm, plan=self.plan, results=self.results)
+        return kept.model_dump(mode="json")
+
+    def restore(self, saved: Any) -> None:
+        self._cancel()
+        self._algorithm = self.controller.algorithm.name
+        self.plan, self.results, self.chosen = Plan(), {}, None
+        if saved is not None and (kept := Saved.model_validate(saved)).algorithm == self._algorithm:
+            self.plan, self.results = kept.plan, kept.results
+
+    def _follow_algorithm(self) -> None:
+        """One algorithm's settings and results mean nothing for another."""
+        if self.controller.algorithm.name != self._algorithm:
+            kept = Plan(method=self.plan.method, folds=self.plan.folds)
+            self.restore(None)
+            self.plan = kept
+
+    def show_experiment(self, reframe: bool) -> None:
+        self._follow_algorithm()
+        now = self.controller
+        setup = self.plan.setup(now.algorithm, now.dataset, now.settings, 0)
+        usable = can_tune(setup)
+        self.side.show_usable(usable)
+        self.bar.setEnabled(usable)
+        self.score.setVisible(usable)
+        self.offers.show_fixes(() if usable else supervised_offers(now.dataset))
+        self.title.setText(METHODS[self.plan.method] if usable else "Nothing to tune")
+        if usable:
+            self.side.show_plan(self.plan, setup)
+            self.score.clear()
+            for key in SCORES[setup.task]:
+                self.score.addItem(METRICS[key][0], key)
+            self.score.setCurrentIndex(self.score.findData(score_of(self.plan, setup.task)))
+        if reframe:  # this tab has no button to pause the main run
+            now.tell(lambda _, playback: playback.pause())
+
+    def reporter(self) -> Reporter:
+        plan, kept, chosen = self.plan, self.results.get(self.plan.method), self.chosen
+        area, run = drawing_area(DIAGRAM, self.view.room), self._fold_run
+        room = View(int(area.width()), int(area.height()))
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            page = page_of(board_of(session, plan, kept), chosen, room, session, frame, run)
+            return Report(page.frame, page, page.again, page.explanation.formulas)
+
+        return report
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        self.page = page = payload
+        if (panel := PLOT if page.scene.axes else DIAGRAM) != self.view.panel:
+            self.view.set_panel(panel)
+        self.view.show_scene(page.scene)
+        self.working.show_explanation(page.explanation)
+        if page.board is None:
+            self.bar.show_nothing()
+            return
+        latest = self.results.get(self.plan.method)
+        if page.board.stale and latest and latest.stamp == page.board.kept.stamp:
+            self._cancel()  # the experiment has changed under the fits still to come
+        self.bar.show_board(page.board, page.where, running=self.running)
+
+    def intent(self, name: str) -> Intent:
+        """Space runs or cancels, and the arrows step through the folds or the results."""
+        if name == "reseed":
+            return transport.INTENTS[name]
+        board = self.page and self.page.board
+        if name == "play" and self.running:
+            self._cancel()
+        elif name == "play":
+            self._start()
+        elif board and name in MOVES:
+            first = {"folds": 0, "sizes": board.choices - 1}.get(self.plan.method, -1)
+            place = min(first if self.chosen is None else self.chosen, board.choices - 1)
+            self._choose(board, max(0, min(place + MOVES[name], board.choices - 1)))
+        return lambda *_: None
+
+    def _take_plan(self, plan: Plan) -> None:
+        changed = self.plan.differences(plan).keys() - {"score"}
+        if changed:
+            self._cancel()
+        if changed - {"steps", "folds"}:
+            self.chosen = self.view.camera = None
+        self.plan = plan
+        self.show_experiment(reframe=False)
+        self._refresh()
+
+    def _stratify(self, stratified: bool) -> None:
+        """The option belongs to the data, so that folds and split agree on the test rows."""
+        controller, dataset, axes = self.controller, self.controller.dataset, self.controller.axes
+        preparation = dataset.preparation.changed({"stratified": stratified})
+        controller.document.replace(replace(dataset, preparation=preparation))
+        if axes:
+            controller.choose_axes(axes)
+
+    def _clicked(self, focus: Focus | None) -> None:
+        if focus and self.page and self.page.board:
+            self._choose(self.page.board, focus.key[0])
+
+    def _choose(self, board: Board, index: int) -> None:
+        self.chosen = index
+        if self.plan.searches and index in board.means and not board.stale:
+            self.controller.tell(partial(load, board.setup, board.design.trials[index]), "load")
+        self._refresh()
+
+    def _start(self) -> None:
+        """Only the worker knows the seed and the settings in force, so it sets the board."""
+        plan, kept = self.plan, self.results.get(self.plan.method)
+        self.controller.conductor.ask(
+            lambda session: board_of(session, plan, kept), partial(self._run, plan)
+        )
+
+    def _run(self, plan: Plan, board: Board | None) -> None:
+        if board is None or plan != self.plan or self.running:
+            return
+        fits: list[Fit] = [] if board.stale or board.complete else list(board.fits)
+
+        def work(progress: Progress) -> None:
+            fits.extend(search(board.setup, board.design.trials, progress, len(fits)))
+
+        def collect(fraction: float) -> None:
+            self.bar.show_progress(fraction)
+            self.results[plan.method] = board.blank.model_copy(update={"fits": tuple(fits)})
+            if not self._redraw.isActive():
+                self._redraw.start()
+
+        self._task = task = Task(self, work)
+        task.progressed.connect(collect)
+        task.failed.connect(self._failed)
+        task.ended.connect(self.changed)
+        task.ended.connect(self._refresh)
+        collect(len(fits) / board.total)
+        task.start()
+        self._refresh()
+
+    def _failed(self, error: InputError) -> None:
+        self.controller.noticed.emit(Notice(str(error)))
+
+    def _cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def _refresh(self) -> None:
+        if self.main.isVisible():
+            self.controller.conductor.tell(lambda *_: None, key="tune")
+
+
+WORKSPACE = Tune
