@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from engine.data.reading.limits import MAX_BYTES
 from engine.errors import InputError, Progress
 from engine.saving.atomic import replacing
+from engine.saving.recipe import DATA
 
 # In the largest table that is read, a cell of two bytes becomes a number of eight.
 MOST_BYTES = 5 * MAX_BYTES
@@ -72,7 +74,7 @@ class Archive:
     """Sizes are checked before anything is unpacked. Damage raises whatever it runs into."""
 
     def __init__(self, archive: ZipFile, progress: Progress) -> None:
-        self._zip, self._progress = archive, progress
+        self._zip, self._progress, self._folder = archive, progress, ""
         members = archive.infolist()
         self._total, self._done = sum(member.file_size for member in members), 0
         self._arrays: dict[str, NDArray[Any]] = {}
@@ -83,20 +85,28 @@ class Archive:
             raise InputError("it is packed in an unknown way")
 
     def __contains__(self, name: str) -> bool:
-        return name in self._zip.namelist()
+        return self._folder + name in self._zip.namelist()
+
+    def within(self, folder: str) -> "Archive":
+        """An experiment inside this one. Data that its folder lacks is the outer one's."""
+        inner = copy(self)
+        inner._folder = folder
+        return inner
 
     @property
     def sealed(self) -> bool:
         """Whether every member is as it was saved."""
-        return SEAL in self and self._bytes(SEAL) == _seal(self._zip)
+        return SEAL in self._zip.namelist() and self._bytes(SEAL) == _seal(self._zip)
 
     def json(self, name: str) -> Mapping[str, Any]:
-        value = json.loads(self._bytes(name), parse_constant=_refuse)
+        value = json.loads(self._bytes(self._folder + name), parse_constant=_refuse)
         if not isinstance(value, dict):
             raise TypeError(name)
         return value
 
     def array(self, name: str) -> NDArray[Any]:
+        if self._folder and (name in self or not name.startswith(DATA)):
+            name = self._folder + name
         if name not in self._arrays:
             self._arrays[name] = self._unpack(name)
         return self._arrays[name]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -19,6 +19,8 @@ from engine.saving.recipe import (
     CHECKS,
     CURVE,
     FORMAT,
+    INNER,
+    MOST_INNER,
     RECIPE,
     RESULT,
     Place,
@@ -26,6 +28,7 @@ from engine.saving.recipe import (
     SavedRun,
     Screen,
 )
+from engine.saving.snapshot import capture
 from engine.saving.tables import check_table, open_data, require, typed
 from engine.scene.marks import Focus
 from engine.session import Session
@@ -57,7 +60,7 @@ def open_experiment(path: Path, progress: Progress = lambda _: None) -> Opened:
         with path.open("rb") as file:
             try:
                 with ZipFile(file) as archive:
-                    return _open(Archive(archive, progress), progress)
+                    return _open_all(Archive(archive, progress), progress)
             except (InputError, CancelledError):
                 raise
             except (TooLargeError, MemoryError):
@@ -68,6 +71,24 @@ def open_experiment(path: Path, progress: Progress = lambda _: None) -> Opened:
         cause = str(error.strerror).lower() if isinstance(error, OSError) else str(error)
         cause = " ".join(cause.split())[:300].rstrip(".")
         raise InputError(f"“{path.name}” cannot be opened: {cause}.") from error
+
+
+def _open_all(archive: Archive, progress: Progress) -> Opened:
+    """The experiment, with a snapshot in its extras for each one that a tab kept inside it."""
+    opened, inner = _open(archive, progress), list[Opened]()
+
+    def filled(value: Any) -> Any:
+        if isinstance(value, dict) and INNER in value:
+            require(len(inner) < MOST_INNER)
+            inner.append(one := _open(archive.within(value[INNER]), progress))
+            return capture(one.session, one.pace, waypoints=True)
+        if isinstance(value, dict):
+            return {key: filled(item) for key, item in value.items()}
+        return [filled(item) for item in value] if isinstance(value, list) else value
+
+    screen = opened.screen.model_copy(update={"extras": filled(opened.screen.extras)})
+    notes = dict.fromkeys(note for one in (opened, *inner) for note in one.notes)
+    return replace(opened, screen=screen, notes=tuple(notes))
 
 
 def _open(archive: Archive, progress: Progress) -> Opened:

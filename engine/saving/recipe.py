@@ -12,6 +12,9 @@ RECIPE = "experiment.json"
 RESULT = "result.json"
 CURVE = "curve/steps.npy", "curve/values.npy"
 CHECKS = "curve/checks.npy"
+DATA = "data"
+INNER = "$experiment"  # in a tab's extras, the key whose value names the folder of an experiment
+MOST_INNER = 16
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Key = tuple[Annotated[int, Field(ge=-(2**63), lt=2**63)], ...]

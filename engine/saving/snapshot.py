@@ -29,6 +29,9 @@ class Snapshot:
     waiting: bool  # the run cannot go on with the latest data or settings
     result: dict[str, Any] | None
 
+    def __deepcopy__(self, memo: object) -> "Snapshot":
+        return self
+
     @property
     def work(self) -> tuple[object, ...]:
         """Equal for snapshots that differ only in what is being looked at."""
@@ -36,8 +39,10 @@ class Snapshot:
         return self.algorithm, self.dataset, self.settings, self.seed, run
 
 
-def capture(session: Session, pace: int, *, thorough: bool = False) -> Snapshot:
-    """A `thorough` snapshot also has the result, and checkpoints all along the run."""
+def capture(
+    session: Session, pace: int, *, waypoints: bool = False, thorough: bool = False
+) -> Snapshot:
+    """`waypoints` are checkpoints all along the run. A `thorough` snapshot has the result too."""
     timeline = session.timeline
     return Snapshot(
         session.algorithm,
@@ -47,9 +52,21 @@ def capture(session: Session, pace: int, *, thorough: bool = False) -> Snapshot:
         session.axes,
         session.focus,
         pace,
-        timeline.record(WAYPOINTS * thorough) if timeline else None,
+        timeline.record(WAYPOINTS * (waypoints or thorough)) if timeline else None,
         waiting=timeline is not None and session.problem is not None,
         result=session.algorithm.result(timeline.stop.state, timeline.stop.job)
         if timeline and thorough
         else None,
     )
+
+
+def revive(snapshot: Snapshot) -> Session:
+    """A new session at the snapshot's position. Model states never change, so they are shared."""
+    run = snapshot.run
+    start = run.first.job if run else snapshot
+    session = Session(snapshot.algorithm.name, start.dataset, dict(start.settings), start.seed)
+    if run and session.timeline:
+        session.timeline.resume(run)
+    session.resume(snapshot.dataset, snapshot.settings, snapshot.waiting)
+    session.axes, session.focus = snapshot.axes, snapshot.focus
+    return session

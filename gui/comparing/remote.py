@@ -1,0 +1,139 @@
+"""What the Compare tab asks of the comparison, which lives on the worker."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine.comparing.comparison import Comparison
+from engine.comparing.desk import Desk
+from engine.comparing.keeping import Kept, kept
+from engine.comparing.lockstep import Lockstep
+from engine.comparing.sheet import Scribe, Sheet
+from engine.comparing.starts import Start
+from engine.scene.geometry import View
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from gui.controller import Controller
+from gui.worker import Intent, Report, Reporter
+
+PLAYING: dict[str, Callable[[Playback, Lockstep], object]] = {
+    "play": Playback.toggle,
+    "step": Playback.step,
+    "end": Playback.finish,
+}
+PAUSED: dict[str, Callable[[Lockstep], object]] = {
+    "next": Lockstep.next_phase,
+    "back": Lockstep.previous_phase,
+    "step-back": Lockstep.previous_step,
+    "start": Lockstep.start,
+}
+RESTARTS: dict[str, Callable[[Session], object]] = {
+    "reset": Session.reset,
+    "reseed": Session.reseed,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """The payload of one frame."""
+
+    remote: "Remote"
+    sheet: Sheet
+    starts: tuple[Start, ...]
+    chosen: str
+    touched: bool
+    has_earlier: bool
+    moving: bool
+    pace: int
+    kept: dict[str, Any]
+    follows: tuple[object, object]  # the experiment's algorithm, and the lineage of its data
+
+
+class Remote:
+    """Makes intents and reporters on the GUI thread. Only they touch the desk."""
+
+    def __init__(self, controller: Controller, saved: Kept | None = None) -> None:
+        self._controller = controller
+        self.desk, self._scribe = Desk(saved, controller.document.version.lineage), Scribe()
+
+    def intent(self, act: Callable[[Comparison, Session], object]) -> Intent:
+        version = self._controller.document.version
+
+        def carry_out(session: Session, playback: Playback) -> None:
+            act(self.desk.follow(session, version.lineage, version.gesture or None), session)
+
+        return carry_out
+
+    def tell(self, act: Callable[[Comparison, Session], object], key: object = None) -> None:
+        self._controller.tell(self.intent(act), key)
+
+    def alter(self, act: Callable[[Comparison], object], key: object = None) -> None:
+        """Make a change after which the comparison is the user's own work."""
+
+        def change(comparison: Comparison, _: Session) -> None:
+            act(comparison)
+            self.desk.touch()
+            if not comparison.lockstep.ended:
+                self.desk.playback.resume_if_ran_out()
+
+        self.tell(change, key)
+
+    def set_for_all(self, name: str, value: object) -> None:
+        """Give every run the same selection or pointer."""
+
+        def assign(comparison: Comparison, _: Session) -> None:
+            for run in comparison.runs:
+                if name != "pointer" or run.session.algorithm.follows_pointer:
+                    setattr(run.session, name, value)
+
+        self.tell(assign, key=("compare", name))
+
+    def paused(self, act: Callable[[Lockstep], object]) -> Intent:
+        def pause_first(comparison: Comparison, _: Session) -> None:
+            self.desk.playback.pause()
+            if comparison.lockstep.timelines:
+                act(comparison.lockstep)
+
+        return self.intent(pause_first)
+
+    def transport(self, name: str) -> Intent:
+        """What one of the timeline's keys and buttons does."""
+        if name in PAUSED:
+            return self.paused(PAUSED[name])
+
+        def act(comparison: Comparison, _: Session) -> None:
+            if name in RESTARTS:
+                self.desk.playback.pause()
+                comparison.restart(RESTARTS[name])
+            elif comparison.lockstep.timelines:
+                PLAYING[name](self.desk.playback, comparison.lockstep)
+
+        return self.intent(act)
+
+    def reporter(self, views: Mapping[str, View], panel: str) -> Reporter:
+        desk, version = self.desk, self._controller.document.version
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            playback.pause()  # the Train tab's run waits
+            try:
+                comparison = desk.follow(session, version.lineage, version.gesture or None)
+                again = desk.advance(playback.pace)
+                sheet = self._scribe.sheet(comparison, views, panel, moving=again)
+            except Exception:
+                desk.playback.pause()
+                raise
+            shown = Shown(
+                self,
+                sheet,
+                desk.starts,
+                desk.chosen,
+                desk.touched,
+                desk.earlier is not None,
+                desk.playback.moving,
+                playback.pace,
+                kept(comparison),
+                (session.algorithm, version.lineage),
+            )
+            return Report(frame, shown, again)
+
+        return report

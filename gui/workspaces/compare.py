@@ -1,0 +1,334 @@
+"""The Compare tab: up to four runs side by side on one timeline, and forks of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from engine.algorithms import algorithm_named
+from engine.algorithms.contract import Notice
+from engine.comparing.comparison import LETTERS, Comparison
+from engine.comparing.keeping import Kept, work_in
+from engine.comparing.sheet import Entry
+from engine.data import editing
+from engine.data.dataset import Dataset
+from engine.data.plane import Shown as Columns
+from engine.data.plane import shown_columns
+from engine.errors import Fix
+from engine.scene.marks import CANVAS
+from engine.session import Frame, Session
+from engine.timeline.pace import PACES
+from gui.canvas.canvas import Tool
+from gui.comparing.cards import RunCard, RunGrid
+from gui.comparing.curves import CompareBar
+from gui.comparing.panels import RunPanel, StartBar
+from gui.comparing.remote import RESTARTS, Remote, Shown
+from gui.comparing.scores import ScoreTable
+from gui.controller import Controller
+from gui.panels.banner import Banner
+from gui.widgets import column, holder
+from gui.worker import Intent, Reporter
+from gui.workspaces import TRAIN
+from gui.workspaces.base import Workspace
+
+GLIDE_MS, REFINE_MS = 200, 150
+VALIDATION = 25  # per cent of the rows
+NO_COLUMNS = "Points can be placed and moved only while the canvas shows the table's columns."
+
+
+class Compare(Workspace):
+    """Knows which run is selected; the runs themselves are on the worker."""
+
+    covers_canvas = True
+    side: RunPanel
+    bar: CompareBar
+    _added = Signal(str, bool)  # from the worker: a new run's letter, and whether it is a fork
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.side, self.bar = RunPanel(), CompareBar(commands)
+        self.starts, self.grid, self.table = StartBar(commands), RunGrid(), ScoreTable()
+        self.banner = Banner()
+        layout = column(self.starts, self.banner, self.grid, self.table)
+        layout.setStretch(2, 1)
+        self.main = holder(layout)
+        self._fine = False
+        self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
+        self.restore(None)
+        self._connect_panels()
+        for card in self.grid.cards.values():
+            self._connect_card(card)
+
+    def _connect_panels(self) -> None:
+        side, starts = self.side, self.starts
+        starts.chosen.connect(self._begin)
+        starts.back.clicked.connect(self._bring_back)
+        starts.hold_out.clicked.connect(self._hold_out)
+        starts.add.clicked.connect(lambda: self._add(Comparison.add))
+        side.algorithm.edited.connect(lambda name, _: self._choose(self.selected, name, {}))
+        side.form.changed.connect(lambda *change: self._change(self.selected, *change))
+        side.picture.edited.connect(lambda key, _: self._show_panel(key))
+        side.alone.edited.connect(lambda alone, _: setattr(self, "alone", alone))
+        side.share.clicked.connect(self._share_points)
+        side.take.clicked.connect(self._take_to_train)
+        side.remove.clicked.connect(self._remove)
+        self.table.chosen.connect(self.select)
+        self.bar.speed.valueChanged.connect(self.controller.set_pace)
+        self.bar.scrubber.sought.connect(self._seek)
+        self._added.connect(self._show_added)
+        self._refine.timeout.connect(self._ask_for_fine_scenes)
+        self.commands["deselect"].triggered.connect(self._deselect)
+        for name, factor in (("zoom-in", 1.4), ("zoom-out", 1 / 1.4), ("fit", 0.0)):
+            self.commands[name].triggered.connect(lambda _=False, by=factor: self._zoom(by))
+
+    def _connect_card(self, card: RunCard) -> None:
+        letter, canvas = card.letter, card.canvas
+        card.chosen.connect(lambda: self.select(letter))
+        card.banner.fixes.chosen.connect(partial(self._apply_fix, letter))
+        canvas.view_changed.connect(lambda: self._share_camera(card))
+        canvas.selected.connect(lambda focus: self.remote.set_for_all("focus", focus))
+        canvas.pointed.connect(lambda xy: self._point_at(card, xy))
+        canvas.changes_asked.connect(partial(self._change, letter))
+        canvas.dragged.connect(lambda *drag: self._act(letter, lambda run: run.drag(*drag)))
+        canvas.added.connect(lambda xy, gesture: self._add_points(card, xy, gesture))
+        canvas.moved.connect(
+            lambda point, xy, gesture: self._edit_points(
+                card, lambda data, shown: editing.move_point(data, shown, point, xy), gesture
+            )
+        )
+        canvas.erased.connect(
+            lambda ids, gesture: self._edit_points(
+                card, lambda data, _: editing.erase_points(data, ids), gesture
+            )
+        )
+        for tool in get_args(Tool):
+            action = self.commands[tool]
+            action.triggered.connect(lambda _=False, tool=tool: setattr(canvas, "tool", tool))
+            canvas.tool = tool if action.isChecked() else canvas.tool
+
+    def intent(self, name: str) -> Intent:
+        self.banner.show_notice(None)
+        return self.remote.transport(name)
+
+    def reporter(self) -> Reporter:
+        fine, self._fine = self._fine, False
+        cards = self.grid.cards.items()
+        views = {letter: replace(card.canvas.view, fine=fine) for letter, card in cards}
+        return self.remote.reporter(views, self._panel)
+
+    def fork(self) -> None:
+        """Fork the selected run, or from another tab, the experiment's own."""
+        if self.main.isVisible():
+            self._add(Comparison.fork)
+            return
+        desk = self.remote.desk
+
+        def fork(_: Comparison, session: Session) -> None:
+            desk.fork_from(session)
+            self._added.emit(LETTERS[1], True)
+
+        self.remote.tell(fork)
+
+    def saved(self) -> Any:
+        if self.shown is None:
+            return self._restored
+        algorithm, lineage = self.shown.follows
+        same_data = lineage is self.controller.document.version.lineage
+        if not (self.shown.touched or (same_data and algorithm is self.controller.algorithm)):
+            return None
+        looks = {"selected": self.selected, "alone": self.alone, "panel": self._panel}
+        return self.shown.kept | looks | {"same_data": same_data}
+
+    def restore(self, saved: Any) -> None:
+        kept = None if saved is None else Kept.model_validate(saved)
+        self.remote, self._restored = Remote(self.controller, kept), saved
+        self.shown: Shown | None = None
+        self.selected: str = kept.selected if kept else LETTERS[0]
+        self.alone, self._panel = (kept.alone, kept.panel) if kept else (False, "")
+
+    def show_notice(self, notice: Notice) -> None:
+        if self.main.isVisible():
+            self.banner.show_notice(None)
+            self.banner.show_notice(replace(notice, fixes=()))
+
+    def show_experiment(self, reframe: bool) -> None:
+        if reframe:
+            self.banner.show_notice(None)
+            for card in self.grid.cards.values():
+                card.canvas.camera = None
+            self.grid.setFocus()  # or a box on the left would take it from the hidden canvas
+            playback = self.remote.desk.playback
+            self.controller.tell(lambda *_: playback.pause())
+
+    def show_frame(self, frame: Frame, payload: Shown, glide_ms: int) -> None:
+        if payload.remote is not self.remote:  # another file has been opened since
+            return
+        before, self.shown = self.shown, payload
+        entries = payload.sheet.entries
+        slow = not payload.moving or PACES[payload.pace].phases
+        held = QApplication.mouseButtons() & Qt.MouseButton.LeftButton
+        self.grid.show_entries(entries, GLIDE_MS if slow and not held else 0)
+        self.bar.show_sheet(payload.sheet, payload.pace, playing=payload.moving)
+        self.starts.show_starts(payload.starts, payload.chosen)
+        self.starts.back.setVisible(payload.has_earlier)
+        self.starts.add.setEnabled(len(entries) < len(LETTERS))
+        self.starts.hold_out.setVisible(self._lacks_validation(entries[0]))
+        if before and before.touched and not payload.touched:
+            self.alone = False
+        self.select(self.selected)
+        if not self.controller.conductor.behind:
+            self.bar.show_pace(payload.pace)
+        scenes = (scene for entry in entries for scene in entry.frame.scenes.values())
+        if any(scene.rough for scene in scenes):
+            self._refine.start()
+        if before and payload.touched and work_in(payload.kept) != work_in(before.kept):
+            self.changed.emit()
+
+    def select(self, letter: str) -> None:
+        if self.shown is None:
+            return
+        entries = self.shown.sheet.entries
+        entry = next((one for one in entries if one.letter == letter), entries[0])
+        other, self.selected = entry.letter != self.selected, entry.letter
+        for card in self.grid.cards.values():
+            card.show_active(card.letter == self.selected)
+        if other or self.shown.sheet.scored:
+            self.table.show_entries(entries, self.selected)
+        if other or not self.controller.conductor.behind:
+            self.side.show_entry(entry, len(entries), alone=self.alone)
+
+    def _show_added(self, letter: str, fork: bool) -> None:
+        self.selected, self.alone = letter, self.alone or fork
+        if fork:
+            self.changed.emit()
+
+    def _begin(self, title: str) -> None:
+        desk = self.remote.desk
+        self.remote.tell(lambda _, session: desk.begin(title, session))
+
+    def _bring_back(self) -> None:
+        desk = self.remote.desk
+        self.remote.tell(lambda *_: desk.bring_back())
+
+    def _add(self, add: Callable[[Comparison, str], str]) -> None:
+        letter, fork = self.selected, add is Comparison.fork
+        if fork:
+            self.controller.tell(self.remote.paused(lambda _: None))
+        self.remote.alter(lambda comparison: self._added.emit(add(comparison, letter), fork))
+
+    def _remove(self) -> None:
+        self.remote.alter(partial(Comparison.remove, letter=self.selected))
+
+    def _seek(self, step: float) -> None:
+        self.controller.tell(self.remote.paused(lambda runs: runs.seek(step)), "seek")
+
+    def _act(self, letter: str, act: Callable[[Session], object], key: object = None) -> None:
+        self.remote.alter(lambda comparison: comparison.change(letter, act), key)
+
+    def _change(self, letter: str, changes: Mapping[str, Any], gesture: int = 0) -> None:
+        key = ("compare", gesture) if gesture else None
+        self._act(letter, lambda run: run.change(changes, gesture or None), key)
+
+    def _choose(self, letter: str, name: str, changes: Mapping[str, Any]) -> None:
+        algorithm = algorithm_named(name)
+        self.remote.alter(lambda comparison: comparison.choose(letter, algorithm, dict(changes)))
+
+    def _apply_fix(self, letter: str, fix: Fix) -> None:
+        """A remedy is for the one run, unless it is about the data, which they share."""
+        if fix.data or fix.sample or fix.command == "example":
+            self.controller.apply_fix(fix)
+            return
+        if fix.algorithm:
+            self._choose(letter, fix.algorithm, fix.changes)
+        else:
+            self._change(letter, fix.changes)
+        if fix.command in RESTARTS:
+            self._act(letter, RESTARTS[fix.command])
+
+    def _add_points(self, card: RunCard, xy: Any, gesture: int) -> None:
+        label = self.controller.drawn_class()
+        self._edit_points(
+            card, lambda data, shown: editing.add_points(data, shown, xy, label), gesture
+        )
+
+    def _edit_points(
+        self, card: RunCard, edit: Callable[[Dataset, Columns], Dataset], gesture: int
+    ) -> None:
+        entry = card.entry
+        if entry is None:
+            return
+        shown = shown_columns(entry.dataset, entry.frame.task, entry.axes)
+        if shown is None or entry.axes == "pca":
+            self.show_notice(Notice(NO_COLUMNS, trouble=False))
+        elif self.alone:
+            self._act(card.letter, lambda run: run.edit_points(edit(run.dataset, shown), gesture))
+        else:
+            self.controller.document.edit(edit(self.controller.dataset, shown), gesture)
+        self._share_camera(card)
+
+    def _share_points(self) -> None:
+        dataset = self.controller.dataset
+        self._act(self.selected, lambda run: run.edit_points(dataset))
+
+    def _take_to_train(self) -> None:
+        """Its own points, if it has any, come along as an edit that can be undone."""
+        controller, desk = self.controller, self.remote.desk
+        entry = self.grid.cards[self.selected].entry
+        if entry is None:
+            return
+        if entry.own_points:
+            with QSignalBlocker(controller.document):
+                controller.document.edit(entry.dataset)
+        controller.algorithm, controller.settings = entry.frame.algorithm, entry.frame.settings
+        dataset = controller.dataset
+        self.remote.tell(lambda _, session: desk.hand_over(entry.letter, session, dataset))
+        controller.choose_axes(entry.axes)
+        self.tab_asked.emit(TRAIN)
+
+    def _lacks_validation(self, entry: Entry) -> bool:
+        preparation = entry.dataset.preparation
+        supervised = entry.frame.task != "clustering" and entry.panel == CANVAS
+        return supervised and not preparation.holds_out
+
+    def _hold_out(self) -> None:
+        dataset = self.controller.dataset
+        preparation = dataset.preparation.changed({"split": (100 - VALIDATION, VALIDATION, 0)})
+        self.controller.document.replace(replace(dataset, preparation=preparation))
+
+    def _show_panel(self, key: str) -> None:
+        self._panel = key
+        self.controller.conductor.refresh()
+
+    def _point_at(self, card: RunCard, xy: tuple[float, float] | None) -> None:
+        if card.entry and card.entry.frame.algorithm.follows_pointer and card.entry.panel == CANVAS:
+            self.remote.set_for_all("pointer", xy)
+
+    def _deselect(self) -> None:
+        if self.main.isVisible():
+            self.remote.set_for_all("focus", None)
+
+    def _zoom(self, factor: float) -> None:
+        canvas = self.grid.cards[self.selected].canvas
+        if canvas.isVisible() and canvas.panel.kind == "plot":
+            canvas.zoom(factor) if factor else canvas.look_at(None)
+
+    def _share_camera(self, moved: RunCard) -> None:
+        """Runs that show the same plane pan and zoom together."""
+        for card in self.grid.cards.values():
+            same = card.entry and moved.entry and card.entry.frame.task == moved.entry.frame.task
+            if same and card.canvas.panel == moved.canvas.panel:
+                card.canvas.camera = moved.canvas.camera
+                card.canvas.update()
+        self.controller.conductor.refresh()
+
+    def _ask_for_fine_scenes(self) -> None:
+        if self.controller.conductor.idle and self.main.isVisible():
+            self._fine = True
+            self.controller.conductor.refresh()
+
+
+WORKSPACE = Compare

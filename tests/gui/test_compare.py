@@ -1,0 +1,108 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from engine.scene.marks import Points
+
+
+def entries(tab):
+    return tab.shown.sheet.entries
+
+
+def steps(tab):
+    return [entry.frame.track.at for entry in entries(tab)]
+
+
+def points(app, tab, letter):
+    return app.marks(Points, tab.grid.cards[letter].canvas, pick="point")[0].xy
+
+
+def fork_at_three(app):
+    app.keys(*["Shift+Right"] * 5)
+    app.keys("Shift+Left", "Shift+Left", "Ctrl+K")
+    return app.window.workspace
+
+
+def test_the_tab_opens_with_runs_that_the_keys_and_the_scrubber_move_together(app):
+    tab = app.open_tab("Compare")
+    assert [entry.name for entry in entries(tab)] == [f"Hidden units: {n}" for n in (3, 5, 10)]
+    app.keys(*["Shift+Right"] * 8)
+    assert steps(tab) == [8] * 3 and app.frame.track.at == 0
+    app.click(tab.bar.scrubber, QPoint(round(tab.bar.scrubber.x_of(3)), 50))
+    assert steps(tab) == [3] * 3
+    app.keys("]", "]", "Space", settle=False)
+    app.until(lambda: min(steps(tab)) > 50)
+    app.keys("Space")
+    assert len(set(steps(tab))) == 1 and tab.bar.speed.value() == app.window.bar.speed.value()
+    app.keys("Home")
+    assert steps(tab) == [0] * 3 and not app.window.files.keeper.unsaved
+
+
+def test_a_clicked_run_is_edited_alone_and_can_be_taken_to_train(app):
+    tab, count = app.open_tab("Compare"), len(app.table)
+    app.click(tab.starts.buttons["Learning rate"])
+    app.click(tab.starts.hold_out)
+    app.click(tab.grid.cards["C"].canvas, QPoint(100, 60))
+    assert tab.selected == "C" and len(app.table) == count
+    app.type_into(tab.side.form.controls["learning_rate"].box, "0.3")
+    assert [entry.frame.settings.learning_rate for entry in entries(tab)] == [0.01, 0.1, 0.3]
+    app.click(tab.bar.buttons["step"])
+    assert "validation accuracy" in tab.table.rows["C"]
+    curve = entries(tab)[2].frame.track.values
+    app.click(tab.side.take)
+    assert app.window.workspace is app.train and app.frame.settings.learning_rate == 0.3
+    assert app.frame.track.at == 1 and np.array_equal(app.frame.track.values, curve)
+    assert steps(app.open_tab("Compare")) == [1] * 3
+
+
+def test_a_point_moves_in_one_branch_and_an_edit_in_train_reaches_both(app):
+    tab, before = fork_at_three(app), app.points
+    assert steps(tab) == [3, 3] and tab.selected == "B"
+    canvas = tab.grid.cards["B"].canvas
+    start = app.pixel(before[0], canvas)
+    app.drag(canvas, start, start + QPoint(30, 40))
+    assert np.array_equal(points(app, tab, "A"), before)
+    assert (points(app, tab, "B") != before).any(axis=1).sum() == 1
+    app.keys("Shift+Right", "Shift+Right")
+    first, second = (entry.frame.track.values for entry in entries(tab))
+    assert np.array_equal(first[:4], second[:4]) and first[5] != second[5]
+    app.open_tab("Train")
+    app.click(app.canvas, app.pixel((0, 1.7)))
+    app.open_tab("Compare")
+    assert [len(points(app, tab, letter)) for letter in "AB"] == [len(before) + 1] * 2
+    app.click(tab.side.share)
+    assert np.array_equal(points(app, tab, "A"), points(app, tab, "B"))
+
+
+def test_trouble_shows_on_its_own_run_with_a_remedy_for_that_run(launch):
+    app = launch("linear-regression")
+    tab = app.open_tab("Compare")
+    app.type_into(tab.side.form.controls["learning_rate"].box, "3")
+    for _ in range(8):
+        app.click(tab.bar.buttons["step"])
+    banners = [card.banner for card in tab.grid.cards.values()]
+    assert [banner.isVisible() for banner in banners] == [True, False, False, False]
+    app.click(banners[0].fixes.buttons[0])
+    assert not banners[0].isVisible() and steps(tab) == [8] * 3
+
+
+def test_a_fork_is_saved_and_reopened(app, launch, tmp_path):
+    tab, path = fork_at_three(app), tmp_path / "fork.chalk"
+    app.type_into(tab.side.form.controls["learning_rate"].box, "1")
+    for _ in range(4):
+        app.click(tab.bar.buttons["step"])
+    keeper = app.window.files.keeper
+    assert keeper.unsaved
+    keeper.save_to(path)
+    app.until(lambda: keeper.path)
+    other = launch("k-means")
+    other.window.files.keeper.open(path)
+    other.until(lambda: getattr(other.window.workspace, "shown", None))
+    other.settle()
+    again = other.window.workspace
+    assert again.table.rows == tab.table.rows and again.selected == "B"
+    assert entries(again)[1].fork.step == 3 and not other.window.files.keeper.unsaved
+    for driver, one in ((app, tab), (other, again)):
+        driver.click(one.bar.buttons["step"])
+    for ours, theirs in zip(entries(tab), entries(again), strict=True):
+        assert np.array_equal(ours.frame.track.values, theirs.frame.track.values)
+    assert steps(again) == [8, 8] and other.window.files.keeper.unsaved
