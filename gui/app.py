@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from pathlib import Path
 from traceback import format_exception
 
@@ -48,6 +49,7 @@ def open_window(path: Path | None) -> int:
         window.show()
     window.files.start(path)
     status = application.exec()
-    if not window.conductor.worker.stop(0.3):
+    tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
+    if tasks or not window.conductor.worker.stop(0.3):
         os._exit(status)  # a kernel cannot be interrupted, and must not outlive the interpreter
     return status

@@ -26,6 +26,11 @@ def dataset(x, y=None, drawn=False):
     return Dataset("test", Table.of(columns), indices[: x.shape[1]], indices[x.shape[1] :], drawn)
 
 
+def quick_example(algorithm):
+    """The name of its example, or of smaller images that serve as well."""
+    return "digits" if algorithm.example == "mnist" else algorithm.example
+
+
 def run(name, data, steps=None, seed=0, **settings):
     """A session after some steps, or after running to the end."""
     session = Session(name, data, settings, seed)

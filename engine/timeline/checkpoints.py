@@ -42,6 +42,7 @@ class Checkpoints:
         self._budget = budget
         self._free = footprint(first).keys()
         self._kept = [_Kept(first, {}, 0.0)]
+        self._job, self._job_sizes = first.job, dict[int, int]()
         self._holders: Counter[int] = Counter()
         self.nbytes = 0
 
@@ -59,8 +60,9 @@ class Checkpoints:
 
     def add(self, stop: Stop, seconds: float = 0.0) -> None:
         """Keep a stop that lies `seconds` of work after the one before it."""
-        arrays = footprint(stop).items()
-        sizes = {key: size + ARRAY_BYTES for key, size in arrays if key not in self._free}
+        if stop.job is not self._job:  # a wide table takes too long to measure every time
+            self._job, self._job_sizes = stop.job, self._charges(stop.job)
+        sizes = self._job_sizes | self._charges(stop.state)
         sizes[id(stop)] = STOP_BYTES
         self._kept.insert(self._count_to(stop.place), _Kept(stop, sizes, seconds))
         self.nbytes += sum(size for key, size in sizes.items() if not self._holders[key])
@@ -73,6 +75,10 @@ class Checkpoints:
         for gone in self._kept[count:]:
             self._release(gone)
         del self._kept[count:]
+
+    def _charges(self, value: object) -> dict[int, int]:
+        arrays = footprint(value).items()
+        return {key: size + ARRAY_BYTES for key, size in arrays if key not in self._free}
 
     def _count_to(self, place: tuple[int, int]) -> int:
         return bisect_right(self._kept, place, key=lambda kept: kept.stop.place)

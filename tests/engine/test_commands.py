@@ -3,7 +3,6 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,9 +13,8 @@ from sklearn.metrics import roc_auc_score
 from engine.algorithms import MODULES, algorithm_named
 from engine.commands import output
 from engine.data.catalogue import load_data
-from engine.data.preparation import Preparation
 from main import main
-from tests.support import result, run
+from tests.support import quick_example, result, run
 
 MAIN = str(Path(__file__).parents[2] / "main.py")
 FILES = {
@@ -94,10 +92,10 @@ def test_inspect(printed, report):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_a_run_matches_the_engine_with_or_without_explanations(name, printed, report):
-    command = f"run {name} --steps 2 --seed 4"
+    data = quick_example(algorithm_named(name))
+    command = f"run {name} --data {data} --steps 2 --seed 4"
     plain, explained = report(command), report(f"{command} --explain")
-    whole = replace(load_data(algorithm_named(name).example), preparation=Preparation())
-    session = run(name, whole, 2, seed=4)
+    session = run(name, load_data(data), 2, seed=4)
     assert plain["result"] == result(session) and plain["steps"] == session.moment().state.step
     accounts = explained.pop("explanations")
     assert explained == plain and plain["predictions"] is None

@@ -23,7 +23,7 @@ from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Button, Focus
 from engine.session import Session
 from tests.engine.checks import check_scene, check_text, check_worked, fingerprint, leaves
-from tests.support import dataset, result
+from tests.support import dataset, quick_example, result
 
 pytestmark = [
     pytest.mark.parametrize("name", MODULES),
@@ -77,7 +77,7 @@ def mixed():
 
 @cache
 def example(name):
-    data = load_data(algorithm_named(name).example)
+    data = load_data(quick_example(algorithm_named(name)))
     return sample_rows(data, 24) if has_records(data) and len(data.table) > 24 else data
 
 

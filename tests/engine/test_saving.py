@@ -27,7 +27,7 @@ from engine.timeline import timeline as timelines
 from main import main
 from tests.engine.checks import fingerprint
 from tests.engine.files import rewrite, save
-from tests.support import result, run
+from tests.support import quick_example, result, run
 
 # Made by this script, with the release that introduced format 1. Never make it again.
 # >>> session = run("network", load_data("xor"), 5, seed=3, hidden=(3,), optimizer="momentum")
@@ -63,7 +63,7 @@ def without_cache(path):
 def lived_in(name):
     """A run with live edits behind and ahead of its position."""
     algorithm = algorithm_named(name)
-    data = load_data(algorithm.example)
+    data = load_data(quick_example(algorithm))
     if data.layout.kind in ("table", "images") and len(data.table) > 40:
         data = sample_rows(data, 40)
     session = Session(name, data, seed=3)

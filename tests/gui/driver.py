@@ -34,8 +34,8 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def activate(self):
-        with self.qtbot.waitActive(self.window):
-            self.window.activateWindow()
+        self.window.activateWindow()
+        self.until(lambda: self.window.isActiveWindow() or QApplication.activeModalWidget())
 
     @property
     def frame(self):

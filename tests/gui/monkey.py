@@ -1,0 +1,202 @@
+"""A seeded monkey that clicks, drags and types all over the real window."""
+
+import random
+import time
+from collections import deque
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from engine.algorithms import MODULES
+from gui.panels.scrubber import Scrubber
+from gui.panels.step_panel import PhaseChips
+from gui.views.scene_view import SceneView
+
+KEYS = (
+    *("Space", "Right", "Right", "Right", "Left", "Shift+Right", "Shift+Right", "Shift+Left"),
+    *("Home", "End", "[", "]", "R", "N", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "F", "Ctrl+=", "Ctrl+-"),
+    *("P", "P", "B", "M", "E", "I", "I", "1", "2", "3", "9", "Ctrl+Up", "Return", "Shift+Return"),
+)
+RARE_KEYS = ("Ctrl+Backspace", "Ctrl+K", "Ctrl+D", "Ctrl+E", "Ctrl+N", "Q", "L", "?", "Ctrl+T")
+TYPED = (
+    "0",
+    "1",
+    "2",
+    "3",
+    "7",
+    "40",
+    "0.5",
+    "0.001",
+    "-1",
+    "1e12",
+    "1e-12",
+    "",
+    "abc",
+    "<b>",
+    "4,2",
+)
+CLICKED = (QAbstractButton, QTabBar, PhaseChips)
+HANDLED = (*CLICKED, SceneView, Scrubber, QSlider, QComboBox, QLineEdit, QAbstractItemView)
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+class Monkey:
+    """The seed fixes what it tries; what the worker has finished by then varies from run to run."""
+
+    def __init__(self, app, seed, folder):
+        self.app, self.window, self.random = app, app.window, random.Random(seed)
+        self.file = folder / "monkey.chalk"
+        self.trail = deque(maxlen=12)  # the latest actions, to show with a failure
+        self.slowest = (0.0, "")
+        self._replies = 0
+        self.window.conductor.replied.connect(self._count_reply)
+
+    def _count_reply(self):
+        self._replies += 1
+
+    def act(self):
+        actions = {self.key: 30, self.poke: 40, self.draw: 20, self.switch: 2, self.tab: 3}
+        actions |= {self.data: 1, self.rare_key: 1, self.save_and_reopen: 0.5}
+        began = time.perf_counter()
+        if dialog := self._dialog():
+            self.answer(dialog)
+        else:
+            self.random.choices(list(actions), list(actions.values()))[0]()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.slowest = max(self.slowest, (time.perf_counter() - began, str(list(self.trail)[-1:])))
+        if self.random.random() < 0.3:
+            self.catch_up()
+
+    def catch_up(self):
+        """Wait for the worker to answer, which also shows that it has not hung."""
+        conductor, seen, deadline = self.window.conductor, self._replies, time.monotonic() + 120
+        while conductor.behind or not (conductor.idle or self._replies > seen):
+            assert time.monotonic() < deadline, f"no answer after {list(self.trail)}"
+            time.sleep(0.001)
+            QApplication.processEvents()
+
+    def key(self, keys=KEYS):
+        key = self.random.choice(keys)
+        self.trail.append(key)
+        if QApplication.activeWindow() is not self.window:
+            self.app.activate()
+        self.app.keys(key, settle=False)
+
+    def rare_key(self):
+        self.key(RARE_KEYS)
+
+    def switch(self):
+        name = self.random.choice(list(MODULES))
+        self.trail.append(name)
+        self.app.choose_algorithm(name, settle=False)
+
+    def tab(self):
+        self.use(self.window.tabs)
+        if self.random.random() < 0.4:
+            self.window.open_tab("Train")
+
+    def data(self):
+        picker = self.window.picker
+        name, button = self.random.choice([*picker.thumbnails.items(), *picker.tables.items()])
+        self.trail.append(name)
+        QTest.mouseClick(button, LEFT)
+
+    def save_and_reopen(self):
+        self.trail.append("save and reopen")
+        files = self.window.files
+        files.keeper.save_to(self.file, lambda: files.open(self.file))
+
+    def draw(self):
+        self.poke(kinds=SceneView)
+
+    def poke(self, within=None, kinds=HANDLED):
+        widgets = [
+            widget
+            for widget in (within or self.window.centralWidget()).findChildren(QWidget)
+            if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
+            if widget is not self.window.top.algorithm  # its menu would wait for a choice
+        ]
+        if widgets:
+            self.use(self.random.choice(widgets))
+
+    def use(self, widget):
+        name = widget.accessibleName() or getattr(widget, "text", str)()
+        self.trail.append(f"{type(widget).__name__} {name}")
+        if isinstance(widget, QLineEdit):
+            text = self.random.choice(TYPED)
+            self.trail.append(text)
+            self.app.type_into(widget, text, settle=False)
+        elif isinstance(widget, QComboBox):
+            QTest.keyClick(widget, self.random.choice((Qt.Key.Key_Down, Qt.Key.Key_Up)))
+        elif isinstance(widget, QAbstractItemView):
+            QTest.mouseClick(widget.viewport(), LEFT, pos=self._spot(widget.viewport()))
+            QTest.keyClicks(widget, self.random.choice(TYPED)[:1])
+        elif isinstance(widget, CLICKED):
+            QTest.mouseClick(widget, LEFT, pos=self._spot(widget))
+        else:
+            self._handle(widget)
+
+    def _handle(self, widget):
+        at, chance = self._spot(widget), self.random.random()
+        marks = widget.scene.marks if isinstance(widget, SceneView) and widget.scene else ()
+        if (
+            live := [m for m in marks if m.pick or hasattr(m, "at")]
+        ) and self.random.random() < 0.7:
+            mark = self.random.choice(live)
+            places = [mark.at] if hasattr(mark, "at") else mark.xy.reshape(-1, 2)
+            if len(places):
+                x, y = widget.mapping.pixels(np.array(self.random.choice(places))).clip(1, 2000)
+                at = QPoint(round(x), round(y))
+        if chance < 0.55:
+            QTest.mouseClick(widget, LEFT, pos=at)
+        elif chance < 0.9:
+            button = LEFT if chance < 0.87 else RIGHT
+            with suppress(RuntimeError):  # the drag itself may replace the widget
+                self.app.drag(widget, at, self._spot(widget), button, settle=False)
+        else:
+            turn = QPoint(0, self.random.choice((-480, -120, 120, 480)))
+            rest = Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+            QApplication.sendEvent(
+                widget, QWheelEvent(QPointF(at), QPointF(at), QPoint(), turn, *rest)
+            )
+
+    def _spot(self, widget):
+        across, down = max(2, widget.width()), max(2, widget.height())
+        return QPoint(self.random.randrange(1, across), self.random.randrange(1, down))
+
+    def _dialog(self):
+        others = [
+            w for w in QApplication.topLevelWidgets() if w.isVisible() and w is not self.window
+        ]
+        return (
+            QApplication.activePopupWidget()
+            or QApplication.activeModalWidget()
+            or (others or [0])[0]
+        )
+
+    def answer(self, dialog):
+        """Try a dialog's controls or close it, but never pick a file."""
+        self.trail.append(type(dialog).__name__)
+        if isinstance(dialog, QMessageBox) and (discard := dialog.button(QMessageBox.Discard)):
+            QTest.mouseClick(discard, LEFT)
+        elif isinstance(dialog, QFileDialog | QMenu) or self.random.random() < 0.35:
+            dialog.close()
+        else:
+            self.poke(dialog)

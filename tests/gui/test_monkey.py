@@ -1,0 +1,21 @@
+"""A short run by default. For a long one: MONKEY_ACTIONS=100000 MONKEY_SEED=2 pytest -s -k monkey"""
+
+import os
+
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from tests.gui.monkey import Monkey
+
+
+def test_the_monkey_breaks_nothing(app, tmp_path, monkeypatch):
+    for chooser in ("getOpenFileName", "getSaveFileName"):
+        monkeypatch.setattr(QFileDialog, chooser, lambda *_, **__: ("", ""))
+    monkey = Monkey(app, int(os.environ.get("MONKEY_SEED", "1")), tmp_path)
+    for count in range(int(os.environ.get("MONKEY_ACTIONS", "400"))):
+        monkey.act()
+        assert not app.faults, f"action {count}, after {list(monkey.trail)}\n{app.faults[0]}"
+    monkey.catch_up()
+    print("The slowest action took {:.2f} s: {}".format(*monkey.slowest))
+    for widget in QApplication.topLevelWidgets():
+        if widget is not app.window:
+            widget.close()
