@@ -129,7 +129,8 @@ def spam(count: int = 240, share: float = 0.15) -> Rows:
 
 
 def all_tables() -> dict[str, Rows]:
-    tables = public_tables() | {
+    tables = public_tables()
+    tables |= {
         "play-tennis": [line.split() for line in PLAY_TENNIS.strip().splitlines()],
         "house-prices": house_prices(),
         "spam": spam(),

@@ -170,5 +170,6 @@ def _adam(
     """One update in place, as `torch.optim.Adam` makes it, but of all the layers at once."""
     mean.lerp_(gradient, 1 - MEAN_DECAY)
     square.mul_(SQUARE_DECAY).addcmul_(gradient, gradient, value=1 - SQUARE_DECAY)
-    size = square.sqrt().div_(math.sqrt(1 - SQUARE_DECAY**count)).add_(EPSILON)
+    # The root of a zero is many times slower to take, and one of 1e-30 is lost beside ε.
+    size = square.clamp_min(1e-30).sqrt_().div_(math.sqrt(1 - SQUARE_DECAY**count)).add_(EPSILON)
     weights.addcdiv_(mean, size, value=-rate / (1 - MEAN_DECAY**count))

@@ -1,0 +1,167 @@
+"""The layers as the user writes them, their shapes, and the torch module that they describe."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+from engine.deep.modules import Blueprint
+from engine.errors import Fix, InputError
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+USUAL_LAYERS = ("conv8x5", "pool2", "conv16x5", "pool2")
+USE_USUAL = Fix("Use the usual layers", {"layers": USUAL_LAYERS})
+MOST_LAYERS = 6
+MOST_UNITS = {"conv": 32, "dense": 256}
+SIZES = {"conv": (1, 3, 5, 7), "pool": (2, 3, 4)}
+RIVAL_UNITS = 32  # in the hidden layer of the dense network that the CNN is compared with
+
+Shape = tuple[int, int, int]  # maps, rows, columns; a dense layer's maps are single numbers
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A "conv", "pool", "dense" or "output" layer."""
+
+    kind: str
+    units: int = 0  # filters or neurons
+    size: int = 0  # the side of its window
+
+    @classmethod
+    def named(cls, word: str) -> "Layer":
+        if found := re.fullmatch(r"conv(\d{1,6})x(\d)", word):
+            return cls("conv", int(found[1]), int(found[2]))
+        if found := re.fullmatch(r"pool(\d)", word):
+            return cls("pool", size=int(found[1]))
+        if found := re.fullmatch(r"dense(\d{1,6})", word):
+            return cls("dense", int(found[1]))
+        raise ValueError("Each layer must look like conv8x5, pool2 or dense32")
+
+    @property
+    def word(self) -> str:
+        numbers = (str(number) for number in (self.units, self.size) if number)
+        return self.kind + "x".join(numbers)
+
+    @property
+    def spatial(self) -> bool:
+        return self.kind in SIZES
+
+    def output(self, shape: Shape) -> Shape:
+        maps, rows, columns = shape
+        if self.kind == "pool":
+            return maps, rows // self.size, columns // self.size
+        # A convolution's padding keeps the size.
+        return (self.units, rows, columns) if self.kind == "conv" else (self.units, 1, 1)
+
+    def inputs(self, shape: Shape) -> int:
+        """How many weights each unit has, besides its bias."""
+        return shape[0] * self.size**2 if self.kind == "conv" else math.prod(shape)
+
+    def weight_count(self, shape: Shape) -> int:
+        return self.units * (self.inputs(shape) + 1)
+
+
+def checked_layers(words: tuple[str, ...]) -> tuple[str, ...]:
+    layers = [Layer.named(word.strip().lower()) for word in words]
+    if len(layers) > MOST_LAYERS:
+        raise ValueError(f"There can be up to {MOST_LAYERS} layers before the output")
+    if layers != sorted(layers, key=lambda layer: not layer.spatial):
+        raise ValueError("Dense layers must come last, as they keep no rows and columns")
+    for layer in layers:
+        if layer.kind in MOST_UNITS and not 1 <= layer.units <= MOST_UNITS[layer.kind]:
+            raise ValueError(f"A {layer.kind} layer has 1 to {MOST_UNITS[layer.kind]} units")
+        if layer.spatial and layer.size not in SIZES[layer.kind]:
+            raise ValueError(f"A {layer.kind} window's side is one of {SIZES[layer.kind]}")
+    return tuple(layer.word for layer in layers)
+
+
+@dataclass(frozen=True)
+class Design(Blueprint):
+    """The CNN, and beside it a dense rival that learns from the same batches."""
+
+    words: tuple[str, ...]
+    height: int
+    width: int
+    classes: int
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return (*map(Layer.named, self.words), Layer("output", self.classes))
+
+    @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """Layer i turns shape i into shape i + 1."""
+        shapes = [(1, self.height, self.width)]
+        for layer in self.layers:
+            shapes.append(layer.output(shapes[-1]))
+        return tuple(shapes)
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """The weights and biases of each layer."""
+        return tuple(map(Layer.weight_count, self.layers, self.shapes))
+
+    @property
+    def rival_count(self) -> int:
+        return RIVAL_UNITS * (self.height * self.width + 1) + self.classes * (RIVAL_UNITS + 1)
+
+    @property
+    def possible(self) -> bool:
+        return all(math.prod(shape) for shape in self.shapes)
+
+    def check_shapes(self) -> None:
+        for index, (layer, shape) in enumerate(zip(self.layers, self.shapes, strict=False)):
+            if not math.prod(layer.output(shape)):
+                others = self.words[:index] + self.words[index + 1 :]
+                raise InputError(
+                    f"Layer {index + 1} pools windows of {layer.size} × {layer.size}, but its maps "
+                    f"are only {shape[1]} × {shape[2]}.",
+                    Fix("Remove that layer", {"layers": others}),
+                )
+
+    def weight_count(self) -> int:
+        return sum(self.counts) + self.rival_count
+
+    def activation_count(self) -> int:
+        return 2 * sum(map(math.prod, self.shapes))
+
+    def build(self) -> "nn.Module":
+        from torch import nn
+
+        def module(layer: Layer, shape: Shape) -> nn.Module:
+            if layer.kind == "conv":
+                return nn.Conv2d(shape[0], layer.units, layer.size, padding=layer.size // 2)
+            if layer.kind == "pool":
+                return nn.MaxPool2d(layer.size)
+            return nn.Linear(layer.inputs(shape), layer.units)
+
+        cnn = nn.ModuleList(map(module, self.layers, self.shapes))
+        hidden = nn.Linear(self.height * self.width, RIVAL_UNITS)
+        rival = nn.Sequential(nn.Flatten(), hidden, nn.ReLU(), nn.Linear(RIVAL_UNITS, self.classes))
+        return nn.ModuleDict({"cnn": cnn, "rival": rival})
+
+    def forward(
+        self, module: "nn.Module", images: "Tensor", keep: "Tensor | None" = None
+    ) -> list["Tensor"]:
+        """The images and then every layer's output, ending with a score for each class.
+
+        `keep` multiplies what enters the output layer, for dropout.
+        """
+        # Saying that the maps are interleaved in memory makes every layer about twice as quick.
+        outputs = [images.reshape(-1, self.height, self.width, 1).permute(0, 3, 1, 2)]
+        for layer, step in zip(self.layers, cast("nn.ModuleList", module.cnn), strict=True):
+            x = outputs[-1]
+            if layer.kind == "pool":
+                outputs.append(step(x))
+            elif layer.kind == "output":
+                outputs.append(step(x.flatten(1) if keep is None else x.flatten(1) * keep))
+            else:
+                outputs.append(step(x if layer.spatial else x.flatten(1)).relu_())
+        return outputs
+
+    def rival(self, module: "nn.Module", images: "Tensor") -> "Tensor":
+        scores: Tensor = module.get_submodule("rival")(images)
+        return scores

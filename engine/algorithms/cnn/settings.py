@@ -1,0 +1,68 @@
+"""The settings of the convolutional network."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
+from engine.settings import Ui, Unscaled
+
+MOST_DABS = 1000  # places in a drawing
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Stroke = Annotated[tuple[tuple[Share, Share], ...], Field(min_length=1, max_length=MOST_DABS)]
+Drawing = tuple[Stroke, ...]
+Place = Annotated[int, Field(ge=0)]
+
+
+class CnnSettings(Unscaled):
+    """The layers, how they are trained, and what is being looked at."""
+
+    learning_rate: Annotated[
+        float,
+        Field(gt=0, le=1000),
+        Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
+    ] = 0.005
+    dropout: Annotated[
+        float,
+        Field(ge=0, lt=1),
+        Ui(
+            "Dropout",
+            "The chance that each number entering the output layer is silenced in training.",
+            "live",
+            (0.0, 0.8),
+        ),
+    ] = 0.0
+    augment: Annotated[
+        bool,
+        Ui("Augment", "Shifts, turns and resizes each training image a little, at random.", "live"),
+    ] = True
+    layers: Annotated[
+        tuple[str, ...],
+        BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value),
+        AfterValidator(checked_layers),
+        Ui(
+            "Layers",
+            "Such as conv8x5 (8 filters of 5 × 5), pool2 and dense32. The Layers panel's buttons "
+            "change them too.",
+            folded=True,
+        ),
+    ] = USUAL_LAYERS
+    batch_size: Annotated[
+        int,
+        Field(ge=1, le=1024),
+        Ui("Batch size", "How many images share each update.", "live", (4, 128), True, True),
+    ] = 32
+    drawing: Annotated[
+        Drawing,
+        Field(max_length=MOST_DABS),
+        Ui("Drawing", "Strokes on the pad, from 0 to 1 across and down.", "view", hidden=True),
+    ] = ()
+    image: Annotated[
+        Place,
+        Ui("Image", "The number of the image on show, or 0 for the drawing.", "view", hidden=True),
+    ] = 0
+    unit: Annotated[
+        tuple[Place, Place, Place, Place] | None,
+        Ui("Unit", "The chosen activation's layer, map, row and column.", "view", hidden=True),
+    ] = None

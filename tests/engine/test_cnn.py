@@ -1,0 +1,188 @@
+"""The CNN learns to read digits, and what it shows is what torch computes."""
+
+import json
+import math
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy
+
+from engine.algorithms.cnn import pad
+from engine.algorithms.cnn.images import batch_of, design_of
+from engine.algorithms.cnn.layout import stacks_of
+from engine.algorithms.cnn.shown import shown_at
+from engine.algorithms.cnn.survey import survey
+from engine.data.catalogue import load_data
+from engine.data.editing import sample_rows
+from engine.deep.library import load_torch, tensor
+from engine.deep.modules import module_with
+from engine.deep.training import randomness
+from engine.errors import InputError
+from engine.explanation import Worked
+from engine.scene.geometry import View
+from engine.scene.marks import Focus, Labels, Tiles
+from engine.session import Session
+from main import main
+from tests.engine.checks import check_scene, check_worked
+from tests.engine.handwriting import STYLES, scrawled
+from tests.support import result, run
+
+VIEWS = {"canvas": View(600, 520, fine=True)}
+VIEWS |= dict.fromkeys(("draw", "mistakes"), View(430, 230, fine=True))
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return run("cnn", load_data("mnist"), 4)
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return sample_rows(load_data("digits"), 80)
+
+
+def test_defaults_reach_96_percent_on_images_never_trained_on(trained):
+    data, found = trained.moment().job.data, result(trained)
+    assert len(data.validation) == 1000 and not set(data.ids) & set(data.validation.ids)
+    assert found["accuracy"] >= 0.96 and found["accuracy_on"] == "validation"
+    assert found["parameters"] == [8 * 26, 0, 16 * 201, 0, 10 * 785]
+    facts = dict(trained.frame(VIEWS).scenes["canvas"].facts)
+    assert facts["accuracy on 1,000 validation images"] == f"{found['accuracy']:.1%}"
+
+
+@pytest.mark.parametrize("size", [0.25, 0.55, 0.9])
+def test_digits_drawn_anywhere_at_any_size_are_read(trained, size):
+    rng, side, wrong = np.random.default_rng(0), pad.pad_side(VIEWS["draw"]), []
+    trained.frame(VIEWS)
+    for digit, strokes in STYLES:
+        trained.change({"drawing": ()})
+        for gesture, path in enumerate(scrawled(strokes, size, rng), 1):
+            for x, y in np.rint(pad.MARGIN + side * path):
+                trained.drag(Focus("pen"), (x, y), 10 * id(strokes) + gesture)
+        assert len(trained.settings.drawing) == len(strokes)
+        if dict(trained.frame(VIEWS).scenes["canvas"].facts)["reads"] != digit:
+            wrong.append(digit)
+    assert len(wrong) <= 1, wrong
+
+
+def test_the_cnn_beats_the_dense_network_most_on_shifted_digits(trained):
+    job, weights = trained.moment().job, trained.moment().state.weights
+    cnn, dense = (
+        [survey(job, weights, 300, shift, rival=rival).accuracy for shift in (0, 3)]
+        for rival in (False, True)
+    )
+    assert dense[0] > 0.85 and cnn[1] - dense[1] > cnn[0] - dense[0] + 0.05 > 0.05
+
+
+def test_a_mistake_in_the_gallery_can_be_followed(trained):
+    marks = trained.frame(VIEWS).scenes["mistakes"].marks
+    tiles, words = (next(m for m in marks if isinstance(m, kind)) for kind in (Tiles, Labels))
+    trained.drag(Focus("mistake"), tuple(tiles.xy[2]))
+    shown = shown_at(trained.moment())
+    assert words.texts[2] == f"{shown.truth} → {shown.chances.argmax()}"
+    assert shown.truth != str(shown.chances.argmax())
+
+
+def test_training_is_torch_s_own_adam_on_a_plain_network(digits):
+    session = run("cnn", digits, 0, layers=("conv4x3", "pool2", "dense8"))
+    job, start = session.moment().job, session.moment().state
+    convolve = nn.Conv2d(1, 4, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten()
+    plain = nn.Sequential(*convolve, nn.Linear(64, 8), nn.ReLU(), nn.Linear(8, 10))
+    count = sum(each.numel() for each in plain.parameters())
+    nn.utils.vector_to_parameters(tensor(start.weights[:count]), plain.parameters())
+    adam, losses = torch.optim.Adam(plain.parameters(), job.settings.learning_rate), []
+    for step, part in np.ndindex(2, 3):
+        batch = batch_of(job, step, part, randomness(0, step, part))
+        adam.zero_grad()
+        (loss := cross_entropy(plain(batch.images), batch.labels)).backward()
+        adam.step()
+        losses.append(loss.item())
+    session.timeline.forward(math.inf, step=2)
+    wanted = nn.utils.parameters_to_vector(plain.parameters()).detach().numpy()
+    np.testing.assert_allclose(session.moment().state.weights[:count], wanted, atol=1e-5)
+    assert session.timeline.history.values[-1] == pytest.approx(np.mean(losses[3:]), rel=1e-5)
+    assert len(start.weights) == design_of(job).weight_count()
+
+
+@pytest.mark.parametrize("layers", ["conv3x5,pool2,conv4x3,dense6", "pool3,conv2x1", "dense4"])
+def test_any_clicked_activation_adds_up(digits, layers):
+    session = run("cnn", digits, 2, layers=layers, dropout=0.5)
+    session.frame(VIEWS)
+    for layer, stack in enumerate(stacks_of(design_of(session.moment().job), 600, 520)[1:]):
+        for row, column in np.ndindex(stack.rows, stack.columns):
+            xy = stack.boxes((row, column, row + 1, column + 1))[-1].mean(axis=0)
+            session.drag(Focus("unit"), tuple(xy))
+            assert session.settings.unit == (layer, len(stack.centres) - 1, row, column)
+            for line in session.algorithm.explain(session.moment()).lines:
+                assert isinstance(line, Worked)
+                check_worked(line)
+        check_scene(session.frame(VIEWS).scenes["canvas"])
+
+
+def test_the_receptive_field_is_the_pixels_that_autograd_reaches(trained):
+    trained.change({"unit": (2, 0, 6, 9)})
+    shown = shown_at(trained.moment())
+    module = module_with(shown.design, np.full_like(shown.weights, 0.01))
+    images = torch.rand(40, 1, 28, 28, generator=torch.Generator().manual_seed(0)) ** 99
+    images.requires_grad_()
+    total = shown.design.forward(module, images)[3][:, 0, 6, 9].sum()
+    rows, columns = np.nonzero(torch.autograd.grad(total, images)[0].numpy().any(axis=(0, 1)))
+    assert shown.window(shown.unit, 0) == (min(rows), min(columns), max(rows) + 1, max(columns) + 1)
+
+
+def test_dropout_silences_its_share_and_keeps_the_mean(digits):
+    job = run("cnn", digits, 0, dropout=0.25).moment().job
+    keep = batch_of(job, 0, 0, randomness(0, 0, 0)).keep.numpy()
+    assert ((keep == 0).mean(), keep.mean()) == pytest.approx((0.25, 1), abs=0.04)
+
+
+def test_without_a_split_the_accuracy_is_called_training_accuracy(digits, capsys):
+    assert "80 training images" in run("cnn", digits, 1).frame(VIEWS).scenes["canvas"].facts[1][0]
+    for split, rows in (([], 5000), (["--split", "70/15/15"], 3500)):
+        main(["run", "cnn", "--steps", "0", "--json", *split])
+        assert json.loads(capsys.readouterr().out)["metrics"]["train"]["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"layers": ("pool4", "pool4", "pool2")}, "only 1 × 1"),
+        ({"layers": ("conv32x3", "dense256")}, "6,451,124 weights"),
+        ({"layers": ("conv32x3",) * 2, "batch_size": 1024}, "activations"),
+    ],
+)
+def test_impossible_models_are_refused_with_a_remedy(trained, changes, words):
+    session = Session("cnn", trained.dataset, changes)
+    assert words in str(session.problem)
+    session.change(session.problem.fixes[0].changes)
+    assert session.running
+
+
+@pytest.mark.parametrize("layers", ["conv8", "conv8x4", "dense8,pool2", "conv0x3", "pool2," * 7])
+def test_badly_written_layers_are_named(digits, layers):
+    with pytest.raises(InputError, match="layers cannot be"):
+        Session("cnn", digits, {"layers": layers})
+
+
+def test_images_with_pixels_missing_are_refused(digits):
+    assert "every pixel" in str(Session("cnn", replace(digits, features=(0, 1, 2))).problem)
+
+
+def test_divergence_stops_at_a_finite_state(digits):
+    session = run("cnn", digits, 5, learning_rate=1000)
+    assert session.moment().state.status == "diverged" and math.isfinite(result(session)["loss"])
+    assert session.frame(VIEWS).notice.fixes[0].changes["learning_rate"] < 0.01
+
+
+def test_torch_is_loaded_late_and_its_absence_is_explained(digits, monkeypatch):
+    script = "import sys, engine.algorithms.cnn; sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    load_torch.cache_clear()
+    assert "needs PyTorch" in str(Session("cnn", digits).problem)
