@@ -1,5 +1,7 @@
 """Colours, type and spacing, for widgets and pictures alike."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -146,6 +148,16 @@ _magnified = [1.0]
 
 def current() -> Theme:
     return _in_use[0]
+
+
+@contextmanager
+def borrowed(theme: Theme) -> Iterator[None]:
+    """Paint in another theme for a moment, leaving the widgets as they are."""
+    before, _in_use[0] = current(), theme
+    try:
+        yield
+    finally:
+        _in_use[0] = before
 
 
 def magnification() -> float:

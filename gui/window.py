@@ -10,7 +10,7 @@ from typing import get_args
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
@@ -25,6 +25,7 @@ from gui.canvas.canvas import Tool
 from gui.canvas.card import CanvasCard
 from gui.controller import Controller
 from gui.files import Files
+from gui.lessons.entrance import Entrance
 from gui.panels.data_picker import DataPicker
 from gui.panels.keys import KeysDialog
 from gui.panels.timeline_bar import TimelineBar
@@ -37,6 +38,7 @@ from gui.workspaces.train import Train
 
 FIRST_ALGORITHM = "network"
 HINT = "Click to add points, Space to train"
+EXPORTS = "export", "copy-picture", "copy-latex"
 GLIDE_MS = 350
 REFINE_MS = 150
 AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
@@ -46,6 +48,7 @@ class Window(QMainWindow):
     """Shows whatever the frames describe; it knows no algorithm by name."""
 
     extras_changed = Signal()  # a tab has something new to save
+    tab_opened = Signal()
 
     def __init__(self, name: str = FIRST_ALGORITHM) -> None:
         super().__init__()
@@ -61,10 +64,11 @@ class Window(QMainWindow):
         self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
-        self._hint, self._fault = HINT, ""
+        self.hint, self._fault = HINT, ""
         self._compiled: set[str] = set()
         self._painted = self._fine = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
+        self.lessons = Entrance(self)
         self._lay_out()
         self._connect_panels()
         self._connect_commands()
@@ -80,13 +84,16 @@ class Window(QMainWindow):
         for title in workspaces.MODULES:
             self.tabs.addTab(title)
         self.menuBar().setNativeMenuBar(False)
-        self._side, self._main, self._bottom = Slot(), Slot(), Slot()
-        self._side.setFixedWidth(200)
-        middle = split(Qt.Orientation.Horizontal, {self.card: 56, self._main: 44})
-        layout = column(self.top, row(self._side, middle, gap=0), self._bottom, gap=2)
+        self.side, self._main, self._bottom = Slot(), Slot(), Slot()
+        self.side.setFixedWidth(200)
+        self._columns = column(self.card, gap=2), column(self._main, gap=2)
+        self._left, right = map(holder, self._columns)
+        middle = split(Qt.Orientation.Horizontal, {self._left: 56, right: 44})
+        layout = column(self.top, row(self.side, middle, gap=0), self._bottom, gap=2)
         layout.setContentsMargins(2 * theme.GAP, theme.GAP, 2 * theme.GAP, 2 * theme.GAP)
         layout.setStretch(1, 1)
-        self.menuBar().setCornerWidget(self.tabs)
+        self._corner = holder(row(self.lessons, self.tabs, gap=4))
+        self.menuBar().setCornerWidget(self._corner)
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(1000, 600)
 
@@ -130,12 +137,13 @@ class Window(QMainWindow):
             "dark": self._switch_theme,
         }
         slots |= {name: partial(self._transport, name) for name in transport.INTENTS}
+        slots |= {name: partial(self._export, name) for name in EXPORTS}
         slots |= {tool: partial(self._use_tool, tool) for tool in get_args(Tool)}
         for index in range(MOST_DRAWN_CLASSES):
             slots[f"class-{index + 1}"] = partial(self.top.classes.choose, index)
         for name, slot in slots.items():
             self.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
-        self._presenter = Presenter(self, (self.menuBar(), self.top, self._side))
+        self._presenter = Presenter(self, (self.menuBar(), self.top, self.side))
         self.commands["present"].toggled.connect(self._presenter.present)
         self.commands["present"].toggled.connect(lambda _: self.canvas.setFocus())
         self.commands["point"].setChecked(True)
@@ -154,16 +162,26 @@ class Window(QMainWindow):
         self.workspace = workspace = self.tab(title)
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(workspaces.MODULES).index(title))
-        self._side.show_only(workspace.side)
+        self.side.show_only(workspace.side)
         self._main.show_only(workspace.main)
         self._bottom.show_only(workspace.bar or self.bar)
-        self.card.setVisible(not workspace.covers_canvas)
+        self._left.setVisible(not workspace.covers_canvas)
         workspace.show_experiment(reframe=True)
         self.conductor.tell(lambda *_: None)  # a frame is due even if the run stands still
+        self.tab_opened.emit()
+
+    def show_above(self, widget: QWidget) -> None:
+        """Put a widget above the canvas, or above the tab that has taken the canvas's room."""
+        self._columns[self.workspace.covers_canvas].insertWidget(0, widget)
 
     def _transport(self, name: str) -> None:
-        self._hint, self._notice = "", None
+        self.hint, self._notice = "", None
         self.controller.tell(self.workspace.intent(name))
+
+    def _export(self, name: str) -> None:
+        from gui.export.commands import perform
+
+        perform(self, name)
 
     def _fork(self) -> None:
         self.tab(workspaces.COMPARE).fork()
@@ -204,7 +222,7 @@ class Window(QMainWindow):
             views = {key: replace(view, fine=True) for key, view in views.items()}
         self._fine = False
         self._refine.stop()
-        return Request(intents, views, workspace.reporter(), workspace)
+        return self.lessons.watching(Request(intents, views, workspace.reporter(), workspace))
 
     def _ask_for_fine_scenes(self) -> None:
         if self.conductor.idle:
@@ -217,7 +235,7 @@ class Window(QMainWindow):
         algorithm = controller.algorithm
         self._notice = None
         if self.frame and (not reframe or not controller.has_points):
-            self._hint = ""
+            self.hint = ""
         if reframe:
             self.canvas.camera = None
             if self.canvas.panel != algorithm.canvas:
@@ -277,8 +295,8 @@ class Window(QMainWindow):
     def _show_reply(self, reply: Reply) -> None:
         track = reply.report and reply.report.frame.track
         if track and not track.at_start:
-            self._hint = ""
-        self.card.say(self._hint if self.controller.has_points else "")
+            self.hint = ""
+        self.card.say(self.hint if self.controller.has_points else "")
         if reply.fault:
             self.show_fault(reply.fault)
         if reply.complaint:

@@ -6,7 +6,8 @@ Each is a module here with `add_arguments(parser)`, `perform(options) -> report`
 
 # The command, its module and its line in `--help`.
 COMMANDS = {
-    "list": ("listing", "list the algorithms, their settings and the data sets"),
+    "list": ("listing", "list the algorithms, their settings, the data sets and the lessons"),
     "inspect": ("inspection", "show how a table is read"),
     "run": ("running", "run an algorithm or continue a saved run, and print the result"),
+    "export": ("exporting", "make a picture, GIF, worksheet, table or script of a saved run"),
 }

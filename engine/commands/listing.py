@@ -1,4 +1,4 @@
-"""`chalkstep list`: the algorithms with their settings, and the data sets."""
+"""`chalkstep list`: the algorithms with their settings, the data sets and the lessons."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from engine.commands.output import Report, aligned, as_typed
 from engine.data.bundled import BUNDLED
 from engine.data.catalogue import data_names
 from engine.data.generated import RECIPES
+from engine.lessons import bundled_lessons
+from engine.lessons.reading import read_lesson
 
 WIDTH = 96
 BOUNDS = {
@@ -37,7 +39,7 @@ def perform(options: Namespace) -> Report:
             "example": algorithm.example,
             "settings": {key: getattr(defaults, key) for key in defaults.declared()},
         }
-    return {"algorithms": algorithms, "data": data_names(), "lessons": []}
+    return {"algorithms": algorithms, "data": data_names(), "lessons": list(bundled_lessons())}
 
 
 def lines(report: Report) -> Iterator[str]:
@@ -54,6 +56,9 @@ def lines(report: Report) -> Iterator[str]:
     yield from aligned(
         [(name, (RECIPES.get(name) or BUNDLED[name]).title) for name in report["data"]]
     )
+    yield from ("", "Lessons")
+    paths = bundled_lessons()
+    yield from aligned([(name, read_lesson(paths[name]).title) for name in report["lessons"]])
 
 
 def _allowed(schema: dict[str, Any]) -> str:

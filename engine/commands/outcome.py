@@ -47,11 +47,11 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "fixes": [dict(fix.changes) for fix in (notice.fixes if notice else ()) if fix.changes],
         "result": algorithm.result(state, job),
         "metrics": {part: one.metrics for part, one in score_parts(algorithm, state, job).items()},
-        "predictions": None if predicted is None else _predictions(data, predicted),
+        "predictions": None if predicted is None else predictions(data, predicted),
     }
 
 
-def _predictions(data: Data, outputs: Floats) -> list[Any]:
+def predictions(data: Data, outputs: Floats) -> list[Any]:
     """For each row: a number, a list of numbers, a class's name or a cluster's number."""
     if data.task == "regression":
         values = outputs.astype(object)

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -25,13 +25,14 @@ class Parser(ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def execute(words: Sequence[str]) -> int:
+def execute(words: Sequence[str], **services: object) -> int:
+    """`services` reach the command among its options: what the engine cannot do itself."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # No other encoding has all of −, ×, ŷ and ₁, and a lost minus sign is a wrong number.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        _perform(words)
+        _perform(words, Namespace(**services))
     except InputError as error:
         print("chalkstep:", *str(error).splitlines(), file=sys.stderr)
         return BAD_INPUT
@@ -45,13 +46,13 @@ def execute(words: Sequence[str]) -> int:
     return 0
 
 
-def _perform(words: Sequence[str]) -> None:
+def _perform(words: Sequence[str], services: Namespace) -> None:
     if words[0] not in COMMANDS and not words[0].startswith("-"):
         what = "file or command" if len(words) == 1 else "command"
         raise InputError(
             f"There is no {what} “{words[0]}”. The commands are: {', '.join(COMMANDS)}."
         )
-    options = _parser().parse_args(words)
+    options = _parser().parse_args(words, services)
     report = options.command.perform(options)
     text = json.dumps(report, allow_nan=False) if options.json else None
     print(text or "\n".join(options.command.lines(report)), flush=True)

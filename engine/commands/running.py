@@ -46,12 +46,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a setting; repeatable. VALUE is JSON or a bare word",
     )
-    add("--steps", type=_count, metavar="N", help="take N more steps, not run to the end")
-    add("--seed", type=_count, metavar="S", help="for the algorithm's random choices")
+    add("--steps", type=whole_number, metavar="N", help="take N more steps, not run to the end")
+    add("--seed", type=whole_number, metavar="S", help="for the algorithm's random choices")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--split", type=_split, metavar="70/15/15", help="shares to train, validate and test")
-    either("--folds", type=_count, metavar="K", help="also cross-validate, in K folds")
-    add("--patience", type=_count, metavar="N", help="stop N steps after the best on validation")
+    either("--folds", type=whole_number, metavar="K", help="also cross-validate, in K folds")
+    add(
+        "--patience",
+        type=whole_number,
+        metavar="N",
+        help="stop N steps after the best on validation",
+    )
     add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
     add("--explain", action="store_true", help="print each step's arithmetic")
     add("--save", type=_destination, metavar="FILE.chalk", help="save the experiment afterwards")
@@ -185,7 +190,7 @@ def _run(timeline: Timeline, goal: float, report: Progress) -> None:
         report(timeline.steps / goal)
 
 
-def _count(text: str) -> int:
+def whole_number(text: str) -> int:
     if not (text.isdecimal() and len(text) <= 10 and int(text) <= MOST_COUNT):
         raise ArgumentTypeError(f"“{text}” is not a whole number from 0 to {MOST_COUNT:,}")
     return int(text)

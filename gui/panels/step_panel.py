@@ -111,7 +111,7 @@ class Working(QTextBrowser):
             f' align="middle" alt="{image.cacheKey()}">'
             for name, image in images.items()
         )
-        blocks = [escape(explanation.sentence), pictures, *map(_line, explanation.lines)]
+        blocks = [escape(explanation.sentence), pictures, *map(line_markup, explanation.lines)]
         html = "".join(
             f'<p style="margin: 0 0 {gap}px 0; font-size: {size}px">{block}</p>'
             for block in blocks
@@ -136,7 +136,7 @@ class Working(QTextBrowser):
             self.show_explanation(self.explanation)
 
 
-def _line(line: Worked | str) -> str:
+def line_markup(line: Worked | str) -> str:
     look = theme.current()
     if isinstance(line, str):
         return f'<span style="color: {look.muted}">{escape(line)}</span>'

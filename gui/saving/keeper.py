@@ -116,7 +116,11 @@ class Keeper(QObject):
             session = Session(algorithm.name, load_data(algorithm.example))
             return Opened(session, algorithm.pace, Screen())
 
-        self._load("Starting afresh…", begin, lambda opened: self._show(opened, None, example=True))
+        self._load("Starting afresh…", begin, self.show_example)
+
+    def show_example(self, opened: "Opened") -> None:
+        """Replace the experiment, without asking, by one that has no file."""
+        self._show(opened, None, example=True)
 
     def open(self, path: Path) -> None:
         def show(opened: "Opened") -> None:

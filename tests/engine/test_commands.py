@@ -68,7 +68,7 @@ def test_the_window_opens_bare_or_on_a_file(monkeypatch):
 
 def test_list_gives_defaults_that_run_accepts_and_explains_each(printed, report):
     listing, text = report("list"), " ".join(printed("list").split())
-    assert list(listing["algorithms"]) == list(MODULES) and listing["lessons"] == []
+    assert list(listing["algorithms"]) == list(MODULES) and "perceptron" in listing["lessons"]
     assert {"iris", "xor", "moons"} <= set(listing["data"])
     for name, entry in listing["algorithms"].items():
         sets = " ".join(f"--set {k}={output.as_typed(v)}" for k, v in entry["settings"].items())
