@@ -1,0 +1,39 @@
+"""An experiment as a short Python script that runs without Chalkstep."""
+
+from importlib import import_module
+
+from engine.errors import InputError
+from engine.exporting.scripts.run import run_of
+from engine.exporting.scripts.script import Script
+from engine.session import Session
+
+# For each algorithm, the module here and its function that writes the script.
+WRITERS = {
+    "linear-regression": "regression.linear",
+    "logistic-regression": "regression.logistic",
+    "network": "dense.network",
+    "perceptron": "classifiers.perceptron",
+    "k-nn": "classifiers.neighbours",
+    "decision-tree": "trees.decision_tree",
+    "k-means": "clusters.k_means",
+    "hierarchical": "clusters.hierarchical",
+    "dbscan": "clusters.dbscan",
+    "pca": "structure.pca",
+    "t-sne": "structure.t_sne",
+    "anomalies": "structure.anomalies",
+    "value-iteration": "reward.value_iteration",
+    "q-learning": "reward.q_learning",
+    "convolution": "vision.convolution",
+    "cnn": "vision.cnn",
+}
+
+
+def script_for(session: Session) -> str:
+    """The script for the position on show. Raises InputError if there is nothing to write."""
+    algorithm = session.algorithm
+    if algorithm.name not in WRITERS:
+        raise InputError(f"{algorithm.title} cannot be exported as a script.")
+    module, function = WRITERS[algorithm.name].split(".")
+    run, script = run_of(session), Script()
+    getattr(import_module(f"{__name__}.{module}"), function)(script, run)
+    return script.text(f"{algorithm.title}, exported from Chalkstep {run.position}.")

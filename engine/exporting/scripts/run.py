@@ -1,0 +1,130 @@
+"""The stretch of a run that a script repeats, and the loop that walks through it."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from engine.algorithms.contract import AnyAlgorithm, Job
+from engine.arithmetic import counted
+from engine.exporting.scripts.script import Script, filled, literal
+from engine.session import Session
+from engine.timeline.checkpoints import Stop
+from engine.timeline.timeline import Timeline
+
+STOPPING_RULES = ("tolerance", "patience")  # a script is simply told how many steps to take
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The experiment at the position to export."""
+
+    algorithm: AnyAlgorithm
+    job: Job[Any]
+    state: Any
+    timeline: Timeline  # a copy, whose position is ours to move
+    segment: int
+    uncovered: bool  # whether the test rows may be shown
+
+    @property
+    def position(self) -> str:
+        algorithm, state = self.algorithm, self.state
+        if state.part:
+            part = f"{algorithm.part_name} {state.part:,}"
+            return f"after {part} of {algorithm.step_name} {state.step + 1:,}"
+        if state.step:
+            return f"after {algorithm.step_name} {state.step:,}"
+        return "at its start" if state.status == "running" else "at its end"
+
+    @property
+    def result(self) -> dict[str, Any]:
+        return self.algorithm.result(self.state, self.job)
+
+    def stretches(self, script: Script, *followed: str) -> list[Stop]:
+        """Where each stretch between live edits begins, as far back as the script can follow.
+
+        It follows changes to the settings named. Any other edit is where it has to start.
+        """
+        timeline, first = self.timeline, 0
+        before = timeline.first.job.settings
+        for number, event in enumerate(timeline.events[: self.segment], 1):
+            changed = set(before.differences(event.settings)) - {*followed, *STOPPING_RULES}
+            effects = {before.declared()[key].effect for key in changed} - {"view"}
+            if event.patch or event.edits or effects:
+                first = number
+            before = event.settings
+        stops = []
+        for segment in range(first, self.segment + 1):
+            timeline.go(segment, timeline.segments[segment].tick)
+            stops.append(timeline.stop)
+        if stops[0].tick:
+            script.warn(
+                "The run was edited on the way, which a short script cannot repeat. So this one "
+                "takes up Chalkstep's numbers as they stood just after that edit, "
+                f"{counted(stops[0].state.step, self.algorithm.step_name)} in."
+            )
+        return stops
+
+
+def run_of(session: Session) -> Run:
+    """A run that is only being revealed, and has shown nothing yet, is taken at its end."""
+    moment, algorithm = session.moment(), session.algorithm
+    assert session.timeline is not None
+    timeline, state = copy(session.timeline), moment.state
+    segment = timeline.stop.segment
+    if algorithm.constructive and not state.step:
+        timeline.go(*timeline.frontier)
+        state = timeline.stop.state
+    uncovered = session.cover.look(moment.job.dataset) is not None
+    return Run(algorithm, moment.job, state, timeline, segment, uncovered)
+
+
+@dataclass(frozen=True)
+class Loop:
+    """A training loop. Places are (step, part), and the first rate is where the loop begins."""
+
+    rates: dict[tuple[int, int], float]
+    end: tuple[int, int]
+    set_rate: str = "rate"  # what to assign a new rate to
+    step: str = "epoch"
+
+    @classmethod
+    def over(cls, run: Run, stops: list[Stop], rates: list[float], **names: str) -> "Loop":
+        places = {(s.state.step, s.state.part): rate for s, rate in zip(stops, rates, strict=True)}
+        before = [None, *places.values()]
+        changes = {at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old}
+        return cls(changes, (run.state.step, run.state.part), **names)
+
+    @property
+    def first_rate(self) -> float:
+        return next(iter(self.rates.values()))
+
+    def source(self, body: str, each: str = "", among: str = "", *, part: str = "", last: str = "") -> str:
+        """`body` once a step, or once for `each` of `among` in every step.
+
+        `part` names a count of those, if the body needs one. `last` is source for the last step.
+        """
+        begin, *later = self.rates
+        midway = any(place[1] for place in (*self.rates, self.end))
+        counter = part or "part"
+        here = f"({self.step}, {counter})" if midway else self.step
+        if later:
+            body = f"if {here} in new_rates:\n    {self.set_rate} = new_rates[{here}]\n{body}"
+        if begin[1] or self.end[1]:
+            test = f"not {begin} <= {here} < {self.end}" if begin[1] else f"{here} >= {self.end}"
+            body = f"if {test}:  # Chalkstep's run is part-way through\n    continue\n{body}"
+        if among:
+            header = f"{counter}, {each} in enumerate({among})" if midway or part else f"{each} in {among}"
+            body = filled("for $header:\n    $body", header=header, body=body)
+        steps = [str(begin[0])] * bool(begin[0]) + [last or str(self.end[0] + bool(self.end[1]))]
+        new_rates = {at if midway else at[0]: self.rates[at] for at in later}
+        return filled(
+            """
+            $schedule
+            for $step in range($steps):
+                $body
+            """,
+            schedule=f"new_rates = {literal(new_rates)}  # as changed on the way" * bool(later),
+            step=self.step,
+            steps=", ".join(steps),
+            body=body,
+        )
