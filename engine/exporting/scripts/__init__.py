@@ -13,7 +13,7 @@ WRITERS = {
     "logistic-regression": "regression.logistic",
     "network": "dense.network",
     "perceptron": "classifiers.perceptron",
-    "k-nn": "classifiers.neighbours",
+    "k-nn": "classifiers.k_nn",
     "decision-tree": "trees.decision_tree",
     "k-means": "clusters.k_means",
     "hierarchical": "clusters.hierarchical",

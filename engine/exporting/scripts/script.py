@@ -101,10 +101,10 @@ class Script:
         self._packed[name] = array
         return f'packed["{name}"]'
 
-    def compare(self, name: str, source: str, value: ArrayLike) -> None:
+    def compare(self, name: str, source: str, value: ArrayLike, *, whole: bool = False) -> None:
         """Have the script end by printing a result of its own beside Chalkstep's."""
         array = np.asarray(value)
-        if array.size > MOST_COMPARED:
+        if array.size > MOST_COMPARED and not whole:
             name, source = f"{name}, first {MOST_COMPARED}", f"np.ravel({source})[:{MOST_COMPARED}]"
             array = array.ravel()[:MOST_COMPARED]
         if array.dtype.kind == "f":
