@@ -13,10 +13,8 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.scene.geometry import View
 from engine.session import Frame, Session
-from engine.timeline.playback import Playback
+from engine.timeline.playback import FRAME_SECONDS, Playback
 from gui.formulas import typeset
-
-FRAME_SECONDS = 0.016
 
 # Something the user asked for, carried out on the worker.
 Intent = Callable[[Session, Playback], object]

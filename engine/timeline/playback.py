@@ -9,7 +9,8 @@ from engine.timeline.checkpoints import Stop
 from engine.timeline.pace import PACES
 from engine.timeline.timeline import Segment
 
-FRAME_WORK_SECONDS = 0.003  # checked between chunks, so a frame gets about one full chunk
+FRAME_SECONDS = 0.016
+FRAME_WORK_SECONDS, MOST_WORK_SECONDS = 0.002, 0.014  # the least and most training per frame
 LONGEST_GAP_SECONDS = 0.1  # time lost in a stall is not made up for
 
 
@@ -40,6 +41,7 @@ class Playback:
         self.playing = False
         self._goal: float | None = None
         self._owed = 0.0
+        self._work = FRAME_WORK_SECONDS
         self._ran_out = False
 
     @property
@@ -80,8 +82,11 @@ class Playback:
     def advance(self, timeline: Playable, seconds: float) -> None:
         """Do the work that is due `seconds` after the last call."""
         seconds, pace = min(seconds, LONGEST_GAP_SECONDS), PACES[self.pace]
+        # Training gets as much of each frame as it can without making frames late.
+        work = self._work * 0.8 if seconds > 1.1 * FRAME_SECONDS else self._work + 0.0003
+        self._work = min(max(work, FRAME_WORK_SECONDS), MOST_WORK_SECONDS)
         if self._goal is not None:
-            timeline.forward(math.inf, self._goal, FRAME_WORK_SECONDS)
+            timeline.forward(math.inf, self._goal, self._work)
             if timeline.ended or timeline.stop.state.step >= self._goal:
                 self._goal = None
         elif self.playing:
@@ -95,6 +100,6 @@ class Playback:
             if due and pace.phases:
                 timeline.next_phase()
             elif due:
-                timeline.forward(due, seconds=FRAME_WORK_SECONDS)
+                timeline.forward(due, seconds=self._work)
             if timeline.ended:
                 self.playing, self._ran_out = False, timeline.stop.state.status == "converged"

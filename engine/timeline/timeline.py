@@ -83,7 +83,7 @@ class Timeline:
         self.frontier = (0, 0)  # the furthest place reached
         self._diverged: set[tuple[int, int]] = set()
         # How many parts fit in one call. An edit can change the cost, so each segment has its own.
-        self._chunks: dict[int, int] = {}
+        self._speeds: dict[int, float] = {}  # parts a second, by segment
         self._unsaved_seconds = 0.0
         if self.algorithm.constructive:
             patience, self.patience = self.patience, 0
@@ -144,14 +144,14 @@ class Timeline:
 
     def forward(self, parts: float, step: float = math.inf, seconds: float = math.inf) -> None:
         """Run on for some parts, stopping early at a step, after a time, or where the run ends."""
-        deadline = perf_counter() + seconds
+        deadline = perf_counter() + 0.7 * seconds  # later, another chunk would overrun
         stop, goal = self.stop, self.stop.tick + parts
         while stop.tick < goal and stop.state.step < step:
             segment = self.segments[stop.segment]
             if self._finished(stop) or self.out_of_patience(stop):
                 break
             limit = goal if math.isinf(step) else min(goal, segment.tick_of(int(step)))
-            stop = self._onward(stop, limit)
+            stop = self._onward(stop, limit, min(seconds, CHUNK_SECONDS))
             if perf_counter() >= deadline:
                 break
         self.stop = stop
@@ -278,7 +278,7 @@ class Timeline:
         state, parts = after.state, self.algorithm.parts(after.job)
         self.events.append(event)
         self.segments.append(Segment(after.tick, state.step, state.part, parts))
-        self._chunks.pop(after.segment, None)
+        self._speeds.pop(after.segment, None)
         self.frontier = after.place
         self.stop, self.phase = after, 0
         self._unsaved_seconds += perf_counter() - began
@@ -324,7 +324,7 @@ class Timeline:
                 began += seconds
         return self._flagged(stop)
 
-    def _onward(self, stop: Stop, limit: float) -> Stop:
+    def _onward(self, stop: Stop, limit: float, room: float = CHUNK_SECONDS) -> Stop:
         """Cross the next event if it is due; otherwise do one chunk of work towards a tick."""
         if stop.segment < len(self.events):
             event = self.events[stop.segment]
@@ -333,7 +333,7 @@ class Timeline:
             limit = min(limit, event.tick)
         if self._watches(stop.job):
             limit = min(limit, self.segments[stop.segment].tick_of(next_check(stop.state.step)))
-        chunk = self._chunks.get(stop.segment, 1)
+        chunk = max(1, int(self._speeds.get(stop.segment, 0) * room))
         count = int(min(chunk, limit - stop.tick))
         began = perf_counter()
         try:
@@ -342,9 +342,8 @@ class Timeline:
             after = self._advance(stop, error.good) if error.good else stop
             self._diverged.add(after.place)
         seconds = perf_counter() - began
-        if count == chunk or seconds > CHUNK_SECONDS:
-            growth = min(4.0, CHUNK_SECONDS / max(seconds, 1e-6))
-            self._chunks[stop.segment] = max(1, int(count * growth))
+        if count == chunk or seconds > room:  # a chunk grows at most fourfold
+            self._speeds[stop.segment] = count / max(seconds, room / 4, 1e-6)
         if after.place > self.frontier:
             self._check(after.state, after.job)
             self.frontier = after.place

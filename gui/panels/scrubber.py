@@ -115,11 +115,14 @@ class Scrubber(QWidget):
         """What lies beyond `x`, the position, is paler."""
         segments = joined(_thinned(pixels))
         past = segments[:, 1, 0] <= x + 0.5
+        # Wide, smoothed strokes would take milliseconds on a curve that zigzags.
+        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 8 * self._area.height()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not jagged)
         painter.setPen(line_pen(theme.colour(ink, 0.45), 1.0))
         draw_segments(painter, segments[~past])
-        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 20 * self._area.height()
-        painter.setPen(line_pen(theme.colour(ink), 1.0 if jagged else 1.6))  # wide is slow
+        painter.setPen(line_pen(theme.colour(ink), 1.0 if jagged else 1.6))
         draw_segments(painter, segments[past])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
