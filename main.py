@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,7 +20,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from engine.commands.parser import execute
 
-    return execute(words)
+    return execute(words, paint=_paint)
+
+
+def _paint(*order: Any) -> object:
+    """Only an export that has pictures in it loads Qt."""
+    from gui.export.headless import paint
+
+    return paint(*order)
 
 
 def _is_file(word: str) -> bool:

@@ -20,10 +20,16 @@ def typeset(latex: str) -> str:
     return str(Latex(latex, size=TYPESET_SIZE, color="black").svg())
 
 
+def formula_renderer(latex: str, colour: str) -> QSvgRenderer:
+    # Without a width of zero, Qt's PDF writer gives every letter an outline.
+    svg = typeset(latex).replace("<svg ", '<svg stroke-width="0" ', 1)
+    return QSvgRenderer(svg.replace('"black"', f'"{colour}"').encode())
+
+
 @lru_cache(maxsize=128)
 def formula_image(latex: str, colour: str, size: float, room: int, ratio: float) -> QImage:
     """A formula at a type size, shrunk if need be to `room` pixels across."""
-    renderer = QSvgRenderer(typeset(latex).replace('"black"', f'"{colour}"').encode())
+    renderer = formula_renderer(latex, colour)
     box = renderer.viewBoxF()
     scale = min(size / TYPESET_SIZE, room / box.width()) * ratio
     width, height = math.ceil(box.width() * scale), math.ceil(box.height() * scale)

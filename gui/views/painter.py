@@ -22,11 +22,12 @@ from gui import theme
 from gui.views.dials import paint_dial
 from gui.views.images import coloured, image_of
 from gui.views.mapping import FAR, Mapping, draw_segments, joined
-from gui.views.markers import COLOURS, PointPainter, stamp
+from gui.views.markers import COLOURS, PointPainter, is_vector, stamp
 from gui.views.text import LEADS, Writer
 
 STRENGTH_LEVELS = 6
 MOST_PULSES = 400
+SMOOTH_SIDE = 480
 
 
 def line_pen(colour: QColor, width: float, *, dashed: bool = False) -> QPen:
@@ -155,7 +156,15 @@ def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
-    painter.drawImage(mapping.box(mark.rect), image_of(mark))
+    image = image_of(mark)
+    if mark.smooth and is_vector(painter) and max(image.width(), image.height()) < SMOOTH_SIDE:
+        # A file cannot ask its reader to smooth an image, so it gets one that is smooth already.
+        kept, smooth = (
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        image = image.scaled(SMOOTH_SIDE, SMOOTH_SIDE, kept, smooth)
+    painter.drawImage(mapping.box(mark.rect), image)
     painter.restore()
 
 

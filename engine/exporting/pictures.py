@@ -1,0 +1,110 @@
+"""The views of an experiment, each described so that it can be painted without a window."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.explanation import Explanation
+from engine.scene.geometry import Axis, Rect, View
+from engine.scene.marks import CANVAS, Button, Curve, Ink, Key, Mark, Panel, Points, Scene
+from engine.session import Frame, Session, Track
+
+CURVE, ARITHMETIC = Panel("curve", "The curve"), Panel("arithmetic", "This step’s arithmetic")
+CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 260)
+HINT = re.compile(r"(?:^|(?<=\. ))(?:Click|Drag|Select|Hover|Point at|Type)\b.*?\.(?: |$)")
+LOG_RATIO = 50  # a curve that spans more than this factor is drawn by its logarithm
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A scene, with the view that it was drawn for."""
+
+    panel: Panel
+    scene: Scene
+    view: View
+
+    def printed(self, *, caption: bool) -> "Drawing":
+        """Without the buttons and the hints for the mouse, which paper has no use for."""
+        marks = [mark for mark in self.scene.marks if not isinstance(mark, Button)]
+        scene = replace(
+            self.scene, marks=marks, caption=HINT.sub("", self.scene.caption).strip() * caption
+        )
+        return replace(self, scene=scene)
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    """An explanation under its place in the run."""
+
+    heading: str
+    explanation: Explanation
+
+
+Picture = Drawing | Arithmetic
+
+
+def panels_of(session: Session) -> dict[str, Panel]:
+    """Every view that there is, by its key."""
+    algorithm = session.algorithm
+    own = algorithm.panels_for(session.settings, session.dataset)
+    return {panel.key: panel for panel in (algorithm.canvas, *own, CURVE, ARITHMETIC)}
+
+
+def picture_of(session: Session, key: str, camera: Rect | None = None) -> Picture:
+    panels = panels_of(session)
+    if key not in panels:
+        raise InputError(f"There is no view “{key}”. Choose from: {', '.join(panels)}.")
+    if key != CANVAS.key and session.problem:
+        raise session.problem
+    if panels[key] is ARITHMETIC:
+        return arithmetic_in(session.frame({}))
+    if panels[key] is CURVE:
+        return Drawing(CURVE, _curve(session), CURVE_VIEW)
+    view = replace(CANVAS_VIEW if key == CANVAS.key else PANEL_VIEW, window=camera, fine=True)
+    return drawing_in(session.frame({key: view}), panels[key], view)
+
+
+def drawing_in(frame: Frame, panel: Panel, view: View) -> Drawing:
+    scene = frame.scenes[panel.key]
+    if panel.key == CANVAS.key:
+        scene = replace(scene, caption=" ".join([*frame.notes, scene.caption]).strip())
+    return Drawing(panel, scene, view)
+
+
+def arithmetic_in(frame: Frame) -> Arithmetic:
+    where = frame.track.where if frame.track else ""
+    return Arithmetic(" · ".join([where, *frame.phases[frame.phase :][:1]]), frame.explanation)
+
+
+def track_of(session: Session) -> Track:
+    track = session.frame({}).track
+    if track is None:
+        raise InputError(str(session.problem))
+    return track
+
+
+def _curve(session: Session) -> Scene:
+    track, algorithm = track_of(session), session.algorithm
+    curves: dict[Ink, np.ndarray] = {"accent": np.column_stack([track.steps, track.values])}
+    name, legend = algorithm.curve_name, []
+    if len(track.checks):
+        curves = {"accent": track.checks.rows[:, [0, 1]], "text": track.checks.rows[:, [0, 2]]}
+        name, legend = track.loss_name, [Key("training", "accent"), Key("validation", "text")]
+    heights = np.concatenate(list(curves.values()))[:, 1]
+    if heights.min() > 0 and heights.max() > LOG_RATIO * heights.min():
+        name = f"log₁₀ of {name}"
+        for xy in curves.values():
+            xy[:, 1] = np.log10(xy[:, 1])
+    marks: list[Mark] = [Curve(xy, ink, 1.6) for ink, xy in curves.items()]
+    steps, values = curves["accent"].T
+    marks.append(Points(np.array([[track.at, np.interp(track.at, steps, values)]]), "accent", 10))
+    if track.marks:
+        edits = np.array([step for step, _ in track.marks])
+        places = np.column_stack([edits, np.interp(edits, steps, values)])
+        marks.append(Points(places, "warning", 12, "ring"))
+        legend.append(Key("live edit", "warning", "ring"))
+    bounds, span = Rect.around(np.concatenate(list(curves.values()))), max(10, track.furthest)
+    bounds = replace(bounds, left=-0.02 * span, right=1.02 * span)
+    return Scene(marks, bounds, (Axis(algorithm.step_name), Axis(name)), legend=legend)

@@ -1,0 +1,1 @@
+"""Painting exports, and the dialog that asks for them."""

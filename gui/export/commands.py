@@ -1,0 +1,84 @@
+"""The window's commands: Export, Copy the picture and Copy this step as LaTeX."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication
+
+from engine.algorithms.contract import Notice
+from engine.exporting.latex import step_as_latex
+from engine.exporting.pictures import Arithmetic, Drawing, Picture
+from engine.scene.marks import CANVAS
+from gui.export.blocks import block_of
+from gui.export.dialog import ExportDialog
+from gui.export.easel import painted
+from gui.export.formats import image_of
+from gui.export.options import Offer
+from gui.panels.step_panel import Working
+from gui.views.scene_view import SceneView
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+NOT_YET = "There is nothing to export yet. Try again in a moment."
+
+
+def perform(window: "Window", name: str) -> None:
+    action = {"export": _ask, "copy-picture": _copy_picture, "copy-latex": _copy_latex}[name]
+    if said := action(window):
+        window.show_notice(Notice(said, trouble=False))
+
+
+def _ask(window: "Window") -> str:
+    snapshot = window.controller.snapshot
+    if snapshot is None:
+        return NOT_YET
+    shown: dict[str, tuple[str, Picture]] = {}
+    tab = window.tabs.tabText(window.tabs.currentIndex())
+    for index, (view, drawing) in enumerate(_drawings(window).items()):
+        if view is window.canvas:
+            shown[CANVAS.key] = view.panel.title, drawing
+        elif window.workspace is not window.train:
+            shown[f"shown-{index}"] = f"{tab}: {view.accessibleName() or index + 1}", drawing
+    if window.workspace is not window.train and (working := _working(window)):
+        shown["shown-arithmetic"] = f"{tab}: arithmetic", Arithmetic("", working.explanation)
+    views = window.canvas, window.train.model.view
+    cameras = {view.panel.key: view.camera for view in views}
+    track = window.frame.track if window.frame else None
+    offer = Offer(snapshot, shown, cameras, int(track.furthest) if track else 0)
+    dialog = ExportDialog(window, offer, window.files.keeper.path)
+    dialog.exported.connect(lambda said: window.show_notice(Notice(said, trouble=False)))
+    dialog.open()
+    return ""
+
+
+def _copy_picture(window: "Window") -> str:
+    """The one under the pointer, or else the first on show."""
+    drawings = _drawings(window)
+    if not drawings:
+        return "There is no picture in this tab."
+    view = max(drawings, key=lambda view: view.underMouse())
+    image = painted(lambda: image_of(block_of(drawings[view], caption=True)))
+    QApplication.clipboard().setImage(image)
+    return "The picture is on the clipboard."
+
+
+def _copy_latex(window: "Window") -> str:
+    source = _working(window) or window.frame
+    if source is None:
+        return NOT_YET
+    QApplication.clipboard().setText(step_as_latex(source.explanation))
+    return "This step is on the clipboard as LaTeX."
+
+
+def _drawings(window: "Window") -> dict[SceneView, Drawing]:
+    views = [window.canvas, *window.workspace.main.findChildren(SceneView)]
+    return {
+        view: Drawing(view.panel, view.scene, view.view)
+        for view in views
+        if view.isVisible() and view.scene
+    }
+
+
+def _working(window: "Window") -> Working | None:
+    panels = window.workspace.main.findChildren(Working)
+    return next((one for one in panels if one.isVisible() and one.explanation.sentence), None)

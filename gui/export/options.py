@@ -1,0 +1,135 @@
+"""The Export dialog's form, which shows only the options of the chosen kind of export."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
+
+from engine.exporting.film import MOST_FRAMES
+from engine.exporting.orders import SUFFIXES, Kind, Order
+from engine.exporting.pictures import ARITHMETIC, CURVE, Picture
+from engine.exporting.worksheet import MOST_ROWS, MOST_VARIANTS
+from engine.saving.snapshot import Snapshot
+from engine.scene.geometry import Rect
+from engine.scene.marks import CANVAS
+from gui.widgets import column, holder, label
+
+KINDS: dict[Kind, tuple[str, str]] = {
+    "picture": ("Picture", "SVG and PDF stay sharp at any size."),
+    "animation": ("Animation", f"A GIF of the run, in at most {MOST_FRAMES} frames."),
+    "worksheet": ("Worksheet", "The next steps to work by hand, and a second PDF of answers."),
+    "data": ("Data with results", "A CSV file of every row with its prediction or cluster."),
+    "history": ("History", "A CSV file of the curve, step by step."),
+    "latex": ("This step as LaTeX", "The formulas and their numbers. It needs amsmath."),
+    "script": ("Python script", "The same experiment, to run without Chalkstep."),
+}
+MOST_STEPS = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """What the window held when the dialog opened."""
+
+    snapshot: Snapshot
+    shown: Mapping[str, tuple[str, Picture]]  # taken as they are on screen, with their titles
+    cameras: Mapping[str, Rect | None]
+    furthest: int
+
+
+class Options(QWidget):
+    """Says `changed` whenever `order` would be another."""
+
+    changed = Signal()
+
+    def __init__(self, offer: Offer) -> None:
+        super().__init__()
+        self._offer, snapshot = offer, offer.snapshot
+        algorithm, step = snapshot.algorithm, snapshot.algorithm.step_name
+        panels = {p.key: p.title for p in algorithm.panels_for(snapshot.settings, snapshot.dataset)}
+        views = {key: title for key, (title, _) in offer.shown.items()}
+        views |= {CANVAS.key: algorithm.canvas.title} | panels
+        views |= {panel.key: panel.title for panel in (CURVE, ARITHMETIC)}
+        beside = {key: f"{title}, and the arithmetic" for key, title in panels.items()}
+
+        self.kind = self._choice({kind: title for kind, (title, _) in KINDS.items()})
+        self.view = self._choice(views)
+        self.format = self._choice({end: end[1:].upper() for end in SUFFIXES["picture"]})
+        self.filmed = self._choice({CANVAS.key: algorithm.canvas.title} | panels)
+        self.beside = self._choice({"": "Nothing"} | beside)
+        self.first = self._number(0, MOST_STEPS, 0, "the start")
+        self.last = self._number(0, MOST_STEPS, offer.furthest, "the end")
+        self.steps = self._number(0, 50, 0, "about a page")
+        self.variants = self._number(1, MOST_VARIANTS, 1)
+        self.sample = self._number(1, MOST_ROWS, 1, "all of them")
+        self.sample.setSuffix(", sampled and rounded")
+        self.caption, self.dark = QCheckBox("Captions"), QCheckBox("Dark theme")
+        self.caption.setChecked(True)
+        self.about = label(style="muted", wrap=True)
+
+        rows: list[tuple[str, QWidget, tuple[Kind, ...]]] = [
+            ("View", self.view, ("picture",)),
+            ("Format", self.format, ("picture",)),
+            ("View", self.filmed, ("animation",)),
+            ("Beside it", self.beside, ("animation",)),
+            (f"From {step}", self.first, ("animation",)),
+            (f"To {step}", self.last, ("animation",)),
+            (f"{step.capitalize()} count", self.steps, ("worksheet",)),
+            ("Variants", self.variants, ("worksheet",)),
+            ("Rows", self.sample, ("worksheet",) * ("table" in algorithm.reads)),
+        ]
+        self._rows: dict[QWidget, tuple[Kind, ...]] = {}
+        for title, widget, kinds in rows:
+            widget.setAccessibleName(title)
+            self._rows[holder(column(label(title), widget))] = kinds
+        for box in (self.caption, self.dark):
+            box.toggled.connect(self.changed)
+            self._rows[box] = ("picture", "animation")
+        self.kind.setAccessibleName("What to export")
+        top = column(label("What to export", "heading"), self.kind, self.about)
+        self.setLayout(column(top, *self._rows, None, gap=3))
+        self.setFixedWidth(230)
+        self.kind.currentIndexChanged.connect(self._show_kind)
+        self._show_kind()
+
+    @property
+    def order(self) -> Order:
+        kind: Kind = self.kind.currentData()
+        view = (self.filmed if kind == "animation" else self.view).currentData()
+        return Order(
+            kind,
+            view=view,
+            camera=self._offer.cameras.get(view),
+            dark=self.dark.isChecked() and kind != "worksheet",
+            caption=self.caption.isChecked(),
+            beside=self.beside.currentData() or None,
+            first=self.first.value(),
+            last=self.last.value() or None,
+            steps=self.steps.value() or None,
+            variants=self.variants.value(),
+            sample=self.sample.value() if self.sample.value() > 1 else None,
+        )
+
+    @property
+    def suffix(self) -> str:
+        kind = self.order.kind
+        return str(self.format.currentData()) if kind == "picture" else SUFFIXES[kind][0]
+
+    def _show_kind(self) -> None:
+        kind = self.order.kind
+        self.about.setText(KINDS[kind][1])
+        for widget, kinds in self._rows.items():
+            widget.setVisible(kind in kinds)
+
+    def _choice(self, titles: Mapping[str, str]) -> QComboBox:
+        box = QComboBox(maxVisibleItems=16)
+        for key, title in titles.items():
+            box.addItem(title, key)
+        box.currentIndexChanged.connect(self.changed)
+        return box
+
+    def _number(self, least: int, most: int, value: int, for_least: str = "") -> QSpinBox:
+        box = QSpinBox(minimum=least, maximum=most, value=value, specialValueText=for_least)
+        box.setMinimumHeight(26)
+        box.valueChanged.connect(self.changed)
+        return box
