@@ -41,7 +41,8 @@ class Comparison:
         """Two copies of a run at its position. The session itself is left as it is."""
         if session.running is None:
             raise InputError("There is no run to fork until the model can train.")
-        comparison = cls(session.dataset, [Run(LETTERS[0], twin_of(session))])
+        untimed = [(0, 0.0), (session.running.stop.tick, 0.0)]
+        comparison = cls(session.dataset, [Run(LETTERS[0], twin_of(session), untimed)])
         comparison.lockstep.clock = position(session.running)
         comparison.fork(LETTERS[0])
         return comparison
@@ -81,6 +82,8 @@ class Comparison:
 
     def choose(self, letter: str, algorithm: AnyAlgorithm, changes: dict[str, Any]) -> None:
         old = self.run(letter).session
+        if algorithm is old.algorithm and not changes:
+            return
         new = Run.begun(letter, algorithm.name, old.dataset, changes, old.seed)
         self.change(letter, lambda session: session.become(new.session))
         self.run(letter).ledger = new.ledger

@@ -103,7 +103,7 @@ class Lockstep:
         lead, began = self.lead, thread_time()
         cut, here = _parts(lead), position(lead)
         reach = max(1, int(self._stride) * cut or int(self._stride * cut))
-        count = int(max(0, min(parts, reach, (step - here) * cut)))
+        count = int(max(0, min(parts, reach, step * cut - int(here * cut))))
         self.clock = here + Fraction(count, cut)
         if count > cut and count == reach:  # at speed, every run shows a whole step
             self.clock = Fraction(int(self.clock))

@@ -62,10 +62,10 @@ class Run:
     def move(self, act: Callable[[Timeline], object]) -> None:
         """Move on the timeline. Only new ground is timed."""
         if timeline := self.session.running:
-            reached, began = timeline.frontier[1], thread_time()
+            (reached, seconds), began = self.ledger[-1], thread_time()
             act(timeline)
-            if timeline.frontier[1] > reached:
-                self._note(timeline.frontier[1], self.ledger[-1][1] + thread_time() - began)
+            if timeline.stop.tick > reached and not timeline.algorithm.constructive:
+                self._note(timeline.stop.tick, seconds + thread_time() - began)
 
     def change(self, act: Callable[[], object]) -> float:
         """Change the session. Returns the step up to which its past is untouched, or −∞."""
@@ -86,7 +86,7 @@ class Run:
 
     def _note(self, tick: int, seconds: float) -> None:
         ledger = self.ledger
-        if len(ledger) > 1 and ledger[-1][0] < LEDGER_GROWTH * ledger[-2][0]:
+        if len(ledger) > 2 and ledger[-1][0] < LEDGER_GROWTH * ledger[-2][0]:
             ledger.pop()
         ledger.append((tick, seconds))
 

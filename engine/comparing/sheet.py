@@ -102,7 +102,8 @@ class Scribe:
         place = (timeline.stop, timeline.phase, timeline.frontier) if timeline else session.problem
         looks = session.axes, session.focus, session.pointer, session.latest_settings
         key = place, looks, panel, view
-        if run.letter not in self._drawn or self._drawn[run.letter][0] != key:
+        as_fine = place, looks, panel, replace(view, fine=True)  # which serves as well
+        if run.letter not in self._drawn or self._drawn[run.letter][0] not in (key, as_fine):
             # Without a target, the figures on the canvas are the run's scores.
             unscored = timeline and timeline.stop.job.data.task == "clustering"
             views = {panel.key: view} | ({CANVAS.key: view} if unscored else {})

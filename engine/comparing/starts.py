@@ -19,6 +19,8 @@ TELLING = ("hidden", "linkage", "k", "max_depth", "eps", "learning_rate", "degre
 VALUES: Mapping[str, tuple[object, ...]] = {
     "hidden": ((3,), (5,), (10,)),
     "linkage": ("single", "complete", "average", "ward"),
+    "eps": (0.15, 0.3, 0.6),
+    "perplexity": (5, 15, 40),
     "discount": (0.5, 0.9, 1.0),
 }
 LABELS = {"hidden": "Hidden units"}  # “Hidden layers: 3” would read as three layers
@@ -118,12 +120,12 @@ def _values(settings: Settings, key: str, ui: Ui) -> Sequence[object]:
     low, high = ui.slider
     if isinstance(now, int):
         return _counts(now, int(low), int(high), ui)
-    if not ui.log:
-        return [rounded(low + share * (high - low), 2) for share in (0.1, 0.4, 0.8)]
+    if not ui.log or low <= 0:
+        return [rounded(low + share * (high - low), 1) for share in (0.1, 0.4, 0.8)]
     if isinstance(now, float) and now > 0:
         middle = min(max(now, 10 * low), high / 10)
         return [rounded(middle * factor, 2) for factor in (0.1, 1, 10)]
-    return [rounded(low * (high / low) ** share, 1) for share in (0.35, 0.55, 0.75)]
+    return [rounded(low * (high / low) ** share, 1) for share in (0.45, 0.67, 0.89)]
 
 
 def _counts(now: int, low: int, high: int, ui: Ui) -> list[int]:

@@ -50,6 +50,7 @@ class StartBar(QWidget):
             label("Compare", "muted"), starts, self.back, self.hold_out, self.add, self.fork
         )
         layout.setStretch(1, 1)
+        layout.setContentsMargins(2 * GAP, 0, 0, 0)
         self.setLayout(layout)
 
     def show_starts(self, starts: Sequence[Start], chosen: str) -> None:

@@ -56,7 +56,7 @@ class Compare(Workspace):
         layout = column(self.starts, self.banner, self.grid, self.table)
         layout.setStretch(2, 1)
         self.main = holder(layout)
-        self._fine = False
+        self._fine = self._fine_due = False  # for the latest request, and for the next
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
         self.restore(None)
         self._connect_panels()
@@ -115,7 +115,8 @@ class Compare(Workspace):
         return self.remote.transport(name)
 
     def reporter(self) -> Reporter:
-        fine, self._fine = self._fine, False
+        self._fine = fine = self._fine_due
+        self._fine_due = False
         cards = self.grid.cards.items()
         views = {letter: replace(card.canvas.view, fine=fine) for letter, card in cards}
         return self.remote.reporter(views, self._panel)
@@ -134,10 +135,12 @@ class Compare(Workspace):
         self.remote.tell(fork)
 
     def saved(self) -> Any:
+        now = self.controller.document.version.lineage
         if self.shown is None:
-            return self._restored
+            saved, lineage = self._restored
+            return saved if saved is None or lineage is now else saved | {"same_data": False}
         algorithm, lineage = self.shown.follows
-        same_data = lineage is self.controller.document.version.lineage
+        same_data = lineage is now
         if not (self.shown.touched or (same_data and algorithm is self.controller.algorithm)):
             return None
         looks = {"selected": self.selected, "alone": self.alone, "panel": self._panel}
@@ -145,7 +148,8 @@ class Compare(Workspace):
 
     def restore(self, saved: Any) -> None:
         kept = None if saved is None else Kept.model_validate(saved)
-        self.remote, self._restored = Remote(self.controller, kept), saved
+        self.remote = Remote(self.controller, kept)
+        self._restored = saved, self.controller.document.version.lineage
         self.shown: Shown | None = None
         self.selected: str = kept.selected if kept else LETTERS[0]
         self.alone, self._panel = (kept.alone, kept.panel) if kept else (False, "")
@@ -170,8 +174,7 @@ class Compare(Workspace):
         before, self.shown = self.shown, payload
         entries = payload.sheet.entries
         slow = not payload.moving or PACES[payload.pace].phases
-        held = QApplication.mouseButtons() & Qt.MouseButton.LeftButton
-        self.grid.show_entries(entries, GLIDE_MS if slow and not held else 0)
+        self.grid.show_entries(entries, GLIDE_MS if slow and not _dragging() else 0)
         self.bar.show_sheet(payload.sheet, payload.pace, playing=payload.moving)
         self.starts.show_starts(payload.starts, payload.chosen)
         self.starts.back.setVisible(payload.has_earlier)
@@ -182,8 +185,7 @@ class Compare(Workspace):
         self.select(self.selected)
         if not self.controller.conductor.behind:
             self.bar.show_pace(payload.pace)
-        scenes = (scene for entry in entries for scene in entry.frame.scenes.values())
-        if any(scene.rough for scene in scenes):
+        if not (payload.moving or self._fine):
             self._refine.start()
         if before and payload.touched and work_in(payload.kept) != work_in(before.kept):
             self.changed.emit()
@@ -326,9 +328,13 @@ class Compare(Workspace):
         self.controller.conductor.refresh()
 
     def _ask_for_fine_scenes(self) -> None:
-        if self.controller.conductor.idle and self.main.isVisible():
-            self._fine = True
+        if self.controller.conductor.idle and self.main.isVisible() and not _dragging():
+            self._fine_due = True
             self.controller.conductor.refresh()
+
+
+def _dragging() -> bool:
+    return bool(QApplication.mouseButtons() & Qt.MouseButton.LeftButton)
 
 
 WORKSPACE = Compare

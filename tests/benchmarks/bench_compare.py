@@ -45,7 +45,7 @@ def play(stage, name, start, pace):
     worker, gui = worker_seconds(stage) - worker, thread_time() - gui
     window.commands["start"].trigger()
     stage.settle()
-    speed = PACES[pace].describe("step", "part", 1)
+    speed = "flat out" if pace == len(PACES) - 1 else f"{PACES[pace].steps:g} steps a second"
     row = stage.row(f"Four runs on 1,000 points: {name}, by {start}, {speed}", stage.gaps(), 60)
     each = 1000 / len(stage.painted)
     row["note"] += f"; {worker * each:.1f} ms on the worker, {gui * each:.1f} ms on the GUI thread"

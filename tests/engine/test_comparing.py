@@ -78,6 +78,13 @@ def test_each_run_is_what_it_would_be_alone_however_the_steps_are_cut():
     assert models(comparison) == [model(alone(name, MOONS, c, 11)) for name, c in runs]
 
 
+def test_a_step_is_finished_from_any_of_its_parts():
+    lockstep = side_by_side(MOONS, ("network", {"batch_size": 3})).lockstep
+    for _ in range(40):
+        lockstep.forward(1, 2.0)
+    assert lockstep.clock == 2
+
+
 def test_phases_go_back_the_way_they_came_and_no_run_passes_the_clock():
     runs = [("network", {"batch_size": size}) for size in (20, 20, 30)]
     lockstep, seen = side_by_side(MOONS, *runs).lockstep, []
