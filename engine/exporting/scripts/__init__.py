@@ -25,6 +25,9 @@ WRITERS = {
     "q-learning": "reward.q_learning",
     "convolution": "vision.convolution",
     "cnn": "vision.cnn",
+    "autoencoder": "deep.autoencoder",
+    "attention": "language.attention",
+    "transformer": "language.transformer",
 }
 
 

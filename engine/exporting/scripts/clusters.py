@@ -57,7 +57,9 @@ def _obstacle(state: Clustering, x: Floats, count: int) -> str:
     for _ in range(count):
         nearest = np.sort(cdist(x, state.centroids), axis=1)
         if len(state.centroids) > 1 and np.any(nearest[:, 0] >= nearest[:, 1] * (1 - 1e-9)):
-            return "A point is equally near two centroids, and scikit-learn might give it to either."
+            return (
+                "A point is equally near two centroids, and scikit-learn might give it to either."
+            )
         state = iterate(state, x, 0.0)
         if state.trace and state.trace.jumps:
             return "A cluster runs empty, and scikit-learn's KMeans would refill it another way."
@@ -70,7 +72,9 @@ def hierarchical(script: Script, run: Run) -> None:
     state, settings, x = run.state, run.job.settings, run.job.data.x
     if len(x) < 2:
         raise InputError("One point has nothing to merge with, so there is no script to write.")
-    if len(x) > MOST_CHECKED or not np.allclose(linkage(x, settings.linkage), state.merges, 1e-9, 0):
+    if len(x) > MOST_CHECKED or not np.allclose(
+        linkage(x, settings.linkage), state.merges, 1e-9, 0
+    ):
         script.warn(
             "Where two pairs of clusters are equally close, SciPy may merge them in another order "
             "than Chalkstep, and later merges can then differ."

@@ -149,7 +149,9 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
         loss=_loss(problem),
         optimizer=optimisers.optimizer_source(recipe.optimizer, loop.first_rate),
         memory=memory,
-        loop=loop.source(f"loss = loss_on({rows})\n{optimisers.UPDATE}", "rows", batches, last=last),
+        loop=loop.source(
+            f"loss = loss_on({rows})\n{optimisers.UPDATE}", "rows", batches, last=last
+        ),
         finish="model.eval()  # no more dropout" * _drops(problem),
     )
 

@@ -119,7 +119,9 @@ def _several_models(script: Script, run: Run) -> None:
         x, target = "X", "y[:, None] == number"
         answer = "return said.argmax(axis=1)"
     else:
-        script.add("import itertools\npairs = list(itertools.combinations(range($n), 2))", n=classes)
+        script.add(
+            "import itertools\npairs = list(itertools.combinations(range($n), 2))", n=classes
+        )
         header = "number, pair in enumerate(pairs)"
         x, target = "X[np.isin(y, pair)]", "y[np.isin(y, pair), None] == pair[1]"
         answer = (

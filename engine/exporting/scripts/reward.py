@@ -64,7 +64,9 @@ FIRST_VALUES = "np.where(floor, 0.0, rewards)"
 
 def value_iteration(script: Script, run: Run) -> None:
     start, world = run.stretches(script)[0].state, _write_world(script, run)
-    values = script.array("values", start.values.reshape(world.shape)) if start.step else FIRST_VALUES
+    values = (
+        script.array("values", start.values.reshape(world.shape)) if start.step else FIRST_VALUES
+    )
     script.add(SWEEPS, values=values, count=run.state.step - start.step)
     _compare_values(script, world, run.state.values)
 
@@ -72,7 +74,9 @@ def value_iteration(script: Script, run: Run) -> None:
 def q_learning(script: Script, run: Run) -> None:
     stops, settings = run.stretches(script, "learning_rate"), run.job.settings
     start, world = stops[0].state, _write_world(script, run)
-    loop = Loop.over(run, stops, [stop.job.settings.learning_rate for stop in stops], step="episode")
+    loop = Loop.over(
+        run, stops, [stop.job.settings.learning_rate for stop in stops], step="episode"
+    )
     q, tries = f"np.dstack([{FIRST_VALUES}] * 4)", "np.zeros(q.shape)"
     if start.step:
         q = script.array("q", start.q.reshape(*world.shape, 4))

@@ -107,10 +107,14 @@ def _measures(script: Script, values: Floats, scale: Scale) -> str:
         source = "X.min(axis=0), np.ptp(X, axis=0)"
     if np.all(np.abs([shift - scale.shift, size - scale.size]) <= 1e-13 * scale.size):
         return f"shift, size = {source}"
-    return f"shift = {script.array('shift', scale.shift)}\nsize = {script.array('size', scale.size)}"
+    return (
+        f"shift = {script.array('shift', scale.shift)}\nsize = {script.array('size', scale.size)}"
+    )
 
 
-def compare_scores(script: Script, run: Run, predict: str = "predict", *, trained: bool = True) -> None:
+def compare_scores(
+    script: Script, run: Run, predict: str = "predict", *, trained: bool = True
+) -> None:
     """Score a function of the script's on each set of rows. It gives classes, or numbers."""
     for ending, part in parts_of(run).items():
         if not (ending or trained):
@@ -143,6 +147,7 @@ def compare_weights(script: Script, scale: Scale, weights: str, users: Floats) -
         $unscaling
         """,
         weights=weights,
-        unscaling="shown[:, 1:] /= size\nshown[:, 0] -= shown[:, 1:] @ shift" * (scale.method != "none"),
+        unscaling="shown[:, 1:] /= size\nshown[:, 0] -= shown[:, 1:] @ shift"
+        * (scale.method != "none"),
     )
     script.compare("weights", "shown", np.atleast_2d(users))

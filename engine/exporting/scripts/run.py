@@ -91,14 +91,18 @@ class Loop:
     def over(cls, run: Run, stops: list[Stop], rates: list[float], **names: str) -> "Loop":
         places = {(s.state.step, s.state.part): rate for s, rate in zip(stops, rates, strict=True)}
         before = [None, *places.values()]
-        changes = {at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old}
+        changes = {
+            at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old
+        }
         return cls(changes, (run.state.step, run.state.part), **names)
 
     @property
     def first_rate(self) -> float:
         return next(iter(self.rates.values()))
 
-    def source(self, body: str, each: str = "", among: str = "", *, part: str = "", last: str = "") -> str:
+    def source(
+        self, body: str, each: str = "", among: str = "", *, part: str = "", last: str = ""
+    ) -> str:
         """`body` once a step, or once for `each` of `among` in every step.
 
         `part` names a count of those, if the body needs one. `last` is source for the last step.
@@ -113,7 +117,11 @@ class Loop:
             test = f"not {begin} <= {here} < {self.end}" if begin[1] else f"{here} >= {self.end}"
             body = f"if {test}:  # Chalkstep's run is part-way through\n    continue\n{body}"
         if among:
-            header = f"{counter}, {each} in enumerate({among})" if midway or part else f"{each} in {among}"
+            header = (
+                f"{counter}, {each} in enumerate({among})"
+                if midway or part
+                else f"{each} in {among}"
+            )
             body = filled("for $header:\n    $body", header=header, body=body)
         steps = [str(begin[0])] * bool(begin[0]) + [last or str(self.end[0] + bool(self.end[1]))]
         new_rates = {at if midway else at[0]: self.rates[at] for at in later}

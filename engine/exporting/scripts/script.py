@@ -109,8 +109,9 @@ class Script:
             array = array.ravel()[:MOST_COMPARED]
         if array.dtype.kind == "f":
             array = np.array([float(f"{v:.10g}") for v in array.flat]).reshape(array.shape)
+        tall = bool(array.ndim) or isinstance(value, str)
         shown = f"np.array({literal(array)})" if array.ndim else literal(array)
-        arguments = [f'"{name}:"', source, '"Chalkstep:"', shown] + ['sep="\\n"'] * bool(array.ndim)
+        arguments = [f'"{name}:"', source, '"Chalkstep:"', shown] + ['sep="\\n"'] * tall
         call = f"print({', '.join(arguments)})"
         self._results.append(call if len(call) <= WIDTH else "print" + listed(arguments, "()"))
 

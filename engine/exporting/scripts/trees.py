@@ -12,7 +12,10 @@ from engine.exporting.scripts.script import Script, literal
 
 MOST_QUESTIONS = 5000  # at the root; with more, plain Python would take minutes
 TIE = 1e-9
-IMPURITIES = {"entropy": "-sum(p * np.log2(p) for p in mix(rows) if p)", "gini": "1 - sum(mix(rows) ** 2)"}
+IMPURITIES = {
+    "entropy": "-sum(p * np.log2(p) for p in mix(rows) if p)",
+    "gini": "1 - sum(mix(rows) ** 2)",
+}
 
 BY_HAND = '''
 LEVELS = $levels  # what the codes of any categories mean
@@ -95,7 +98,9 @@ def decision_tree(script: Script, run: Run) -> None:
         write_rows(script, run, _attributes, tuple(each.name for each in state.attributes))
         script.add(
             BY_HAND,
-            levels=literal({i: each.levels for i, each in enumerate(state.attributes) if each.levels}),
+            levels=literal(
+                {i: each.levels for i, each in enumerate(state.attributes) if each.levels}
+            ),
             impurity=IMPURITIES[settings.criterion],
             min_leaf=settings.min_leaf,
             splits=state.step,
@@ -115,7 +120,9 @@ def decision_tree(script: Script, run: Run) -> None:
             min_leaf=settings.min_leaf,
             answer=winner(run, "tree.predict_proba(rows)"),
         )
-    script.compare("leaves", "len(leaves)" if by_hand else "tree.get_n_leaves()", run.result["leaves"])
+    script.compare(
+        "leaves", "len(leaves)" if by_hand else "tree.get_n_leaves()", run.result["leaves"]
+    )
     compare_scores(script, run)
 
 
