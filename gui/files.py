@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_with_notes
 from engine.data.media import PICTURE_SUFFIXES
+from engine.lessons import SUFFIX as LESSON
 from engine.saving import SUFFIX
 from gui.saving.keeper import EXPERIMENTS, Keeper
 from gui.saving.recent import forget_all, recent_files, remember
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
 TABLES = "*.csv *.tsv *.txt *.data *.xlsx *.arff *.tab"
 PICTURES = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
 FILTERS = (
-    f"Experiments, tables and pictures (*{SUFFIX} {TABLES} {PICTURES})",
+    f"Experiments, lessons, tables and pictures (*{SUFFIX} *{LESSON} {TABLES} {PICTURES})",
     EXPERIMENTS,
+    f"Lessons (*{LESSON})",
     f"Tables ({TABLES})",
     f"Pictures ({PICTURES})",
     "All files (*)",
@@ -65,6 +67,8 @@ class Files(QObject):
 
         if path:
             self.open(path)
+        else:
+            self._window.lessons.greet()
         QTimer.singleShot(RECOVERY_MS, self, begin)
 
     def ask_to_open(self) -> None:
@@ -80,7 +84,9 @@ class Files(QObject):
             return
         remember(path)
         prose = "text" in window.controller.algorithm.reads and suffix not in ONLY_TABLES
-        if prose or suffix in PICTURE_SUFFIXES:
+        if suffix == LESSON:
+            window.lessons.open(path)
+        elif prose or suffix in PICTURE_SUFFIXES:
             run_task(
                 window,
                 f"Reading {path.name}…",

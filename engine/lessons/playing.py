@@ -1,0 +1,186 @@
+"""Making a stop ready for a student, and rehearsing a whole lesson to check it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from engine.errors import CancelledError, InputError, Progress
+from engine.lessons.figures import Figures
+from engine.lessons.lesson import Setup, Stop
+from engine.lessons.phrases import Scope, number_in, worded
+from engine.lessons.reading import Lesson, MistakeError, Place, blamed
+from engine.lessons.staging import stage
+from engine.session import Session
+
+AFTER = "after"  # the first word of a path into the solution
+WATCHED = ("canvas", "panel", "arithmetic", "timeline", "side")
+
+
+@dataclass(frozen=True, eq=False)
+class Staged:
+    """A session, and the setup that says how to show it."""
+
+    setup: Setup
+    session: Session
+
+
+@dataclass(frozen=True, eq=False)
+class Ready:
+    """A stop with its figures filled in. The window may take over each session once."""
+
+    stop: Stop
+    start: Staged
+    solved: Staged | None  # None if the answer changes nothing on screen
+    answer: float | None  # to a `number` task, in the units in which it is typed
+
+    def accepts(self, typed: str) -> bool | None:
+        """Whether a typed number is right; None if it is no number."""
+        percent = self.stop.number.endswith(":%")
+        number = number_in(typed.strip().removesuffix("%") if percent else typed)
+        if number is None or self.answer is None:
+            return None
+        return abs(number - self.answer) <= self.stop.within + 1e-9
+
+    def achieved(self, session: Session) -> bool:
+        """Whether the live simulator meets the conditions of an `until` task."""
+        setup = (self.solved or self.start).setup
+        if session.algorithm.name != setup.algorithm or not self.stop.until:
+            return False
+        try:
+            return all(map(Scope(Figures(session, setup)).holds, self.stop.until))
+        except InputError:  # the student has gone where these figures do not exist
+            return False
+
+
+def ready(
+    lesson: Lesson, index: int, progress: Progress = lambda _: None, *, check: bool = False
+) -> Ready:
+    """With `check`, a false claim or a task that its solution fails is a mistake too."""
+    stop, here = lesson.stops[index], ("stop", index)
+    layers = {("experiment",): lesson.contents.experiment, (*here, "setup"): stop.setup}
+    start = _staged(lesson, layers, progress)
+    changes = {name: {(*here, "also", name): setup} for name, setup in stop.also.items()}
+    if stop.solution.model_fields_set:
+        changes[AFTER] = {(*here, "solution"): stop.solution}
+    others = {name: _staged(lesson, layers | more, progress) for name, more in changes.items()}
+    with _placed(lesson, here):
+        own = Figures(start.session, start.setup, progress)
+        figures = {k: Figures(v.session, v.setup, progress) for k, v in others.items()}
+        scope = Scope(own, {AFTER: own} | figures)
+        _check_watch(stop, start.session)
+        made = Ready(_filled(stop, scope), start, others.get(AFTER), _answer(stop, scope))
+        if check:
+            _check_task(made)
+            with blamed("claims"):
+                _require(stop.claims, scope, "This claim is false")
+        return made
+
+
+def rehearse(lesson: Lesson, progress: Progress = lambda _: None) -> None:
+    """Play every stop. Raises InputError, with the line, at the first mistake or false claim."""
+    count = len(lesson.stops)
+    for index in range(count):
+
+        def report(fraction: float, done: int = index) -> None:
+            progress((done + fraction) / count)
+
+        report(0)
+        ready(lesson, index, report, check=True)
+
+
+def _staged(lesson: Lesson, layers: dict[Place, Setup], progress: Progress) -> Staged:
+    setup = Setup()
+    for layer in layers.values():
+        setup = setup.then(layer)
+    try:
+        with _own_faults():
+            return Staged(setup, stage(setup, lesson.path.parent, progress))
+    except MistakeError as error:
+        raise lesson.mistake(_place_of(error, layers), str(error)) from None
+
+
+def _place_of(error: MistakeError, layers: dict[Place, Setup]) -> Place:
+    """The last layer to give the key at fault, or the very setting that the message names."""
+    places: list[Place] = []
+    named: list[Place] = []
+    for place, layer in layers.items():
+        for key in layer.model_fields_set & {*error.keys}:
+            places.append((*place, key))
+            value, words = getattr(layer, key), str(error)
+            inner = value if isinstance(value, dict) else ()
+            named += [(*place, key, k) for k in inner if words.startswith(k) or f"“{k}”" in words]
+    return (
+        named
+        or places
+        or [place for place, one in layers.items() if one.model_fields_set]
+        or [("experiment",)]
+    )[-1]
+
+
+@contextmanager
+def _own_faults() -> Iterator[None]:
+    """A file can name marks that no picture has, for which the algorithms are not prepared."""
+    try:
+        yield
+    except (MistakeError, CancelledError):
+        raise
+    except (InputError, LookupError, ValueError, TypeError, ArithmeticError, RuntimeError) as error:
+        raise MistakeError(f"This cannot be set up: {error}") from error
+
+
+@contextmanager
+def _placed(lesson: Lesson, place: Place) -> Iterator[None]:
+    try:
+        with _own_faults():
+            yield
+    except MistakeError as error:
+        raise lesson.mistake((*place, *error.keys), str(error)) from None
+
+
+def _filled(stop: Stop, scope: Scope) -> Stop:
+    texts: dict[str, object] = {}
+    with blamed("choices"):
+        texts["choices"] = tuple(map(scope.filled, stop.choices))
+    for key in ("text", "ask", "right", "hint", "explain"):
+        with blamed(key):
+            texts[key] = scope.filled(getattr(stop, key))
+    return stop.model_copy(update=texts)
+
+
+def _answer(stop: Stop, scope: Scope) -> float | None:
+    if not stop.number:
+        return None
+    with blamed("number"):
+        path = stop.number.removesuffix(":%")
+        if (number := number_in(scope.value(path))) is None:
+            raise InputError(f"“{path}” is not a number.")
+    return number * (1 if path == stop.number else 100)
+
+
+def _check_watch(stop: Stop, session: Session) -> None:
+    known = [*WATCHED, *session.settings.declared(), *session.dataset.preparation.declared()]
+    if stop.watch and stop.watch not in known:
+        message = f"“{stop.watch}” is neither a setting nor one of: {', '.join(WATCHED)}."
+        raise MistakeError(message, "watch")
+
+
+def _check_task(made: Ready) -> None:
+    stop, solved = made.stop, made.solved
+    if len(set(stop.choices)) < len(stop.choices):
+        raise MistakeError("Two of the choices read the same.", "choices")
+    if not stop.until:
+        return
+    with blamed("until"):
+        if solved is None:
+            raise InputError("“until” needs a “solution”, for Show me.")
+        _require(stop.until, Scope(Figures(solved.session, solved.setup)), "The solution fails")
+        if made.achieved(made.start.session):
+            raise InputError("This is already so when the stop begins.")
+
+
+def _require(conditions: tuple[str, ...], scope: Scope, complaint: str) -> None:
+    for condition in conditions:
+        if not scope.holds(condition):
+            left, sign, right = scope.sides(condition)
+            found = f"{worded(left, '9')} {sign} {worded(right, '9')}"
+            raise InputError(f"{complaint}: “{condition}” reads {found}.")

@@ -1,0 +1,127 @@
+"""From a setup to a real session."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.algorithms import algorithm_named
+from engine.algorithms.contract import AnyAlgorithm
+from engine.commands.columns import with_roles
+from engine.data.catalogue import data_names, dataset_of, load_with_notes
+from engine.data.dataset import Dataset, Task
+from engine.data.editing import add_points
+from engine.data.generated import RECIPES, generate
+from engine.data.plane import shown_columns
+from engine.data.reading import read_table
+from engine.data.telling import telling_axes
+from engine.errors import InputError, Progress
+from engine.evaluation.pages.judge import PAGES
+from engine.lessons.lesson import Setup
+from engine.lessons.reading import MistakeError, blamed
+from engine.preparing.steps import STEPS
+from engine.scene.marks import Focus
+from engine.session import Session
+from engine.timeline.timeline import Timeline
+from engine.tuning.plan import Plan
+
+SLICE_SECONDS = 0.1  # between reports of progress
+
+
+def stage(setup: Setup, folder: Path, progress: Progress = lambda _: None) -> Session:
+    """Data files are looked for in `folder`. Raises MistakeError, with the key at fault."""
+    with blamed("algorithm"):
+        algorithm = algorithm_named(setup.algorithm)
+    with blamed("settings"):
+        settings = algorithm.settings.checked(setup.settings)
+    with blamed("tune"):
+        Plan.checked(setup.tune)
+    with blamed("rows" if setup.rows else "data"):
+        dataset = _data(setup, algorithm, folder, progress)
+    with blamed("features" if setup.target is None else "target"):
+        supervised = algorithm.task(settings, dataset) != "clustering"
+        dataset = with_roles(dataset, setup.features, setup.target, supervised)
+    with blamed("preparation"):
+        dataset = replace(dataset, preparation=dataset.preparation.changed(setup.preparation))
+    task = algorithm.task(settings, dataset)
+    session = Session(
+        algorithm.name, _with_points(dataset, setup, task), setup.settings, setup.seed
+    )
+    session.axes = telling_axes(session.dataset, task)
+    with blamed("drag"):
+        for drag in setup.drag:
+            session.drag(Focus(drag.kind, drag.key), drag.to)
+    if session.running is None:
+        raise MistakeError(str(session.problem), "data")
+    _go(session.running, setup, progress)
+    _check_panel(session, setup)
+    if setup.uncover:
+        session.uncover()
+    session.focus = Focus(setup.select.kind, setup.select.key) if setup.select else None
+    return session
+
+
+def _data(setup: Setup, algorithm: AnyAlgorithm, folder: Path, progress: Progress) -> Dataset:
+    if setup.rows:
+        return dataset_of(read_table(setup.rows), "The lesson’s rows")
+    name = setup.data or algorithm.example
+    if name in RECIPES:
+        return generate(name, setup.size, setup.noise)
+    source = name if name in data_names() else _file_in(folder, name)
+    return load_with_notes(source, progress=progress, prose="text" in algorithm.reads)[0]
+
+
+def _file_in(folder: Path, name: str) -> Path:
+    """Links are followed first, so that none leads out of the folder."""
+    try:
+        # An absolute name is not even looked up, as it may be another computer's.
+        path = None if Path(name).anchor else (folder / name).resolve()
+        if path and path.is_relative_to(folder.resolve()) and path.is_file():
+            return path
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"“{name}” cannot be the name of a file.") from error
+    raise InputError(f"“{name}” is neither a data set nor a file in the lesson’s own folder.")
+
+
+def _with_points(dataset: Dataset, setup: Setup, task: Task) -> Dataset:
+    for point in setup.add:
+        shown = shown_columns(dataset, task, telling_axes(dataset, task))
+        if shown is None:
+            raise MistakeError("Points cannot be placed in this data.", "add")
+        dataset = add_points(dataset, shown, np.array([point.at]), point.label)
+    return dataset
+
+
+def _go(timeline: Timeline, setup: Setup, progress: Progress) -> None:
+    steps = timeline.algorithm.horizon if isinstance(setup.at, str) else setup.at
+    goal = math.ceil(steps * timeline.segments[-1].parts - 1e-9)
+    while timeline.stop.tick < goal and not timeline.ended:
+        timeline.forward(goal - timeline.stop.tick, seconds=SLICE_SECONDS)
+        progress(timeline.stop.tick / goal)
+    if setup.at == "best":
+        if timeline.best is None:
+            raise MistakeError("There is no best step without validation rows.", "at")
+        timeline.seek(timeline.best)
+    if setup.phase:
+        _among(setup.phase, timeline.phases, "phase")
+        timeline.go(*timeline.stop.place, timeline.phases.index(setup.phase))
+
+
+def _check_panel(session: Session, setup: Setup) -> None:
+    if not setup.panel:
+        return
+    panels = session.algorithm.panels_for(session.settings, session.dataset)
+    titles = {"Train": tuple(panel.title for panel in panels), "Evaluate": PAGES}
+    if setup.tab == "Compare":
+        from engine.comparing.starts import starts_for
+
+        starts = starts_for(session.algorithm, session.settings, session.dataset, session.seed)
+        titles["Compare"] = tuple(start.title for start in starts)
+    _among(setup.panel, (titles | {"Prepare": tuple(STEPS)}).get(setup.tab, ()), "panel")
+
+
+def _among(name: str, names: tuple[str, ...], key: str) -> None:
+    if name not in names:
+        offer = ", ".join(dict.fromkeys(names)) or "none"
+        raise MistakeError(f"There is no {key} “{name}” here. The choices are: {offer}.", key)

@@ -1,0 +1,137 @@
+"""The lesson's words, its question and the means to answer it."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy, QTextBrowser
+
+from engine.lessons.lesson import Stop
+from gui import theme
+from gui.theme import GAP
+from gui.widgets import Card, IconButton, column, empty, holder, label, literal, row
+
+LINES, WIDE_LINES = 6, 4  # of text: above the canvas, and across a whole tab
+FRAME_HEIGHT = 78  # the two rows of buttons and the margins
+
+
+def _button(text: str, tip: str) -> QPushButton:
+    button = QPushButton(literal(text))
+    button.setToolTip(f"<p>{escape(tip)}</p>")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setAutoDefault(True)  # Enter presses it, since Space plays the run
+    return button
+
+
+def _icon(name: str, tip: str) -> IconButton:
+    button = IconButton(name)
+    button.describe(tip)
+    button.setFixedSize(26, 26)
+    return button
+
+
+class LessonCard(Card):
+    """Its height is fixed, so that the canvas under it holds still as a task is solved."""
+
+    answered = Signal(str)  # a choice, or what was typed
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stop = Stop(text="")
+        self._verdict = self._remark = ""
+        self._wide = self._last = False
+        self.title, self.place = label(style="heading"), label(style="muted")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.back = _icon("back", "The stop before (Ctrl+PgUp)")
+        self.again = _icon("reset", "Set this stop up again")
+        self.leave = _icon("close", "Leave the lesson, and keep the experiment")
+        self.hint = _button("Hint", "A nudge in the right direction")
+        self.show_me = _button("Show me", "Give the answer, and show it in the simulator")
+        self.onward = _button("", "Go on (Ctrl+PgDown)")
+        self.back.setShortcut(QKeySequence("Ctrl+PgUp"))
+        self.words = QTextBrowser(openLinks=False)
+        self.words.setFrameShape(QFrame.Shape.NoFrame)
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.words.setAccessibleName("The lesson")
+        self.words.document().setDocumentMargin(0)
+        self.choices: list[QPushButton] = []
+        self._choices = row()
+        self.box, self.check = QLineEdit(maxLength=40), _button("Check", "Check the number")
+        self.box.setAccessibleName("Your answer")
+        self.box.setPlaceholderText("Your answer")
+        self.box.setFixedWidth(110)
+        self._typing = holder(row(self.box, self.check))
+        for signal in (self.box.returnPressed, self.check.clicked):
+            signal.connect(lambda: self.answered.emit(self.box.text()))
+        self._waiting = label("Try it in the simulator. The lesson is watching.", "muted")
+        answers = holder(row(self._choices, self._typing, self._waiting, None))
+        answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top = row(self.title, self.place, self.back, self.again, self.leave)
+        bottom = row(answers, self.hint, self.show_me, self.onward)
+        for line in (top, bottom):
+            line.setStretch(0, 1)
+        self.setLayout(column(top, self.words, bottom))
+        self.setContentsMargins(3 * GAP, GAP, 2 * GAP, 2 * GAP)
+
+    def show_stop(self, title: str, index: int, count: int, stop: Stop) -> None:
+        self._stop, self._verdict, self._remark = stop, "", ""
+        self._last = index == count - 1
+        self.title.setText(title)
+        self.place.setText(f"{index + 1} of {count}")
+        self.back.setEnabled(index > 0)
+        self.box.clear()
+        empty(self._choices)
+        self.choices = [_button(choice, choice) for choice in stop.choices]
+        for button, choice in zip(self.choices, stop.choices, strict=True):
+            button.clicked.connect(lambda _=False, choice=choice: self.answered.emit(choice))
+            self._choices.addWidget(button)
+        self._refresh()
+
+    def remark(self, text: str) -> None:
+        """Add a hint or a correction under the question."""
+        self._remark = text
+        self._refresh()
+        self.words.scrollToAnchor("remark")
+
+    def show_solved(self, verdict: str) -> None:
+        self._verdict = verdict
+        self._refresh()
+
+    def fit(self, *, wide: bool) -> None:
+        """Take the height that the place and the magnification call for."""
+        self._wide = wide
+        self._refresh()
+
+    def _refresh(self) -> None:
+        stop, look = self._stop, theme.current()
+        size = round((theme.TEXT_SIZE + (self.width() > 760)) * theme.magnification())
+        lines = WIDE_LINES if self._wide else LINES
+        self.setFixedHeight(FRAME_HEIGHT + round(lines * 1.3 * size))
+        asking = bool(stop.ask) and not self._verdict
+        for button in self.choices:
+            button.setVisible(asking)
+        self._typing.setVisible(asking and bool(stop.number))
+        self._waiting.setVisible(asking and bool(stop.until))
+        self.hint.setVisible(asking and bool(stop.hint))
+        self.show_me.setVisible(asking)
+        self.onward.setText("Skip" if asking else "Finish" if self._last else "Next")
+        self.onward.setShortcut(QKeySequence("Ctrl+PgDown"))
+        self.onward.setDefault(not asking)
+        ask, accent = escape(stop.ask), f'style="color: {look.accent}"'
+        if self._verdict:
+            verdict = f"<b {accent}>{escape(self._verdict)}</b> {escape(stop.explain)}"
+            blocks = [f'<span style="color: {look.muted}">{ask}</span>', verdict]
+        else:
+            remark = f'<a name="remark"></a><span {accent}>{escape(self._remark)}</span>'
+            blocks = [
+                escape(stop.text),
+                *[f"<b>{ask}</b>"] * asking,
+                *[remark] * bool(self._remark),
+            ]
+        style = f"margin: 0 0 {size // 4}px 0; font-size: {size}px"
+        self.words.setHtml("".join(f'<p style="{style}">{block}</p>' for block in blocks))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._refresh()

@@ -1,0 +1,198 @@
+"""Leads a student through a lesson's stops, while the simulator stays in their hands."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.algorithms.contract import Notice
+from engine.errors import InputError, Progress
+from engine.lessons import bundled_lessons
+from engine.lessons.playing import WATCHED, Ready, Staged, ready, rehearse
+from engine.lessons.reading import Lesson, read_lesson
+from engine.session import Frame, Session
+from engine.timeline.playback import Playback
+from gui.lessons.card import LessonCard
+from gui.lessons.progress import done_in, mark_done
+from gui.lessons.showing import show_staged
+from gui.lessons.spotlight import Spotlight
+from gui.tasks import Task, run_task
+from gui.worker import Report, Request
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+CHECK_SECONDS = 0.2  # between looks at a run that is playing
+
+Visit = tuple[Lesson, int, Ready]
+
+
+class Guide(QObject):
+    """Stops are made ready on another thread, and a failure leaves everything as it is."""
+
+    _achieved = Signal(object)  # from the worker: the stop whose task has been done
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._keeper = window, window.files.keeper
+        self.lesson: Lesson | None = None
+        self.stop: Ready | None = None
+        self.index, self.solved = 0, False
+        self._task: Task | None = None
+        self._data = ""  # the name of the data that the lesson last put on screen
+        self._due = 0.0  # used on the worker alone
+        self.card, self.spotlight = LessonCard(), Spotlight(window)
+        card = self.card
+        card.answered.connect(self._judge)
+        card.hint.clicked.connect(lambda: self.stop and card.remark(self.stop.stop.hint))
+        card.show_me.clicked.connect(lambda: self._reveal("Here is the answer."))
+        card.onward.clicked.connect(lambda: self.go(self.index + 1))
+        card.back.clicked.connect(lambda: self.go(self.index - 1))
+        card.again.clicked.connect(lambda: self.go(self.index))
+        card.leave.clicked.connect(self.leave)
+        self._achieved.connect(self._notice_success, Qt.ConnectionType.QueuedConnection)
+        window.tab_opened.connect(self._place)
+        window.commands["present"].toggled.connect(self._place)
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None and self._task.running
+
+    def open(self, path: Path) -> None:
+        """A bundled lesson resumes. Any other is rehearsed first, to find its mistakes."""
+        name = _name_of(path)
+
+        def read(progress: Progress) -> Visit:
+            lesson = read_lesson(path)
+            count, index = len(lesson.stops), 0
+            if name:
+                index = min(set(range(count)) - done_in(name, count), default=0)
+            else:
+                rehearse(lesson, progress)
+            return lesson, index, ready(lesson, index, progress)
+
+        self._fetch(read)
+
+    def go(self, index: int) -> None:
+        lesson = self.lesson
+        if lesson and index < len(lesson.stops):
+            self._fetch(lambda progress: (lesson, index, ready(lesson, index, progress)))
+        elif lesson:
+            self.leave()
+            if _name_of(lesson.path):
+                self._window.lessons.browse()
+
+    def leave(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self.lesson = self.stop = None
+        self.spotlight.point_at("")
+        self._window.commands["point"].trigger()
+        self._place()
+
+    def watching(self, request: Request) -> Request:
+        stop = self.stop
+        if stop is None or self.solved or not stop.stop.until:
+            return request
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            if not playback.moving or perf_counter() >= self._due:
+                if stop.achieved(session):
+                    self._achieved.emit(stop)
+                self._due = perf_counter() + CHECK_SECONDS
+            return request.reporter(session, playback, frame) if request.reporter else Report(frame)
+
+        return replace(request, reporter=report)
+
+    def _fetch(self, work: Callable[[Progress], Visit]) -> None:
+        def done(visit: Visit) -> None:
+            self._confirm(lambda: self._arrive(*visit))
+
+        if self._task:
+            self._task.cancel()
+        self._task = run_task(self._window, "Setting the lesson up…", work, done, self._complain)
+
+    def _confirm(self, then: Callable[[], object]) -> None:
+        """Play with a lesson's own data is not worth a question. Any other work is."""
+        same = self._window.document.dataset.name == self._data
+        if self.lesson and same and not (self._keeper.path or self._keeper.saving):
+            then()
+        else:
+            self._keeper.confirm(then)
+
+    def _arrive(self, lesson: Lesson, index: int, stop: Ready) -> None:
+        self.lesson, self.index, self.stop, self.solved = lesson, index, stop, False
+        self.card.show_stop(lesson.title, index, len(lesson.stops), stop.stop)
+        self._show(stop.start)
+        self.spotlight.point_at(stop.stop.watch)
+        if not stop.stop.ask:
+            self._remember()
+
+    def _show(self, staged: Staged) -> None:
+        self._data = staged.session.dataset.name
+        self._window.hint = ""
+        show_staged(self._window, staged)
+        self._free_the_keys()
+
+    def _judge(self, answer: str) -> None:
+        if self.stop is None or self.solved:
+            return
+        stop = self.stop.stop
+        right = answer == stop.right if stop.choices else self.stop.accepts(answer)
+        if right:
+            self._reveal("Right.")
+        elif right is None:
+            self.card.remark("Type a number, such as 0.25, −3 or 13/7.")
+        else:
+            self.card.remark(f"Not “{answer.strip()}”. {stop.hint or 'Try again.'}")
+
+    def _reveal(self, verdict: str) -> None:
+        stop = self.stop
+
+        def reveal() -> None:
+            if stop and stop is self.stop and not self.solved:
+                self._solve(verdict)
+                if stop.solved:
+                    self._show(stop.solved)
+                self._free_the_keys()
+
+        self._confirm(reveal)
+
+    def _notice_success(self, stop: Ready) -> None:
+        if stop is self.stop and not self.solved:
+            self._solve("Done.")
+
+    def _solve(self, verdict: str) -> None:
+        self.solved = True
+        self.card.show_solved(verdict)
+        self._remember()
+
+    def _remember(self) -> None:
+        if self.lesson and (name := _name_of(self.lesson.path)):
+            mark_done(name, len(self.lesson.stops), self.index)
+
+    def _free_the_keys(self) -> None:
+        """A box that kept the focus would swallow Space and the arrows."""
+        window = self._window
+        (window.canvas if window.canvas.isVisible() else self.card).setFocus()
+
+    def _place(self) -> None:
+        window, stop = self._window, self.stop
+        if stop:
+            window.show_above(self.card)
+            self.card.fit(wide=window.workspace.covers_canvas)
+        self.card.setVisible(stop is not None)
+        # Presenting hides the settings, unless the stop is about them.
+        needed = stop is not None and stop.stop.watch not in ("", *WATCHED[:-1])
+        window.side.setVisible(needed or not window.commands["present"].isChecked())
+
+    def _complain(self, error: InputError) -> None:
+        self._window.show_notice(Notice(str(error)))
+
+
+def _name_of(path: Path) -> str:
+    """Empty for a lesson that is not bundled."""
+    return next((name for name, own in bundled_lessons().items() if own == path), "")

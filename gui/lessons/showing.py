@@ -1,0 +1,39 @@
+"""Putting a staged session on screen, in the tab and panel that its setup names."""
+
+from typing import TYPE_CHECKING, cast
+
+from engine.lessons.playing import Staged
+from engine.saving.opening import Opened
+from engine.saving.recipe import Screen
+
+if TYPE_CHECKING:
+    from gui.window import Window
+    from gui.workspaces.compare import Compare
+    from gui.workspaces.evaluate import Evaluate
+    from gui.workspaces.prepare import Prepare
+    from gui.workspaces.tune import Tune
+
+
+def show_staged(window: "Window", staged: Staged) -> None:
+    """Replaces the experiment. Tune and Compare have runs of their own, begun by `at = "end"`."""
+    setup, session = staged.setup, staged.session
+    panels = session.algorithm.panels_for(session.settings, session.dataset)
+    key = next((panel.key for panel in panels if panel.title == setup.panel), "")
+    cover = {"Evaluate": {"patience": 0, "uncovered": session.cover.saved()}}
+    screen = Screen(tab=setup.tab, panel=key, extras=cover if setup.uncover else {})
+    pace = session.algorithm.pace if setup.speed is None else setup.speed
+    window.files.keeper.show_example(Opened(session, pace, screen))
+    window.commands[setup.tool].trigger()
+    tab = window.workspace
+    if setup.tab == "Prepare" and setup.panel:
+        cast("Prepare", tab).open_step(setup.panel)
+    elif setup.tab == "Evaluate":
+        pages = cast("Evaluate", tab).pages.tabs
+        titles = [pages.tabText(index) for index in range(pages.count())]
+        pages.setCurrentIndex(titles.index(setup.panel) if setup.panel in titles else 0)
+    elif setup.tab == "Tune":
+        cast("Tune", tab).side.ask(setup.tune)
+    elif setup.tab == "Compare":
+        cast("Compare", tab).starts.chosen.emit(setup.panel)
+    if setup.at == "end" and (command := {"Tune": "play", "Compare": "end"}.get(setup.tab)):
+        window.commands[command].trigger()
