@@ -5,9 +5,10 @@ from itertools import groupby
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QTextBrowser, QWidget
 
 from engine.explanation import Explanation, Worked
+from engine.quiz.question import Verdict
 from gui import theme
 from gui.formulas import formula_image
 from gui.views.text import metrics
@@ -39,9 +40,10 @@ class PhaseChips(QWidget):
         for name, same in groupby(self._phases[:length]):
             span = range(first, first + len(list(same)))
             counter = f" {self._phase - first + 1}/{len(span)}" if self._phase in span else ""
+            rounds = ""
             if counter and length < len(self._phases):
-                name += f" {self._phase // length + 1}/{len(self._phases) // length}"
-            named.append((name + counter * (len(span) > 1), span))
+                rounds = f" {self._phase // length + 1}/{len(self._phases) // length}"
+            named.append((name + rounds + counter * (len(span) > 1), span))
             first = span.stop
         widths = [metrics(12).horizontalAdvance(text) for text, _ in named]
         spare = (self.width() - sum(widths)) / max(1, len(named))
@@ -88,6 +90,8 @@ class Working(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.explanation = Explanation("")
+        self.verdict: Verdict | None = None  # on a guess, to go above the explanation
+        self.asking = False  # the lines are then what a question gives, and not asides
         self._html = ""
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -111,7 +115,8 @@ class Working(QTextBrowser):
             f' align="middle" alt="{image.cacheKey()}">'
             for name, image in images.items()
         )
-        blocks = [escape(explanation.sentence), pictures, *map(line_markup, explanation.lines)]
+        lines = [escape(str(x)) if self.asking else line_markup(x) for x in explanation.lines]
+        blocks = [_verdict(self.verdict), escape(explanation.sentence), pictures, *lines]
         html = "".join(
             f'<p style="margin: 0 0 {gap}px 0; font-size: {size}px">{block}</p>'
             for block in blocks
@@ -136,6 +141,18 @@ class Working(QTextBrowser):
             self.show_explanation(self.explanation)
 
 
+def _verdict(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return ""
+    look = theme.current()
+    word, colour = {
+        True: ("Right.", look.accent),
+        False: ("Not quite.", look.warning),
+        None: ("Skipped.", look.muted),
+    }[verdict.right]
+    return f'<b style="color: {colour}">{word} {escape(verdict.text)}</b>'
+
+
 def line_markup(line: Worked | str) -> str:
     look = theme.current()
     if isinstance(line, str):
@@ -153,7 +170,14 @@ class StepPanel(Card):
     def __init__(self) -> None:
         super().__init__()
         self.chips, self.working = PhaseChips(), Working()
-        heading = row(label("This step", "heading"), self.chips, gap=3)
+        self.switch = QCheckBox("Predict")
+        self.switch.setAccessibleName("Predict, then reveal")
+        self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        heading = row(label("This step", "heading"), self.chips, self.switch, gap=2)
         heading.setStretch(1, 1)
-        self.setLayout(column(heading, self.working, gap=2))
+        self._column = column(heading, self.working, gap=2)
+        self.setLayout(self._column)
         self.setContentsMargins(3 * theme.GAP, 2 * theme.GAP, 2 * theme.GAP, theme.GAP)
+
+    def add_foot(self, foot: QWidget) -> None:
+        self._column.addWidget(foot)

@@ -9,13 +9,17 @@ from PySide6.QtGui import QAction
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.session import Frame
-from gui import transport
+from gui import transport, workspaces
 from gui.controller import Controller
 from gui.panels.model_panel import ModelPanel
 from gui.panels.side_panel import SidePanel
 from gui.panels.step_panel import StepPanel
+from gui.quiz.host import Host
 from gui.widgets import split
+from gui.worker import Intent, Reporter
 from gui.workspaces.base import Workspace
+
+SHARES = {False: (57, 43), True: (49, 51)}  # of the model and this step, by whether predicting
 
 
 class Train(Workspace):
@@ -26,12 +30,28 @@ class Train(Workspace):
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
         self.side, self.model, self.step = SidePanel(), ModelPanel(), StepPanel()
-        self.main = split(Qt.Orientation.Vertical, {self.model: 57, self.step: 43})
+        above, below = SHARES[False]
+        self._split = split(Qt.Orientation.Vertical, {self.model: above, self.step: below})
+        self.main = self._split
+        self.quiz = Host(controller, commands["quiz"], self.step)
+        commands["quiz"].toggled.connect(self._make_room)
+        commands["present"].toggled.connect(lambda _: self.quiz.take_keys_back())
         self.link(self.model.view)
         self.side.form.changed.connect(controller.change_settings)
         self.side.axes.chosen.connect(controller.choose_axes)
         self.side.offers.chosen.connect(controller.apply_fix)
         self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
+
+    def _make_room(self, predicting: bool) -> None:
+        self._split.setSizes([100 * share for share in SHARES[predicting]])
+        if predicting and not self.main.isVisible():
+            self.tab_asked.emit(workspaces.TRAIN)
+
+    def reporter(self) -> Reporter | None:
+        return self.quiz.reporter()
+
+    def intent(self, name: str) -> Intent:
+        return self.quiz.intent(name) or super().intent(name)
 
     def views(self) -> dict[str, View]:
         return {self.model.view.panel.key: self.model.view.view}
@@ -56,6 +76,8 @@ class Train(Workspace):
         elif view.panel.key in frame.scenes:
             view.show_scene(frame.scenes[view.panel.key], glide_ms)
         self.step.chips.show_phases(frame.phases, frame.phase)
+        self.quiz.show_standing(payload)
+        self.quiz.answers.next.setEnabled(frame.track is not None and not frame.track.ended)
         self.step.working.show_explanation(frame.explanation)
 
 

@@ -1,0 +1,1 @@
+"""Predict, then reveal: questions about the next phase, on any algorithm and any data."""
