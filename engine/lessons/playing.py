@@ -15,6 +15,8 @@ from engine.session import Session
 AFTER = "after"  # the first word of a path into the solution
 WATCHED = ("canvas", "panel", "arithmetic", "timeline", "side")
 
+Layers = dict[Place, Setup]  # each changes those before it
+
 
 @dataclass(frozen=True, eq=False)
 class Staged:
@@ -57,9 +59,9 @@ def ready(
 ) -> Ready:
     """With `check`, a false claim or a task that its solution fails is a mistake too."""
     stop, here = lesson.stops[index], ("stop", index)
-    layers = {("experiment",): lesson.contents.experiment, (*here, "setup"): stop.setup}
+    layers: Layers = {("experiment",): lesson.contents.experiment, (*here, "setup"): stop.setup}
     start = _staged(lesson, layers, progress)
-    changes = {name: {(*here, "also", name): setup} for name, setup in stop.also.items()}
+    changes: dict[str, Layers] = {name: {(*here, "also", name): setup} for name, setup in stop.also.items()}
     if stop.solution.model_fields_set:
         changes[AFTER] = {(*here, "solution"): stop.solution}
     others = {name: _staged(lesson, layers | more, progress) for name, more in changes.items()}
@@ -88,7 +90,7 @@ def rehearse(lesson: Lesson, progress: Progress = lambda _: None) -> None:
         ready(lesson, index, report, check=True)
 
 
-def _staged(lesson: Lesson, layers: dict[Place, Setup], progress: Progress) -> Staged:
+def _staged(lesson: Lesson, layers: Layers, progress: Progress) -> Staged:
     setup = Setup()
     for layer in layers.values():
         setup = setup.then(layer)
@@ -99,7 +101,7 @@ def _staged(lesson: Lesson, layers: dict[Place, Setup], progress: Progress) -> S
         raise lesson.mistake(_place_of(error, layers), str(error)) from None
 
 
-def _place_of(error: MistakeError, layers: dict[Place, Setup]) -> Place:
+def _place_of(error: MistakeError, layers: Layers) -> Place:
     """The last layer to give the key at fault, or the very setting that the message names."""
     places: list[Place] = []
     named: list[Place] = []

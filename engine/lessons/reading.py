@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ LONGEST_LINE = 2000  # the TOML reader is very slow on a key with thousands of d
 HEADER = re.compile(r"\s*(\[\[?)([\w. -]+)\]\]?\s*(#.*)?$")
 ASSIGNMENT = re.compile(r"\s*([\w. -]+)=")
 
-Place = Sequence[str | int]  # such as ("stop", 2, "claims")
+Place = tuple[str | int, ...]  # such as ("stop", 2, "claims")
 
 
 class MistakeError(InputError):

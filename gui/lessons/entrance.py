@@ -29,12 +29,15 @@ class Entrance(QWidget):
         self.guide: Guide | None = None
         command = window.commands["lessons"]
         self.button = _small_button("Lessons", command.toolTip())
-        self.first = _small_button("Start the first lesson", "It takes about five minutes")
+        self.first = _small_button("Start lesson 1", "It takes about five minutes")
         self.first.setDefault(True)
         self.decline = IconButton("close")
         self.decline.describe("No, thanks")
         self.decline.setFixedSize(HEIGHT, HEIGHT)
         self.offer = holder(row(label("New here?", "muted"), self.first, self.decline))
+        policy = self.offer.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # a menu bar measures its corner only once
+        self.offer.setSizePolicy(policy)
         self.offer.hide()
         self.setLayout(row(self.offer, self.button, gap=3))
         command.triggered.connect(self.browse)
