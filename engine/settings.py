@@ -26,6 +26,15 @@ class Ui:
     hidden: bool = False  # set by clicking in a picture, so not in the form
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
+    classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
+
+    def applies(self, settings: "Settings", classes: int | None = None) -> bool:
+        """Whether it has any effect beside these settings, on so many classes if that is known."""
+        if not all(getattr(settings, other) in values for other, values in self.when.items()):
+            return False
+        if classes is None or self.classes == "any":
+            return True
+        return classes > 2 if self.classes == "many" else 0 < classes <= 2
 
 
 class Settings(BaseModel):
@@ -45,9 +54,9 @@ class Settings(BaseModel):
     @classmethod
     @cache
     def declared(cls) -> Mapping[str, Ui]:
-        """Every setting's declaration, the algorithm's own first."""
+        """Every setting's declaration, the algorithm's own first. Of several, the last counts."""
         fields = sorted(cls.model_fields.items(), key=lambda item: item[0] == "scaling")
-        return {key: next(m for m in info.metadata if isinstance(m, Ui)) for key, info in fields}
+        return {key: [m for m in info.metadata if isinstance(m, Ui)][-1] for key, info in fields}
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+import numpy as np
+
 from engine.arrays import Floats, freeze_fields
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Plane
@@ -140,6 +142,18 @@ class Algorithm(ABC, Generic[S, T]):
     def suits(self, dataset: Dataset) -> bool:
         return not self.reads or dataset.layout.kind in self.reads
 
+    def class_count(self, settings: S, dataset: Dataset) -> int:
+        """How many classes it has to tell apart; 0 for any other task."""
+        return classes_in(dataset) if self.task(settings, dataset) == "classification" else 0
+
+    def step_name_for(self, settings: S) -> str:
+        """`step_name`, unless these settings make a step something else."""
+        return self.step_name
+
+    def pace_for(self, settings: S) -> int:
+        """`pace`, unless these settings call for another speed."""
+        return self.pace
+
     def panels_for(self, settings: S, dataset: Dataset) -> tuple[Panel, ...]:
         """Those of `panels` that apply. There must be at least one."""
         return self.panels
@@ -221,3 +235,11 @@ class Algorithm(ABC, Generic[S, T]):
 
 
 AnyAlgorithm = Algorithm[Any, Any]
+
+
+def classes_in(dataset: Dataset) -> int:
+    """The classes that have a point. One whose last point was erased is still a level."""
+    if dataset.natural_task != "classification":
+        return 0
+    codes = dataset.classes.values
+    return int(np.count_nonzero(np.bincount(codes[~np.isnan(codes)].astype(np.int64))))

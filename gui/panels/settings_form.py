@@ -42,6 +42,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self.controls: dict[str, Control] = {}
         self._settings: Settings | None = None
+        self._classes: int | None = None
         self._main, self._folded = column(gap=3), column(gap=3)
         self._drawer = holder(self._folded)
         self._drawer.hide()
@@ -59,11 +60,17 @@ class SettingsForm(QWidget):
         self._settings = settings
         self._show_values(settings)
 
+    def show_classes(self, count: int) -> None:
+        """Leave out the settings that mean nothing with this many classes."""
+        if count != self._classes:
+            self._classes = count
+            if self._settings is not None:
+                self._show_values(self._settings)
+
     def _show_values(self, settings: Settings) -> None:
         for key, control in self.controls.items():
             control.show_value(getattr(settings, key))
-            wanted = control.ui.when.items()
-            control.setVisible(all(getattr(settings, other) in values for other, values in wanted))
+            control.setVisible(control.ui.applies(settings, self._classes))
 
     def _build(self, settings: Settings) -> None:
         self._put_error_away()

@@ -56,13 +56,14 @@ class TimelineBar(Card):
 
     def show_frame(self, frame: Frame, pace: int, *, playing: bool) -> None:
         algorithm, track = frame.algorithm, frame.track
-        self.scrubber.show_track(track, algorithm.curve_name, algorithm.step_name)
+        step_name = algorithm.step_name_for(frame.settings)
+        self.scrubber.show_track(track, algorithm.curve_name, step_name)
         step, _, part = (track.where if track else "").partition(" · ")
         self.where.show_text(step)
         phase = frame.phases[frame.phase] if track else ""
         self._detail.show_text(f"{part} · {phase}" if part else phase)
         parts = track.parts if track else 1
-        self._pace.show_text(PACES[pace].describe(algorithm.step_name, algorithm.part_name, parts))
+        self._pace.show_text(PACES[pace].describe(step_name, algorithm.part_name, parts))
         if playing != self._playing:
             self._playing = playing
             self.buttons["play"].show_icon("pause" if playing else "play")

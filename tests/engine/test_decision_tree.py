@@ -1,5 +1,7 @@
 """The decision tree against published answers and scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
@@ -115,3 +117,17 @@ def test_a_big_tree_shows_any_points_leaf_and_no_boxes_overlap():
         assert (low >= 0).all() and (high <= (430, 230)).all()
         overlaps = ((low[:, None] < high) & (high[:, None] > low)).all(axis=2)
         assert overlaps.sum() == len(low)
+
+
+def test_a_category_stays_whole_when_one_of_its_levels_is_held_out():
+    colours = Column("colour", "category", np.array([0.0, 1, 2] * 6 + [3]), tuple("bgry"))
+    ripe = Column("ripe", "category", (colours.values > 0) * 1.0, ("no", "yes"))
+    fruit = Dataset("fruit", Table.of([colours, ripe]), (0,), (1,))
+    split = replace(fruit, preparation=fruit.preparation.changed({"split": (50, 50, 0)}))
+    sessions = (run("decision-tree", split, seed=seed) for seed in range(20))
+    session = next(s for s in sessions if 18 in s.moment().job.data.validation.rows)
+    tree, moment = result(session)["tree"], session.moment()
+    assert tree["feature"] == "colour" and [c["branch"] for c in tree["children"]] == list("bgr")
+    unknown = moment.job.data.validation.x[-1:]  # it has no branch, so the root answers
+    shares = session.algorithm.predict(moment.state, moment.job, unknown)[0]
+    assert shares == pytest.approx(np.array(tree["counts"]) / sum(tree["counts"]))

@@ -13,7 +13,7 @@ from engine.data.catalogue import load_data
 from engine.data.generated import generate
 from engine.errors import InputError
 from engine.scene.geometry import View
-from engine.scene.marks import Button, Curve, Dial, Focus, Labels, Lines, Points
+from engine.scene.marks import Button, Curve, Dial, Focus, Labels, Lines, Points, Tiles
 from engine.session import Session
 from tests.engine.checks import check_scene, check_worked, fingerprint
 from tests.engine.test_network import guesses, houses, worked
@@ -235,3 +235,31 @@ def test_any_weight_of_a_large_layer_can_be_brought_into_view():
     dials = marks(session, "weights", Dial)
     assert session.focus in [dial.focus for dial in dials] and len(dials) < 60
     assert "64 × 64 weights + 64 biases = 4,160" in texts(session, "weights")
+
+
+@pytest.mark.parametrize("name", ["sine", "quadratic", "five-points", "exact-plane"])
+def test_the_default_network_fits_curves_whatever_their_size(name):
+    session = run("network", generate(name), 500)
+    y = session.moment().job.data.y
+    assert np.mean((guesses(session) - y) ** 2) < 0.2 * y.var()
+
+
+def test_the_family_keeps_its_inputs_and_its_output_in_place():
+    session = Session("linear-regression", generate("moons"), {"fit_classes": True})
+    places = []
+    for _ in range(3):
+        tiles = marks(session, "diagram", Tiles)
+        places.append([*tiles[0].xy[-2:], tiles[-1].xy[0], (tiles[0].size, tiles[-1].size)])
+        grow = session.algorithm.offers(session.settings, session.dataset)[0]
+        session.choose(grow.algorithm or "network", grow.changes)
+    assert_allclose(places[1], places[2])
+    assert_allclose(places[0][:2], places[1][:2])
+
+
+def test_the_family_keeps_its_degree():
+    session = Session("linear-regression", generate("sine"), {"degree": 3})
+    for offer in (0, 0, -1, -1):
+        change = session.algorithm.offers(session.settings, session.dataset)[offer]
+        session.choose(change.algorithm, change.changes)
+        assert session.settings.degree == 3
+    assert session.algorithm.name == "linear-regression"

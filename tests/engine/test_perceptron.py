@@ -180,3 +180,11 @@ def test_the_phases_show_the_weights_before_and_then_after():
     assert str(frame.explanation.lines[0]) == "w₀ = 0 − 0.5 × (1 − (−1)) × 1 = −1"
     session.focus = Focus("point", (4,))
     assert "point 4" in str(session.frame(VIEWS).explanation.lines[-1])
+
+
+def test_among_many_classes_minus_one_names_the_commonest_of_the_rest():
+    session = run("perceptron", load_data("wine"), 5000, positive=3)
+    job = session.timeline.stop.job
+    said = session.algorithm.predict(state(session), job, job.data.x).argmax(axis=1)
+    assert np.bincount(job.data.labels).tolist() == [59, 71, 48]
+    assert np.array_equal(said, np.where(job.data.labels == 2, 2, 1))

@@ -8,7 +8,10 @@ import numpy as np
 from engine.algorithms.contract import Job
 from engine.arithmetic import figure
 from engine.arrays import Floats
+from engine.data.encoding import spans
 from engine.data.prepare import Data
+
+OTHER = "(other)"  # stands for all the levels that have no feature of their own
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Attribute:
     name: str
     feature: int  # the first, if there are several
     levels: tuple[str, ...] = ()
+    width: int = 1  # how many features
 
     def question(self, threshold: float, digits: int = 4) -> str:
         return self.name if self.levels else f"{self.name} ≤ {figure(threshold, digits)}"
@@ -28,16 +32,15 @@ class Attribute:
 
 def attributes_of(job: Job[Any]) -> tuple[Attribute, ...]:
     found: list[Attribute] = []
-    first = 0
-    for encoder in job.data.encoders:
-        codes, names = encoder.codes, encoder.names
-        if codes is not None and len(names) > 1 and np.array_equal(codes, np.eye(len(names))):
-            column = job.dataset.table.names[encoder.column]
-            levels = tuple(name.removeprefix(f"{column} = ") for name in names)
-            found.append(Attribute(column, first, levels))
+    for encoder, span in zip(job.data.encoders, spans(job.data.encoders), strict=True):
+        if encoder.coding == "one-hot" and len(encoder.terms) > 1:
+            assert encoder.codes is not None
+            uncoded = not encoder.codes.any(axis=1).all()  # held out, too rare or left out
+            levels = encoder.terms + (OTHER,) * uncoded
+            name = job.dataset.table.names[encoder.column]
+            found.append(Attribute(name, span.start, levels, len(encoder.terms)))
         else:
-            found += [Attribute(name, first + i) for i, name in enumerate(names)]
-        first += len(names)
+            found += [Attribute(name, span.start + i) for i, name in enumerate(encoder.names)]
     return tuple(found)
 
 
@@ -47,5 +50,7 @@ def columns_of(attributes: tuple[Attribute, ...], data: Data, x: Floats) -> Floa
     columns = raw.T[[attribute.feature for attribute in attributes]]
     for index, each in enumerate(attributes):
         if each.levels:
-            columns[index] = raw[:, each.feature : each.feature + len(each.levels)].argmax(axis=1)
+            hot = raw[:, each.feature : each.feature + each.width]
+            with_other = np.column_stack([hot, 1 - hot.sum(axis=1)])
+            columns[index] = with_other[:, : len(each.levels)].argmax(axis=1)
     return np.ascontiguousarray(columns)

@@ -40,7 +40,7 @@ def draw_tree(moment: TreeMoment, view: View) -> Scene:
     widths = np.minimum(room, [max(46, 6.2 * len(text) + 14) for text in texts]).clip(min=4)
     half = np.column_stack([widths / 2, np.full(len(nodes), HEIGHT / 2)])
     boxes = np.stack([xy - half, xy + half], axis=1)
-    inks = moment.job.data.styles[state.said(nodes, moment.job.settings.threshold)]
+    inks = moment.job.data.styles[state.said(np.array(nodes), moment.job.settings.threshold)]
     leaf = np.array([not state.children(node, subject.done) for node in nodes])
     lit = np.array(nodes) == subject.node
     marks = [

@@ -58,6 +58,7 @@ class TreeSettings(Settings):
             "view",
             slider=(0.0, 1.0),
             folded=True,
+            classes="two",
         ),
     ] = 0.5
 

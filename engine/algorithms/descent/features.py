@@ -86,21 +86,26 @@ class Features:
         return self.scale.apply(expanded(self.source.undo(x), self.terms))
 
 
-def features_of(job: Job[Any], terms: Sequence[Term], *, bias: bool = True) -> Features:
-    """Fit the terms' scaling. Without a bias nothing is shifted, as a shift would act as one."""
+def features_of(
+    job: Job[Any], terms: Sequence[Term], *, bias: bool = True, saturates: bool = False
+) -> Features:
+    """Fit the terms' scaling. Without a bias nothing is shifted, as a shift would act as one.
+
+    If the model `saturates`, as hidden units do far from 0, even plain features are brought in.
+    """
     data, terms = job.data, tuple(terms)
     names = tuple(term.name(data.names) for term in terms)
     plain = terms == polynomial(len(data.names), 1)
-    if plain and (bias or data.scale.method == "none"):
+    free = job.settings.scaling == "auto" and data.scale.method == "none"
+    far = saturates and free and np.abs(data.x).max() > CANVAS_REACH
+    if plain and not far and (bias or data.scale.method == "none"):
         return Features(terms, names, data.scale, data.scale)
     if not plain and len(data) * len(terms) > MOST_VALUES:
         raise InputError(f"{len(terms)} terms for {len(data):,} rows are too many.", STRAIGHT)
     values = expanded(data.scale.undo(data.x), terms)
     if np.abs(values).max() >= LARGEST:
         raise InputError("The features’ powers are too large to work with.", STRAIGHT)
-    method = data.scale.method
-    if method == "none" and job.settings.scaling == "auto" and np.abs(values).max() > CANVAS_REACH:
-        method = "standard"
+    method = "standard" if free and np.abs(values).max() > CANVAS_REACH else data.scale.method
     scale = Scale.fit(values, method)
     if not bias and method != "none":
         sizes = np.sqrt(np.mean(values**2, axis=0))

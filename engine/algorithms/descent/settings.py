@@ -49,34 +49,31 @@ Tolerance = Annotated[
         folded=True,
     ),
 ]
-Degree = Annotated[
-    int,
-    Field(ge=1, le=20),
-    Ui(
-        "Degree",
-        "Adds powers and products of the features as inputs, so that the model can curve.",
-        slider=(1, 12),
-    ),
-]
-Multiclass = Annotated[
-    Literal["softmax", "one-vs-all", "one-vs-one"],
-    Ui(
-        "Many classes",
-        "With three classes or more: one model for all, one for each class against the rest, "
-        "or one for each pair, which then vote.",
-        names={"softmax": "Softmax", "one-vs-all": "One-vs-all", "one-vs-one": "One-vs-one"},
-    ),
-]
-Threshold = Annotated[
-    float,
-    Field(ge=0, le=1),
-    Ui(
-        "Threshold",
-        "With two classes, the second is predicted when its chance is at least this.",
-        "view",
-        slider=(0.0, 1.0),
-    ),
-]
+Penalty = Annotated[float, Field(ge=0, le=1e12)]
+
+# These are offered a little differently by each model, which annotates the alias with its own Ui.
+DEGREE = Ui(
+    "Degree",
+    "Adds powers and products of the features as inputs, so that the model can curve.",
+    slider=(1, 12),
+)
+MULTICLASS = Ui(
+    "Many classes",
+    "With three classes or more: one model for all, one for each class against the rest, "
+    "or one for each pair, which then vote.",
+    names={"softmax": "Softmax", "one-vs-all": "One-vs-all", "one-vs-one": "One-vs-one"},
+    classes="many",
+)
+THRESHOLD = Ui(
+    "Threshold",
+    "With two classes, the second is predicted when its chance is at least this.",
+    "view",
+    slider=(0.0, 1.0),
+    classes="two",
+)
+Degree = Annotated[int, Field(ge=1, le=20), DEGREE]
+Multiclass = Annotated[Literal["softmax", "one-vs-all", "one-vs-one"], MULTICLASS]
+Threshold = Annotated[float, Field(ge=0, le=1), THRESHOLD]
 
 
 class DescentSettings(Settings):
@@ -86,8 +83,7 @@ class DescentSettings(Settings):
     batch_size: BatchSize = 0
     optimizer: OptimizerChoice = "sgd"
     l1: Annotated[
-        float,
-        Field(ge=0, le=1e12),
+        Penalty,
         Ui(
             "L1 penalty",
             "Adds this times Σ|w| to the loss, which pushes weak weights to zero.",
@@ -97,8 +93,7 @@ class DescentSettings(Settings):
         ),
     ] = 0.0
     l2: Annotated[
-        float,
-        Field(ge=0, le=1e12),
+        Penalty,
         Ui(
             "L2 penalty",
             "Adds this times Σw² to the loss, which keeps the weights small.",

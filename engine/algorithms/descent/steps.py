@@ -12,6 +12,8 @@ from engine.models.dense import Network
 from engine.models.descent import Learner, Training, Update, begin, rebase, train
 from engine.models.passes import Examples, Recipe, evaluate
 
+LARGEST_WEIGHT = 1e30  # nine layers of these still give a finite output
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -104,5 +106,5 @@ def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:
 def with_weight(state: T, index: int, value: float) -> T:
     """The state with one parameter set by hand, in the user's units."""
     users = state.problem.to_users(state.params).copy()
-    users[index] = value
+    users[index] = np.clip(value, -LARGEST_WEIGHT, LARGEST_WEIGHT)
     return adapted(state, state.problem, state.problem.from_users(users))

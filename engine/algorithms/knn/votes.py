@@ -50,6 +50,7 @@ class KnnSettings(Settings):
             "With two classes, the second needs this share of the votes. At 0.5 the majority wins.",
             slider=(0.0, 1.0),
             folded=True,
+            classes="two",
         ),
     ] = 0.5
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from engine.algorithms.contract import Algorithm, Edit, Notice
+from engine.algorithms.contract import Algorithm, Edit, Notice, classes_in
 from engine.algorithms.descent import steps
-from engine.algorithms.descent.family import ADD_ACTIVATION, DIAGRAM, has_two_classes
+from engine.algorithms.descent.family import DIAGRAM, add_activation
 from engine.algorithms.linear_regression import grid, race, shown
 from engine.algorithms.linear_regression.draw import draw_canvas, draw_diagram
 from engine.algorithms.linear_regression.exact import draw_sums, explain_exact, least_squares
@@ -39,6 +39,7 @@ PICTURES = {
     "sums": draw_sums,
     "plane": draw_plane,
 }
+GRID_PACE = 6  # 441 tries in a quarter of a minute
 CALM = Fix("Calm it with L2", {"l2": 0.001}, tip="A penalty on large weights smooths the curve.")
 RACE = Fix(
     "Race the optimisers",
@@ -70,12 +71,18 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
         classes = settings.fit_classes and dataset.natural_task == "classification"
         return "classification" if classes else "regression"
 
+    def step_name_for(self, settings: LinearSettings) -> str:
+        return {"descent": self.step_name, "exact": "step", "grid": "try"}[settings.solver]
+
+    def pace_for(self, settings: LinearSettings) -> int:
+        return GRID_PACE if settings.solver == "grid" else self.pace
+
     def panels_for(self, settings: LinearSettings, dataset: Dataset) -> tuple[Panel, ...]:
         two_inputs = len(dataset.roles(self.task(settings, dataset)).features) == 2
         return self.panels if two_inputs else self.panels[:-1]
 
     def offers(self, settings: LinearSettings, dataset: Dataset) -> tuple[Fix, ...]:
-        if has_two_classes(dataset) and not settings.fit_classes:
+        if classes_in(dataset) == 2 and not settings.fit_classes:
             other = Fix("Fit the classes as 0, 1", {"fit_classes": True}, self.name)
         elif settings.degree > 1:
             other = Fix("Remove the penalty", {"l2": 0.0}) if settings.l2 else CALM
@@ -83,8 +90,9 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
             verb = "Drop" if settings.bias else "Add"
             other = Fix(f"{verb} the bias", {"bias": not settings.bias})
         else:
-            other = Fix("Stop the race", {"race": False}) if settings.race else RACE
-        return ADD_ACTIVATION, other
+            racing = settings.race and settings.solver == "descent"
+            other = Fix("Stop the race", {"race": False}) if racing else RACE
+        return add_activation(settings), other
 
     def start(self, job: LinearJob) -> LinearState:
         problem, features, bowl = pose(job)

@@ -1,6 +1,8 @@
 """The settings of linear regression."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Literal
 
 from engine.algorithms.descent.settings import UnitSettings
@@ -53,7 +55,8 @@ class LinearSettings(UnitSettings, _Solver):
     tilt: Tilt = 22.0
 
     @classmethod
-    def declared(cls) -> dict[str, Ui]:
+    @cache
+    def declared(cls) -> Mapping[str, Ui]:
         return {
             key: replace(ui, when={"solver": ("descent",)}) if key in ONLY_DESCENT else ui
             for key, ui in super().declared().items()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.algorithms.contract import Job, Moment
-from engine.algorithms.descent.family import ADD_ACTIVATION
+from engine.algorithms.descent.family import add_activation
 from engine.algorithms.descent.features import Features, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, unscaled
@@ -61,7 +61,7 @@ def _targets(job: LinearJob) -> Floats:
         if len(data.classes) > 2:
             raise InputError(
                 f"One weighted sum can be fitted to two classes, not {len(data.classes)}.",
-                ADD_ACTIVATION,
+                add_activation(job.settings),
             )
         return data.labels[:, None].astype(np.float64)
     if len(data.target_names) > 1:

@@ -50,11 +50,10 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
         return "regression" if dataset.natural_task == "regression" else "classification"
 
     def panels_for(self, settings: LogisticSettings, dataset: Dataset) -> tuple[Panel, ...]:
-        many = dataset.natural_task == "classification" and len(dataset.classes.levels) > 2
-        return self.panels if many else self.panels[:-1]
+        return self.panels if self.class_count(settings, dataset) > 2 else self.panels[:-1]
 
     def offers(self, settings: LogisticSettings, dataset: Dataset) -> tuple[Fix, ...]:
-        return add_layer(dataset), remove_activation(dataset)
+        return add_layer(settings, dataset), remove_activation(settings, dataset)
 
     def start(self, job: LogisticJob) -> LogisticState:
         return models.first_state(job)

@@ -33,7 +33,7 @@ def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
         if job.settings.degree > 1 or state.loss < POOR:
             return Notice(text, trouble=False)
         curved = Fix("Add squared features", {"degree": 2, "init": "zeros"})
-        return Notice(text, (curved, add_layer(job.dataset)), trouble=False)
+        return Notice(text, (curved, add_layer(job.settings, job.dataset)), trouble=False)
     if state.span:
         text = (
             "The target is a number, so the sigmoid’s 0 and 1 stand for its lowest and highest "

@@ -31,13 +31,16 @@ MOST_POINTS = 600
 def draw_diagram(moment: LogisticMoment, view: View) -> Scene:
     state, subject, params = moment.state, subject_of(moment), shown_params(moment)
     name = "softmax" if state.scheme == "softmax" else "sigmoid"
+    data, yes = moment.job.data, subject.member.yes[subject.output]
+    styles = data.styles if len(data.classes) == 2 else data.styles[np.isin(data.classes, yes)]
     unit = Unit(
         state.features,
         subject.weights,
         users_weights(subject.member, subject.params)[subject.output],
-        "p" if state.span else f"P({subject.member.yes[subject.output]})",
+        "p" if state.span else f"P({yes})",
         (name, lambda x: chances(state, params, x)[:, subject.number, None]),
         key=(subject.number,),
+        styles=None if state.span else styles,
     )
     caption = "The same weighted sum, now passed through a sigmoid. Slide or type a weight."
     if len(names := output_names(moment)) > 1:

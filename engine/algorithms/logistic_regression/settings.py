@@ -1,6 +1,8 @@
 """The settings of logistic regression."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Literal
 
 from engine.algorithms.descent.settings import Multiclass, Threshold, UnitSettings
@@ -22,8 +24,9 @@ class LogisticSettings(UnitSettings):
     ] = "zeros"
 
     @classmethod
-    def declared(cls) -> dict[str, Ui]:
-        declared = super().declared()
-        for key in ("batch_size", "optimizer"):
-            declared[key] = replace(declared[key], folded=True)
-        return declared
+    @cache
+    def declared(cls) -> Mapping[str, Ui]:
+        return {
+            key: replace(ui, folded=True) if key in ("batch_size", "optimizer") else ui
+            for key, ui in super().declared().items()
+        }

@@ -75,7 +75,7 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
         return DIAGRAM, WEIGHTS, *inner
 
     def offers(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Fix, ...]:
-        return offers_for(dataset)
+        return offers_for(settings, dataset)
 
     def start(self, job: NetworkJob) -> NetworkState:
         return steps.start(job)
@@ -102,7 +102,7 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
         return Edit("weight", key, xy[:1]) if key else None
 
     def apply(self, state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
-        return steps.with_weight(state, job, edit)
+        return steps.edited(state, job, edit)
 
     def phases(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
         return phases_of(state)

@@ -48,6 +48,8 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         marks = [fitted_curve(plane, view, model)]
         legend = [Key("network", "accent")]
         caption = "The curve is the network's prediction. Add or drag points while it trains."
+    if problem.units.inputs.method != data.scale.method:
+        caption = f"The arithmetic uses the inputs standardised. {caption}"
 
     last = moment.state.last
     working = last is not None and moment.name != "update"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.algorithms.descent.tiles import FILL, FOOTER, HEADER, LARGEST, margin
 from engine.algorithms.network.by_hand import (
     TABLE_WIDTH,
     dial,
@@ -20,13 +21,12 @@ from engine.arrays import Floats, Ints
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Button, Labels, Lines, Mark, Scene
 
-HEADER = 26.0  # pixels for the buttons above the layers
-FOOTER = 24.0
 LEAST_PITCH = 17.0
 MOST_SHOWN = 12  # units of one layer
 MOST_WIDE_EDGES = 500
 
 WEIGHTS = "Edges are weights: thick is strong, and colour is the sign. Click an edge or a unit."
+OF_THE_FAMILY = "Each hidden square is a logistic regression: bias, sum and sigmoid in one."
 CAPTIONS = {
     "forward": "Values flow forward. The numbers are the units' values a for point {}.",
     "loss": "The output is compared with the target of point {}.",
@@ -64,6 +64,8 @@ def draw_diagram(moment: NetworkMoment, view: View) -> Scene:
         *_footer(moment, view),
     ]
     caption = CAPTIONS.get(moment.name, WEIGHTS).format(moment.job.data.ids[spot.row])
+    if moment.name == "start" and moment.job.settings.bends == ("sigmoid",):
+        caption = OF_THE_FAMILY
     if by_hand:
         marks += truth_table(moment, view.width - 2, view.height / 2)
     if by_hand and moment.name not in CAPTIONS:
@@ -103,11 +105,11 @@ def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
 
     widest = view.width * (0.19 if len(sizes) < 7 else 0.1)
     left, right = (
-        min(14 + 6.5 * max(map(len, names)), widest)
-        for names in (moment.state.features.names, _output_labels(moment))
+        margin(moment.state.features.names, widest),
+        margin(_output_labels(moment), widest),
     )
     width = max(view.width - left - right, 10.0 * len(sizes))
-    size = min(pitch * 0.84, (0.4 if max(sizes) <= 2 else 0.5) * width / len(sizes), 60)
+    size = min(pitch * FILL, (0.4 if max(sizes) <= 2 else 0.5) * width / len(sizes), LARGEST)
     gap = (width - size) / (len(sizes) - 1)
     centres = []
     for layer, (shown, count) in enumerate(zip(units, places, strict=True)):

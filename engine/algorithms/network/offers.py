@@ -1,7 +1,8 @@
 """Set-ups worth trying, as buttons under the settings."""
 
-from engine.algorithms.descent.family import REMOVE_LAYERS
+from engine.algorithms.descent.family import remove_layers
 from engine.algorithms.network.by_hand import is_gate
+from engine.algorithms.network.settings import NetworkSettings
 from engine.data.dataset import Dataset
 from engine.errors import Fix
 
@@ -56,6 +57,6 @@ MAZUR = Fix(
 )
 
 
-def offers_for(dataset: Dataset) -> tuple[Fix, ...]:
+def offers_for(settings: NetworkSettings, dataset: Dataset) -> tuple[Fix, ...]:
     others = (GATE_BY_HAND,) if is_gate(dataset) else (SPIRAL, CAPACITY)
-    return XOR_BY_HAND, *others, MAZUR, REMOVE_LAYERS
+    return XOR_BY_HAND, *others, MAZUR, remove_layers(settings)

@@ -5,19 +5,18 @@ import numpy as np
 from engine.algorithms.contract import Job
 from engine.algorithms.descent.classes import two_scores
 from engine.algorithms.descent.features import Features, Term, features_of, polynomial
-from engine.algorithms.descent.steps import DescentState, Problem
+from engine.algorithms.descent.steps import LARGEST_WEIGHT, DescentState, Problem
 from engine.algorithms.descent.units import Units, converted, unscaled
 from engine.algorithms.network.settings import Input, NetworkSettings
 from engine.arrays import Floats
 from engine.data.prepare import Data
-from engine.data.scaling import Scale, suitable_method
+from engine.data.scaling import CANVAS_REACH, Scale, suitable_method
 from engine.errors import Fix, InputError
 from engine.models.dense import Activation, Loss, Network
 from engine.models.passes import Examples, predict
 
 NetworkJob = Job[NetworkSettings]
 
-LARGEST_WEIGHT = 1e30  # nine layers of these still give a finite output
 AUTOMATIC = Fix("Choose output and loss automatically", {"output": "auto", "loss": "auto"})
 TERMS: dict[Input, Term] = {
     "x1": Term((0,)),
@@ -43,7 +42,7 @@ def inputs_of(job: NetworkJob) -> Features:
     if not terms:
         fix = Fix("Use the plain features", {"inputs": ("x1", "x2")})
         raise InputError("The network has no inputs left.", fix)
-    return features_of(job, terms)
+    return features_of(job, terms, saturates=True)
 
 
 def problem_of(job: NetworkJob, features: Features) -> Problem:
@@ -90,7 +89,8 @@ def _output_and_loss(data: Data, settings: NetworkSettings) -> tuple[Activation,
 def _target_scale(job: NetworkJob) -> Scale:
     """A network starts with outputs near 0 and moves them slowly, so far targets are brought in."""
     y, scaling = job.data.y, job.settings.scaling
-    as_given = scaling == "none" or (scaling == "auto" and job.dataset.drawn)
+    on_canvas = job.dataset.drawn and np.abs(y).max() <= CANVAS_REACH
+    as_given = scaling == "none" or (scaling == "auto" and on_canvas)
     if as_given or suitable_method(y, "weights") == "none":
         return unscaled(y.shape[1])
     each = Scale.fit(y, "standard")

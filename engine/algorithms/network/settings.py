@@ -6,9 +6,15 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from engine.algorithms.descent.settings import (
+    DEGREE,
+    MULTICLASS,
+    THRESHOLD,
     BatchSize,
+    Degree,
     DescentSettings,
     LearningRate,
+    Penalty,
+    Threshold,
     Tolerance,
 )
 from engine.models.passes import Recipe
@@ -66,8 +72,7 @@ class NetworkSettings(DescentSettings):
         ),
     ] = (5, 4)
     l2: Annotated[
-        float,
-        Field(ge=0, le=1e12),
+        Penalty,
         Ui(
             "Weight decay (L2)",
             "Adds this times Σw² to the loss, so that every update also shrinks the weights.",
@@ -113,33 +118,20 @@ class NetworkSettings(DescentSettings):
         bool,
         Ui("Show inputs", "Whether the diagram offers the choice of inputs.", "view", hidden=True),
     ] = False
-    degree: Annotated[
-        int,
-        Field(ge=1, le=20),
-        Ui("Degree", "Adds powers and products of the features as inputs.", folded=True),
-    ] = 1
+    degree: Annotated[Degree, replace(DEGREE, folded=True)] = 1
     multiclass: Annotated[
         Literal["softmax", "one-vs-all"],
         BeforeValidator(_without_pairs),
-        Ui(
-            "Many classes",
-            "With three classes or more: outputs that share one whole, or a sigmoid for each "
-            "class against the rest.",
+        replace(
+            MULTICLASS,
+            help="With three classes or more: outputs that share one whole, or a sigmoid for "
+            "each class against the rest.",
             folded=True,
-            names={"one-vs-all": "One-vs-all"},
         ),
     ] = "softmax"
-    threshold: Annotated[
-        float,
-        Field(ge=0, le=1),
-        Ui(
-            "Decision threshold",
-            "With two classes, the second is predicted when its chance is at least this.",
-            "view",
-            slider=(0.0, 1.0),
-            folded=True,
-        ),
-    ] = 0.5
+    threshold: Annotated[Threshold, replace(THRESHOLD, label="Decision threshold", folded=True)] = (
+        0.5
+    )
     dropout: Annotated[
         float,
         Field(ge=0, lt=1),

@@ -7,9 +7,15 @@ import numpy as np
 
 from engine.algorithms.contract import DivergedError, Edit
 from engine.algorithms.descent.features import Features
-from engine.algorithms.descent.steps import DescentState, adapted, advanced, batches, started
+from engine.algorithms.descent.steps import (
+    DescentState,
+    adapted,
+    advanced,
+    batches,
+    started,
+    with_weight,
+)
 from engine.algorithms.network.problem import (
-    LARGEST_WEIGHT,
     NetworkJob,
     first_parameters,
     inputs_of,
@@ -156,11 +162,10 @@ def adapt(state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState
     return _watching(state, new)
 
 
-def with_weight(state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
+def edited(state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
     """Set one weight or bias. One that has gone, with its class, is passed over."""
-    problem, (layer, unit, slot) = state.problem, edit.key
-    theirs = np.array(problem.to_users(state.params))
-    weights = problem.network.layers(theirs)[layer - 1]
-    if unit < len(weights):
-        weights[unit, slot] = np.clip(edit.values[0], -LARGEST_WEIGHT, LARGEST_WEIGHT)
-    return _watching(adapted(state, problem, problem.from_users(theirs)), job)
+    network, (layer, unit, slot) = state.problem.network, edit.key
+    places = network.layers(np.arange(float(network.parameter_count)))[layer - 1]
+    if unit >= len(places):
+        return state
+    return _watching(with_weight(state, int(places[unit, slot]), edit.values[0]), job)

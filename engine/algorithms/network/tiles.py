@@ -1,45 +1,40 @@
 """Each unit's own small picture: what it outputs all over the canvas."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
+from engine.algorithms.descent.tiles import (
+    Picture,
+    along_a_line,
+    chance_picture,
+    signed_picture,
+    tile_rows,
+    within_one,
+)
 from engine.algorithms.network.health import dead_units
 from engine.algorithms.network.spot import NetworkMoment, layer_values, selection
-from engine.arrays import Bytes, Floats, Ints
-from engine.scene.canvas import class_codes, signed_codes
+from engine.arrays import Floats, Ints
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Labels, Mark, Points, Scene, Tiles
 
 TILE_WORK = 10_000_000  # multiplications for all the heat maps together
-STRENGTH = 0.85  # of the deepest colour
-
-
-def along_a_line(moment: NetworkMoment) -> bool:
-    """Whether only the canvas's horizontal axis is an input, so that a unit is a curve."""
-    shown = moment.plane.shown
-    one_input = len(moment.job.data.names) == 1 or (shown is not None and shown[1] is None)
-    return moment.job.data.task == "regression" or one_input
 
 
 def unit_tiles(
     moment: NetworkMoment, units: Sequence[Ints], centres: Sequence[Floats], size: float
 ) -> list[Mark]:
     """For each layer, inputs first, the tiles of some of its units."""
-    network, plane = moment.state.problem.network, moment.plane
-    window = View(1, 1, moment.canvas.window).fit(plane.bounds, plane.aspect)
     if along_a_line(moment):
         side = int(np.clip(2 * size, 8, 64))
-        grid = window.grid(side, 1)
     else:
-        side = int(np.clip(min(size, np.sqrt(TILE_WORK / network.parameter_count)), 8, 24))
-        grid = window.grid(side, side)
-    values = layer_values(moment, plane.lift(grid))
+        affordable = np.sqrt(TILE_WORK / moment.state.problem.network.parameter_count)
+        side = int(np.clip(min(size, affordable), 8, 24))
+    values = layer_values(moment, tile_rows(moment, side))
     marks: list[Mark] = []
     for layer, (shown, xy) in enumerate(zip(units, centres, strict=True)):
         if len(shown):
-            codes, palette = _codes(moment, layer, values[layer], shown, side)
+            codes, palette = _picture(moment, layer, values[layer], shown, side)
             keys = np.column_stack([np.full(len(shown), layer), shown])
             marks.append(Tiles(xy, codes, size, palette, pick="unit" if layer else None, keys=keys))
     for dead, shown, xy in zip(dead_units(moment.state), units[1:], centres[1:], strict=False):
@@ -48,29 +43,18 @@ def unit_tiles(
     return marks
 
 
-def _codes(
-    moment: NetworkMoment, layer: int, values: Floats, shown: Ints, side: int
-) -> tuple[Bytes, Literal["signed", "classes"]]:
+def _picture(moment: NetworkMoment, layer: int, values: Floats, shown: Ints, side: int) -> Picture:
     data, kinds = moment.job.data, ("identity", *moment.state.problem.network.activations)
     own = values[shown]
     if layer == len(kinds) - 1 and data.task == "classification":
-        own = np.broadcast_to(own.reshape(len(shown), -1, side), (len(shown), side, side))
-        if len(values) == 1:
-            return class_codes(data.styles[(own > 0.5) * 1], np.abs(2 * own - 1)), "classes"
-        return class_codes(data.styles[shown, None, None], own), "classes"
+        return chance_picture(own, side, data.styles if len(values) == 1 else data.styles[shown])
     if layer == 0:  # a feature that the canvas does not show is left blank
         own = own * (np.ptp(own, axis=1, keepdims=True) > 0)
     if kinds[layer] in ("sigmoid", "threshold"):
         own = 2 * own - 1
-    elif kinds[layer] != "tanh":  # unbounded, so each unit has its own scale
-        reach = np.abs(own).max(axis=1, keepdims=True)
-        own = own / np.where(reach > 0, reach, 1)
-    own = own.reshape(len(shown), -1, side)
-    if along_a_line(moment):  # fill the area between the axis and the curve
-        heights = np.linspace(-1.15, 1.15, side)[:, None]
-        inside = np.clip((np.abs(own) - np.abs(heights)) * side / 2.3 + 1, 0, 1)
-        own = np.sign(heights) * inside * (own * heights > 0)
-    return signed_codes(STRENGTH * own), "signed"
+    elif kinds[layer] != "tanh":
+        own = within_one(own)
+    return signed_picture(own, side)
 
 
 def frame_round(centre: Floats, size: float) -> Boxes:

@@ -26,6 +26,7 @@ from engine.scene.geometry import View
 from engine.scene.marks import Panel, Scene
 
 DOUBT_AFTER = 30  # epochs of mistakes before the student is told that they may never end
+TINY = float(np.finfo(float).tiny)
 NETWORK = Fix("Try a neural network", algorithm="network")
 
 
@@ -120,14 +121,16 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
                 (NETWORK, *others),
             )
         if many and not state.fresh:
-            text = f"A perceptron has only two answers, so it learns to tell {sides}."
+            text = (
+                f"A perceptron has only two answers, so it learns to tell {sides}. "
+                f"Where a class must be named, −1 is “{data.classes[_negative_class(state, job)]}”."
+            )
             return Notice(text, others, trouble=False)
         return None
 
-    def predict(self, state: PerceptronState, job: PerceptronJob, x: Floats) -> Floats | None:
-        if len(job.data.classes) > 2:
-            return None  # "one of the rest" names no class
-        scores = np.full((len(x), 2), -np.finfo(float).tiny)  # just below 0, so that z = 0 is +1
+    def predict(self, state: PerceptronState, job: PerceptronJob, x: Floats) -> Floats:
+        scores = np.full((len(x), len(job.data.classes)), -2 * TINY)
+        scores[:, _negative_class(state, job)] = -TINY  # just below 0, so that z = 0 is +1
         scores[:, state.positive] = steps.sums(state.weights, x)
         return scores
 
@@ -157,6 +160,13 @@ def _positive_class(job: PerceptronJob) -> int:
             Fix("Choose automatically", {"positive": 0}),
         )
     return number - 1 if number else int(count == 2)
+
+
+def _negative_class(state: PerceptronState, job: PerceptronJob) -> int:
+    """The best guess for “one of the rest”: the commonest of them, and of equals the first."""
+    counts = np.bincount(job.data.labels)
+    counts[state.positive] = -1
+    return int(counts.argmax())
 
 
 def _cycle(state: PerceptronState, job: PerceptronJob) -> str:
