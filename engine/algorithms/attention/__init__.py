@@ -1,0 +1,94 @@
+"""Attention by hand: scores, scale, mask, softmax and weighted values, for one token a step."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.algorithms.attention.draw import draw_canvas, draw_table, square_for
+from engine.algorithms.attention.explain import explain
+from engine.algorithms.attention.head import (
+    PHASES,
+    VECTORS,
+    AttentionSettings,
+    Head,
+    HeadMoment,
+    attend,
+)
+from engine.algorithms.contract import Algorithm, Job
+from engine.arithmetic import counted
+from engine.arrays import Floats
+from engine.data.dataset import Dataset, Task
+from engine.errors import Fix, InputError
+from engine.explanation import Explanation
+from engine.scene.geometry import View
+from engine.scene.marks import Focus, Panel, Scene
+
+HeadJob = Job[AttentionSettings]
+USUAL = Fix("Use the usual tokens", dict(AttentionSettings()))
+
+
+class Attention(Algorithm[AttentionSettings, Head]):
+    """Nothing is learnt: the student places the vectors."""
+
+    name, title = "attention", "Attention by hand"
+    summary = "Each token takes a mix of the others' values, by how well their keys fit its query."
+    settings, sensitivity, reads = AttentionSettings, "nothing", ()
+    canvas = Panel("canvas", "Vectors", "diagram")
+    panels = (Panel("table", "Every pair", "diagram"),)
+    step_name = part_name = "token"
+    curve_name = "largest weight"
+    constructive, random = True, False
+
+    def task(self, settings: AttentionSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def offers(self, settings: AttentionSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        alike = {"key_vectors": ((1.0, 1.0),) * len(settings.key_vectors)}
+        return USUAL, Fix("Make the keys equal", alike, tip="Attention becomes a plain mean.")
+
+    def start(self, job: HeadJob) -> Head:
+        settings = job.settings
+        words = len(settings.sentence.split())
+        most = min(len(getattr(settings, name)) for name in VECTORS.values())
+        if not 1 <= words <= most:
+            raise InputError(
+                f"The sentence has {counted(words, 'word')}. It needs at least one, and there are "
+                f"queries, keys and values for {most}.",
+                USUAL,
+            )
+        return attend(settings)
+
+    def advance(self, state: Head, job: HeadJob, count: int) -> tuple[Head, Floats]:
+        step = min(state.step + count, len(state.words))
+        after = replace(
+            state, step=step, status="running" if step < len(state.words) else "finished"
+        )
+        return after, state.weights[state.step : step].max(axis=1)
+
+    def measure(self, state: Head, job: HeadJob) -> float:
+        return 0.0
+
+    def react(
+        self, moment: HeadMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any]:
+        vectors = list(getattr(moment.job.settings, VECTORS[handle.kind]))
+        vectors[handle.key[0]] = square_for(handle.kind, moment.canvas).vector(xy)
+        return {VECTORS[handle.kind]: tuple(vectors)}
+
+    def phases(self, state: Head, job: HeadJob) -> tuple[str, ...]:
+        return PHASES if state.step else ("start",)
+
+    def explain(self, moment: HeadMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: HeadMoment, view: View) -> Scene:
+        return (draw_canvas if panel == "canvas" else draw_table)(moment, view)
+
+    def result(self, state: Head, job: HeadJob) -> dict[str, Any]:
+        """A row for each token done so far."""
+        tables = {"scores": state.scaled, "weights": state.weights, "outputs": state.outputs}
+        rows = {name: table[: state.step].tolist() for name, table in tables.items()}
+        return {"tokens": list(state.words), **rows}
+
+
+ALGORITHM = Attention()

@@ -1,0 +1,123 @@
+"""An autoencoder: squeeze each row into a short code, and learn to rebuild the row from it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.algorithms.autoencoder import galleries, model, plots
+from engine.algorithms.autoencoder.explain import explain
+from engine.algorithms.autoencoder.model import CodeJob, CodeMoment, Hourglass
+from engine.algorithms.autoencoder.settings import FURTHEST, AutoencoderSettings
+from engine.data.dataset import Dataset, Task
+from engine.deep.library import tensor
+from engine.deep.training import DeepAlgorithm, DeepState, batch_count
+from engine.errors import Fix
+from engine.explanation import Explanation
+from engine.scene.geometry import View
+from engine.scene.grid import message_scene
+from engine.scene.marks import Focus, Panel, Scene
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+REBUILT, MAP = Panel("rebuilt", "Rebuilt", "diagram"), Panel("map", "Map", "diagram")
+CODES, ANOMALIES = Panel("codes", "Codes"), Panel("anomalies", "Anomalies", "diagram")
+PICTURES = {
+    "canvas": plots.draw_canvas,
+    "codes": plots.draw_codes,
+    "rebuilt": galleries.draw_rebuilt,
+    "map": galleries.draw_map,
+    "anomalies": galleries.draw_anomalies,
+}
+AT_ONCE = 1000  # rows in one pass, for the result
+
+
+class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
+    """Trained by Adam on the mean squared error between what goes in and what comes out."""
+
+    name, title = "autoencoder", "Autoencoder"
+    summary = "Squeezes each row into a few numbers, and learns to rebuild it from those alone."
+    settings, example, sensitivity = AutoencoderSettings, "digits", "distances"
+    reads = ("table", "images")
+    panels = (REBUILT, MAP, CODES, ANOMALIES)
+    pace, horizon = 7, 100
+
+    def task(self, settings: AutoencoderSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def panels_for(self, settings: AutoencoderSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        return (REBUILT, MAP, ANOMALIES) if dataset.layout.kind == "images" else (CODES, ANOMALIES)
+
+    def offers(self, settings: AutoencoderSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        denoise = {"latent": 16, "noise": 0.3, "hidden": (128,)}
+        return (
+            Fix("Digits in two numbers", data="digits", tip="Then wander among the codes."),
+            Fix("Clean up noisy digits", denoise, data="digits", tip="Noisy in, clean out."),
+            Fix("Points on a curve", data="moons", tip="Add a stray point: it is an anomaly."),
+        )
+
+    def blueprint(self, job: CodeJob) -> Hourglass:
+        return model.hourglass_of(job)
+
+    def batch_size(self, job: CodeJob) -> int:
+        return min(job.settings.batch_size, len(job.data))
+
+    def rate(self, job: CodeJob, step: int) -> float:
+        return job.settings.learning_rate
+
+    def smaller(self, job: CodeJob) -> tuple[Fix, ...]:
+        return (Fix("Use a small model", {"hidden": (16,), "latent": 0, "batch_size": 64}),)
+
+    def parts(self, job: CodeJob) -> int:
+        return batch_count(len(job.data), job.settings.batch_size)
+
+    def batch_loss(
+        self, module: "nn.Module", job: CodeJob, step: int, part: int, rng: np.random.Generator
+    ) -> "Tensor":
+        from torch.nn.functional import mse_loss
+
+        _, given, clean = model.batch_of(job, step, part, rng)
+        return mse_loss(module(tensor(given)), tensor(clean))
+
+    def adapt(self, state: DeepState, old: CodeJob, new: CodeJob) -> DeepState | None:
+        kept = super().adapt(state, old, new)
+        if kept is None or (weights := model.carried(state.weights, old, new)) is None:
+            return None
+        return replace(kept, weights=weights)
+
+    def react(
+        self, moment: CodeMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any]:
+        return {"probe": tuple(np.clip(xy, -FURTHEST, FURTHEST).tolist())}
+
+    def phases(self, state: DeepState, job: CodeJob) -> tuple[str, ...]:
+        if state.before is None:
+            return ("ready" if state.updates else "start",)
+        return ("noise",) * bool(job.settings.noise) + ("encode", "decode", "loss", "update")
+
+    def explain(self, moment: CodeMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: CodeMoment, view: View) -> Scene:
+        if panel in (REBUILT.key, MAP.key) and not model.inputs_of(moment.job).pixels:
+            return message_scene("This needs images, with every pixel among the features.", view)
+        return PICTURES[panel](moment, view)
+
+    def result(self, state: DeepState, job: CodeJob) -> dict[str, Any]:
+        """Errors are of rows without noise, as the network sees them."""
+        rows, codes, errors = model.rows_of(job), [], []
+        for x in np.split(rows, range(AT_ONCE, len(rows), AT_ONCE)):
+            some, rebuilt = model.round_trip(job, state.weights, x)
+            codes += some.tolist()
+            errors += model.errors_of(rebuilt, x).tolist()
+        return {
+            "loss": float(np.mean(errors)),
+            "pca_loss": float(model.pca_errors(job).mean()),
+            "codes": codes,
+            "errors": errors,
+        }
+
+
+ALGORITHM = Autoencoder()

@@ -1,0 +1,50 @@
+"""The autoencoder's settings."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.settings import Settings, Ui
+
+FURTHEST = 1e6  # for the code being tried
+
+Coordinate = Annotated[float, Field(ge=-FURTHEST, le=FURTHEST)]
+
+
+class AutoencoderSettings(Settings):
+    """The decoder has the encoder's layers in reverse."""
+
+    latent: Annotated[
+        int,
+        Field(ge=0, le=1024),
+        Ui(
+            "Code size",
+            "How many numbers each row is squeezed into. Auto is 2, or 1 for points on a plane.",
+            slider=(0, 16),
+            names={0: "auto"},
+        ),
+    ] = 0
+    noise: Annotated[
+        float,
+        Field(ge=0, le=100),
+        Ui("Noise", "Added to what goes in, so that it learns to clean it up.", "live", (0, 0.6)),
+    ] = 0.0
+    learning_rate: Annotated[
+        float,
+        Field(gt=0, le=1000),
+        Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
+    ] = 0.005
+    hidden: Annotated[
+        tuple[Annotated[int, Field(ge=1, le=100_000)], ...],
+        Field(max_length=6),
+        Ui("Hidden layers", "The units in each layer of the encoder.", folded=True),
+    ] = (64, 32)
+    batch_size: Annotated[
+        int,
+        Field(ge=1, le=1024),
+        Ui("Batch size", "How many rows share each update.", "live", folded=True),
+    ] = 64
+    probe: Annotated[
+        tuple[Coordinate, Coordinate] | None,
+        Ui("Your code", "The first two numbers of a code to decode.", "view", hidden=True),
+    ] = None

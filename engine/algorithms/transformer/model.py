@@ -1,0 +1,90 @@
+"""The model's shape and state, and its loss."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.algorithms.contract import Moment
+from engine.algorithms.transformer.corpus import TextJob, corpus_of, passages
+from engine.algorithms.transformer.settings import TransformerSettings
+from engine.arrays import Floats, Ints
+from engine.deep.library import Singles, tensor
+from engine.deep.modules import Blueprint, module_with
+from engine.deep.training import DeepState
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+TextMoment = Moment[TransformerSettings, DeepState]
+AT_ONCE = 400  # tokens in one pass, when scoring
+
+
+@dataclass(frozen=True)
+class Shape(Blueprint):
+    """`kinds` is the size of the vocabulary."""
+
+    kinds: int
+    context: int
+    width: int
+    layers: int
+    heads: int
+
+    def build(self) -> "nn.Module":
+        from engine.algorithms.transformer.network import Gpt
+
+        return Gpt(self.kinds, self.context, self.width, self.layers, self.heads)
+
+    def weight_count(self) -> int:
+        block = 8 * self.width**2 + 11 * self.width
+        return (2 * self.kinds + self.context + 2) * self.width + self.kinds + self.layers * block
+
+    def activation_count(self) -> int:
+        block = 14 * self.width + 3 * self.heads * self.context
+        return self.context * (self.layers * block + 2 * self.kinds)
+
+
+def shape_of(job: TextJob) -> Shape:
+    settings, corpus = job.settings, corpus_of(job)
+    context = min(settings.context, len(corpus.train) - 1)  # later places would never be trained
+    return Shape(len(corpus.vocabulary), context, settings.width, settings.layers, settings.heads)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Weights put by, so that one sample can be read while training goes on."""
+
+    step: int
+    weights: Singles
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Writer(DeepState):
+    """A transformer in training."""
+
+    checks: Floats  # rows of a step, its training loss and its held-out loss
+    draft: Draft
+
+
+def loss_of(module: "nn.Module", batch: Ints) -> "Tensor":
+    """The cross-entropy of every token of some passages, given the tokens before it."""
+    from torch.nn.functional import cross_entropy
+
+    tokens = tensor(batch)
+    return cross_entropy(module(tokens[:, :-1]).flatten(0, 1), tokens[:, 1:].flatten())
+
+
+def losses(job: TextJob, weights: Singles, most: int = AT_ONCE) -> tuple[float, float]:
+    """In nats per token, on about `most` tokens each of the training and the held-out text."""
+    import torch
+
+    shape, corpus = shape_of(job), corpus_of(job)
+    module, size = module_with(shape, weights), max(1, AT_ONCE // shape.context)
+
+    def mean(tokens: Ints) -> float:
+        chosen = passages(tokens, shape.context, most)
+        pieces = np.split(chosen, range(size, len(chosen), size))
+        return sum(loss_of(module, piece).item() * len(piece) for piece in pieces) / len(chosen)
+
+    with torch.no_grad():
+        return mean(corpus.train), mean(corpus.held)

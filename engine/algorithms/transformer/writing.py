@@ -1,0 +1,82 @@
+"""Generation: sample a token, add it to the text, and feed the text back in."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from engine.algorithms.transformer.corpus import TextJob, corpus_of, cut
+from engine.algorithms.transformer.model import Draft, Shape, shape_of
+from engine.arrays import Floats
+from engine.deep.library import Singles, tensor
+from engine.deep.modules import module_with
+
+COLDEST = 1e-6  # a lower temperature counts as 0
+SAMPLING = 2  # keeps these random numbers apart from those of training
+
+
+def prompt_of(job: TextJob) -> tuple[int, ...]:
+    """The prompt's known tokens or, without any, the text's first few."""
+    corpus = corpus_of(job)
+    opening = tuple(corpus.train[: 3 if corpus.by_word else 16].tolist())
+    return corpus.known(cut(job.settings.prompt, corpus.by_word)) or opening
+
+
+def unknown_in_prompt(job: TextJob) -> list[str]:
+    corpus = corpus_of(job)
+    tokens = dict.fromkeys(cut(job.settings.prompt, corpus.by_word))
+    return [token for token in tokens if token not in corpus.numbers]
+
+
+def text_so_far(job: TextJob) -> tuple[int, ...]:
+    return prompt_of(job) + corpus_of(job).known(job.settings.written)
+
+
+def chances_of(logits: Singles, temperature: float) -> Floats:
+    gaps = logits.astype(np.float64) - float(logits.max())
+    shares = np.exp(gaps / temperature) if temperature >= COLDEST else (gaps == 0) * 1.0
+    chances: Floats = shares / shares.sum()
+    return chances
+
+
+def lot(seed: int, place: int) -> float:
+    """The random number, from 0 to 1, that picks the token at a place."""
+    return float(np.random.default_rng([seed, SAMPLING, place]).random())
+
+
+def drawn(chances: Floats, number: float) -> int:
+    """With the chances laid end to end, the largest first, the token on which a number falls."""
+    order = np.argsort(-chances, kind="stable")
+    ends = chances[order].cumsum()
+    return int(order[np.searchsorted(ends, number * ends[-1])])
+
+
+def continued(job: TextJob, weights: Singles, tokens: Sequence[int], count: int) -> list[int]:
+    """The next `count` tokens."""
+    import torch
+
+    shape, text = shape_of(job), list(tokens)
+    module = module_with(shape, weights)
+    with torch.inference_mode():
+        for _ in range(count):
+            logits = module(tensor(np.array([text[-shape.context :]])))[0, -1].numpy()
+            chances = chances_of(logits, job.settings.temperature)
+            text.append(drawn(chances, lot(job.seed, len(text))))
+    return text[len(tokens) :]
+
+
+def drafted(job: TextJob, draft: Draft, count: int) -> tuple[int, ...]:
+    """The prompt and `count` more tokens. Those written for an earlier frame are kept."""
+    prompt = prompt_of(job)
+    key = draft, shape_of(job), prompt, job.settings.temperature, job.seed
+    text = _page(*key)
+    more = continued(job, draft.weights, text, count + len(prompt) - len(text))
+    text[len(text) :] = more
+    return tuple(text[: len(prompt) + count])
+
+
+@lru_cache(maxsize=4)
+def _page(
+    draft: Draft, shape: Shape, prompt: tuple[int, ...], temperature: float, seed: int
+) -> list[int]:
+    return list(prompt)
