@@ -247,7 +247,7 @@ class Session:
             moment.phases,
             moment.phase,
             _track(timeline),
-            (TUNED,) * tuned + _notes(moment, timeline),
+            (TUNED,) * tuned + _notes(moment, timeline, scenes.get(CANVAS.key)),
         )
 
 
@@ -299,13 +299,13 @@ def _track(timeline: Timeline) -> Track:
     )
 
 
-def _notes(moment: Moment[Any, Any], timeline: Timeline) -> tuple[str, ...]:
+def _notes(moment: Moment[Any, Any], timeline: Timeline, canvas: Scene | None) -> tuple[str, ...]:
     data, plane, notes = moment.job.data, moment.plane, []
     if timeline.algorithm.canvas != CANVAS:
         return ()
     if any(event.patch for event in timeline.events[timeline.stop.segment :]):
         notes.append("These are the points as they were then; your later edits lie ahead.")
-    if plane.hidden:
+    if plane.hidden and (canvas is None or canvas.axes == plane.axes):
         hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
         held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
         notes.append(f"The model also uses {hidden}{held}.")

@@ -12,6 +12,7 @@ from engine.evaluation.scoring import at_most, scored
 
 PER_DOUBLING = 16  # a power of two
 MOST_ROWS = 2000  # of each part
+MOST_VALUES = 200_000  # fewer of wide rows such as images, so that play does not stall
 
 
 def watches(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:
@@ -42,8 +43,9 @@ class Checks:
         if state.part or not new or not (due or state.status != "running"):
             return self
         row = [state.step]
+        most = min(MOST_ROWS, max(100, MOST_VALUES // max(1, job.data.x.shape[1])))
         for rows in (job.data, job.data.validation or job.data):
-            score = scored(algorithm, state, job, at_most(rows, MOST_ROWS))
+            score = scored(algorithm, state, job, at_most(rows, most))
             if score is None or (loss := score.loss) is None:
                 return self
             row.append(loss)

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 
+from engine.quiz.question import GUESS
 from engine.scene.marks import CANVAS, Points
 from gui import theme
 from gui.views.painter import line_pen
@@ -27,6 +28,7 @@ class Canvas(SceneView):
     moved = Signal(int, object, int)  # a point's id, a place and a gesture
     erased = Signal(object, int)  # ids, and a gesture
     pointed = Signal(object)  # the place under the pointer, or None
+    guessed = Signal(object)  # a place, in answer to a question
 
     def __init__(self) -> None:
         super().__init__(CANVAS)
@@ -36,9 +38,14 @@ class Canvas(SceneView):
 
     @property
     def _editing(self) -> bool:
-        return self.tool != "inspect" and self.panel == CANVAS
+        taken = self.scene is not None and self.scene.click is not None  # by the algorithm
+        return self.tool != "inspect" and self.panel == CANVAS and not taken
 
     def press(self, pixel: QPointF, hit: Hit | None) -> None:
+        if self.scene and self.scene.click == GUESS:
+            place = self._tidy(self.mapping.place(pixel))
+            self.when(drag=self.panner(), click=lambda: self.guessed.emit(place))
+            return
         point = hit.focus.key[0] if hit and hit.focus.kind == "point" else None
         if not self._editing or (hit and hit.drag and self.tool not in RADIUS):
             super().press(pixel, hit)

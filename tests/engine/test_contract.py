@@ -258,7 +258,10 @@ def test_stepping_back_shows_what_was_there_across_live_edits(name):
     for session in sessions(name, varied=False):
         timeline, seen = session.timeline, {}
         timeline.forward(1)
+        declared = session.settings.declared()
+        looks = {key: value for key, value in session.settings if declared[key].effect == "view"}
         for _ in live_edits(session):
+            session.change(looks)  # these are no part of the run, so rewinding leaves them
             if session.timeline is not timeline or not timeline.events:
                 timeline, seen = session.timeline, {}  # the run was worked out again
             if session.running:

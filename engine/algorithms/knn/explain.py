@@ -76,7 +76,7 @@ def _vote(moment: KnnMoment, query: Query) -> tuple[str, list[Worked | str]]:
         text = f"The {k:,} points nearest to {query.name} vote, and “{winner}” wins."
     if query.row is not None:
         truth = data.classes[data.labels[query.row]]
-        text += " That is right." if truth == winner else f" That is wrong: it is “{truth}”."
+        text += " That is its class." if truth == winner else f" But its class is “{truth}”."
     elif moment.name == "ask":
         text += " There is no training: each step tests one point against the rest."
     return text, [
