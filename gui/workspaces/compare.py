@@ -57,7 +57,7 @@ class Compare(Workspace):
         layout.setStretch(2, 1)
         self.main = holder(layout)
         self._fine = self._fine_due = False  # for the latest request, and for the next
-        self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
+        self._refine = QTimer(self.main, interval=REFINE_MS, singleShot=True)
         self.restore(None)
         self._connect_panels()
         for card in self.grid.cards.values():
