@@ -67,7 +67,13 @@ def sub(symbol: str, index: int) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """A count with its noun, such as "1 point" or "1,200 points"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {noun if count == 1 else plural or plural_of(noun)}"
+
+
+def plural_of(noun: str) -> str:
+    if noun.endswith("ry"):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("tch", "ss")) else "s")
 
 
 class Expr:

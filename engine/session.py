@@ -275,7 +275,7 @@ def _notice(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
 def _track(timeline: Timeline) -> Track:
     algorithm, stop = timeline.algorithm, timeline.stop
     segment, state = timeline.segments[stop.segment], stop.state
-    where = f"{algorithm.step_name} {state.step + bool(state.part):,}"
+    where = f"{algorithm.step_name_for(stop.job.settings)} {state.step + bool(state.part):,}"
     if segment.parts > 1 and (state.part or stop.tick > segment.tick):
         where += f" · {algorithm.part_name} {state.part or segment.parts:,} of {segment.parts:,}"
     marks: dict[object, tuple[float, str]] = {}

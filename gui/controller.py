@@ -115,8 +115,8 @@ class Controller(QObject):
 
         def choose(session: Session, playback: Playback) -> None:
             playback.pause()
-            playback.pace, session.pointer = algorithm.pace, None
             session.choose(name, changes, dataset)
+            playback.pace, session.pointer = algorithm.pace_for(session.settings), None
 
         self.tell(choose)
         self.choose_axes(telling_axes(dataset, self.task))
@@ -127,7 +127,10 @@ class Controller(QObject):
 
     def change_settings(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
         def change(session: Session, playback: Playback) -> None:
+            usual = session.algorithm.pace_for(session.settings)
             session.change(changes, gesture or None)
+            if (pace := session.algorithm.pace_for(session.settings)) != usual:
+                playback.pace = pace
             if session.running and not session.running.ended:
                 playback.resume_if_ran_out()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.algorithms.contract import AnyAlgorithm
 from engine.commands.output import Report
 from engine.session import Session
 from engine.timeline.timeline import Timeline
@@ -28,10 +27,12 @@ def explained(session: Session, timeline: Timeline, goal: float) -> Iterator[Rep
             timeline.next_phase()
 
 
-def explanation_lines(accounts: Iterable[Report], algorithm: AnyAlgorithm) -> Iterator[str]:
+def explanation_lines(accounts: Iterable[Report], session: Session) -> Iterator[str]:
+    algorithm = session.algorithm
+    step_name = algorithm.step_name_for(session.settings)
     for account in accounts:
         part = f" · {algorithm.part_name} {account['part']:,}" if account["part"] else ""
-        yield f"{algorithm.step_name} {account['step']:,}{part} · {account['phase']}"
+        yield f"{step_name} {account['step']:,}{part} · {account['phase']}"
         yield f"  {account['sentence']}"
         yield from (f"    {line}" for line in account["lines"])
         yield ""

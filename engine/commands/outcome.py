@@ -41,6 +41,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
             "classes": list((data.validation or data.test or data).classes),
             "scaling": data.scale.method,
         },
+        "step": algorithm.step_name_for(job.settings),
         "steps": state.step,
         "status": status,
         "message": message,
@@ -73,7 +74,7 @@ def outcome_lines(report: Report) -> Iterator[str]:
     yield from aligned(facts)
 
     status = "still running" if report["status"] == "running" else report["status"]
-    yield from ("", f"{status.capitalize()} after {counted(report['steps'], algorithm.step_name)}.")
+    yield from ("", f"{status.capitalize()} after {counted(report['steps'], report['step'])}.")
     if report["message"]:
         yield f"  {report['message']}"
     for changes in report["fixes"]:

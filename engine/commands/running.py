@@ -85,7 +85,7 @@ def perform(options: Namespace) -> Report:
     elif options.json:
         extras["explanations"] = list(explained(session, timeline, goal))
     else:
-        for line in explanation_lines(explained(session, timeline, goal), algorithm):
+        for line in explanation_lines(explained(session, timeline, goal), session):
             print(line)
     extras["best_step"] = best = timeline.best
     if options.patience and best is not None:
@@ -157,7 +157,8 @@ def _save(options: Namespace, session: Session, opened: "Opened | None") -> None
     from engine.saving.snapshot import capture
     from engine.saving.writing import save_experiment
 
-    snapshot = capture(session, opened.pace if opened else session.algorithm.pace, thorough=True)
+    pace = opened.pace if opened else session.algorithm.pace_for(session.settings)
+    snapshot = capture(session, pace, thorough=True)
     with progress("Saving", not options.json) as report:
         save_experiment(options.save, snapshot, opened.screen if opened else None, report)
 

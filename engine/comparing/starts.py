@@ -93,8 +93,7 @@ def in_words(value: object, ui: Ui) -> str:
 
 def _varying(algorithm: AnyAlgorithm, settings: Settings, key: str, seed: int) -> Start | None:
     ui = settings.declared()[key]
-    applies = all(getattr(settings, other) in values for other, values in ui.when.items())
-    if ui.hidden or not applies or (ui.folded and key not in VALUES):
+    if ui.hidden or not ui.applies(settings) or (ui.folded and key not in VALUES):
         return None
     # Weights or centroids placed by hand fit only one size of model.
     loose = algorithm.random_start(settings) if ui.effect == "restart" else {}

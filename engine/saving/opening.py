@@ -120,7 +120,7 @@ def _open(archive: Archive, progress: Progress) -> Opened:
     session.axes = recipe.axes
     if recipe.selection:
         session.focus = Focus(recipe.selection.kind, recipe.selection.key)
-    pace = session.algorithm.pace if recipe.pace is None else recipe.pace
+    pace = session.algorithm.pace_for(session.settings) if recipe.pace is None else recipe.pace
     return Opened(session, pace, recipe.screen, replayed, tuple(notes))
 
 

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from engine.arithmetic import plural_of
+
 
 @dataclass(frozen=True)
 class Pace:
@@ -17,11 +19,15 @@ class Pace:
 
     def describe(self, step_name: str, part_name: str, parts_per_step: int) -> str:
         if self.phases:
-            return f"{self.phases:g} phase/s"
+            return _per_second(self.phases, "phase")
         if math.isinf(self.steps):
             return "flat out"
         steps = self.parts_per_second(parts_per_step) / parts_per_step
-        return f"{steps:.3g} {step_name}/s" if steps >= 1 else f"{self.parts:g} {part_name}/s"
+        return _per_second(steps, step_name) if steps >= 1 else _per_second(self.parts, part_name)
+
+
+def _per_second(rate: float, noun: str) -> str:
+    return f"{rate:.3g} {noun if rate == 1 else plural_of(noun)}/s"
 
 
 PACES = (

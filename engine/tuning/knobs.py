@@ -63,11 +63,7 @@ class Knob:
 
 def knobs_of(settings: Settings) -> dict[str, Knob]:
     """Those that the form now offers and that can change a prediction."""
-    return {
-        knob.key: knob
-        for knob in _declared(type(settings))
-        if all(getattr(settings, other) in values for other, values in knob.ui.when.items())
-    }
+    return {knob.key: knob for knob in _declared(type(settings)) if knob.ui.applies(settings)}
 
 
 @cache

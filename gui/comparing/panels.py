@@ -124,6 +124,7 @@ class RunPanel(QScrollArea):
         self.hint.setVisible(fork is not None)
         self.algorithm.show_value(algorithm.name)
         self.form.show_settings(settings)
+        self.form.show_classes(algorithm.class_count(settings, dataset))
         self.picture.show_value(entry.panel.key)
         self.alone.show_value(alone)
         self.alone.setVisible(bool(algorithm.reads))

@@ -21,7 +21,7 @@ def show_staged(window: "Window", staged: Staged) -> None:
     key = next((panel.key for panel in panels if panel.title == setup.panel), "")
     cover = {"Evaluate": {"patience": 0, "uncovered": session.cover.saved()}}
     screen = Screen(tab=setup.tab, panel=key, extras=cover if setup.uncover else {})
-    pace = session.algorithm.pace if setup.speed is None else setup.speed
+    pace = session.algorithm.pace_for(session.settings) if setup.speed is None else setup.speed
     window.files.keeper.show_example(Opened(session, pace, screen))
     window.commands[setup.tool].trigger()
     tab = window.workspace

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
+from engine.errors import Fix
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.session import Frame
@@ -39,7 +40,7 @@ class Train(Workspace):
         self.link(self.model.view)
         self.side.form.changed.connect(controller.change_settings)
         self.side.axes.chosen.connect(controller.choose_axes)
-        self.side.offers.chosen.connect(controller.apply_fix)
+        self.side.offers.chosen.connect(self._take_offer)
         self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
 
     def _make_room(self, predicting: bool) -> None:
@@ -53,6 +54,11 @@ class Train(Workspace):
     def intent(self, name: str) -> Intent:
         return self.quiz.intent(name) or super().intent(name)
 
+    def _take_offer(self, offer: Fix) -> None:
+        self.controller.apply_fix(offer)
+        if offer.data:  # a whole new set-up, which its first picture introduces
+            self.model.tabs.setCurrentIndex(0)
+
     def views(self) -> dict[str, View]:
         return {self.model.view.panel.key: self.model.view.view}
 
@@ -63,6 +69,7 @@ class Train(Workspace):
             self.model.view.camera = None
             self.side.summary.setText(algorithm.summary)
             self.side.form.show_settings(settings)
+        self.side.form.show_classes(algorithm.class_count(settings, dataset))
         self.model.show_panels(algorithm.panels_for(settings, dataset))
         self.side.offers.show_fixes(algorithm.offers(settings, dataset))
         self.side.axes.show_axes(dataset, controller.task, controller.axes, controller.has_points)

@@ -314,4 +314,4 @@ def test_paces_rise_and_are_put_in_words():
         speeds = [pace.parts_per_second(parts) for pace in PACES]
         assert speeds == sorted(speeds)
     words = [PACES[i].describe("epoch", "batch", 25) for i in (0, 4, 7, -1)]
-    assert words == ["0.25 phase/s", "4 batch/s", "10 epoch/s", "flat out"]
+    assert words == ["0.25 phases/s", "4 batches/s", "10 epochs/s", "flat out"]

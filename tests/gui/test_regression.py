@@ -1,5 +1,6 @@
 """Regression in the real window."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
@@ -36,6 +37,21 @@ def test_sliding_a_weight_moves_the_line_and_dragging_turns_the_surface(launch):
     open_panel(app, "3D")
     app.drag(view, QPoint(100, 60), QPoint(200, 60))
     assert app.frame.settings.turn > 50
+
+
+def test_the_grid_search_has_its_own_step_and_speed(launch):
+    app = launch("linear-regression")
+    speed = app.window.bar.speed.value()
+    app.choose(app.train.side.form.controls["solver"].combo, "Grid search")
+    assert app.frame.track.where == "try 0" and app.window.bar.speed.value() > speed
+
+
+def test_settings_follow_the_number_of_classes(launch):
+    app = launch("logistic-regression")
+    controls = app.train.side.form.controls
+    assert controls["threshold"].isVisible() and not controls["multiclass"].isVisible()
+    app.window.controller.add_points(np.zeros((1, 2)), 2, 0)
+    assert controls["multiclass"].isVisible() and not controls["threshold"].isVisible()
 
 
 def test_the_threshold_is_dragged_on_the_sigmoid(launch):
