@@ -43,9 +43,7 @@ def table_of(x, labels=None):
 
 
 def first_comment(source):
-    return " ".join(
-        line[2:] for line in source.partition("\n#\n")[0].partition("\n\n")[0].split("\n")
-    )
+    return " ".join(line[2:] for line in source.partition("\n\n")[0].split("\n"))
 
 
 @pytest.fixture
@@ -251,7 +249,7 @@ def test_test_rows_stay_out_until_they_are_uncovered(agrees):
 )
 def test_the_library_is_used_without_apology_where_it_agrees(name, data, settings, parts, library):
     source = script_for(session_of(name, data, settings, parts))
-    assert library in source and "exported from Chalkstep" in first_comment(source)
+    assert library in source and "exported from Chalkstep" in source.partition("\n")[0]
 
 
 @pytest.mark.parametrize(

@@ -102,11 +102,7 @@ def hierarchical(script: Script, run: Run) -> None:
 
 def dbscan(script: Script, run: Run) -> None:
     state = run.state
-    if state.status == "running":
-        script.warn(
-            "scikit-learn's DBSCAN cannot stop part-way. It visits every point, and is compared "
-            "with where Chalkstep's run will end."
-        )
+    run.warn_if_unfinished(script, "scikit-learn's DBSCAN cannot stop part-way")
     write_data(script, run)
     script.add(
         """

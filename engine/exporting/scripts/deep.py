@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-import numpy as np
-
 from engine.algorithms.autoencoder.model import hourglass_of
 from engine.deep.training import SHUFFLING, TRAINING
 from engine.exporting.scripts import optimisers
@@ -19,16 +17,12 @@ def train(script: Script, run: Run, model: str, loss: str, *, weights: int | Non
     """
     stops, job, step = run.stretches(script, "learning_rate"), run.job, run.algorithm.step_name
     start, rates = stops[0].state, [stop.job.settings.learning_rate for stop in stops]
-    loop = Loop.over(run, stops, rates, set_rate=optimisers.SET_RATE, step=step)
+    loop = Loop.over(run, stops, rates, set_rate=optimisers.SET_RATE)
     script.warn(
         "This takes the same steps from the same weights, but in single precision, where the "
         "order of a sum changes its last digits. Over a long run the numbers drift apart a little."
     )
-    resumed, memory = "", ""
-    if stops[0].segment and (start.updates or stops[0].job.data is not run.timeline.first.job.data):
-        given = script.array("weights", start.weights[:weights])
-        resumed = f"start = torch.tensor({given}).float()\n"
-        resumed += "nn.utils.vector_to_parameters(start, model.parameters())"
+    memory = ""
     if start.updates:
         kept = zip(optimisers.MEMORIES["adam"], (start.mean, start.square), strict=True)
         arrays = {key: script.array(key, flat[:weights]) for key, flat in kept}
@@ -46,20 +40,18 @@ def train(script: Script, run: Run, model: str, loss: str, *, weights: int | Non
         import torch
         from torch import nn
         torch.set_num_threads(1)
-        torch.manual_seed($seed)  # gives Chalkstep's starting weights
         model = $model
-        $resumed
+        $start
 
         $optimizer
         $memory
         $loop
         """,
-        seed=np.random.SeedSequence(job.seed).generate_state(1)[0],
         model=model,
-        resumed=resumed,
+        start=optimisers.start_source(script.array("start", start.weights[:weights]), ".float()"),
         optimizer=optimisers.optimizer_source("adam", loop.first_rate),
         memory=memory,
-        loop=loop.source(body, "rows", rows, part="batch" * random),
+        loop=loop.source(body, "rows", rows, counted=random),
     )
     if run.state.before is not None:
         script.compare("loss of the last batch", "loss.item()", run.state.loss)

@@ -63,25 +63,19 @@ def train_one(script: Script, run: Run, target: str, answer: str) -> None:
     write_helpers(script, [problem])
     script.add("x, target = torch.tensor(X), torch.tensor($target)", target=target)
     script.add("$training", training=training(script, starts[:1], loop))
-    script.add(
-        """
-        def predict(rows):
-            said = $outputs.detach().numpy()
-            return $answer
-        """,
-        outputs=outputs_source(problem.network, "model"),
-        answer=answer,
-    )
+    said = f"{outputs_source(problem.network)}.detach().numpy()"
+    lines = f"return {said}" if answer == "said" else f"said = {said}\nreturn {answer}"
+    script.add("def predict(rows):\n    $lines", lines=lines)
     factor = " * y_size**2" * (problem.units.outputs.method != "none")
     script.compare("loss", f"loss_on(x, target).item(){factor}", run.result["loss"])
     compare_scores(script, run)
 
 
-def outputs_source(shape: Network, model: str) -> str:
+def outputs_source(shape: Network) -> str:
     """Under cross-entropy, torch's loss applies the last activation, so the model has none."""
     squash = {"sigmoid": ".sigmoid()", "softmax": ".softmax(dim=1)"}
     last = squash[shape.activations[-1]] if shape.loss == "cross-entropy" else ""
-    return f"{model}(torch.tensor(rows)){last}"
+    return f"model(torch.tensor(rows)){last}"
 
 
 def write_helpers(script: Script, problems: Sequence[Problem]) -> None:
@@ -118,6 +112,7 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
         }
         memory = optimisers.memory_source(arrays, given("age", [s.learner.age for s in starts]))
     weights = [_in_torch_order(shape, start.params) for start in starts]
+    first = given("start", weights) if np.any(weights) else f"np.zeros({len(weights[0])})"
     batches, rows = "", "x, target"
     if any(_in_batches(start.problem) for start in starts):
         batches = f"shuffled(len(x), epoch).split({recipe.batch_size})"
@@ -130,9 +125,7 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
         model = nn.Sequential(
             $layers
         ).double()
-        # Chalkstep's starting point: for each layer, its weights and then its biases.
-        start = $start
-        nn.utils.vector_to_parameters(torch.tensor(start), model.parameters())
+        $start
         $frozen
 
         def loss_on(x, target):
@@ -144,7 +137,7 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
         $finish
         """,
         layers=",\n".join(_layers(problem)) + ",",
-        start=given("start", weights) if np.any(weights) else f"np.zeros({len(weights[0])})",
+        start=optimisers.start_source(first),
         frozen="model[0].bias.requires_grad = False  # the bias is off" * (not shape.bias),
         loss=_loss(problem),
         optimizer=optimisers.optimizer_source(recipe.optimizer, loop.first_rate),

@@ -86,6 +86,7 @@ written.append(order[(chances.cumsum(dim=0) < lot).sum()].item())
 
 def attention(script: Script, run: Run) -> None:
     head, settings = run.state, run.job.settings
+    run.warn_if_unfinished(script, "Every token attends at once")
     script.add(
         ATTENTION,
         tokens=literal(head.words),

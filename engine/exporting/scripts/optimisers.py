@@ -1,4 +1,4 @@
-"""torch's optimisers, as every script with a training loop uses them."""
+"""What every torch script has: starting weights, an optimiser, and the update."""
 
 from engine.exporting.scripts.script import filled
 
@@ -17,6 +17,15 @@ MEMORIES = {
     "adam": ("exp_avg", "exp_avg_sq"),
 }
 UPDATE = "optimizer.zero_grad()\nloss.backward()\noptimizer.step()"
+
+
+def start_source(weights: str, cast: str = "") -> str:
+    """Give `model` its first weights, from source for a flat array."""
+    return (
+        "# Chalkstep's starting point: for each layer, its weights and then its biases.\n"
+        f"start = {weights}\n"
+        f"nn.utils.vector_to_parameters(torch.tensor(start){cast}, model.parameters())"
+    )
 
 
 def optimizer_source(name: str, rate: float) -> str:

@@ -143,7 +143,8 @@ def _several_models(script: Script, run: Run) -> None:
             losses.append(loss_on(x, target).item())
 
         def predict(rows):
-            said = torch.hstack([$outputs for model in models]).detach().numpy()
+            chances = [$outputs for model in models]
+            said = torch.hstack(chances).detach().numpy()
             $answer
         """,
         scheme=start.scheme,
@@ -152,7 +153,7 @@ def _several_models(script: Script, run: Run) -> None:
         x=x,
         target=target,
         training=dense.training(script, start.members, loop, "epochs[number]"),
-        outputs=dense.outputs_source(problem.network, "model"),
+        outputs=dense.outputs_source(problem.network),
         answer=answer,
     )
     script.compare("loss", "np.mean(losses)", run.result["loss"])

@@ -74,9 +74,7 @@ def value_iteration(script: Script, run: Run) -> None:
 def q_learning(script: Script, run: Run) -> None:
     stops, settings = run.stretches(script, "learning_rate"), run.job.settings
     start, world = stops[0].state, _write_world(script, run)
-    loop = Loop.over(
-        run, stops, [stop.job.settings.learning_rate for stop in stops], step="episode"
-    )
+    loop = Loop.over(run, stops, [stop.job.settings.learning_rate for stop in stops])
     q, tries = f"np.dstack([{FIRST_VALUES}] * 4)", "np.zeros(q.shape)"
     if start.step:
         q = script.array("q", start.q.reshape(*world.shape, 4))

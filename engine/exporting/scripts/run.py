@@ -39,6 +39,11 @@ class Run:
     def result(self) -> dict[str, Any]:
         return self.algorithm.result(self.state, self.job)
 
+    def warn_if_unfinished(self, script: Script, why: str) -> None:
+        """Say so, if the script does all the work while the run has shown only some."""
+        if self.state.status == "running":
+            script.warn(f"{why}, so this is compared with where Chalkstep's run will end.")
+
     def stretches(self, script: Script, *followed: str) -> list[Stop]:
         """Where each stretch between live edits begins, as far back as the script can follow.
 
@@ -86,31 +91,34 @@ class Loop:
     end: tuple[int, int]
     set_rate: str = "rate"  # what to assign a new rate to
     step: str = "epoch"
+    part: str = "batch"
 
     @classmethod
-    def over(cls, run: Run, stops: list[Stop], rates: list[float], **names: str) -> "Loop":
+    def over(
+        cls, run: Run, stops: list[Stop], rates: list[float], set_rate: str = "rate"
+    ) -> "Loop":
         places = {(s.state.step, s.state.part): rate for s, rate in zip(stops, rates, strict=True)}
         before = [None, *places.values()]
         changes = {
             at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old
         }
-        return cls(changes, (run.state.step, run.state.part), **names)
+        step, part = run.algorithm.step_name, run.algorithm.part_name
+        return cls(changes, (run.state.step, run.state.part), set_rate, step, part)
 
     @property
     def first_rate(self) -> float:
         return next(iter(self.rates.values()))
 
     def source(
-        self, body: str, each: str = "", among: str = "", *, part: str = "", last: str = ""
+        self, body: str, each: str = "", among: str = "", *, counted: bool = False, last: str = ""
     ) -> str:
         """`body` once a step, or once for `each` of `among` in every step.
 
-        `part` names a count of those, if the body needs one. `last` is source for the last step.
+        They are `counted` if the body needs that. `last` is source for the last step.
         """
         begin, *later = self.rates
         midway = any(place[1] for place in (*self.rates, self.end))
-        counter = part or "part"
-        here = f"({self.step}, {counter})" if midway else self.step
+        here = f"({self.step}, {self.part})" if midway else self.step
         if later:
             body = f"if {here} in new_rates:\n    {self.set_rate} = new_rates[{here}]\n{body}"
         if begin[1] or self.end[1]:
@@ -118,8 +126,8 @@ class Loop:
             body = f"if {test}:  # Chalkstep's run is part-way through\n    continue\n{body}"
         if among:
             header = (
-                f"{counter}, {each} in enumerate({among})"
-                if midway or part
+                f"{self.part}, {each} in enumerate({among})"
+                if midway or counted
                 else f"{each} in {among}"
             )
             body = filled("for $header:\n    $body", header=header, body=body)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 WIDTH = 88
-MOST_LINES = 30  # of an array that is written out; a longer one is packed
+MOST_LINES = 50  # of an array that is written out; a longer one is packed
 MOST_COMPARED = 12  # numbers of one result
 
 

@@ -127,7 +127,7 @@ def decision_tree(script: Script, run: Run) -> None:
 
 
 def _attributes(run: Run, part: Data) -> Floats:
-    """A category as one column of codes. Numbers as given, since scaling and back would blur them."""
+    """A category as one column of codes, and numbers exactly as the user gave them."""
     table, raw = columns_of(run.state.attributes, run.job.data, part.x).T, unscaled_rows(run, part)
     categories = [bool(each.levels) for each in run.state.attributes]
     return np.where(categories, table, raw[:, [each.feature for each in run.state.attributes]])

@@ -47,6 +47,7 @@ loss = nn.CrossEntropyLoss()(model[-1](features * kept / (1 - {chance!r})), targ
 
 def convolution(script: Script, run: Run) -> None:
     state, settings = run.state, run.job.settings
+    run.warn_if_unfinished(script, "Every cell is worked out at once")
     script.add(
         SLIDE,
         image=script.array("image", channels_of(state.colours, settings.colour).astype(int)),
