@@ -41,7 +41,7 @@ def index_of(points: Floats) -> Index:
     count, width = points.shape
     boxes = 2 << (max(count - 1, 0) // LEAF).bit_length()
     starts, ends, earliest = (np.zeros(boxes, np.int64) for _ in range(3))
-    low, high = np.empty((boxes, width)), np.empty((boxes, width))
+    low, high = np.zeros((boxes, width)), np.zeros((boxes, width))
     own = np.array(points, dtype=np.float64, order="C")
     index = Index(own, np.arange(count), starts, ends, earliest, low, high)
     _build(*index)
