@@ -5,7 +5,7 @@ from itertools import groupby
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QCheckBox, QFrame, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QTextBrowser, QWidget
 
 from engine.explanation import Explanation, Worked
 from engine.quiz.question import Verdict
@@ -13,6 +13,11 @@ from gui import theme
 from gui.formulas import formula_image
 from gui.views.text import metrics
 from gui.widgets import Card, column, label, row
+
+SWITCH_STYLE = """
+QPushButton { padding: 2px 8px; }
+QPushButton:checked { background: palette(highlight); color: palette(highlighted-text); }
+"""
 
 
 class PhaseChips(QWidget):
@@ -170,7 +175,9 @@ class StepPanel(Card):
     def __init__(self) -> None:
         super().__init__()
         self.chips, self.working = PhaseChips(), Working()
-        self.switch = QCheckBox("Predict")
+        self.switch = QPushButton("Predict")
+        self.switch.setCheckable(True)
+        self.switch.setStyleSheet(SWITCH_STYLE)
         self.switch.setAccessibleName("Predict, then reveal")
         self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         heading = row(label("This step", "heading"), self.chips, self.switch, gap=2)
