@@ -96,7 +96,7 @@ def draw_anomalies(moment: CodeMoment, view: View) -> Scene:
         head, cells, *rest = text_grid(("point", "error", "times the mean"), lines, area, lit)
         assert isinstance(cells, Boxes)
         marks = [head, Boxes(cells.xy, radius=0, pick="point", keys=ids.repeat(3)), *rest]
-    caption = f"The worst rebuilt of {len(survey.rows):,}. Once it is trained, these are the unusual ones."
+    caption = f"The worst rebuilt of {len(survey.rows):,}. After training, these are the odd ones."
     return Scene(marks, view.pixels, caption=caption, rough=rough)
 
 

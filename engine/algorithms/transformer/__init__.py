@@ -22,7 +22,12 @@ from engine.algorithms.transformer.model import (
 )
 from engine.algorithms.transformer.settings import MOST_WRITTEN, TransformerSettings
 from engine.algorithms.transformer.shown import TRAINING_PHASES
-from engine.algorithms.transformer.writing import continued, text_so_far, unknown_in_prompt
+from engine.algorithms.transformer.writing import (
+    continued,
+    text_so_far,
+    unknown_in_prompt,
+    written_of,
+)
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
 from engine.deep.training import LARGEST_LOSS, DeepAlgorithm, DeepState
@@ -126,7 +131,7 @@ class Transformer(DeepAlgorithm[TransformerSettings]):
     ) -> Mapping[str, Any]:
         """Write on, or take back, until so many tokens follow the prompt."""
         job, wanted = moment.job, round(min(max(xy[0], 0), MOST_WRITTEN))
-        kept, vocabulary = job.settings.written[:wanted], corpus_of(job).vocabulary
+        kept, vocabulary = written_of(job)[:wanted], corpus_of(job).vocabulary
         more = continued(job, moment.state.weights, text_so_far(job), wanted - len(kept))
         return {"written": (*kept, *(vocabulary[token] for token in more))}
 

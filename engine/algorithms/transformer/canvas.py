@@ -8,7 +8,7 @@ import numpy as np
 from engine.algorithms.transformer.model import TextMoment, Writer
 from engine.algorithms.transformer.settings import MOST_WRITTEN
 from engine.algorithms.transformer.shown import Shown, shown_of
-from engine.algorithms.transformer.writing import prompt_of, unknown_in_prompt
+from engine.algorithms.transformer.writing import prompt_of, unknown_in_prompt, written_of
 from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.scene.geometry import Rect, View
@@ -72,7 +72,7 @@ def _adding(moment: TextMoment, shown: Shown, token: int) -> dict[str, object]:
 
 
 def _controls(moment: TextMoment, shown: Shown, y: float) -> list[Mark]:
-    written = moment.job.settings.written
+    written = written_of(moment.job)
     more = {} if shown.lot is None else _adding(moment, shown, shown.following)
     back, clear = ({"written": kept} if written else {} for kept in (written[:-1], ()))
     return [
@@ -93,7 +93,7 @@ def _attention(shown: Shown, view: View, top: float, bottom: float) -> list[Mark
     weights = np.stack([layer["weights"][:, place] for layer in shown.layers])
     heads = np.argwhere(np.ones(weights.shape[:2]))[:MOST_HEADS]
     weights = weights[heads[:, 0], heads[:, 1]]
-    width, height = min(room / count, 64.0), min(34.0, max(bottom - top - 40, 1) / len(heads))
+    width, height = min(room / count, 64.0), min(64.0, max(bottom - top - 40, 1) / len(heads))
     xs = left + (np.arange(count) + 0.5) * width
     ys = top + 12 + (np.arange(len(heads)) + 0.5) * height
     area = Rect(left, left + count * width, top + 12 + len(heads) * height, top + 12)
@@ -103,8 +103,9 @@ def _attention(shown: Shown, view: View, top: float, bottom: float) -> list[Mark
     centres = np.column_stack([xs, np.full(count, area.bottom + 15)])
     tokens = boxes_at(centres, width - 2, 22)
     names = [f"layer {layer + 1}, head {head + 1}" for layer, head in heads]
+    some = f" ({count} of {len(shown.tokens)} tokens shown)" * (count < len(shown.tokens))
     return [
-        heading(f"What “{shown.label(place)}” attends to", top, view),
+        heading(f"What “{shown.label(place)}” attends to{some}", top, view),
         Image((weights[::-1, places] * 255).astype(np.uint8), area, "heat", smooth=False),
         Boxes(cells[seen], radius=0, pick="weight", keys=keys[seen]),
         Boxes(cells[lit], "text", 1.5, radius=0),

@@ -27,9 +27,9 @@ class Block(nn.Module):
         scores = queries @ keys.mT / math.sqrt(keys.shape[-1])
         weights = (scores + mask).softmax(dim=-1)
         record.append({"queries": queries, "keys": keys, "scores": scores, "weights": weights})
-        x = x + self.merge((weights @ values).transpose(1, 2).flatten(2))
-        thought: Tensor = self.dense(x)
-        return x + thought
+        mixed: Tensor = x + self.merge((weights @ values).transpose(1, 2).flatten(2))
+        thought: Tensor = self.dense(mixed)
+        return mixed + thought
 
 
 class Gpt(nn.Module):

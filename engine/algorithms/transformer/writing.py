@@ -28,6 +28,12 @@ def unknown_in_prompt(job: TextJob) -> list[str]:
     return [token for token in tokens if token not in corpus.numbers]
 
 
+def written_of(job: TextJob) -> tuple[str, ...]:
+    """What the student has written, less any tokens of an earlier vocabulary."""
+    known = corpus_of(job).numbers
+    return tuple(token for token in job.settings.written if token in known)
+
+
 def text_so_far(job: TextJob) -> tuple[int, ...]:
     return prompt_of(job) + corpus_of(job).known(job.settings.written)
 
