@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from engine.arrays import Floats
 from engine.errors import Progress
 
 Pixels = NDArray[np.uint32]  # 0xRRGGBB
@@ -27,14 +28,14 @@ class Reel:
         self._frames: list[bytes] = []
         self._shape: tuple[int, ...] = ()
         self._colours: Pixels = np.empty(0, dtype=np.uint32)
-        self._counts = np.empty(0)
+        self._counts: Floats = np.empty(0)
 
     def add(self, pixels: Pixels) -> None:
         self._frames.append(zlib.compress(pixels.tobytes(), 1))
         self._shape = pixels.shape
         colours, counts = np.unique(pixels, return_counts=True)
         self._colours, places = np.unique(np.append(self._colours, colours), return_inverse=True)
-        self._counts = np.bincount(places, np.append(self._counts, counts))
+        self._counts = np.bincount(places, np.append(self._counts, counts)).astype(float)
 
     def gif(self, durations: Sequence[int], progress: Progress) -> bytes:
         channels = np.column_stack([self._colours >> shift & 255 for shift in (16, 8, 0)])
@@ -66,7 +67,7 @@ class Reel:
         return file.getvalue()
 
 
-def _palette(colours: NDArray[np.uint8], counts: NDArray[np.float64]) -> NDArray[np.uint8]:
+def _palette(colours: NDArray[np.uint8], counts: Floats) -> NDArray[np.uint8]:
     commonest = np.argsort(-counts)
     if len(colours) <= COLOURS:
         return colours[commonest]

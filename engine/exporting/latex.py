@@ -57,7 +57,8 @@ PLAIN_MATHS = re.compile(r"[A-Za-z0-9 .,()\[\]+=/|<>-]")
 
 def step_as_latex(explanation: Explanation) -> str:
     blocks = [_text(explanation.sentence)]
-    blocks += [f"\\[ {formula} \\]" for formula in explanation.formulas]
+    formulas = (formula.replace("−", r"\ensuremath{-}") for formula in explanation.formulas)
+    blocks += [f"\\[ {formula} \\]" for formula in formulas]
     blocks += [_line(line) for line in explanation.lines]
     return "\n".join(blocks) + "\n"
 

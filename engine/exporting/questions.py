@@ -14,13 +14,13 @@ from engine.explanation import MOST_DIGITS, Explanation, Worked
 
 GAP = "\ue000"  # no real character, so that the user's own text cannot be taken for a gap
 NUMBER = r"−?\d+(?:\.\d+)?(?:·10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?"
-# Brackets round a negative number would give its sign away. A sum of many terms is never a gap.
-OPERAND = re.compile(rf"(?<![\w√])\(({NUMBER})\)|(?<![\w.])({NUMBER})(?![\d.·]| \[\S+ more)")
-CONSTANTS = ("0", "1", "−1", "2")  # more likely part of the formula than of the data
+# Brackets round a negative number would give its sign away. A number with a note is never a gap.
+OPERAND = re.compile(rf"(?<![\w√])\(({NUMBER})\)|(?<![\w.\[])({NUMBER})(?![\d.·]| \[)")
+CONSTANTS = {"0", "1", "−1", "2"}  # more likely part of the formula than of the data
 NAMED = re.compile(r"“[^”]*”|(?:points?|unit|layer|row|column|component|move) \d+", re.IGNORECASE)
 SUBJECT = re.compile(r"\b(?:point \d+|μ[₀-₉]+)", re.IGNORECASE)
 VERDICT = re.compile(
-    r", so (?!that)|^(So|That) |\bwins\b|gains most|\bis (right|wrong|nearest)|: too "
+    r", so (?!that)|^(So|That|But) |\bwins\b|gains most|\bis (right|wrong|nearest)|: too "
 )
 
 
@@ -48,50 +48,59 @@ class Setter:
     """Sets exercises in order, remembering what the student knows by then."""
 
     def __init__(self, data: Iterable[float]) -> None:
-        self._findable: set[str] = set()
+        self._data = {form for value in data for form in _forms(value)} - CONSTANTS
         self._answers: set[str] = set()
-        self._asked: set[str] = set()
-        self._recent: set[str] = set()  # this part's answers, which are gaps even if constants
-        for value in data:
-            self._findable |= _forms(value)
+        self._asked: list[Worked] = []  # in this part
 
     def begin_part(self) -> None:
         """Within a part, a line that is shown again is not asked again."""
         self._asked.clear()
-        self._recent.clear()
 
     def exercise(self, heading: str, explanations: list[Explanation]) -> Exercise:
         """Several explanations are the same phase, each for another subject."""
         first, several = explanations[0], len(explanations) > 1
-        prompt, repeats = _prompt(first, general=several), set(self._asked)
+        prompt, repeats = _prompt(first, general=several), set(map(str, self._asked))
         questions: list[Question] = []
         solution: list[Worked | str] = []
         for explanation in explanations:
-            givens, subject = _givens(explanation), subject_of(explanation)
             lines = [x for x in explanation.lines if isinstance(x, str) or str(x) not in repeats]
-            lead = " ".join(self._gapped(g, self._answers) for g in givens if not VERDICT.search(g))
-            if subject not in f"{lead} {prompt}".lower():
-                lead = f"For {subject}: {lead}".strip()
-            solution += [f"For {subject}:"] * (several and not givens) + lines
-            for index, line in enumerate(x for x in lines if isinstance(x, Worked)):
-                questions.append(Question("" if index else lead, self._ask(line), line))
+            worked = [line for line in lines if isinstance(line, Worked)]
+            lead = self._lead(explanation, worked, prompt)
+            solution += [lead] * (several and not _givens(explanation)) + lines
+            for index, line in enumerate(worked):
+                gapped = self._ask(line, worked[:index])
+                questions.append(Question("" if index else lead, gapped, line))
+        for question in questions:
+            self._asked.append(question.answer)
+            self._answers |= _forms(question.answer.value) - CONSTANTS
         key = Explanation(prompt if several else first.sentence, first.formulas, solution)
         return Exercise(heading, prompt, tuple(first.formulas), tuple(questions), key)
 
-    def _ask(self, line: Worked) -> str:
-        working = line.parts()[0].removeprefix(line.name)
-        if not isinstance(line.expression, Number):
-            working = self._gapped(working, self._findable | self._recent)
-        self._asked.add(str(line))
-        self._recent.add(figure(line.value))
-        self._findable |= _forms(line.value)
-        self._answers |= {form for form in _forms(line.value) if "." in form}
-        return line.name + working
+    def _lead(self, explanation: Explanation, worked: list[Worked], prompt: str) -> str:
+        decimals = {form for form in self._answers if "." in form}
+        givens = (given for given in _givens(explanation) if not VERDICT.search(given))
+        lead = " ".join(_gapped(given, decimals) for given in givens)
+        remarks = Explanation(" ".join(line.remark for line in worked))
+        subject = subject_of(explanation) or subject_of(remarks)
+        return lead if subject in f"{lead} {prompt}".lower() else f"For {subject}: {lead}".strip()
 
-    @staticmethod
-    def _gapped(text: str, hidden: set[str]) -> str:
-        gapped = OPERAND.sub(lambda m: GAP if (m[1] or m[2]) in hidden else m[0], text)
-        return gapped.replace(f"{GAP}²", f"({GAP})²")
+    def _ask(self, line: Worked, above: list[Worked]) -> str:
+        working = line.parts()[0].removeprefix(line.name)
+        if isinstance(line.expression, Number):
+            return line.name + working
+        # Lines of one shape are alternatives, so a number that they share is a coincidence.
+        used = [*self._asked, *(one for one in above if _shape(one) != _shape(line))]
+        recent = {form for one in used for form in _forms(one.value)}
+        return line.name + _gapped(working, self._data | self._answers | recent)
+
+
+def _gapped(text: str, hidden: set[str]) -> str:
+    gapped = OPERAND.sub(lambda found: GAP if (found[1] or found[2]) in hidden else found[0], text)
+    return gapped.replace(f"{GAP}²", f"({GAP})²")
+
+
+def _shape(line: Worked) -> str:
+    return re.sub(rf"{NUMBER}|[()]", "", line.expression.text())
 
 
 def subject_of(explanation: Explanation) -> str:
@@ -107,7 +116,7 @@ def _givens(explanation: Explanation) -> list[str]:
 
 def _forms(value: float) -> set[str]:
     """Each way in which the arithmetic may write a number."""
-    return {figure(value, digits) for digits in range(DIGITS, MOST_DIGITS)}.difference(CONSTANTS)
+    return {figure(value, digits) for digits in range(DIGITS, MOST_DIGITS)}
 
 
 def _prompt(explanation: Explanation, *, general: bool = False) -> str:

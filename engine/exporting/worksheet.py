@@ -47,9 +47,7 @@ def worksheets(
     if not 1 <= variants <= MOST_VARIANTS:
         raise InputError(f"There can be from 1 to {MOST_VARIANTS} variants.")
     sample = sample if _reads_rows(session) else None
-    if sample is None:
-        _check_size(session)
-    elif not 2 <= sample <= MOST_ROWS:
+    if sample is not None and not 2 <= sample <= MOST_ROWS:
         raise InputError(f"A sample to work by hand has from 2 to {MOST_ROWS} rows.")
     sheets = []
     for index in range(variants):
@@ -66,11 +64,11 @@ def worksheets(
 
 
 def _reads_rows(session: Session) -> bool:
-    return session.algorithm.canvas == CANVAS and "table" in session.algorithm.reads
+    return "table" in session.algorithm.reads
 
 
 def _check_size(session: Session) -> None:
-    dataset = session.dataset
+    dataset = session.moment().job.dataset
     task = session.algorithm.task(session.settings, dataset)
     rows, features = len(dataset.table), len(dataset.roles(task).features)
     if _reads_rows(session) and (rows > MOST_ROWS or features > MOST_COLUMNS):
@@ -99,6 +97,9 @@ def _sheet(session: Session, variant: str, steps: int | None) -> Worksheet:
     timeline.go(*timeline.stop.place)
     if timeline.ended:
         timeline.go(0, 0)
+    segment, tick = timeline.stop.place
+    timeline.go(segment + sum(event.tick == tick for event in timeline.events[segment:]), tick)
+    _check_size(session)
     table, numbers = _table(session)
     view = BESIDE_TABLE if table and len(table[0]) <= 5 else ALONE
     givens, before = tuple(_givens(session)), _drawing(session, view)
@@ -114,6 +115,7 @@ def _exercises(
     session: Session, timeline: Timeline, setter: Setter, steps: int | None
 ) -> Iterator[Exercise]:
     asked, goal = 0, timeline.stop.state.step + (steps or MOST_PHASES)
+    segment = timeline.stop.segment
     for _ in range(MOST_PHASES):
         if timeline.phase == len(timeline.phases) - 1:
             setter.begin_part()
@@ -121,8 +123,8 @@ def _exercises(
                 return
         shown = timeline.stop.place, timeline.phase
         timeline.next_phase()
-        if shown == (timeline.stop.place, timeline.phase):
-            return
+        if shown == (timeline.stop.place, timeline.phase) or timeline.stop.segment != segment:
+            return  # the run is over, or a live edit changes what the sheet has said
         now = arithmetic_in(session.frame({}))
         exercise = setter.exercise(now.heading, _for_each_point(session, now.explanation))
         asked += len(exercise.questions)
@@ -147,9 +149,9 @@ def _for_each_point(session: Session, usual: Explanation) -> list[Explanation]:
         one = algorithm.explain(replace(moment, focus=Focus("point", (point,))))
         each.setdefault(subject_of(one), one)
     lines = sum(isinstance(line, Worked) for one in each.values() for line in one.lines)
-    alike = all(one.formulas == usual.formulas for one in each.values())
+    shapes = {(*one.formulas, len(one.lines)) for one in (usual, *each.values())}
     few = len(each) > 1 and "" not in each and lines <= FEW_LINES
-    return list(each.values()) if alike and few else [usual]
+    return list(each.values()) if len(shapes) == 1 and few else [usual]
 
 
 def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:

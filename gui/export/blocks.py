@@ -77,7 +77,7 @@ def paragraph(markup: str, width: float, size: int = 13, ink: Ink = "text") -> B
     context = QAbstractTextDocumentLayout.PaintContext()
     palette = QPalette()
     palette.setColor(QPalette.ColorRole.Text, theme.colour(ink))
-    context.palette = palette  # type: ignore[attr-defined]
+    context.palette = palette
     height = document.size().height() if markup else 0
     return Block(width, height, lambda painter: document.documentLayout().draw(painter, context))
 

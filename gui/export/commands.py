@@ -34,11 +34,14 @@ def _ask(window: "Window") -> str:
         return NOT_YET
     shown: dict[str, tuple[str, Picture]] = {}
     tab = window.tabs.tabText(window.tabs.currentIndex())
-    for index, (view, drawing) in enumerate(_drawings(window).items()):
+    drawings = _drawings(window)
+    names = [view.accessibleName() for view in drawings]
+    for index, (view, drawing) in enumerate(drawings.items()):
         if view is window.canvas:
             shown[CANVAS.key] = view.panel.title, drawing
         elif window.workspace is not window.train:
-            shown[f"shown-{index}"] = f"{tab}: {view.accessibleName() or index + 1}", drawing
+            number = f" {index + 1}" * (names.count(view.accessibleName()) > 1)
+            shown[f"shown-{index}"] = f"{tab}: {view.accessibleName()}{number}", drawing
     if window.workspace is not window.train and (working := _working(window)):
         shown["shown-arithmetic"] = f"{tab}: arithmetic", Arithmetic("", working.explanation)
     views = window.canvas, window.train.model.view

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -69,7 +69,7 @@ def pdf(*pages: Block) -> bytes:
     return bytes(file.data().data())
 
 
-ENCODERS = {".png": png, ".svg": svg, ".pdf": pdf}
+ENCODERS: dict[str, Callable[[Block], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}
 
 
 def _print(writer: QPdfWriter, pages: Sequence[Block]) -> None:

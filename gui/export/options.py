@@ -76,7 +76,7 @@ class Options(QWidget):
             (f"To {step}", self.last, ("animation",)),
             (f"{step.capitalize()} count", self.steps, ("worksheet",)),
             ("Variants", self.variants, ("worksheet",)),
-            ("Rows", self.sample, ("worksheet",) * ("table" in algorithm.reads)),
+            ("Rows", self.sample, ("worksheet",) if "table" in algorithm.reads else ()),
         ]
         self._rows: dict[QWidget, tuple[Kind, ...]] = {}
         for title, widget, kinds in rows:
@@ -129,7 +129,8 @@ class Options(QWidget):
         return box
 
     def _number(self, least: int, most: int, value: int, for_least: str = "") -> QSpinBox:
-        box = QSpinBox(minimum=least, maximum=most, value=value, specialValueText=for_least)
+        box = QSpinBox(minimum=least, maximum=most, value=value)
+        box.setSpecialValueText(for_least)
         box.setMinimumHeight(26)
         box.valueChanged.connect(self.changed)
         return box

@@ -1,0 +1,187 @@
+import csv
+import io
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from sklearn.cluster import KMeans
+
+from engine.algorithms import MODULES, algorithm_named
+from engine.arithmetic import num
+from engine.data.catalogue import load_data
+from engine.data.dataset import Dataset
+from engine.data.preparation import Preparation
+from engine.data.table import Column, Table
+from engine.errors import CancelledError, InputError
+from engine.explanation import Explanation, Worked
+from engine.exporting.film import MOST_FRAMES, plan_film
+from engine.exporting.gif import Reel
+from engine.exporting.latex import step_as_latex
+from engine.exporting.orders import Order, export, write_files, written
+from engine.exporting.questions import GAP, Setter
+from engine.exporting.worksheet import worksheets
+from engine.session import Session
+from tests.support import dataset, result, run
+
+POINTS = [[1, 1], [1.5, 2], [3, 4], [5, 7], [3.5, 5], [4.5, 5], [3.5, 4.5]]
+
+
+def quietly(_):
+    pass
+
+
+def table_of(session, kind="data"):
+    return list(csv.reader(io.StringIO("".join(written(session, kind, quietly)))))
+
+
+def test_clusters_are_those_of_scikit_learn():
+    start = run("k-means", dataset(POINTS), steps=0, k=2)
+    centroids = np.array(result(start)["centroids"])
+    header, *rows = table_of(run("k-means", dataset(POINTS), k=2))
+    assert header == ["x1", "x2", "cluster"]
+    assert [[float(cell) for cell in row[:2]] for row in rows] == POINTS
+    assert [int(row[2]) for row in rows] == KMeans(2, init=centroids).fit(POINTS).labels_.tolist()
+
+
+def test_rows_without_a_target_are_predicted_too():
+    data = dataset([1, 2, 3, 4], [-1.5, -3.5, np.nan, -7.5])
+    _, *rows = table_of(run("linear-regression", data))
+    assert [row[1] for row in rows] == ["-1.5", "-3.5", "", "-7.5"]
+    assert [float(row[2]) for row in rows] == pytest.approx([-1.5, -3.5, -5.5, -7.5], abs=0.01)
+
+
+def test_labels_stay_text_and_numbers_stay_numbers():
+    labels = ("=1+1", "+A1", "-x", "@SUM(A1)", " =2", "-3")
+    columns = [
+        Column("=x", "number", -np.arange(1.0, 7)),
+        Column("predicted", "category", np.arange(6.0), labels),
+    ]
+    header, *rows = table_of(run("decision-tree", Dataset("odd", Table.of(columns), (0,), (1,))))
+    assert header == ["'=x", "predicted", "predicted (decision-tree)"]
+    assert [row[0] for row in rows] == ["-1", "-2", "-3", "-4", "-5", "-6"]
+    guarded = ["'=1+1", "'+A1", "'-x", "'@SUM(A1)", "' =2", "-3"]
+    assert [row[1] for row in rows] == [row[2] for row in rows] == guarded
+
+
+def test_held_out_rows_are_named_and_the_history_has_both_losses():
+    data = replace(load_data("moons"), preparation=Preparation(split=(60, 20, 20)))
+    session = run("network", data, steps=3)
+    header, *rows = table_of(session)
+    assert header[-2:] == ["part", "predicted"]
+    assert [row[-2] for row in rows].count("test") == 40 and all(row[-1] for row in rows)
+    header, *rows = table_of(session, "history")
+    assert len(header) == 4 and [row[0] for row in rows] == ["0", "1", "2", "3"]
+    assert [float(row[1]) for row in rows] == session.timeline.history.values.tolist()
+    assert [float(row[3]) for row in rows] == session.timeline.checks.rows[:, 2].tolist()
+
+
+def test_a_cancelled_or_failed_export_leaves_the_earlier_files(tmp_path):
+    def cancel(_):
+        raise CancelledError
+
+    path = tmp_path / "kept.csv"
+    path.write_text("before")
+    with pytest.raises(CancelledError):
+        export(run("k-means", dataset(POINTS)), Order("data"), path, None, cancel)
+    with pytest.raises(InputError, match="folder does not exist"):
+        write_files({path: [b"new"], tmp_path / "gone" / "key.pdf": [b"new"]}, quietly)
+    assert [(one.name, one.read_text()) for one in tmp_path.iterdir()] == [("kept.csv", "before")]
+
+
+def test_latex_has_real_mathematics_and_keeps_the_users_text_as_text():
+    name = r"\input{x} 50% $a_b"
+    lines = [Worked("w₁", (num(3) - 0.5) ** 2 * -1e-7, -6.25e-7), Worked(name, num(1), 1, name)]
+    latex = step_as_latex(Explanation(f"μ₁ is “{name}”.", [r"w \leftarrow w"], lines))
+    assert r"$w_{1} = (3 - 0.5)^{2} \times (-1\cdot 10^{-7}) = -6.25\cdot 10^{-7}$" in latex
+    assert r"$\mu_{1}$ is “\textbackslash{}input\{x\} 50\% \$a\_b”." in latex
+    assert r"\[ w \leftarrow w \]" in latex
+    assert r"\input" not in latex and latex.count("%") == latex.count(r"\%") == 3
+
+
+def test_only_numbers_that_can_be_found_become_gaps():
+    first = Worked("z", num(0.25) * -3.5 + num(7.5, "2 more"), 6.625)
+    second = Worked("a", num(6.625) ** 2 / 2, 21.9453125)
+    words = "Weigh the inputs. The sum is 6.625. It is positive, so “B” wins."
+    exercise = Setter([-3.5, 7.5, 2]).exercise("", [Explanation(words, (), [first, second])])
+    assert [question.gapped.replace(GAP, "?") for question in exercise.questions] == [
+        "z = 0.25 × ? + 7.5 [2 more] = ",
+        "a = (?)² / 2 ≈ ",
+    ]
+    assert exercise.prompt == "Weigh the inputs."
+    assert exercise.solution.sentence == words
+
+
+def test_a_worksheet_asks_for_every_distance_of_a_k_means_step():
+    session = Session("k-means", dataset(POINTS), {"k": 2})
+    centroids = np.array(result(session)["centroids"])
+    (sheet,) = worksheets(session, 1, 1, None, quietly)
+    assert sheet.table[:2] == (("point", "x1", "x2"), ("1", "1", "1"))
+    distances = ((np.array(POINTS)[:, None] - centroids) ** 2).sum(axis=2)
+    answers = [question.answer.value for question in sheet.exercises[0].questions]
+    assert answers == pytest.approx(distances.ravel())
+
+
+def test_a_worksheet_stops_at_a_live_edit_and_begins_after_one():
+    session = run("linear-regression", dataset([1, 2, 3], [2.5, 3, 5]), 1, learning_rate=0.01)
+    session.change({"learning_rate": 0.02})
+    session.timeline.forward(3)
+    for step, rate, epochs in ((0, "0.01", {"epoch 1"}), (1, "0.02", {"epoch 2", "epoch 3"})):
+        session.timeline.seek(step)
+        (sheet,) = worksheets(session, 2, 1, None, quietly)
+        assert f"Learning rate: {rate}" in sheet.givens[0]
+        assert {exercise.heading.split(" · ")[0] for exercise in sheet.exercises} == epochs
+
+
+def test_large_data_is_refused_with_a_sample_on_offer_and_variants_differ():
+    session = Session("k-means", load_data("blobs"))
+    with pytest.raises(InputError, match="too much to work by hand") as raised:
+        worksheets(session, None, 1, None, quietly)
+    sheets = worksheets(session, None, 3, raised.value.fixes[0].sample, quietly)
+    assert [sheet.variant for sheet in sheets] == ["A", "B", "C"]
+    assert len({sheet.table for sheet in sheets}) == 3
+    with pytest.raises(InputError, match="would be the same"):
+        worksheets(Session("hierarchical", dataset(POINTS)), None, 2, None, quietly)
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_every_algorithm_has_a_worksheet(name):
+    session = Session(name, load_data(algorithm_named(name).example))
+    (sheet,) = worksheets(session, None, 1, 8, quietly)
+    questions = [question for exercise in sheet.exercises for question in exercise.questions]
+    assert questions and all(one.gapped.endswith(("= ", "≈ ")) for one in questions)
+
+
+def test_a_short_film_has_every_phase_and_a_long_one_is_thinned():
+    session = run("linear-regression", load_data("line"), steps=2)
+    assert [cut[1:] for cut in plan_film(session, 1, None, quietly).cuts] == [
+        (1, 3),
+        *((2, phase) for phase in range(4)),
+    ]
+    session = run("network", load_data("moons"), steps=5)
+    session.change({"learning_rate": 0.01})
+    session.timeline.forward(math.inf, 40)
+    cuts, end = plan_film(session, 0, None, quietly).cuts, session.timeline.frontier
+    assert len(cuts) <= MOST_FRAMES and cuts[0][:2] == (0, 0) and cuts[-1][:2] == end
+    for cut in cuts:
+        session.timeline.go(*cut)
+        assert session.timeline.stop.place == cut[:2]
+    with pytest.raises(InputError, match="before it begins"):
+        plan_film(session, 9, 3, quietly)
+
+
+def test_a_gif_keeps_its_colours():
+    ramp = np.arange(256, dtype=np.uint32)
+    frames = [np.full((40, 256), 0xFFFFFF, np.uint32) for _ in range(3)]
+    for index, frame in enumerate(frames):
+        frame[10 * index : 10 * index + 5] = ramp << 8 * index
+    reel = Reel()
+    for frame in frames:
+        reel.add(frame)
+    with Image.open(io.BytesIO(reel.gif([100, 100, 900], quietly))) as gif:
+        for frame, shown in zip(frames, ImageSequence.Iterator(gif), strict=True):
+            wanted = np.stack([frame >> shift & 255 for shift in (16, 8, 0)], axis=2).astype(int)
+            error = np.abs(np.array(shown.convert("RGB")) - wanted)
+            assert error.max() <= 12 and not error[frame == 0xFFFFFF].any()
+        assert gif.info["duration"] == 900
