@@ -137,8 +137,11 @@ QComboBox {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px;
 QComboBox {{ padding: 3px 8px; combobox-popup: 0; }}
 QComboBox:hover, QComboBox:focus {{ border-color: {accent}; }}
 QComboBox::drop-down {{ border: none; width: 22px; }}
-QComboBox::down-arrow {{ image: url("{arrow}"); width: 16px; height: 16px; }}
+QComboBox::down-arrow {{ image: url("{assets}/down.svg"); width: 16px; height: 16px; }}
 QComboBox QAbstractItemView {{ border: 1px solid {faint}; selection-background-color: {accent}; }}
+QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {muted}; border-radius: 4px; }}
+QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
+QCheckBox::indicator:disabled {{ background: {faint}; border-color: {faint}; }}
 QSplitter::handle {{ background: transparent; }}
 """
 
@@ -230,4 +233,4 @@ def apply(theme: Theme) -> None:
     assert isinstance(application, QApplication)
     application.setFont(font())
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**vars(theme), arrow=(ASSETS / "down.svg").as_posix()))
+    application.setStyleSheet(_STYLE.format(**vars(theme), assets=ASSETS.as_posix()))

@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.errors import InputError
@@ -38,7 +37,6 @@ FAMILIES = {
     },
 }
 MODULES = {name: module for family in FAMILIES.values() for name, module in family.items()}
-MODULES = {k: v for k, v in MODULES.items() if (s := find_spec(f"{__name__}.{v}")) and s.origin}
 
 
 @cache

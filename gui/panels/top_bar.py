@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.algorithms import FAMILIES, MODULES, algorithm_named
+from engine.algorithms import FAMILIES, algorithm_named
 from gui import theme
 from gui.canvas.canvas import Tool
 from gui.canvas.class_bar import ClassBar
@@ -60,7 +60,7 @@ class TopBar(QWidget):
             title = self.menu.addAction(heading)
             title.setEnabled(False)
             title.setFont(theme.font(11, bold=True))
-            for name in filter(MODULES.__contains__, family):
+            for name in family:
                 algorithm = algorithm_named(name)
                 action = self.menu.addAction(algorithm.title)
                 action.setToolTip(algorithm.summary)

@@ -1,7 +1,5 @@
 """The tabs along the top. Each but Train is imported and built when it is first opened."""
 
-from importlib.util import find_spec
-
 TRAIN, COMPARE = "Train", "Compare"
 # The title, and the module whose WORKSPACE it is.
 MODULES = {
@@ -12,4 +10,3 @@ MODULES = {
     "Tune": "tune",
     COMPARE: "compare",
 }
-MODULES = {k: v for k, v in MODULES.items() if find_spec(f"{__name__}.{v}")}
