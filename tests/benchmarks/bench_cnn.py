@@ -1,6 +1,7 @@
 """An epoch of the CNN through the timeline, against a bare torch loop on the same model."""
 
 import math
+from dataclasses import replace
 
 import torch
 from torch.nn.functional import cross_entropy
@@ -8,6 +9,7 @@ from torch.nn.functional import cross_entropy
 from engine.algorithms.cnn.images import design_of, images_of
 from engine.data.catalogue import load_data
 from engine.data.editing import sample_rows
+from engine.data.preparation import Preparation
 from engine.deep.library import tensor
 from engine.session import Session
 from tests.benchmarks.bench_clustering import best_ms
@@ -16,7 +18,7 @@ ROUNDS = 7
 
 
 def measure() -> list[dict]:
-    dataset = sample_rows(load_data("mnist"), 1200)
+    dataset = replace(sample_rows(load_data("mnist"), 1000), preparation=Preparation())
     session = Session("cnn", dataset, {"augment": False})
     timeline, job = session.timeline, session.timeline.first.job
     design = design_of(job)
@@ -35,6 +37,8 @@ def measure() -> list[dict]:
     def ours():
         timeline.forward(math.inf, step=timeline.stop.state.step + 1)
 
+    timeline.forward(math.inf, seconds=5)  # until history is full, as it is for most of a run
+    ours()  # to the end of the epoch under way
     times = [(best_ms(ours, 1), best_ms(bare, 1)) for _ in range(ROUNDS)]
     ours_ms, peer_ms = map(min, zip(*times, strict=True))
     work = f"CNN epoch, {len(images):,} images of 28 x 28"

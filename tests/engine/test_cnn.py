@@ -39,7 +39,7 @@ VIEWS |= dict.fromkeys(("draw", "mistakes"), View(430, 230, fine=True))
 
 @pytest.fixture(scope="module")
 def trained():
-    return run("cnn", load_data("mnist"), 4)
+    return run("cnn", load_data("mnist"))
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,7 @@ def test_the_cnn_beats_the_dense_network_most_on_shifted_digits(trained):
         [survey(job, weights, 300, shift, rival=rival).accuracy for shift in (0, 3)]
         for rival in (False, True)
     )
-    assert dense[0] > 0.85 and cnn[1] - dense[1] > cnn[0] - dense[0] + 0.05 > 0.05
+    assert dense[0] > 0.8 and cnn[1] - dense[1] > cnn[0] - dense[0] + 0.05 > 0.05
 
 
 def test_a_mistake_in_the_gallery_can_be_followed(trained):
@@ -90,7 +90,7 @@ def test_a_mistake_in_the_gallery_can_be_followed(trained):
 
 
 def test_training_is_torch_s_own_adam_on_a_plain_network(digits):
-    session = run("cnn", digits, 0, layers=("conv4x3", "pool2", "dense8"))
+    session = run("cnn", digits, 0, layers=("conv4x3", "pool2", "dense8"), batch_size=32)
     job, start = session.moment().job, session.moment().state
     convolve = nn.Conv2d(1, 4, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten()
     plain = nn.Sequential(*convolve, nn.Linear(64, 8), nn.ReLU(), nn.Linear(8, 10))
@@ -153,7 +153,7 @@ def test_without_a_split_the_accuracy_is_called_training_accuracy(digits, capsys
     ("changes", "words"),
     [
         ({"layers": ("pool4", "pool4", "pool2")}, "only 1 × 1"),
-        ({"layers": ("conv32x3", "dense256")}, "6,451,124 weights"),
+        ({"layers": ("conv32x3", "dense256")}, "6,438,404 weights"),
         ({"layers": ("conv32x3",) * 2, "batch_size": 1024}, "activations"),
     ],
 )

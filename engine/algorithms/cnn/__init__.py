@@ -64,7 +64,7 @@ class Cnn(DeepAlgorithm[CnnSettings]):
         return job.settings.learning_rate
 
     def smaller(self, job: CnnJob) -> tuple[Fix, ...]:
-        return (Fix("Use the usual sizes", {**USE_USUAL.changes, "batch_size": 32}),)
+        return (Fix("Use the usual sizes", {**USE_USUAL.changes, "batch_size": 50}),)
 
     def parts(self, job: CnnJob) -> int:
         return batch_count(len(job.data), job.settings.batch_size)

@@ -43,15 +43,15 @@ def full_ink(data: Data) -> float:
 def images_of(job: CnnJob, x: Floats) -> Singles:
     """Rows as (images, 1, height, width)."""
     layout = job.dataset.layout
-    pixels = (x / full_ink(job.data)).clip(-BRIGHTEST, BRIGHTEST)
-    return pixels.astype(np.float32).reshape(-1, 1, layout.height, layout.width)
+    pixels = np.empty(x.shape, dtype=np.float32)
+    with np.errstate(over="ignore"):
+        np.divide(x, full_ink(job.data), out=pixels)
+    return pixels.clip(-BRIGHTEST, BRIGHTEST, pixels).reshape(-1, 1, layout.height, layout.width)
 
 
 def judged(job: CnnJob) -> tuple[Data, str]:
-    """The images that the model is scored on, and what to call them."""
-    if job.data.validation:
-        return job.data.validation, "validation"
-    return (job.data.test, "test") if job.data.test else (job.data, "training")
+    """The images that the model is scored on, and their name. Test images stay covered."""
+    return (job.data.validation, "validation") if job.data.validation else (job.data, "training")
 
 
 @dataclass(frozen=True, eq=False)

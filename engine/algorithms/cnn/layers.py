@@ -17,7 +17,7 @@ USE_USUAL = Fix("Use the usual layers", {"layers": USUAL_LAYERS})
 MOST_LAYERS = 6
 MOST_UNITS = {"conv": 32, "dense": 256}
 SIZES = {"conv": (1, 3, 5, 7), "pool": (2, 3, 4)}
-RIVAL_UNITS = 32  # in the hidden layer of the dense network that the CNN is compared with
+RIVAL_UNITS = 16  # gives the dense network about as many weights as the usual CNN
 
 Shape = tuple[int, int, int]  # maps, rows, columns; a dense layer's maps are single numbers
 
@@ -133,7 +133,10 @@ class Design(Blueprint):
 
         def module(layer: Layer, shape: Shape) -> nn.Module:
             if layer.kind == "conv":
-                return nn.Conv2d(shape[0], layer.units, layer.size, padding=layer.size // 2)
+                filters = nn.Conv2d(shape[0], layer.units, layer.size, padding=layer.size // 2)
+                if shape[0] > 1:  # He's larger start keeps the deeper filters from dying
+                    nn.init.kaiming_normal_(filters.weight)
+                return filters
             if layer.kind == "pool":
                 return nn.MaxPool2d(layer.size)
             return nn.Linear(layer.inputs(shape), layer.units)

@@ -49,7 +49,7 @@ def draw_filters(moment: CnnMoment, view: View) -> Scene:
         first = [[left, area.top], [left + zoom * design.layers[index].size, area.bottom]]
         marks.append(Boxes(first + edges[:, None, None] * (1, 0), "faint", radius=0))
         top += 22 + height
-    caption = "The weights that slide over the maps. They start as noise and learn edges."
+    caption = "The weights that slide over the maps. They start as noise and are learnt."
     if slopes is not None:
         caption = "Now the gradient: how the loss would change with each weight."
     legend = [Key("positive", "plus", "circle"), Key("negative", "minus", "circle")]

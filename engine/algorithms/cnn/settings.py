@@ -22,7 +22,7 @@ class CnnSettings(Unscaled):
         float,
         Field(gt=0, le=1000),
         Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
-    ] = 0.005
+    ] = 0.003
     dropout: Annotated[
         float,
         Field(ge=0, lt=1),
@@ -52,7 +52,7 @@ class CnnSettings(Unscaled):
         int,
         Field(ge=1, le=1024),
         Ui("Batch size", "How many images share each update.", "live", (4, 128), True, True),
-    ] = 32
+    ] = 50
     drawing: Annotated[
         Drawing,
         Field(max_length=MOST_DABS),

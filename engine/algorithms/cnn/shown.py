@@ -109,7 +109,7 @@ def _subject(moment: CnnMoment) -> tuple[Singles, str, str | None]:
         habit = habit_of(job.data, job.dataset.layout)
         return drawn_image(settings.drawing, habit), "your drawing", None
     wanted = settings.image or (moment.selected("point") or (0,))[0]
-    parts = (part for part in (job.data, job.data.validation, job.data.test) if part)
+    parts = (part for part in (job.data, job.data.validation) if part)
     found = ((part, row) for part in parts if (row := part.find(wanted)) is not None)
     usual = judged(job)[0]
     data, row = next(found, (usual, len(usual) // 3))

@@ -33,7 +33,7 @@ class Survey:
     """How the model does on some of the images that it is judged by."""
 
     data: Data
-    kind: str  # "validation", "test" or "training"
+    kind: str  # "validation" or "training"
     rows: Ints
     chances: Floats  # (rows, classes)
 
