@@ -3,7 +3,8 @@
 import statistics
 from time import perf_counter
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.algorithms import algorithm_named
@@ -69,16 +70,54 @@ class Stage:
         return taken
 
     def play(self, seconds=2.0, flat_out=True):
-        """Milliseconds between new frames while playing."""
-        self.window.bar.speed.setValue(len(PACES) - (1 if flat_out else 2))
-        self.window.commands["play"].trigger()
+        """Milliseconds between new frames while playing. A run that ends is played again."""
+        window, play = self.window, self.window.commands["play"].trigger
+        window.bar.speed.setValue(len(PACES) - (1 if flat_out else 3))
+        play()
         self.rest(0.3)
         self.painted.clear()
-        self.rest(seconds)
+        until = perf_counter() + seconds
+        while perf_counter() < until or len(self.painted) < 3:
+            if window.conductor.idle:
+                play()
+            self.rest(0.002)
         gaps = self.gaps()
-        self.window.commands["start"].trigger()
+        window.commands["start"].trigger()
         self.settle()
         return gaps
+
+    def scrub(self):
+        """Milliseconds from each move along the curve until its frame is painted."""
+        scrubber, furthest = self.window.bar.scrubber, self.window.frame.track.furthest
+        xs = [scrubber.x_of(furthest * (i * 0.618 % 1)) for i in range(1, 21)]
+        return self._follow(scrubber, [QPoint(round(x), 40) for x in xs])
+
+    def drag(self):
+        """The same while a point is dragged, where the canvas has points."""
+        canvas = self.window.canvas
+        points = [mark for mark in canvas.scene.marks if mark.pick == "point"]
+        if not points or canvas.scene.click or not self.window.controller.has_points:
+            return []
+        x, y = canvas.mapping.pixels(points[0].xy[0]).round().astype(int).tolist()
+        self.window.commands["move"].trigger()
+        return self._follow(canvas, [QPoint(x + 5 * i, y + 2 * i) for i in range(21)])
+
+    def _follow(self, widget, path, seconds=3.0):
+        QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=path[0])
+        self.settle()
+        times, until = [], perf_counter() + seconds
+        for pixel in path[1:]:
+            began = perf_counter()
+            QTest.mouseMove(widget, pixel)
+            self.wait(
+                lambda: self.window.conductor.idle and self.window.canvas.scene is self._shown
+            )
+            times.append(1000 * (perf_counter() - began))
+            if perf_counter() > until:
+                break
+        QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=path[-1])
+        self.settle()
+        return times
 
     def gaps(self):
         return [1000 * (b - a) for a, b in zip(self.painted, self.painted[1:], strict=False)]
