@@ -61,7 +61,9 @@ class TimelineBar(Card):
         step, _, part = (track.where if track else "").partition(" · ")
         self.where.show_text(step)
         phase = frame.phases[frame.phase] if track else ""
-        self._detail.show_text(f"{part} · {phase}" if part else phase)
+        if phase == step_name:  # "try 12" needs no "try" under it
+            phase = ""
+        self._detail.show_text(" · ".join(filter(None, (part, phase))))
         parts = track.parts if track else 1
         self._pace.show_text(PACES[pace].describe(step_name, algorithm.part_name, parts))
         if playing != self._playing:

@@ -98,6 +98,8 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
             f"Learn “{data.classes[following]}”", {"positive": following + 1}, command="reset"
         )
         others = (other,) * many
+        rest = data.classes[_negative_class(state, job)]
+        scoring = f" In predictions and scores, “the rest” counts as “{rest}”." * many
         if state.status == "cycling":
             return Notice(
                 _cycle(state, job) + f" No {line} separates {sides}; a hidden layer can do more.",
@@ -112,7 +114,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
                     f"A whole epoch without a mistake: after {counted(state.updates, 'update')}, "
                     f"this {line} separates {sides}."
                 )
-            return Notice(text, others, trouble=False)
+            return Notice(text + scoring, others, trouble=False)
         if state.fresh >= DOUBT_AFTER * len(data) and state.last_mistakes:
             return Notice(
                 f"There are still mistakes after {DOUBT_AFTER} epochs and more. Either no {line} "
@@ -121,10 +123,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
                 (NETWORK, *others),
             )
         if many and not state.fresh:
-            text = (
-                f"A perceptron has only two answers, so it learns to tell {sides}. "
-                f"Where a class must be named, −1 is “{data.classes[_negative_class(state, job)]}”."
-            )
+            text = f"A perceptron has only two answers, so it learns to tell {sides}.{scoring}"
             return Notice(text, others, trouble=False)
         return None
 
