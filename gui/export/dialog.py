@@ -28,7 +28,7 @@ from gui.tasks import Task, run_task
 from gui.widgets import column, holder, label, row
 
 SETTLE_MS = 120  # after a change, before the preview follows
-PREVIEWED = 20_000  # characters of a table
+PREVIEWED, CUT = 50_000, "\n…"  # characters of a text, and what stands for the rest
 FOLDER = "export folder"
 
 
@@ -124,7 +124,8 @@ class ExportDialog(QDialog):
             self.proof.image = preview
             self.proof.update()
         self.pages.setCurrentWidget(self.text if isinstance(preview, str) else self.proof)
-        self.copy.setEnabled(self.options.order.kind in ("picture", "latex", "script"))
+        picture = self.options.order.kind == "picture"
+        self.copy.setEnabled(not preview.endswith(CUT) if isinstance(preview, str) else picture)
         self.save.setEnabled(True)
 
     def _show_problem(self, error: InputError) -> None:
@@ -191,8 +192,8 @@ def _preview_of(
         text = ""
         for piece in written(revive(offer.snapshot), order.kind, progress):
             text += piece
-            if len(text) > PREVIEWED and order.kind in ("data", "history"):
-                return text[:PREVIEWED].rpartition("\n")[0] + "\n…"
+            if len(text) > PREVIEWED:
+                return text[:PREVIEWED].rpartition("\n")[0] + CUT
         return text
     if shown:
         layout = making.picture_layout(shown, order)

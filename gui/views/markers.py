@@ -14,7 +14,7 @@ from gui.views.images import indexed
 from gui.views.mapping import Mapping, as_qt
 
 MOST_SHAPES = 2500
-MOST_VECTORS = 20_000  # in an exported drawing
+MOST_VECTORS = 5000  # in an exported drawing
 SHAPE_NAMES = (
     *("circle", "triangle", "square", "diamond", "wedge", "plus", "pentagon", "cross", "star"),
 )
