@@ -23,6 +23,8 @@ from engine.session import Session
 from engine.tuning.board import Board, can_tune, score_of
 from engine.tuning.plan import Plan
 
+AT_REST = View(fine=True)  # figures taken on a sample are as thorough as the window's
+
 
 class Figures:
     """Each is worked out when first asked for. The session must stand still meanwhile."""
@@ -79,7 +81,7 @@ class Figures:
         algorithm = session.algorithm
         panels = algorithm.panels_for(session.settings, session.dataset)
         keys = [CANVAS.key, *(each.key for each in panels if each.title == panel)]
-        return [algorithm.draw(key, moment, View()) for key in keys], algorithm.explain(moment)
+        return [algorithm.draw(key, moment, AT_REST) for key in keys], algorithm.explain(moment)
 
     def _curves(self) -> list[list[float]]:
         """The heights of the points of each curve in the panel."""

@@ -9,7 +9,7 @@ from engine.lessons.figures import Figures
 from engine.lessons.lesson import Setup, Stop
 from engine.lessons.phrases import Scope, number_in, worded
 from engine.lessons.reading import Lesson, MistakeError, Place, blamed
-from engine.lessons.staging import stage
+from engine.lessons.staging import restage, stage
 from engine.session import Session
 
 AFTER = "after"  # the first word of a path into the solution
@@ -35,13 +35,22 @@ class Ready:
     solved: Staged | None  # None if the answer changes nothing on screen
     answer: float | None  # to a `number` task, in the units in which it is typed
 
+    @property
+    def told(self) -> str:
+        """The answer in words, for a student who asks to be shown."""
+        if self.answer is not None:
+            return f"Answer: {worded(self.answer)}{'%' * self.stop.number.endswith(':%')}."
+        return f"Answer: {self.stop.right}." if self.stop.choices else "Like this."
+
     def accepts(self, typed: str) -> bool | None:
         """Whether a typed number is right; None if it is no number."""
         percent = self.stop.number.endswith(":%")
-        number = number_in(typed.strip().removesuffix("%") if percent else typed)
-        if number is None or self.answer is None:
+        text = typed.strip().removesuffix("%") if percent else typed
+        # The comma in 1,633 parts thousands for one student and decimals for another.
+        numbers = [n for n in map(number_in, (text, text.replace(",", "."))) if n is not None]
+        if not numbers or self.answer is None:
             return None
-        return abs(number - self.answer) <= self.stop.within + 1e-9
+        return any(abs(number - self.answer) <= self.stop.within + 1e-9 for number in numbers)
 
     def achieved(self, session: Session) -> bool:
         """Whether the live simulator meets the conditions of an `until` task."""
@@ -61,10 +70,14 @@ def ready(
     stop, here = lesson.stops[index], ("stop", index)
     layers: Layers = {("experiment",): lesson.contents.experiment, (*here, "setup"): stop.setup}
     start = _staged(lesson, layers, progress)
-    changes: dict[str, Layers] = {name: {(*here, "also", name): setup} for name, setup in stop.also.items()}
+    changes: dict[str, Layers] = {
+        name: {(*here, "also", name): setup} for name, setup in stop.also.items()
+    }
     if stop.solution.model_fields_set:
         changes[AFTER] = {(*here, "solution"): stop.solution}
-    others = {name: _staged(lesson, layers | more, progress) for name, more in changes.items()}
+    others = {
+        name: _staged(lesson, layers | more, progress, start) for name, more in changes.items()
+    }
     with _placed(lesson, here):
         own = Figures(start.session, start.setup, progress)
         figures = {k: Figures(v.session, v.setup, progress) for k, v in others.items()}
@@ -90,13 +103,17 @@ def rehearse(lesson: Lesson, progress: Progress = lambda _: None) -> None:
         ready(lesson, index, report, check=True)
 
 
-def _staged(lesson: Lesson, layers: Layers, progress: Progress) -> Staged:
+def _staged(
+    lesson: Lesson, layers: Layers, progress: Progress, like: Staged | None = None
+) -> Staged:
+    """Training is not repeated if the run is that of `like`."""
     setup = Setup()
     for layer in layers.values():
         setup = setup.then(layer)
     try:
         with _own_faults():
-            return Staged(setup, stage(setup, lesson.path.parent, progress))
+            copy = like and restage(like.session, like.setup, setup)
+            return Staged(setup, copy or stage(setup, lesson.path.parent, progress))
     except MistakeError as error:
         raise lesson.mistake(_place_of(error, layers), str(error)) from None
 

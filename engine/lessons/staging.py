@@ -9,6 +9,8 @@ import numpy as np
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import AnyAlgorithm
 from engine.commands.columns import with_roles
+from engine.comparing.comparison import twin_of
+from engine.comparing.starts import starts_for
 from engine.data.catalogue import data_names, dataset_of, load_with_notes
 from engine.data.dataset import Dataset, Task
 from engine.data.editing import add_points
@@ -27,6 +29,7 @@ from engine.timeline.timeline import Timeline
 from engine.tuning.plan import Plan
 
 SLICE_SECONDS = 0.1  # between reports of progress
+LOOKS = {"settings", "select", "tab", "panel", "tool", "speed", "uncover"}
 
 
 def stage(setup: Setup, folder: Path, progress: Progress = lambda _: None) -> Session:
@@ -49,12 +52,30 @@ def stage(setup: Setup, folder: Path, progress: Progress = lambda _: None) -> Se
         algorithm.name, _with_points(dataset, setup, task), setup.settings, setup.seed
     )
     session.axes = telling_axes(session.dataset, task)
-    with blamed("drag"):
-        for drag in setup.drag:
-            session.drag(Focus(drag.kind, drag.key), drag.to)
     if session.running is None:
         raise MistakeError(str(session.problem), "data")
     _go(session.running, setup, progress)
+    with blamed("drag"):
+        for drag in setup.drag:
+            session.drag(Focus(drag.kind, drag.key), drag.to)
+    return _viewed(session, setup)
+
+
+def restage(session: Session, old: Setup, new: Setup) -> Session | None:
+    """A copy that is looked at in another way; None if `new` needs a run of its own."""
+    changed = {key for key, value in new if value != getattr(old, key)}
+    declared = session.settings.declared()
+    settings = {k: v for k, v in new.settings.items() if v != old.settings.get(k)}
+    only_views = all(key in declared and declared[key].effect == "view" for key in settings)
+    if changed - LOOKS or not only_views or old.settings.keys() - new.settings.keys():
+        return None
+    twin = twin_of(session)
+    with blamed("settings"):
+        twin.change(settings)
+    return _viewed(twin, new)
+
+
+def _viewed(session: Session, setup: Setup) -> Session:
     _check_panel(session, setup)
     if setup.uncover:
         session.uncover()
@@ -114,8 +135,6 @@ def _check_panel(session: Session, setup: Setup) -> None:
     panels = session.algorithm.panels_for(session.settings, session.dataset)
     titles = {"Train": tuple(panel.title for panel in panels), "Evaluate": PAGES}
     if setup.tab == "Compare":
-        from engine.comparing.starts import starts_for
-
         starts = starts_for(session.algorithm, session.settings, session.dataset, session.seed)
         titles["Compare"] = tuple(start.title for start in starts)
     _among(setup.panel, (titles | {"Prepare": tuple(STEPS)}).get(setup.tab, ()), "panel")

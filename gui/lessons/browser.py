@@ -135,7 +135,9 @@ class Browser(QDialog):
         finished = sum(tile.finished for tile in tiles)
         self.count.setText(f"{finished} of {len(tiles)} lessons finished")
         self.forget.setEnabled(any(tile.done for tile in tiles))
-        self.go.setText(f"{'Go on with' if self._next.done else 'Start'} “{self._next.lesson.title}”")
+        self.go.setText(
+            f"{'Go on with' if self._next.done else 'Start'} “{self._next.lesson.title}”"
+        )
 
     def _choose(self, tile: Tile) -> None:
         self.accept()

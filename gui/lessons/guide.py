@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from gui.window import Window
 
 CHECK_SECONDS = 0.2  # between looks at a run that is playing
+CHECK_SHARE = 0.1  # of its time, at most
 
 Visit = tuple[Lesson, int, Ready]
 
@@ -48,7 +49,7 @@ class Guide(QObject):
         card = self.card
         card.answered.connect(self._judge)
         card.hint.clicked.connect(lambda: self.stop and card.remark(self.stop.stop.hint))
-        card.show_me.clicked.connect(lambda: self._reveal("Here is the answer."))
+        card.show_me.clicked.connect(lambda: self.stop and self._reveal(self.stop.told))
         card.onward.clicked.connect(lambda: self.go(self.index + 1))
         card.back.clicked.connect(lambda: self.go(self.index - 1))
         card.again.clicked.connect(lambda: self.go(self.index))
@@ -99,10 +100,11 @@ class Guide(QObject):
             return request
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
-            if not playback.moving or perf_counter() >= self._due:
+            began = perf_counter()
+            if not playback.moving or began >= self._due:
                 if stop.achieved(session):
                     self._achieved.emit(stop)
-                self._due = perf_counter() + CHECK_SECONDS
+                self._due = began + max(CHECK_SECONDS, (perf_counter() - began) / CHECK_SHARE)
             return request.reporter(session, playback, frame) if request.reporter else Report(frame)
 
         return replace(request, reporter=report)

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMargins, QPoint, QRectF, Qt, QTimer
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui import theme
 from gui.panels.settings_form import SettingsForm
 from gui.panels.step_panel import Working
+from gui.theme import GAP
 from gui.views.scene_view import SceneView
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Spotlight(QWidget):
         super().__init__(window)
         self._window, self._name = window, ""
         self._opened = False
+        self._unfolded: tuple[SettingsForm, QWidget] | None = None  # to be folded again
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._timer = QTimer(self, interval=FOLLOW_MS)
         self._timer.timeout.connect(self._follow)
@@ -32,7 +34,9 @@ class Spotlight(QWidget):
 
     def point_at(self, name: str) -> None:
         """`name` is a stop's `watch`; an empty one puts the ring away."""
-        self._name, self._opened = name, False
+        if self._unfolded and not self._unfolded[1].isHidden():
+            self._unfolded[0].more.click()
+        self._name, self._opened, self._unfolded = name, False, None
         self.hide()
         if name:
             self._timer.start()
@@ -57,17 +61,24 @@ class Spotlight(QWidget):
         target = self.target
         if target and not self._opened:
             self._bring_out(target)
-        seen = target.visibleRegion().boundingRect() if target and target.isVisible() else None
-        if not target or not seen:
+        if not (self._opened and target and target.isVisible() and (seen := self._seen_of(target))):
             self.hide()
             return
-        box = seen.translated(target.mapTo(self._window, QPoint())) + QMargins(4, 4, 4, 4)
+        box = seen + QMargins(GAP + 2, GAP + 1, GAP + 2, GAP + 1)
         if box != self.geometry() or self.isHidden():
             self.setGeometry(box)
             inside = self.rect() - QMargins(BAND, BAND, BAND, BAND)
             self.setMask(QRegion(self.rect()) - QRegion(inside))
             self.show()
             self.raise_()
+
+    def _seen_of(self, widget: QWidget) -> QRect:
+        """The part that is not scrolled out of sight, in the window's pixels."""
+        box, parent = (
+            QRect(widget.mapTo(self._window, QPoint()), widget.size()),
+            widget.parentWidget(),
+        )
+        return box & self._seen_of(parent) if parent else box
 
     def _bring_out(self, target: QWidget) -> None:
         """Unfold a setting and, once it has been laid out, scroll to it."""
@@ -78,6 +89,7 @@ class Spotlight(QWidget):
         drawer = target.parentWidget()
         if form and drawer and drawer.isHidden():
             form.more.click()
+            self._unfolded = form, drawer
             return
         if form and isinstance(side, QScrollArea):
             side.ensureWidgetVisible(target)

@@ -1,0 +1,164 @@
+import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QMessageBox
+
+from engine.lessons import bundled_lessons
+from tests.engine.test_lessons import EXAMPLE, written
+
+LESSONS = bundled_lessons()
+
+
+class Student:
+    def __init__(self, app):
+        self.app, self.window, self.entrance = app, app.window, app.window.lessons
+
+    @property
+    def guide(self):
+        return self.entrance.guide
+
+    @property
+    def card(self):
+        return self.guide.card
+
+    @property
+    def words(self):
+        return self.card.words.toPlainText()
+
+    def arrive(self):
+        self.app.until(lambda: not self.guide.busy)
+        self.app.activate()
+        self.app.settle()
+
+    def open(self, path):
+        self.window.files.open(path)
+        self.arrive()
+
+    def press(self, button):
+        self.app.click(button)
+        self.arrive()
+
+    def rings(self, widget):
+        ring = self.guide.spotlight
+        self.app.until(ring.isVisible)
+        return ring.geometry().contains(self.box(widget))
+
+    def box(self, widget):
+        return QRect(widget.mapTo(self.window, QPoint()), widget.size())
+
+    def answer_box(self, button):
+        box = self.window.findChild(QMessageBox)
+        self.app.click(box.button(button))
+        self.app.until(lambda: not self.window.findChild(QMessageBox))
+        self.arrive()
+
+
+@pytest.fixture
+def student(launch):
+    return Student(launch("k-means"))
+
+
+def test_a_lesson_from_the_browser_to_its_end(student):
+    app, entrance = student.app, student.entrance
+    app.click(entrance.button)
+    student.press(entrance.browser.tiles["gradient-descent"])
+    card = student.card
+    assert student.rings(app.canvas) and app.frame.algorithm.name == "linear-regression"
+
+    app.type_into(card.box, "many")
+    assert "Type a number" in student.words
+    app.type_into(card.box, "5")
+    assert "Not “5”" in student.words and not student.guide.solved
+    app.type_into(card.box, "27")
+    assert "Right." in student.words and app.frame.phases[app.frame.phase] == "loss"
+
+    student.press(card.onward)
+    app.click(card.hint)
+    assert "0 − 0.01 × (−44)" in student.words and student.rings(app.train.step)
+    app.click(card.show_me)
+    assert "Answer: 0.44." in student.words and "0.44" in app.working
+
+    app.keys("Ctrl+PgDown")
+    app.until(lambda: student.guide.index == 2)
+    app.keys("Right")
+    assert not student.guide.solved
+    app.keys("End")
+    app.until(lambda: "Done." in student.words)
+    app.click(card.onward)
+    assert card.isHidden() and student.guide.spotlight.isHidden()
+    assert entrance.browser.isVisible() and entrance.browser.tiles["gradient-descent"].finished
+
+
+def test_progress_is_remembered_until_it_is_forgotten(student, launch):
+    student.open(LESSONS["learning-rate"])
+    app, (wrong, _, right) = student.app, student.card.choices
+    app.click(wrong)
+    assert not student.guide.solved
+    app.click(right)
+    assert "exploding" in app.banner
+
+    later = Student(launch("k-means"))
+    later.open(LESSONS["learning-rate"])
+    scaling = later.app.train.side.form.controls["scaling"]
+    assert later.guide.index == 1 and later.rings(scaling)
+    later.app.keys("L")
+    browser = later.entrance.browser
+    assert browser.tiles["learning-rate"].done == {0}
+    later.app.click(browser.forget)
+    assert not browser.tiles["learning-rate"].done
+
+
+def test_the_first_start_offers_the_first_lesson_once(student, launch):
+    student.window.files.start(None)
+    student.press(student.entrance.first)
+    assert student.guide.lesson.path == next(iter(LESSONS.values()))
+    later = launch("k-means").window
+    later.files.start(None)
+    assert later.lessons.offer.isHidden()
+
+
+def test_unsaved_work_is_asked_about_and_its_file_is_let_go(student, tmp_path):
+    app, keeper = student.app, student.window.files.keeper
+    keeper.save_to(tmp_path / "mine.chalk")
+    app.until(lambda: keeper.path and not keeper.saving)
+    app.click(app.canvas, app.pixel((-2.5, 2.5)))
+    rows = len(app.table)
+    student.window.files.open(LESSONS["first-steps"])
+    app.until(lambda: student.window.findChild(QMessageBox))
+    student.answer_box(QMessageBox.StandardButton.Cancel)
+    assert len(app.table) == rows and student.guide.lesson is None
+
+    student.window.files.open(LESSONS["first-steps"])
+    app.until(lambda: student.window.findChild(QMessageBox))
+    student.answer_box(QMessageBox.StandardButton.Discard)
+    assert keeper.path is None and student.card.isVisible()
+
+    app.keys("P")
+    app.click(app.canvas, app.pixel((2.5, 1.2)))
+    student.press(student.card.onward)  # the lesson's own points need no question
+    assert student.guide.index == 1
+
+
+def test_own_words_stay_text_and_a_mistake_changes_nothing(student, tmp_path):
+    student.open(written(tmp_path, EXAMPLE.replace("The line", "<b>The</b> &amp; line")))
+    assert "<b>The</b> &amp; line" in student.words
+    student.open(written(tmp_path, EXAMPLE.replace("ask =", "aks =", 1)))
+    assert "line 15: There is no key “aks”" in student.app.banner
+    assert "<b>The</b>" in student.words
+
+
+def test_the_lesson_covers_nothing_and_shows_when_presenting(student):
+    app, window = student.app, student.window
+    student.open(LESSONS["learning-rate"])
+    parts = app.canvas, app.train.side, app.train.model, app.train.step, window.bar
+    assert not any(student.box(student.card).intersects(student.box(part)) for part in parts)
+    assert (window.width(), window.height()) == (1280, 720)
+    app.open_tab("Prepare")
+    assert student.card.isVisible()
+    app.open_tab("Train")
+    app.keys("F5")
+    assert student.card.isVisible() and window.side.isVisible()  # the stop is about a setting
+    app.click(student.card.leave)
+    assert window.side.isHidden()
+    app.activate()
+    app.keys("F5")
+    assert window.side.isVisible()
