@@ -60,6 +60,11 @@ def rounded(value: float, digits: int) -> float:
     return float(f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}")
 
 
+def percent(share: float) -> str:
+    """To one decimal at most, but never rounded up to 100%, which means no mistake at all."""
+    return f"{min(round(100 * float(share), 1), 99.9 if share < 1 else 100):g}%"
+
+
 def sub(symbol: str, index: int) -> str:
     """A symbol with a subscript, such as w₂."""
     return symbol + str(index).translate(SUBSCRIPTS)

@@ -62,7 +62,7 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
         return frame, Answer(note=f"{session.algorithm.title} does not use the table.")
     if session.running is None:
         return frame, Answer(note="The prediction appears once there is a model.")
-    moment, algorithm = session.moment(), session.algorithm
+    moment, algorithm = session.on_screen(), session.algorithm
     job, data = moment.job, moment.job.data
 
     def predict(asked: range | tuple[tuple[int, str], ...]) -> tuple[Floats, Floats | None]:
@@ -84,9 +84,7 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
         return frame, Answer(note="These values are too large for the model.", rows=rows)
 
     verdict, note = _verdict(data, outputs[0]), ""
-    if moment.phase < len(moment.phases) - 1:
-        note = "By the model as it is after this step’s last phase."
-    elif frame.track and frame.track.at_start:
+    if frame.track and frame.track.at_start:
         note = "By the model as it is at the start of the run."
     if algorithm.canvas == CANVAS and (canvas := frame.scenes.get(CANVAS.key)):
         marks = _marks(data, moment.plane.project(x), outputs[0], verdict)

@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, plane_of
 from engine.errors import InputError
 from engine.evaluation.cover import TUNED, Cover
-from engine.evaluation.held_out import HeldOut
+from engine.evaluation.held_out import HeldOut, mentioning_held_out
 from engine.evaluation.scoring import loss_name
 from engine.explanation import Explanation
 from engine.jobs import make_job
@@ -38,6 +38,7 @@ class Track:
     where: str  # such as "epoch 12 · batch 3 of 25"
     at_start: bool
     ended: bool
+    trains: bool  # whether there is a step still to take
     checks: Checks = field(default_factory=Checks)  # empty without validation rows
     loss_name: str = ""  # what the checks measure
     best: int | None = None
@@ -147,7 +148,7 @@ class Session:
     def uncover(self) -> None:
         """Show the test rows and their score from now on."""
         if timeline := self.running:
-            self.cover.lift(self.algorithm.name, self.moment().job, timeline.stop.place)
+            self.cover.lift(self.algorithm.name, self.moment().job, timeline.shown.place)
 
     def reseed(self) -> None:
         """Draw a new start, even where the old one was fixed or placed by hand."""
@@ -208,6 +209,14 @@ class Session:
         phases, phase = timeline.phases, timeline.phase
         return Moment(job, state, phases, phase, plane, self.focus, self._views, self.pointer)
 
+    def on_screen(self) -> Moment[Any, Any]:
+        """The moment to score and predict with; not one to draw or explain.
+
+        Its state is the model as drawn, which in the middle of a part is not yet updated.
+        """
+        moment = self.moment()
+        return replace(moment, state=self.timeline.shown.state) if self.timeline else moment
+
     def _held_out(self, job: Job[Any]) -> HeldOut:
         covered = self.cover.look(job.dataset) is None
         if self._shown:
@@ -235,14 +244,17 @@ class Session:
         scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
         if CANVAS.key in scenes and algorithm.canvas == CANVAS:
             scenes[CANVAS.key] = self._held_out(moment.job).added_to(scenes[CANVAS.key], self.focus)
-        tuned = self.cover.watch(algorithm.name, moment.job, timeline.stop.place)
+        tuned = self.cover.watch(algorithm.name, moment.job, timeline.shown.place)
+        explanation = algorithm.explain(moment) if explained else Explanation(algorithm.summary)
+        if algorithm.canvas == CANVAS:
+            explanation = mentioning_held_out(explanation, moment)
         last = moment.phase == len(moment.phases) - 1 or moment.state.status == "running"
         return Frame(
             algorithm,
             moment.job.settings,
             moment.job.data.task,
             scenes,
-            algorithm.explain(moment) if explained else Explanation(algorithm.summary),
+            explanation,
             _notice(moment, timeline) if last else None,
             moment.phases,
             moment.phase,
@@ -293,6 +305,7 @@ def _track(timeline: Timeline) -> Track:
         where,
         at_start=stop.place == (0, 0) and not timeline.phase,
         ended=timeline.ended,
+        trains=state.status == "running",
         checks=timeline.checks,
         loss_name=loss_name(algorithm, stop.job),
         best=timeline.best,

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtGui import QGuiApplication
 
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import Notice
@@ -40,6 +41,7 @@ class Controller(QObject):
         self.settings: Settings = self.algorithm.settings()
         self.document = Document(load_data(self.algorithm.example))
         self.axes: Axes = None
+        self.fault = ""  # the report on the last unexpected exception
         self.drawn_class: Callable[[], int] = lambda: 0  # that new points get
         self._experiment = object()  # another for each one that is opened
         self._shown: tuple[object, Snapshot | None] = None, None
@@ -170,6 +172,8 @@ class Controller(QObject):
             self.change_settings(fix.changes)
         if fix.command == "example":
             self.load_example()
+        elif fix.command == "report":
+            QGuiApplication.clipboard().setText(self.fault)
         elif fix.command:
             self.tell(transport.INTENTS[fix.command])
 

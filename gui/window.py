@@ -16,6 +16,7 @@ from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
 from engine.data.editing import MOST_DRAWN_CLASSES, class_names
 from engine.errors import Fix
+from engine.explanation import Explanation
 from engine.scene.marks import CANVAS
 from engine.session import Frame, idle_canvas
 from engine.timeline.pace import PACES
@@ -64,7 +65,7 @@ class Window(QMainWindow):
         self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
-        self.hint, self._fault = HINT, ""
+        self.hint = HINT
         self._compiled: set[str] = set()
         self._painted = self._fine = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
@@ -173,9 +174,9 @@ class Window(QMainWindow):
         self.conductor.tell(lambda *_: None)  # a frame is due even if the run stands still
         self.tab_opened.emit()
 
-    def show_above(self, widget: QWidget) -> None:
-        """Put a widget above the canvas, or above the tab that has taken the canvas's room."""
-        self._columns[self.workspace.covers_canvas].insertWidget(0, widget)
+    def show_above(self, widget: QWidget, *, canvas: bool) -> None:
+        """Put a widget above the canvas, or else above the tab's own panels."""
+        self._columns[not canvas].insertWidget(0, widget)
 
     def _transport(self, name: str) -> None:
         self.hint, self._notice = "", None
@@ -272,6 +273,14 @@ class Window(QMainWindow):
         else:
             self.card.say("Loading compiled code. The first time takes a few seconds…")
             self._show_idle_canvas()
+        now = self.controller
+        if self.frame and self.frame.algorithm is not now.algorithm:  # none of it is true any more
+            summary = Explanation(now.algorithm.summary)
+            blank = Frame(now.algorithm, now.settings, now.task, {}, summary, None)
+            self.card.show_notice(self._notice)
+            self.bar.show_frame(blank, now.algorithm.pace_for(now.settings), playing=False)
+            self.train.step.chips.show_phases(blank.phases, blank.phase)
+            self.train.step.working.show_explanation(summary)
 
     def show_notice(self, notice: Notice) -> None:
         self._notice = notice
@@ -284,16 +293,14 @@ class Window(QMainWindow):
         print(trace, file=sys.stderr)
         system = f"Python {platform.python_version()} on {platform.platform()}"
         doing = f"{self.controller.algorithm.name} with {self.controller.settings}"
-        self._fault = f"Chalkstep, {system}\n{doing}\n\n{trace}"
+        self.controller.fault = f"Chalkstep, {system}\n{doing}\n\n{trace}"
         cause = trace.strip().splitlines()[-1][:160]
         self.show_notice(Notice(f"Something went wrong ({cause}). Your work is safe.", AFTER_FAULT))
 
     def _apply_fix(self, fix: Fix) -> None:
-        if fix.command == "report":
-            QApplication.clipboard().setText(self._fault)
-        else:
+        if fix.command != "report":
             self._notice = None
-            self.controller.apply_fix(fix)
+        self.controller.apply_fix(fix)
 
     def _show_reply(self, reply: Reply) -> None:
         track = reply.report and reply.report.frame.track

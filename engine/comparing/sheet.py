@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from engine.arithmetic import figure
+from engine.arithmetic import figure, percent
 from engine.comparing.comparison import Comparison
 from engine.comparing.run import Fork, Run
 from engine.comparing.starts import LABELS, in_words
@@ -117,7 +117,7 @@ class Scribe:
         if frame.task == "clustering" or not session.algorithm.reads:
             canvas = frame.scenes.get(CANVAS.key)
             return dict(canvas.facts[:MOST_FACTS]) if canvas else {}
-        key, known = (timeline.stop, frame.settings), self._scored.get(run.letter)
+        key, known = (timeline.shown, frame.settings), self._scored.get(run.letter)
         if known is None or (rescore and known[0] != key):
             known = self._scored[run.letter] = key, scores_of(session)
         return known[1]
@@ -125,7 +125,7 @@ class Scribe:
 
 def scores_of(session: Session) -> Scores:
     """On the training and validation rows. The test rows are never scored here."""
-    moment = session.moment()
+    moment = session.on_screen()
     job, losses, scores = moment.job, {}, {}
     for part, rows in (("training", job.data), ("validation", job.data.validation)):
         one = rows and scored(session.algorithm, moment.state, job, at_most(rows, MOST_ROWS))
@@ -137,7 +137,7 @@ def scores_of(session: Session) -> Scores:
         if rows.task == "regression":
             scores[f"{part} R²{sample}"] = _figure(one.metrics["r2"])
         else:
-            scores[f"{part} accuracy{sample}"] = f"{(one.predicted == one.rows.labels).mean():.1%}"
+            scores[f"{part} accuracy{sample}"] = percent((one.predicted == one.rows.labels).mean())
     return scores | losses
 
 

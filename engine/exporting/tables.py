@@ -95,6 +95,7 @@ def _verdicts(session: Session, progress: Progress) -> _Added:
                 added.fill("anomaly" if judged else name, data.rows, result[key])
         return added
 
+    model = session.on_screen().state
     batches: list[tuple[Ints, Floats]] = [(part.rows, part.x) for part in parts.values()]
     rest = np.setdiff1d(np.arange(len(table)), np.concatenate([rows for rows, _ in batches]))
     if len(rest):  # such as rows without a target
@@ -105,7 +106,7 @@ def _verdicts(session: Session, progress: Progress) -> _Added:
             progress((index + start / len(rows)) / len(batches))
             some = slice(start, start + ROWS_AT_ONCE)
             with np.errstate(all="ignore"):  # a diverging model may overflow
-                outputs = algorithm.predict(state, job, x[some])
+                outputs = algorithm.predict(model, job, x[some])
             if outputs is not None:
                 added.fill("predicted", rows[some], predictions(data, outputs))
     return added

@@ -11,8 +11,9 @@ from engine.saving.archive import Archive, Members, as_json, size_of
 from engine.saving.tables import require
 from engine.saving.values import Packer, Surroundings, arrays_within, unpack
 from engine.timeline.checkpoints import Stop
-from engine.timeline.events import Event
-from engine.timeline.timeline import Record, Segment, Timeline
+from engine.timeline.events import Event, Segment
+from engine.timeline.record import Record
+from engine.timeline.timeline import Timeline
 
 STATES = "cache/states.json"
 WAYPOINT_BYTES = 16_000_000  # no more checkpoints are added to a cache of this size

@@ -34,7 +34,8 @@ from engine.scene.marks import Focus
 from engine.session import Session
 from engine.timeline.checks import Checks
 from engine.timeline.events import Event
-from engine.timeline.timeline import Record, Timeline
+from engine.timeline.record import Record
+from engine.timeline.timeline import Timeline
 
 SLICE_SECONDS = 0.1  # between reports of progress
 DIFFERS = "The run was worked out again, and its model differs from the one that was saved."

@@ -9,7 +9,7 @@ from engine.data.plane import Axes
 from engine.scene.marks import Focus
 from engine.session import Session
 from engine.settings import Settings
-from engine.timeline.timeline import Record
+from engine.timeline.record import Record
 
 WAYPOINTS = 16
 

@@ -26,7 +26,7 @@ from engine.saving.recipe import (
 )
 from engine.saving.snapshot import Snapshot
 from engine.saving.tables import save_data
-from engine.timeline.timeline import Record
+from engine.timeline.record import Record
 
 
 def save_experiment(

@@ -94,7 +94,7 @@ class Scrubber(QWidget):
         curve_name, step_name = self._names
         curve_name = track.loss_name if len(track.checks) else curve_name
         title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
-        unstarted = "nothing to train" if track.ended else "press Space to train"
+        unstarted = "press Space to train" if track.trains else "nothing to train"
         reach = f"0 to {int(span):,}" if track.furthest else unstarted
         writer = Writer(painter, TEXT_SIZE)
         painter.setPen(theme.colour("muted"))

@@ -102,7 +102,7 @@ class Tune(Workspace):
         if not self.results:
             return None
         kept = Saved(algorithm=self._algorithm, plan=self.plan, results=self.results)
-        return kept.model_dump(mode="json")
+        return kept.model_dump(mode="json", exclude={"plan": {"scaling"}})
 
     def restore(self, saved: Any) -> None:
         self._cancel()
@@ -236,7 +236,7 @@ class Tune(Workspace):
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
-        self.controller.noticed.emit(Notice(str(error)))
+        self.controller.noticed.emit(Notice(str(error), error.fixes))
 
     def _cancel(self) -> None:
         if self._task:

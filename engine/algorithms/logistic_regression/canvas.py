@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.algorithms.logistic_regression.models import LogisticMoment, chances, scores
 from engine.algorithms.logistic_regression.subject import output_styles, shown_params, subject_of
-from engine.arithmetic import figure
+from engine.arithmetic import figure, percent
 from engine.arrays import Floats
 from engine.scene.canvas import (
     GRID_CELLS,
@@ -74,8 +74,7 @@ def draw_canvas(moment: LogisticMoment, view: View) -> Scene:
             marks += _boundaries(moment, view, given, min(cells, 1500))
             legend.append(Key("one model’s boundary", "muted", "dashed"))
         misses = model(data.x[::stride]).argmax(axis=1) != data.labels[::stride]
-        accuracy = np.count_nonzero(~misses) * 1000 // len(misses) / 10  # 100% means no mistake
-        facts.append(("accuracy", "about " * (stride > 1) + f"{accuracy:g}%"))
+        facts.append(("accuracy", "about " * (stride > 1) + percent((~misses).mean())))
         if any(own.any() for own in params):
             wrong = misses if stride == 1 else None
         else:

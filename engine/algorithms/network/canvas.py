@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.algorithms.network.spot import NetworkMoment, Spot, affordable_rows, model_of, spot_of
-from engine.arithmetic import figure
+from engine.arithmetic import figure, percent
 from engine.arrays import Bools
 from engine.scene.canvas import (
     GRID_CELLS,
@@ -82,6 +82,4 @@ def _scores(
         error = np.sqrt(np.mean((guesses - data.y[rows]) ** 2))
         return [*facts, ("RMSE", about + figure(error, 3))], None
     wrong = guesses.argmax(axis=1) != data.labels[rows]
-    # Rounded down, so that 100% means no mistake at all.
-    accuracy = np.count_nonzero(~wrong) * 1000 // len(wrong) / 10
-    return [*facts, ("accuracy", f"{about}{accuracy:g}%")], wrong if exact else None
+    return [*facts, ("accuracy", about + percent((~wrong).mean()))], wrong if exact else None
