@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.algorithms.contract import Edit
-from engine.arrays import Floats, Ints
+from engine.arithmetic import figure
+from engine.arrays import Bools, Floats, Ints
 from engine.data.table import Table
 from engine.settings import Settings
 
@@ -25,13 +26,13 @@ class Patch:
         if old is new:
             return None
         # A row of `new` differs if `old` lacks its id or holds other values under it.
-        source = np.searchsorted(old.ids, new.ids).clip(max=len(old) - 1)
-        differs = old.ids[source] != new.ids
-        kept = np.zeros(len(old), dtype=bool)
-        kept[source[~differs]] = True
+        kept, known = _among(old.ids, new.ids), _among(new.ids, old.ids)
+        changed = np.zeros(np.count_nonzero(known), dtype=bool)
         for before, after in zip(old.columns, new.columns, strict=True):
             if before.values is not after.values:
-                differs |= before.values.view(np.int64)[source] != after.values.view(np.int64)
+                changed |= before.values.view(np.int64)[kept] != after.values.view(np.int64)[known]
+        differs = ~known
+        differs[known] = changed
         values = np.array([column.values[differs] for column in new.columns])
         levels = tuple(column.levels for column in new.columns)
         if kept.all() and not differs.any() and levels == tuple(c.levels for c in old.columns):
@@ -48,6 +49,10 @@ class Patch:
         return Table(columns, np.insert(table.ids[kept], places, self.ids))
 
 
+def _among(ids: Ints, others: Ints) -> Bools:
+    return np.ones(len(ids), dtype=bool) if ids is others else np.isin(ids, others)
+
+
 @dataclass(frozen=True, eq=False)
 class Event:
     """What the user changed after `tick` parts. Events of one drag share a `gesture`."""
@@ -58,3 +63,33 @@ class Event:
     edits: tuple[Edit, ...]
     label: str
     gesture: int | None = None
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A stretch between live edits, and where it begins."""
+
+    tick: int
+    step: int
+    part: int
+    parts: int  # per step
+
+    def steps_at(self, tick: int) -> float:
+        return self.step + (self.part + tick - self.tick) / self.parts
+
+    def tick_of(self, step: int) -> int:
+        return self.tick + (step - self.step) * self.parts - self.part
+
+
+def describe(old: Settings, new: Settings, patch: Patch | None, edits: tuple[Edit, ...]) -> str:
+    """What a live edit changed, for its mark on the timeline."""
+    declared = new.declared()
+    changes = [
+        declared[key].label.lower()
+        + (" edited" if declared[key].hidden else f" → {figure(v) if isinstance(v, float) else v}")
+        for key, v in old.differences(new).items()
+        if declared[key].effect != "view"
+    ]
+    changes += ["points edited"] * (patch is not None)
+    changes += dict.fromkeys(f"{edit.kind} changed by hand" for edit in edits)
+    return ", ".join(changes) or "edit undone"
