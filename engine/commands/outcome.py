@@ -33,7 +33,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "settings": {key: getattr(job.settings, key) for key in job.settings.declared()},
         "seed": job.seed,
         "data": {
-            "name": job.dataset.name,
+            "name": job.dataset.name if algorithm.reads else None,
             "rows": len(data),
             "left_out": data.account.no_target if data.account else 0,
             "features": list(data.names),
@@ -118,6 +118,8 @@ def _rows(key: str, value: Any) -> list[tuple[str, str]]:
         return [(key, worded(value))]
     if not value or not isinstance(value[0], list):
         return [(key, f"[{_cut(value)}]")]
+    if key == "values":  # of a grid world's cells
+        value = [["wall" if cell is None else cell for cell in row] for row in value]
     texts = [worded(item) for item in value[:SHOWN]] + _more(value)
     return [("" if index else key, text) for index, text in enumerate(texts)]
 

@@ -8,7 +8,8 @@ from time import thread_time
 from engine.algorithms.contract import AnyAlgorithm
 from engine.comparing.run import Run, position
 from engine.timeline.checkpoints import Stop
-from engine.timeline.timeline import Segment, Timeline
+from engine.timeline.events import Segment
+from engine.timeline.timeline import Timeline
 
 CATCH_UP_SECONDS = 0.005  # for each run in a frame; one that needs longer keeps the clock waiting
 

@@ -1,19 +1,32 @@
 """Validation and test points on the canvas, whichever algorithm drew the rest."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from engine.algorithms.contract import Moment
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.plane import Plane, framing
 from engine.data.prepare import Data
+from engine.explanation import Explanation
 from engine.scene.canvas import spotlight
 from engine.scene.marks import Focus, Ink, Key, Mark, Points, Scene
 
 
 def inks_of(rows: Data) -> Ink | Ints:
     return rows.styles[rows.labels] if rows.task == "classification" else "muted"
+
+
+def mentioning_held_out(explanation: Explanation, moment: Moment[Any, Any]) -> Explanation:
+    """The arithmetic follows the selected point only if that is a training point, so say if not."""
+    data, key = moment.job.data, moment.selected("point")
+    for part, rows in (("validation", data.validation), ("test", data.test)):
+        if key and rows and moment.point is None and rows.find(key[0]) is not None:
+            aside = f"Point {key[0]} is a {part} point, so it takes no part in this step."
+            return replace(explanation, sentence=f"{aside} {explanation.sentence}")
+    return explanation
 
 
 class HeldOut:

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.timeline.checkpoints import Stop
+from engine.timeline.events import Segment
 from engine.timeline.pace import PACES
-from engine.timeline.timeline import Segment
 
 FRAME_SECONDS = 0.016
 FRAME_WORK_SECONDS, MOST_WORK_SECONDS = 0.002, 0.014  # the least and most training per frame

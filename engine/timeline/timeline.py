@@ -5,57 +5,23 @@ Live edits cut the run into segments. Going back replays from a checkpoint throu
 """
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, DivergedError, Edit, Job
-from engine.arithmetic import figure
-from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.jobs import make_job
 from engine.settings import Settings
 from engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
 from engine.timeline.checks import Checks, next_check, watches
-from engine.timeline.events import Event, Patch
+from engine.timeline.events import Event, Patch, Segment, describe
 from engine.timeline.history import History
+from engine.timeline.record import Record
 
 CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
 GAP_SECONDS = 0.05  # a longer replay, as in a reopened run, leaves checkpoints behind it
 ASIDE_BYTES = 4 * 2**20  # for the checkpoints of a run that is one of many
-
-
-@dataclass(frozen=True)
-class Segment:
-    """A stretch between live edits, and where it begins."""
-
-    tick: int
-    step: int
-    part: int
-    parts: int  # per step
-
-    def steps_at(self, tick: int) -> float:
-        return self.step + (self.part + tick - self.tick) / self.parts
-
-    def tick_of(self, step: int) -> int:
-        return self.tick + (step - self.step) * self.parts - self.part
-
-
-@dataclass(frozen=True, eq=False)
-class Record:
-    """A timeline at one moment. It never changes, so another thread can save it."""
-
-    first: Stop
-    events: tuple[Event, ...]
-    segments: tuple[Segment, ...]
-    steps: Ints  # the curve
-    values: Floats
-    frontier: tuple[int, int]
-    diverged: tuple[tuple[int, int], ...]
-    stop: Stop
-    phase: int
-    waypoints: tuple[Stop, ...]  # checkpoints, the most useful first
-    checks: Checks = field(default_factory=Checks)
 
 
 class Timeline:
@@ -73,6 +39,7 @@ class Timeline:
         state = self.algorithm.start(job)
         self.first = self.stop = Stop(0, 0, job, state)
         self.phase = 0
+        self._before = self.stop, self.stop  # a stop, and the one a part earlier
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(job))]
         self.history = History(self.algorithm.measure(state, job))
@@ -121,6 +88,15 @@ class Timeline:
         return self.segments[self.stop.segment].steps_at(self.stop.tick - self._within_part())
 
     @property
+    def shown(self) -> Stop:
+        """The stop whose model is on screen: a part changes the model only in its last phase."""
+        if not self._within_part():
+            return self.stop
+        if self._before[0] is not self.stop:
+            self._before = self.stop, self._replay((self.stop.segment, self.stop.tick - 1))
+        return self._before[1]
+
+    @property
     def furthest(self) -> float:
         return self.segments[-1].steps_at(self.frontier[1])
 
@@ -161,9 +137,10 @@ class Timeline:
         if self.phase < len(self.phases) - 1:
             self.phase += 1
         elif not self.ended:
-            place = self.stop.place
-            self.stop = self._onward(self.stop, self.stop.tick + 1)
-            self.phase = self.phase if self.stop.place == place else 0
+            before = self.stop
+            self.stop = self._onward(before, before.tick + 1)
+            if self.stop.place != before.place:
+                self.phase, self._before = 0, (self.stop, before)
 
     def previous_phase(self) -> None:
         segment, tick = self.stop.place
@@ -199,7 +176,7 @@ class Timeline:
         Nothing changes if this raises InputError.
         """
         redo, phase, began = self._within_part(), self.phase, perf_counter()
-        base = self._replay((self.stop.segment, self.stop.tick - redo))
+        base = self.shown
         edits: tuple[Edit, ...] = (edit,) if edit else ()
         if base.segment and base.tick == self.segments[base.segment].tick:
             # No training since the last edit, so the two become one.
@@ -213,7 +190,7 @@ class Timeline:
             self._work_out_again(job)
             return
         patch = Patch.between(base.job.dataset.table, dataset.table)
-        label = _describe(base.job.settings, settings, patch, edits)
+        label = describe(base.job.settings, settings, patch, edits)
         self._forget_after(base)
         self._append(Event(base.tick, settings, patch, edits, label, gesture), after, began)
         if redo:
@@ -384,16 +361,3 @@ class Timeline:
         for edit in edits:
             state = self.algorithm.apply(state, job, edit)
         return Stop(stop.segment + 1, stop.tick, job, state)
-
-
-def _describe(old: Settings, new: Settings, patch: Patch | None, edits: tuple[Edit, ...]) -> str:
-    declared = new.declared()
-    changes = [
-        declared[key].label.lower()
-        + (" edited" if declared[key].hidden else f" → {figure(v) if isinstance(v, float) else v}")
-        for key, v in old.differences(new).items()
-        if declared[key].effect != "view"
-    ]
-    changes += ["points edited"] * (patch is not None)
-    changes += dict.fromkeys(f"{edit.kind} changed by hand" for edit in edits)
-    return ", ".join(changes) or "edit undone"

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from engine.algorithms.contract import Notice
 from engine.evaluation.folds import fold_of
 from engine.evaluation.search import Setup, Trial
 from engine.scene.marks import CANVAS
@@ -40,11 +39,12 @@ class FoldRun:
         if not main.running:
             return frame, False
         if (timeline := session.running) is None:
-            return replace(frame, notice=Notice(str(session.problem))), False
+            return replace(frame, notice=session.frame({}).notice), False
         timeline.forward(math.inf, goal, FRAME_WORK_SECONDS)
         own = session.frame({CANVAS.key: main.moment().canvas})
         unseen = "the hollow points" if setup.algorithm.canvas == CANVAS else "its validation rows"
         told = f"Fold {fold + 1} of {setup.folds}: this model never sees {unseen}."
         scene = replace(own.scenes[CANVAS.key], caption="")
-        frame = replace(frame, scenes={CANVAS.key: scene}, notes=(told, *own.notes), notice=None)
+        trouble = own.notice if own.notice and own.notice.trouble else None
+        frame = replace(frame, scenes={CANVAS.key: scene}, notes=(told, *own.notes), notice=trouble)
         return frame, timeline.stop.state.step < goal and not timeline.ended

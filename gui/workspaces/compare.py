@@ -76,6 +76,7 @@ class Compare(Workspace):
         side.share.clicked.connect(self._share_points)
         side.take.clicked.connect(self._take_to_train)
         side.remove.clicked.connect(self._remove)
+        self.banner.fixes.chosen.connect(lambda fix: self._apply_fix(self.selected, fix))
         self.table.chosen.connect(self.select)
         self.bar.speed.valueChanged.connect(self.controller.set_pace)
         self.bar.scrubber.sought.connect(self._seek)
@@ -155,9 +156,8 @@ class Compare(Workspace):
         self.alone, self._panel = (kept.alone, kept.panel) if kept else (False, "")
 
     def show_notice(self, notice: Notice) -> None:
-        if self.main.isVisible():
-            self.banner.show_notice(None)
-            self.banner.show_notice(replace(notice, fixes=()))
+        self.banner.show_notice(None)  # even if the same message was closed before
+        self.banner.show_notice(notice)
 
     def show_experiment(self, reframe: bool) -> None:
         if reframe:
@@ -241,7 +241,8 @@ class Compare(Workspace):
 
     def _apply_fix(self, letter: str, fix: Fix) -> None:
         """A remedy is for the one run, unless it is about the data, which they share."""
-        if fix.data or fix.sample or fix.command == "example":
+        self.banner.show_notice(None)
+        if fix.data or fix.sample or (fix.command and fix.command not in RESTARTS):
             self.controller.apply_fix(fix)
             return
         if fix.algorithm:

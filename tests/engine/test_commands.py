@@ -318,3 +318,8 @@ def test_folds_score_every_row_once(report, printed):
 def test_a_bad_split_gets_one_line(words, capsys):
     assert main(["run", *words.split()]) == 2
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_a_grid_world_names_no_data_and_calls_a_wall_a_wall(report, printed):
+    assert report("run value-iteration")["data"]["name"] is None
+    assert ", wall, " in printed("run value-iteration")

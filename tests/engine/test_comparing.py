@@ -161,10 +161,10 @@ def test_scores_agree_with_scikit_learn_and_leave_out_the_test_rows():
 
     comparison = side_by_side(split(generate("moons", 200, 0.6)), *[("k-nn", {"k": 7})])
     data = comparison.runs[0].session.timeline.stop.job.data
-    peer = KNeighborsClassifier(7).fit(data.x, data.labels)
-    assert entries(comparison)[0].scores == {
-        "training accuracy": f"{peer.score(data.x, data.labels):.1%}",
-        "validation accuracy": f"{peer.score(data.validation.x, data.validation.labels):.1%}",
+    peer, held = KNeighborsClassifier(7).fit(data.x, data.labels), data.validation
+    assert {key: float(text[:-1]) for key, text in entries(comparison)[0].scores.items()} == {
+        "training accuracy": round(100 * peer.score(data.x, data.labels), 1),
+        "validation accuracy": round(100 * peer.score(held.x, held.labels), 1),
     }
 
 

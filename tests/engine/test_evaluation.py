@@ -8,6 +8,7 @@ import pytest
 from sklearn import dummy, metrics
 
 from engine.algorithms import MODULES
+from engine.comparing.sheet import scores_of
 from engine.data.catalogue import load_data
 from engine.data.generated import generate
 from engine.evaluation.cover import TUNED
@@ -258,3 +259,40 @@ def test_every_page_is_sound(name, data):
         for line in shown.explanation.lines:
             if isinstance(line, Worked):
                 assert line.expression.value() == pytest.approx(line.value)
+
+
+@pytest.mark.parametrize("name", ["network", "logistic-regression"])
+def test_scores_are_those_of_the_model_on_the_canvas_in_every_phase(name):
+    session, seen = Session(name, noisy(), {"learning_rate": 3.0, "init": "random"}), set()
+    timeline = session.timeline
+    for move in [timeline.next_phase] * 20 + [timeline.previous_phase] * 20:
+        move()
+        facts = dict(session.frame({"canvas": View()}).scenes["canvas"].facts)
+        drawn = float(facts["accuracy"].rstrip("%")) / 100
+        lines = page(session, "Scores", part="train").page.explanation.lines
+        worked = next(line for line in lines if isinstance(line, Worked))
+        assert worked.value == pytest.approx(drawn, abs=0.001)
+        assert float(scores_of(session)["training accuracy"][:-1]) == pytest.approx(
+            100 * drawn, abs=0.11
+        )
+        seen.add(drawn)
+    assert len(seen) > 1
+
+
+def test_uncovering_before_an_update_counts_the_update_as_tuning():
+    session = Session("network", noisy())
+    session.timeline.next_phase()
+    session.uncover()
+    session.timeline.next_phase()
+    assert TUNED not in session.frame({}).notes
+    session.timeline.forward(0)
+    assert TUNED in session.frame({}).notes
+
+
+def test_the_arithmetic_says_when_the_selected_point_is_held_out():
+    session = Session("network", noisy())
+    data = session.moment().job.data
+    for rows, part in ((data, ""), (data.validation, "validation"), (data.test, "test")):
+        session.focus = Focus("point", (int(rows.ids[0]),))
+        sentence = session.frame({}).explanation.sentence
+        assert sentence.startswith(f"Point {rows.ids[0]} is a {part} point") == bool(part)

@@ -26,7 +26,7 @@ from engine.tuning.knobs import knobs_of
 from engine.tuning.page import board_of
 from engine.tuning.pictures import draw_board
 from engine.tuning.plan import Plan
-from engine.tuning.showing import load
+from engine.tuning.showing import FoldRun, load
 from tests.support import dataset, result, run
 
 VIEW = View(450, 270)
@@ -207,3 +207,17 @@ def test_a_cancelled_search_carries_on_to_the_same_results():
         fits.extend(search(board.setup, board.design.trials, cancel_at_half))
     assert 0 < len(fits) < board.total
     assert (*fits, *search(board.setup, board.design.trials, done=len(fits))) == board.fits
+
+
+def test_a_fold_that_diverges_says_so_and_offers_a_remedy():
+    session = Session("linear-regression", load_data("sine"), {"learning_rate": 9.0})
+    blank = board_of(session, Plan(), None)
+    fits = tuple(search(blank.setup, blank.design.trials, lambda _: None))
+    board, fold = (
+        board_of(session, Plan(), blank.blank.model_copy(update={"fits": fits})),
+        FoldRun(),
+    )
+    again = True
+    while again:
+        frame, again = fold.shown(board, 0, session, session.frame({"canvas": VIEW}))
+    assert frame.notice.trouble and frame.notice.fixes[0].changes["learning_rate"] < 9

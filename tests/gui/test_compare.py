@@ -1,6 +1,9 @@
 import numpy as np
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QPushButton
 
+from engine.algorithms.contract import Notice
+from engine.errors import Fix
 from engine.scene.marks import Points
 
 
@@ -106,3 +109,12 @@ def test_a_fork_is_saved_and_reopened(app, launch, tmp_path):
     for ours, theirs in zip(entries(tab), entries(again), strict=True):
         assert np.array_equal(ours.frame.track.values, theirs.frame.track.values)
     assert steps(again) == [8, 8] and other.window.files.keeper.unsaved
+
+
+def test_a_message_from_the_window_has_its_remedy_for_the_selected_run(app):
+    tab = app.open_tab("Compare")
+    app.window.show_notice(Notice("Too fast.", (Fix("Slow down", {"learning_rate": 0.01}),)))
+    app.settle()
+    app.click(tab.banner.fixes.findChild(QPushButton))
+    assert [entry.frame.settings.learning_rate for entry in entries(tab)] == [0.01, 0.1, 0.1]
+    assert not tab.banner.isVisible()

@@ -67,7 +67,7 @@ class Judge:
             return Verdict(
                 message_page("Scores appear here once the model can train.", PURPOSE, view)
             )
-        moment = session.moment()
+        moment = session.on_screen()
         job, look = moment.job, session.cover.look(moment.job.dataset)
         sampled = moving and max(map(len, parts_of(job.data).values())) > MOST_WHILE_MOVING
         scores = self._scores(session, moment, sampled, look is None)

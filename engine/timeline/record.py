@@ -1,0 +1,25 @@
+"""What is kept of a timeline when it is saved or copied."""
+
+from dataclasses import dataclass, field
+
+from engine.arrays import Floats, Ints
+from engine.timeline.checkpoints import Stop
+from engine.timeline.checks import Checks
+from engine.timeline.events import Event, Segment
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A timeline at one moment. It never changes, so another thread can save it."""
+
+    first: Stop
+    events: tuple[Event, ...]
+    segments: tuple[Segment, ...]
+    steps: Ints  # the curve
+    values: Floats
+    frontier: tuple[int, int]
+    diverged: tuple[tuple[int, int], ...]
+    stop: Stop
+    phase: int
+    waypoints: tuple[Stop, ...]  # checkpoints, the most useful first
+    checks: Checks = field(default_factory=Checks)
