@@ -8,12 +8,25 @@ import numpy as np
 from engine.errors import InputError
 from engine.explanation import Explanation
 from engine.scene.geometry import Axis, Rect, View
-from engine.scene.marks import CANVAS, Button, Curve, Ink, Key, Mark, Panel, Points, Scene
+from engine.scene.marks import (
+    CANVAS,
+    Boxes,
+    Button,
+    Curve,
+    Ink,
+    Key,
+    Labels,
+    Mark,
+    Panel,
+    Points,
+    Scene,
+)
 from engine.session import Frame, Session, Track
 
 CURVE, ARITHMETIC = Panel("curve", "The curve"), Panel("arithmetic", "This step’s arithmetic")
 CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 260)
 HINT = re.compile(r"(?:^|(?<=\. ))(?:Click|Drag|Select|Hover|Point at|Type)\b.*?\.(?: |$)")
+BUTTON_REACH = 14  # pixels above and below its middle
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn by its logarithm
 
 
@@ -27,7 +40,9 @@ class Drawing:
 
     def printed(self, *, caption: bool) -> "Drawing":
         """Without the buttons and the hints for the mouse, which paper has no use for."""
-        marks = [mark for mark in self.scene.marks if not isinstance(mark, Button)]
+        rows = [mark.at[1] for mark in self.scene.marks if isinstance(mark, Button)]
+        rows = rows if self.panel.kind == "diagram" else []
+        marks = [mark for mark in self.scene.marks if not _is_control(mark, rows)]
         scene = replace(
             self.scene, marks=marks, caption=HINT.sub("", self.scene.caption).strip() * caption
         )
@@ -83,6 +98,14 @@ def track_of(session: Session) -> Track:
     if track is None:
         raise InputError(str(session.problem))
     return track
+
+
+def _is_control(mark: Mark, button_rows: list[float]) -> bool:
+    """A button, or the label or highlight that goes with a row of them."""
+    if not (isinstance(mark, Labels | Boxes) and button_rows):
+        return isinstance(mark, Button)
+    gaps = np.abs(mark.xy[..., 1].reshape(-1, 1) - button_rows).min(axis=1)
+    return bool(np.all(gaps <= BUTTON_REACH))
 
 
 def _curve(session: Session) -> Scene:

@@ -23,7 +23,8 @@ ENOUGH, MOST_QUESTIONS = 14, 120
 MOST_PHASES = 400
 # A step of few phases is asked for every point, if that makes few enough lines.
 FEW_PHASES, FEW_LINES = 4, 24
-BESIDE_TABLE, ALONE = View(330, 250, fine=True), View(620, 300, fine=True)
+BESIDE_TABLE, UNDER_TABLE = View(330, 250, fine=True), View(620, 260, fine=True)
+ALONE = View(620, 460, fine=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,13 +102,13 @@ def _sheet(session: Session, variant: str, steps: int | None) -> Worksheet:
     timeline.go(segment + sum(event.tick == tick for event in timeline.events[segment:]), tick)
     _check_size(session)
     table, numbers = _table(session)
-    view = BESIDE_TABLE if table and len(table[0]) <= 5 else ALONE
+    view = BESIDE_TABLE if table and len(table[0]) <= 5 else UNDER_TABLE if table else ALONE
     givens, before = tuple(_givens(session)), _drawing(session, view)
     exercises = tuple(_exercises(session, timeline, Setter(numbers), steps))
     if not any(exercise.questions for exercise in exercises):
         raise InputError(f"{algorithm.title} has no step to work out on this data.")
     before = replace(before, scene=replace(before.scene, facts=()))  # they may be answers
-    title, after = f"{algorithm.title} by hand", _drawing(session, view)
+    title, after = f"{algorithm.title.removesuffix(' by hand')} by hand", _drawing(session, view)
     return Worksheet(title, variant, algorithm.summary, givens, table, before, exercises, after)
 
 
@@ -180,8 +181,8 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
         else:
             columns.append((column.name, *map(column.cell, data.rows)))
     if data.scale.method != "none" and len(columns) + len(data.names) <= 2 * MOST_COLUMNS:
-        for name, values in zip(data.names, data.x.T, strict=True):
-            add(f"{name}, scaled", values)
+        for index, values in enumerate(data.x.T, 1):
+            add(f"scaled {sub('x', index)}", values)
     return tuple(zip(*columns, strict=True)), numbers
 
 
@@ -222,6 +223,8 @@ def _drawing(session: Session, view: View) -> Drawing:
     numbers = list(map(str, plane.data.ids))
     written = {text for mark in scene.marks if isinstance(mark, Labels) for text in mark.texts}
     if _reads_rows(session) and scene.axes == plane.axes and not written.issuperset(numbers):
-        labels = Labels(plane.xy, numbers, size=11, align="right", offset=(-11, 9))
+        places, which = np.unique(plane.xy, axis=0, return_inverse=True)
+        shared = [", ".join(np.array(numbers)[which == place]) for place in range(len(places))]
+        labels = Labels(places, shared, size=11, align="right", offset=(-12, -8))
         scene = replace(scene, marks=[*scene.marks, labels])
     return Drawing(session.algorithm.canvas, scene, view).printed(caption=False)

@@ -133,7 +133,7 @@ def _blank(spaces: int) -> str:
 def _table(rows: Sequence[Sequence[str]], room: float) -> Block:
     measure = metrics(12, True)
     widths = [
-        min(160, max(map(measure.horizontalAdvance, column))) + 22
+        min(160, max(map(measure.horizontalAdvance, column))) + 16
         for column in zip(*rows, strict=True)
     ]
     widths = [width * min(1, room / sum(widths)) for width in widths]

@@ -110,6 +110,8 @@ def test_cancelling_an_export_leaves_no_file(app, tmp_path):
     app.click(dialog.findChild(QProgressDialog).findChild(QPushButton), settle=False)
     app.until(lambda: all(thread.name != "task" for thread in threading.enumerate()))
     assert not list(folder.iterdir()) and dialog.isVisible()
+    dialog.reject()
+    finish(app)
     assert app.frame.track.at_start
 
 
