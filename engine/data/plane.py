@@ -23,6 +23,7 @@ Shown = tuple[int, int | None]
 
 DRAWING_AREA = Rect(-3.0, 3.0, -3.0, 3.0)
 MOST_TICKS = 200  # a category with more levels makes no axis
+MOST_DECOMPOSED = 1000  # features; finding every direction of 5,000 would take half a minute
 
 _best_columns: WeakKeyDictionary[Dataset, dict[Task, tuple[int, ...]]] = WeakKeyDictionary()
 
@@ -169,16 +170,31 @@ def _places(table: Table, data: Data, shown: Shown) -> Floats:
     return xy
 
 
+def _widest_directions(centred: Floats) -> tuple[Floats, Floats]:
+    """Sums of squares in rising order, and their directions as columns: at least the last two."""
+    width = centred.shape[1]
+    if width <= MOST_DECOMPOSED:
+        return np.linalg.eigh(centred.T @ centred)
+    if not centred.any():
+        return np.zeros(2), np.eye(width, 2)
+    from scipy.sparse.linalg import aslinearoperator, eigsh
+
+    rows, start = aslinearoperator(centred), np.random.default_rng(0).normal(size=width)
+    variances, directions = eigsh(rows.T @ rows, 2, v0=start)
+    return variances, directions
+
+
 def _principal_plane(dataset: Dataset, data: Data) -> Plane:
     regression = data.task == "regression"
     origin = data.x.mean(axis=0)
     centred = data.x - origin
-    variances, directions = np.linalg.eigh(centred.T @ centred)
+    variances, directions = _widest_directions(centred)
+    total = float(np.vdot(centred, centred))
     basis, axes = np.zeros((2, len(origin))), [Axis("", ("",))] * 2
     for side in range(min(len(origin), 1 if regression else 2)):
         direction = directions[:, -1 - side]
         basis[side] = direction * np.sign(direction[np.abs(direction).argmax()])
-        share = max(0.0, variances[-1 - side]) / (variances.sum() or 1.0)
+        share = max(0.0, variances[-1 - side]) / (total or 1.0)
         axes[side] = Axis(f"component {side + 1} ({share:.0%} of the variance)")
     xy = centred @ basis.T
     if regression:

@@ -1,7 +1,7 @@
 """An immutable table of named columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -61,7 +61,7 @@ class Table:
 
     def take(self, rows: Ints | Bools) -> "Table":
         """The chosen rows, which must be in rising order."""
-        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        columns = tuple(Column(c.name, c.kind, c.values[rows], c.levels) for c in self.columns)
         return Table(columns, self.ids[rows])
 
     def find(self, key: str) -> int:

@@ -53,6 +53,18 @@ def test_principal_components_agree_with_scikit_learn():
     assert f"{pca.explained_variance_ratio_[1]:.0%}" in shown.axes[1].title
 
 
+@pytest.mark.parametrize("rows", [1, 2, 3, 40])
+def test_so_do_those_of_a_very_wide_table(rows):
+    x = np.random.default_rng(1).normal(size=(rows, 1200))
+    shown = plane(dataset(x), "clustering", "pca")
+    kept = min(2, rows - 1)
+    assert np.allclose(shown.xy[:, kept:], 0)
+    if kept:
+        pca = PCA(kept, svd_solver="full").fit(x)
+        assert np.allclose(shown.xy[:, :kept], pca.transform(x))
+        assert f"({pca.explained_variance_ratio_[0]:.0%}" in shown.axes[0].title
+
+
 def test_for_regression_up_is_the_target():
     shown = plane(dataset(X[:, :2], X[:, 2]), "regression", (1, 0), "standard")
     assert np.array_equal(shown.xy, X[:, 1:]) and shown.aspect is None
