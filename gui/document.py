@@ -47,8 +47,11 @@ class Document(QObject):
     def edit(self, dataset: Dataset, gesture: int = 0) -> None:
         self._push(Version(dataset, self.version.lineage, gesture=gesture, own=True))
 
-    def replace(self, dataset: Dataset, gesture: int = 0, *, example: bool = False) -> None:
-        self._push(Version(dataset, object(), example, gesture, self._keeps_work(dataset)))
+    def replace(
+        self, dataset: Dataset, gesture: int = 0, *, example: bool = False, own: bool = False
+    ) -> None:
+        """A change that starts the run again. `own` says that the user typed it."""
+        self._push(Version(dataset, object(), example, gesture, own or self._keeps_work(dataset)))
 
     def begin(self, dataset: Dataset, *, example: bool) -> None:
         """Start another experiment's history, without announcing it."""

@@ -1,9 +1,9 @@
 """Edits made in the table view, to cells and columns. Each returns a new data set."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 from typing import Literal
 
 import numpy as np
@@ -58,21 +58,29 @@ def typed_value(column: Column, text: str) -> tuple[Column, float]:
     return replace(column, levels=(*column.levels, text)), len(column.levels)
 
 
-def set_cell(dataset: Dataset, row: int, index: int, text: str) -> Dataset:
-    """Type into a cell. The row just past the last one is a new row."""
-    table = _lengthened(dataset.table) if row == len(dataset.table) else dataset.table
-    column = table.columns[index]
-    if column.kind == "number" and typed_number(text) is None and np.isnan(column.values).all():
-        column = replace(column, kind="category")  # the first entry shows what a column is for
-    column, value = typed_value(column, text)
-    values, levels, old = column.values.copy(), column.levels, column.values[row]
-    values[row] = value
-    if levels and not np.isnan(old) and old not in values:  # a corrected slip leaves no label
-        levels = levels[: int(old)] + levels[int(old) + 1 :]
-        values -= values > old
-    return _with_column(
-        replace(dataset, table=table), index, replace(column, values=values, levels=levels)
-    )
+def set_cells(dataset: Dataset, row: int, index: int, block: Sequence[Sequence[str]]) -> Dataset:
+    """Type rows of entries, from this cell on. Rows past the last one are new."""
+    table = _lengthened(dataset.table, row + len(block))
+    columns = list(table.columns)
+    for at, texts in enumerate(zip_longest(*block, fillvalue=""), index):
+        columns[at] = _typed_into(columns[at], row, texts)
+    return replace(dataset, table=Table(tuple(columns), table.ids))
+
+
+def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
+    empty = column.kind == "number" and np.isnan(column.values).all()
+    if empty and None in map(typed_number, texts):
+        column = replace(column, kind="category")  # the first entries show what a column is for
+    values, before = column.values.copy(), column.values[row : row + len(texts)]
+    for at, text in enumerate(texts, row):
+        column, values[at] = typed_value(column, text)
+    levels = list(column.levels)
+    if levels:  # a corrected slip leaves no label behind
+        for code in np.unique(before[~np.isnan(before)])[::-1]:
+            if code not in values:
+                del levels[int(code)]
+                values -= values > code
+    return replace(column, values=values, levels=tuple(levels))
 
 
 def clear_cells(dataset: Dataset, blocks: Iterable[tuple[range, range]]) -> Dataset:
@@ -179,11 +187,15 @@ def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:
     return _with_column(dataset, index, replace(column, name=name))
 
 
-def _lengthened(table: Table) -> Table:
-    if len(table) >= MAX_ROWS:
+def _lengthened(table: Table, length: int) -> Table:
+    if length <= len(table):
+        return table
+    if length > MAX_ROWS:
         raise InputError(f"A table can have {MAX_ROWS:,} rows at most.")
-    columns = tuple(replace(c, values=np.append(c.values, np.nan)) for c in table.columns)
-    return Table(columns, np.append(table.ids, table.ids[-1] + 1 if len(table) else 1))
+    gaps = np.full(length - len(table), np.nan)
+    columns = tuple(replace(c, values=np.append(c.values, gaps)) for c in table.columns)
+    ids = np.arange(len(gaps)) + (table.ids[-1] + 1 if len(table) else 1)
+    return Table(columns, np.append(table.ids, ids))
 
 
 def _with_column(dataset: Dataset, index: int, column: Column) -> Dataset:

@@ -1,5 +1,7 @@
 """The grid that can be typed into, with the keys of a spreadsheet."""
 
+import csv
+import io
 from collections.abc import Callable
 
 import numpy as np
@@ -29,9 +31,11 @@ Key, Modifier = Qt.Key, Qt.KeyboardModifier
 MOVES = (Key.Key_Return, Key.Key_Enter, Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down)
 LEFT_TO_THE_WINDOW = (Key.Key_Space, Key.Key_Escape)  # play, and select nothing
 COMMANDS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
+MOST_PASTED = 100_000  # characters
 
-# Given a row, a column and the text typed; says whether the entry was taken.
-Enter = Callable[[int, int, str], bool]
+Block = list[list[str]]
+# Given a row, a column and the entries from there on; says whether they were taken.
+Enter = Callable[[int, int, Block], bool]
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -47,7 +51,7 @@ class CellDelegate(QStyledItemDelegate):
         self._taken = True
         before = index.data(Qt.ItemDataRole.EditRole) or ""
         if isinstance(editor, QLineEdit) and editor.text() != before:
-            self._taken = self._enter(index.row(), index.column(), editor.text())
+            self._taken = self._enter(index.row(), index.column(), [[editor.text()]])
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         pressed = event.type() == QEvent.Type.KeyPress
@@ -132,10 +136,10 @@ class Editor(Grid):
         self.menu.addAction("Rename…", lambda: self.rename_asked.emit(index))
         self.menu.addAction("Remove", lambda: self.remove_asked.emit(index))
 
-    def _take(self, row: int, column: int, text: str) -> bool:
+    def _take(self, row: int, column: int, block: Block) -> bool:
         self._entering = True
         try:
-            return self._enter(row, column, text)
+            return self._enter(row, column, block)
         finally:
             self._entering = False
 
@@ -162,18 +166,22 @@ class Editor(Grid):
         elif key in (Key.Key_Tab, Key.Key_Backtab):  # past either end, Tab leaves the table
             self.window().focusNextPrevChild(key == Key.Key_Tab)
 
-    def _pasted_cell(self, event: QKeyEvent) -> str | None:
-        """The clipboard, if this pastes a single cell. More than that is a table to import."""
+    def _pasted(self, event: QKeyEvent) -> Block:
+        """The clipboard's cells, if this pastes them and they fit. Otherwise they are a table."""
         if not event.matches(QKeySequence.StandardKey.Paste) or not self.cells.editable:
-            return None
-        text = QApplication.clipboard().text().strip()
-        single = text and self.currentIndex().isValid() and not {"\t", "\n"} & set(text)
-        return text if single else None
+            return []
+        text, index = QApplication.clipboard().text(), self.currentIndex()
+        if not (index.isValid() and text.strip() and len(text) <= MOST_PASTED):
+            return []
+        lines = io.StringIO(text.rstrip("\r\n"), newline=None)
+        block = list(csv.reader(lines, delimiter="\t"))
+        fits = index.column() + max(map(len, block)) <= len(self.cells.columns)
+        return block if fits and (self.cells.length or len(block) == 1) else []
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & COMMANDS and event.key() not in LEFT_TO_THE_WINDOW
-            if plain or self._pasted_cell(event):
+            if plain or self._pasted(event):
                 event.accept()
                 return True
         return super().event(event)
@@ -182,8 +190,8 @@ class Editor(Grid):
         index = self.currentIndex()
         if event.key() in MOVES[:4]:
             self._move(event.key())
-        elif text := self._pasted_cell(event):
-            self._take(index.row(), index.column(), text)
+        elif block := self._pasted(event):
+            self._take(index.row(), index.column(), block)
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace) and self.cells.editable:
             whole = all(len(columns) == len(self.cells.columns) for _, columns in self.blocks())
             (self.delete_asked if whole else self.clear_asked).emit()

@@ -13,11 +13,12 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.scene.marks import Focus
 from gui.controller import Controller
-from gui.table.editor import Editor
+from gui.table.editor import Block, Editor
 from gui.table.headers import REMARK_WIDTH
 from gui.widgets import Card, column, label, row
 
 HOW = "Type in the last row to add one. Click a heading for its kind, role and name."
+AS_TABLE = "To open what you copied as a new table, use Edit > Paste a table."
 
 
 class NameBox(QLineEdit):
@@ -124,12 +125,15 @@ class TablePanel(Card):
         self.error.hide()
         return after
 
-    def _enter(self, at: int, index: int, text: str) -> bool:
+    def _enter(self, at: int, index: int, block: Block) -> bool:
         document = self._controller.document
-        after = self._attempt(sheet.set_cell, at, index, text)
-        if after:
-            live = sheet.same_inputs(document.dataset, after)
-            (document.edit if live else document.replace)(after)
+        after = self._attempt(sheet.set_cells, at, index, block)
+        if after and sheet.same_inputs(document.dataset, after):
+            document.edit(after)
+        elif after:
+            document.replace(after, own=True)
+        elif len(block) > 1:
+            self.error.setText(f"{self.error.text()} {AS_TABLE}")
         return after is not None
 
     def _end_entry(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:

@@ -22,23 +22,23 @@ def cells(dataset, index):
     ("text", "cell"), [("1,5", "1.5"), ("−2", "-2"), ("1.234", "1.234"), ("1e3", "1000"), ("?", "")]
 )
 def test_numbers_are_typed_as_people_write_them(days, text, cell):
-    assert cells(sheet.set_cell(days, 0, 1, text), 1) == [cell, "", "9"]
+    assert cells(sheet.set_cells(days, 0, 1, [[text]]), 1) == [cell, "", "9"]
 
 
 @pytest.mark.parametrize("text", ["1,234", "warm", "inf", "1e999"])
 def test_a_doubtful_number_is_refused(days, text):
     with pytest.raises(InputError, match=text):
-        sheet.set_cell(days, 0, 1, text)
+        sheet.set_cells(days, 0, 1, [[text]])
 
 
 def test_a_corrected_slip_leaves_no_label(days):
-    slipped = sheet.set_cell(days, 1, 0, "rian")
+    slipped = sheet.set_cells(days, 1, 0, [["rian"]])
     assert cells(slipped, 0) == ["sun", "rian", "sun"] and not sheet.same_inputs(days, slipped)
-    assert sheet.set_cell(slipped, 1, 0, "SUN").table.columns[0].levels == ("sun",)
+    assert sheet.set_cells(slipped, 1, 0, [["SUN"]]).table.columns[0].levels == ("sun",)
 
 
 def test_the_first_entry_decides_what_a_new_column_holds(days):
-    wider = sheet.set_cell(sheet.add_column(days), 3, 2, "windy")
+    wider = sheet.set_cells(sheet.add_column(days), 3, 2, [["windy"]])
     assert wider.table.names == ("sky", "heat", "x₃", "play") and wider.targets == (3,)
     assert cells(wider, 2) == ["", "", "", "windy"] and wider.table.ids.tolist() == [1, 2, 3, 4]
 
@@ -62,3 +62,12 @@ def test_roles_follow_their_columns_until_one_is_left(days):
     assert (fewer.features, fewer.targets) == ((0,), (1,))
     with pytest.raises(InputError, match="at least one"):
         sheet.remove_column(sheet.remove_column(fewer, 1), 0)
+
+
+def test_a_block_overwrites_cells_and_adds_rows(days):
+    after = sheet.set_cells(days, 1, 0, [["fog", "1,5"], ["Sun"], ["hail", "4"], ["fog", "5"]])
+    assert cells(after, 0) == ["sun", "fog", "sun", "hail", "fog"]
+    assert cells(after, 1) == ["30", "1.5", "", "4", "5"]
+    assert cells(after, 2) == ["no", "yes", "yes", "", ""]
+    assert after.table.columns[0].levels == ("sun", "fog", "hail")
+    assert after.table.ids.tolist() == [1, 2, 3, 4, 5]

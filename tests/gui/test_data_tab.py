@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
+from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset
 from engine.data.table import Column, Table
 from engine.scene.marks import Points
@@ -85,6 +86,29 @@ def test_one_pasted_cell_goes_into_the_table(line):
     click_cell(app, grid, 2, 1)
     app.keys("Ctrl+V")
     assert rows(app.table)[2] == ["3", "12.5"]
+
+
+def test_a_pasted_block_is_one_edit_and_a_bad_one_is_none(line):
+    app, tab, grid = line
+    before = app.table
+    click_cell(app, grid, 3, 0)
+    QApplication.clipboard().setText("5\t11\r\nsix\t13\r\n")
+    app.keys("Ctrl+V")
+    assert app.table is before and "“six” is not a number" in tab.main.error.text()
+    QApplication.clipboard().setText("5\t11\r\n6,5\t14\r\n")
+    app.keys("Ctrl+V")
+    assert rows(app.table)[2:] == [["3", "7"], ["5", "11"], ["6.5", "14"]]
+    app.keys("Ctrl+Z")
+    assert app.table is before
+
+
+def test_a_new_label_in_a_bundled_table_is_unsaved_work(launch):
+    app = launch("linear-regression")
+    app.window.document.replace(houses := load_data("house-prices"))
+    grid = app.open_tab("Data").main.grid
+    click_cell(app, grid, 0, [column.kind for column in houses.table.columns].index("category"))
+    write(app, "moon\n")
+    assert app.table is not houses.table and app.window.files.keeper.unsaved
 
 
 def test_columns_are_added_renamed_and_removed(line):
