@@ -4,27 +4,27 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.data.reading import ENCODINGS, SEPARATORS, Reading, ReadOptions
 from gui.panels.controls import Combo
-from gui.widgets import column, label
+from gui.widgets import column, label, row
 
 UNKNOWN = "Work it out"
 
 
 class Option(QWidget):
-    """One labelled list. A value that it does not offer, such as "ascii", is added to it."""
+    """One labelled list. A value that it does not offer, such as a typed one, is added to it."""
 
     chosen = Signal(object)
 
-    def __init__(self, title: str, choices: Mapping[object, str]) -> None:
+    def __init__(self, title: str, choices: Mapping[object, str], *beside: QWidget) -> None:
         super().__init__()
         self.choices = choices
         self.combo = Combo(title)
         self._values: list[object] = []
         self.combo.activated.connect(lambda index: self.chosen.emit(self._values[index]))
-        self.setLayout(column(label(title, "muted"), self.combo))
+        self.setLayout(column(label(title, "muted"), row(self.combo, *beside)))
 
     def show_value(self, value: object) -> None:
         choices = dict(self.choices)
@@ -43,9 +43,14 @@ class OptionsForm(QWidget):
     def __init__(self, source: Path | str) -> None:
         super().__init__()
         separators: dict[object, str] = {value: name for name, value in SEPARATORS.items()}
+        self.other = QLineEdit(maxLength=1, placeholderText="other")
+        self.other.setAccessibleName("Another separator")
+        self.other.setToolTip("Type any other separator here")
+        self.other.setFixedWidth(52)
+        self.other.textEdited.connect(lambda text: self.corrected.emit({"separator": text or None}))
         self.options = {
             "sheet": Option("Sheet", {}),
-            "separator": Option("Separator", separators),
+            "separator": Option("Separator", separators, self.other),
             "decimal": Option("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
             "header": Option("First row", {True: "Column names", False: "Data"}),
             "encoding": Option("Encoding", {name: name for name in ENCODINGS}),
@@ -64,5 +69,7 @@ class OptionsForm(QWidget):
             option.setVisible(getattr(reading.options, key) is not None)
 
     def show_options(self, options: ReadOptions) -> None:
+        if options.separator != self.other.text():
+            self.other.clear()
         for key, option in self.options.items():
             option.show_value(getattr(options, key))

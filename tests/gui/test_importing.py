@@ -139,3 +139,13 @@ def test_markup_stays_text(app, tmp_path):
     assert "&lt;b&gt;x" in tip
     app.click(dialog.load, QPoint(5, 5))
     assert app.window.document.dataset.name == "a&b.csv"
+
+
+def test_any_separator_can_be_typed(app):
+    dialog = preview(app, "a@b\n1@2\n3@4\n")
+    QTest.keyClicks(dialog.form.other, "@")
+    app.until(dialog.progress.isHidden)
+    assert dialog.dataset.table.names == ("a", "b")
+    correct(app, dialog, "separator", "Comma")
+    assert not dialog.form.other.text()
+    dialog.reject()
