@@ -1,5 +1,6 @@
 """The pages for choosing features, scaling and resampling."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -93,6 +94,10 @@ def scaling(study: Study) -> Page:
     def raw(row: int) -> float:
         return float(first.encode(column.values[[row]])[0, 0])
 
+    def rescaled(row: int) -> float:
+        """A gap filled with the mean is at 0, whatever the rounding."""
+        return 0.0 if math.isclose(raw(row), shift, rel_tol=1e-14) else (raw(row) - shift) / size
+
     values, x = first.encode(cells(column, rows))[:, 0], raw(row)
     scaled = (values - shift) / size
     before = histogram(values, name, _summary(values), point=x)
@@ -103,7 +108,7 @@ def scaling(study: Study) -> Page:
         row,
         [rows],
         Half([name], lambda row: [figure(raw(row), 5)]),
-        Half(["scaled"], lambda row: [figure((raw(row) - shift) / size, 5)]),
+        Half(["scaled"], lambda row: [figure(rescaled(row), 5)]),
     )
     if scale.method == "none":
         sentence = (
@@ -124,7 +129,7 @@ def scaling(study: Study) -> Page:
         ]
     else:
         lines = [Worked("range", num(values.max(), "max") - num(shift, "min"), size)]
-    lines.append(Worked(f"x′ of {study.point(row)}", (num(x) - shift) / size, (x - shift) / size))
+    lines.append(Worked(f"x′ of {study.point(row)}", (num(x) - shift) / size, rescaled(row)))
     aim = "mean 0 and standard deviation 1" if scale.method == "standard" else "a range of 0 to 1"
     sentence = f"Every feature is given {aim}, so that none counts for more because of its units."
     formula = STANDARD if scale.method == "standard" else MIN_MAX

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
 from engine.errors import Fix
 from engine.preparing.steps import FEATURES, SCALING, STEPS, Preview, Previewer
@@ -28,6 +29,7 @@ from engine.session import Frame, Session
 from engine.settings import Ui
 from engine.timeline.playback import Playback
 from gui.controller import Controller
+from gui.panels.banner import Banner
 from gui.panels.controls import Choice
 from gui.panels.fixes import FixButtons
 from gui.panels.settings_form import SettingsForm
@@ -91,6 +93,7 @@ class Prepare(Workspace):
         self.preview: Preview | None = None
         self._column: int | None = None
         self._focus: Focus | None = None
+        self._notice: Notice | None = None  # from the window
         self._previewer = Previewer()  # used on the worker alone
         self._build_side()
         self._build_main()
@@ -143,7 +146,11 @@ class Prepare(Workspace):
         for side in (0, 1):
             grid.setColumnStretch(side, 1)
             grid.setRowStretch(side, 1)
-        self.main = holder(grid)
+        self.banner = Banner()
+        self.banner.fixes.chosen.connect(self.controller.apply_fix)
+        layout = column(self.banner, grid, gap=2)
+        layout.setStretch(1, 1)
+        self.main = holder(layout)
 
     def open_step(self, title: str) -> None:
         self.step, self._column = title, None
@@ -161,8 +168,15 @@ class Prepare(Workspace):
 
         return report
 
+    def show_notice(self, notice: Notice) -> None:
+        self._notice = replace(notice, fixes=tuple(f for f in notice.fixes if not f.command))
+        self.banner.show_notice(None)  # even if the same message was closed before
+        self.banner.show_notice(self._notice)
+
     def show_experiment(self, reframe: bool) -> None:
         controller, dataset = self.controller, self.controller.dataset
+        if reframe:
+            self._notice = None
         self.steps[self.step].setChecked(True)
         self.title.setText(self.step)
         source = controller.settings if self.step == SCALING else dataset.preparation
@@ -185,6 +199,8 @@ class Prepare(Workspace):
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
         preview, self._focus = payload
+        trouble = frame.notice if frame.notice and frame.notice.trouble else None
+        self.banner.show_notice(self._notice or trouble)
         if preview is self.preview or preview.request.step != self.step:
             return
         self.preview, page = preview, preview.page

@@ -57,3 +57,11 @@ def test_a_drag_along_a_slider_is_one_step_to_undo(app):
     assert "of 4 features" in tab.summary.text()
     app.keys("Ctrl+Z")
     assert "of 6 features" in tab.summary.text()
+
+
+def test_a_failed_save_is_announced_in_this_tab_too(app, tmp_path):
+    tab = app.open_tab("Prepare")
+    app.window.files.keeper.save_to(tmp_path / "gone" / "work.chalk")
+    app.until(tab.banner.isVisible)
+    app.settle()
+    assert tab.banner.isVisible() and "was not saved" in tab.banner.text.text()
