@@ -67,8 +67,7 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
 
     def deal(rows: Ints) -> list[Ints]:
         train, *held = split(*tagged(rows), options) if options.holds_out else _whole(rows)
-        thin = options.train_share < 1 or options.bootstrap is not None
-        return [thinned(*tagged(train), options) if thin else train, *held]
+        return [thinned(*tagged(train), options) if options.train_share < 1 else train, *held]
 
     given, *held = _whole(usable) if options.leak else deal(usable)
 

@@ -38,10 +38,6 @@ class Preparation(Unscaled):
         Field(gt=0, le=1),
         Ui("Share of training rows", "Trains on only this share of them.", hidden=True),
     ] = 1.0
-    bootstrap: Annotated[
-        Seed | None,
-        Ui("Bootstrap", "Redraws the training rows with replacement, by this seed.", hidden=True),
-    ] = None
     leak: Annotated[
         bool,
         Ui("Leak", "The mistake of preparing and resampling all rows before splitting them."),

@@ -34,14 +34,10 @@ def split(rows: Ints, ids: Ints, groups: Ints, options: Preparation) -> list[Int
 
 
 def thinned(rows: Ints, ids: Ints, groups: Ints, options: Preparation) -> Ints:
-    """A share of the rows, or a bootstrap sample of them, if either is asked for."""
-    if options.train_share < 1:
-        groups = groups if options.stratified else np.zeros_like(groups)
-        wanted = np.maximum(_shares(np.bincount(groups), options.train_share), 1)
-        rows = rows[_ranks(ids, groups, options.split_seed, SHARING) < wanted[groups]]
-    if options.bootstrap is not None:
-        rows = np.sort(np.random.default_rng(options.bootstrap).choice(rows, len(rows)))
-    return rows
+    """The share of the training rows that is asked for."""
+    groups = groups if options.stratified else np.zeros_like(groups)
+    wanted = np.maximum(_shares(np.bincount(groups), options.train_share), 1)
+    return rows[_ranks(ids, groups, options.split_seed, SHARING) < wanted[groups]]
 
 
 def balanced(rows: Ints, ids: Ints, groups: Ints, options: Preparation) -> Ints:

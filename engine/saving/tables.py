@@ -46,7 +46,9 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
         drawn=dataset.drawn,
         credit=dataset.credit,
         layout=SavedLayout(**asdict(dataset.layout)),
-        preparation=dict(dataset.preparation),
+        preparation=dataset.preparation.model_dump(
+            exclude={"scaling"}
+        ),  # the algorithm's to choose
         source=SavedSource(**asdict(dataset.source)) if dataset.source else None,
     )
 

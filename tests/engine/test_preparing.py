@@ -23,7 +23,7 @@ OPTIONS = [
     {},
     {"outliers": "iqr", "missing": "mode", "codes": "ordinal", "balance": "oversample", "best": 1},
     {"outliers": "z-score", "missing": "drop", "balance": "undersample", "split": (60, 20, 20)},
-    {"balance": "oversample", "leak": True, "fold": 0, "folds": 2, "words": 1, "bootstrap": 1},
+    {"balance": "oversample", "leak": True, "fold": 0, "folds": 2, "words": 1},
 ]
 
 

@@ -30,7 +30,8 @@ from tests.engine.files import rewrite, save
 from tests.support import quick_example, result, run
 
 # Made by this script, with the release that introduced format 1. Never make it again.
-# >>> session = run("network", load_data("xor"), 5, seed=3, hidden=(3,), optimizer="momentum")
+# >>> data = replace(load_data("moons"), preparation=Preparation(split=(70, 15, 15)))
+# >>> session = run("network", data, 5, seed=3, hidden=(3,), optimizer="momentum")
 # >>> session.change({"learning_rate": 0.2})
 # >>> session.timeline.forward(math.inf, step=10)
 # >>> session.edit_points(add_points(session.dataset, (0, 1), np.array([[0.5, 0.25]]), 1))
@@ -262,7 +263,8 @@ def test_format_1_still_opens(cached, path):
     session, track = opened.session, opened.session.frame({}).track
     assert opened.notes == () and opened.screen.extras == {"Notes": [1]}
     assert (track.at, track.furthest, [at for at, _ in track.marks]) == (8, 20, [5, 10])
-    assert (session.settings.learning_rate, len(session.dataset.table)) == (0.2, 5)
+    assert (session.settings.learning_rate, len(session.dataset.table)) == (0.2, 201)
+    assert session.dataset.source.recipe == "moons" and len(session.timeline.checks) == 21
     with ZipFile(FORMAT_1) as archive:
         assert result(session)["loss"] == pytest.approx(
             json.loads(archive.read("result.json"))["loss"]

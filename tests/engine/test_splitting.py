@@ -70,13 +70,10 @@ def test_a_class_that_training_lacks_comes_last():
         split(lonely, fold=0, folds=10)
 
 
-def test_shares_nest_and_a_bootstrap_repeats_rows():
+def test_shares_nest():
     small, large = (split(split=(80, 20, 0), train_share=share) for share in (0.1, 0.5))
     assert counts(small) == [72, 8] and set(small.ids) < set(large.ids)
     assert np.array_equal(small.validation.ids, large.validation.ids)
-    drawn = split(bootstrap=3)
-    assert len(drawn) == 1000 and 590 < len(set(drawn.ids)) < 670
-    assert np.allclose(drawn.scale.undo(drawn.x), X[drawn.rows])
 
 
 @pytest.mark.parametrize(("balance", "each"), [("oversample", 720), ("undersample", 80)])
