@@ -13,6 +13,7 @@ from engine.scene.marks import (
     Boxes,
     Button,
     Curve,
+    Dial,
     Ink,
     Key,
     Labels,
@@ -102,6 +103,10 @@ def track_of(session: Session) -> Track:
 
 def _is_control(mark: Mark, button_rows: list[float]) -> bool:
     """A button, or the label or highlight that goes with a row of them."""
+    if isinstance(mark, Dial):
+        return mark.at[1] in button_rows
+    if isinstance(mark, Labels) and mark.bold:  # a title
+        return False
     if not (isinstance(mark, Labels | Boxes) and button_rows):
         return isinstance(mark, Button)
     gaps = np.abs(mark.xy[..., 1].reshape(-1, 1) - button_rows).min(axis=1)
