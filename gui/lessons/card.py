@@ -39,7 +39,7 @@ class LessonCard(Card):
         super().__init__()
         self._stop = Stop(text="")
         self._verdict = self._remark = ""
-        self._wide = self._last = False
+        self._lines, self._last = LINES, False
         self.title, self.place = label(style="heading"), label(style="muted")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.back = _icon("back", "The stop before (Ctrl+PgUp)")
@@ -63,7 +63,7 @@ class LessonCard(Card):
         self._typing = holder(row(self.box, self.check))
         for signal in (self.box.returnPressed, self.check.clicked):
             signal.connect(lambda: self.answered.emit(self.box.text()))
-        self._waiting = label("Try it in the simulator. The lesson is watching.", "muted")
+        self._waiting = label("Try it in the simulator.", "muted")
         answers = holder(row(self._choices, self._typing, self._waiting, None))
         answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         top = row(self.title, self.place, self.back, self.again, self.leave)
@@ -97,16 +97,15 @@ class LessonCard(Card):
         self._verdict = verdict
         self._refresh()
 
-    def fit(self, *, wide: bool) -> None:
-        """Take the height that the place and the magnification call for."""
-        self._wide = wide
+    def fit(self, lines: int) -> None:
+        """Take the height for so many lines of text, at the present magnification."""
+        self._lines = lines
         self._refresh()
 
     def _refresh(self) -> None:
         stop, look = self._stop, theme.current()
-        size = round((theme.TEXT_SIZE + (self.width() > 760)) * theme.magnification())
-        lines = WIDE_LINES if self._wide else LINES
-        self.setFixedHeight(FRAME_HEIGHT + round(lines * 1.3 * size))
+        size = round(theme.TEXT_SIZE * theme.magnification())
+        self.setFixedHeight(FRAME_HEIGHT + round(self._lines * 1.3 * size))
         asking = bool(stop.ask) and not self._verdict
         for button in self.choices:
             button.setVisible(asking)

@@ -15,7 +15,7 @@ from engine.lessons.playing import WATCHED, Ready, Staged, ready, rehearse
 from engine.lessons.reading import Lesson, read_lesson
 from engine.session import Frame, Session
 from engine.timeline.playback import Playback
-from gui.lessons.card import LessonCard
+from gui.lessons.card import LINES, WIDE_LINES, LessonCard
 from gui.lessons.progress import done_in, mark_done
 from gui.lessons.showing import show_staged
 from gui.lessons.spotlight import Spotlight
@@ -184,8 +184,11 @@ class Guide(QObject):
     def _place(self) -> None:
         window, stop = self._window, self.stop
         if stop:
-            window.show_above(self.card)
-            self.card.fit(wide=window.workspace.covers_canvas)
+            wide = window.workspace.covers_canvas
+            # A plot can shrink, but a diagram that is being studied needs all its room.
+            spared = window.canvas.panel.kind == "diagram" and stop.stop.watch == "canvas"
+            window.show_above(self.card, canvas=not (wide or spared))
+            self.card.fit(WIDE_LINES if wide else LINES + spared)
         self.card.setVisible(stop is not None)
         # Presenting hides the settings, unless the stop is about them.
         needed = stop is not None and stop.stop.watch not in ("", *WATCHED[:-1])
@@ -197,4 +200,5 @@ class Guide(QObject):
 
 def _name_of(path: Path) -> str:
     """Empty for a lesson that is not bundled."""
-    return next((name for name, own in bundled_lessons().items() if own == path), "")
+    names = {own: name for name, own in bundled_lessons().items()}
+    return names.get(path.absolute(), "")
