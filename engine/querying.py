@@ -53,7 +53,7 @@ def typical_entry(column: Column) -> str:
     # The digits that matter depend on the range: longitudes may differ only in their decimals.
     span = float(np.nanmax(spread)) - float(np.nanmin(spread))
     decimals = 2 - math.ceil(math.log10(span / 3)) if 1e-300 < span < math.inf else 15
-    return f"{round(value, decimals):.15g}"
+    return f"{round(value, decimals):z.15g}"
 
 
 def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:

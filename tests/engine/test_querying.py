@@ -57,7 +57,12 @@ def test_every_algorithm_answers_or_says_why_not(name):
 
 @pytest.mark.parametrize(
     ("values", "entry"),
-    [([121.47, 121.56, 121.572], "121.534"), ([39343, 122391], "81000"), ([0.25, 0.25], "0.25")],
+    [
+        ([121.47, 121.56, 121.572], "121.534"),
+        ([39343, 122391], "81000"),
+        ([0.25, 0.25], "0.25"),
+        ([-4.001, 4], "0"),
+    ],
 )
 def test_a_typical_entry_is_rounded_to_suit_the_range(values, entry):
     assert typical_entry(Column("x", "number", np.array(values, dtype=float))) == entry
