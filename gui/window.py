@@ -164,12 +164,15 @@ class Window(QMainWindow):
 
     def open_tab(self, title: str) -> None:
         self.workspace = workspace = self.tab(title)
+        focused = self.focusWidget()
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(workspaces.MODULES).index(title))
         self.side.show_only(workspace.side)
         self._main.show_only(workspace.main)
         self._bottom.show_only(workspace.bar or self.bar)
         self._left.setVisible(not workspace.covers_canvas)
+        if focused and not focused.isVisibleTo(self):  # or a box would take it, and Space with it
+            (workspace.main if workspace.covers_canvas else self.canvas).setFocus()
         workspace.show_experiment(reframe=True)
         self.conductor.tell(lambda *_: None)  # a frame is due even if the run stands still
         self.tab_opened.emit()

@@ -59,6 +59,12 @@ def test_a_drag_along_a_slider_is_one_step_to_undo(app):
     assert "of 6 features" in tab.summary.text()
 
 
+def test_the_canvas_gets_the_keyboard_back(app):
+    app.open_tab("Prepare")
+    app.open_tab("Train")
+    assert app.canvas.hasFocus()
+
+
 def test_a_failed_save_is_announced_in_this_tab_too(app, tmp_path):
     tab = app.open_tab("Prepare")
     app.window.files.keeper.save_to(tmp_path / "gone" / "work.chalk")
