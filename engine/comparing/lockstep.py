@@ -113,7 +113,7 @@ class Lockstep:
             timeline.phase = len(timeline.phases) - 1
         taken = thread_time() - began
         self._least_seconds = min(self._least_seconds, taken)
-        allowed = 2 * max(seconds, self._least_seconds)
+        allowed = max(seconds, 2 * self._least_seconds)
         if count == reach or taken > allowed:
             tried = max(self._stride * (count == reach), count / cut)
             self._stride = tried * min(2.0, allowed / max(taken, 1e-6))
