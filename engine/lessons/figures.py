@@ -63,7 +63,8 @@ class Figures:
 
     @cached_property
     def _scores(self) -> dict[str, Scored]:
-        return score_parts(self._session.algorithm, self._moment.state, self._moment.job)
+        shown = self._session.on_screen()
+        return score_parts(self._session.algorithm, shown.state, shown.job)
 
     @cached_property
     def _page(self) -> tuple[Sequence[Scene], Explanation]:
@@ -111,7 +112,7 @@ class Figures:
         if len(row) != len(job.data.names):
             raise InputError(f"“predict” needs a number for each of: {', '.join(job.data.names)}.")
         scaled = job.data.scale.apply(np.array([row]))
-        outputs = self._session.algorithm.predict(self._moment.state, job, scaled)
+        outputs = self._session.algorithm.predict(self._session.on_screen().state, job, scaled)
         return [] if outputs is None else list(outputs[0].tolist())
 
     def _tune(self) -> dict[str, Any]:
