@@ -1,6 +1,9 @@
 """k-means: the assignment pass, and the weighted draw behind k-means++."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +12,7 @@ from numba import njit, types
 from engine.arrays import Bytes, Floats, Ints, frozen
 
 BLOCK = 288  # points measured together: few enough to stay in the fastest cache
+SHARE = 125_000  # the most points that one thread takes at a time
 
 Pair = tuple[float, float]
 
@@ -28,6 +32,23 @@ class Assignment(NamedTuple):
     means: Floats  # a centroid without points stays where it is
 
 
+class _Tally(NamedTuple):
+    """The clusters of some rows, each summed as offsets from its first point, the anchor.
+
+    That keeps the digits of values near 1e12, and makes the mean of identical points that point.
+    """
+
+    inertia: float
+    counts: Ints
+    anchors: Floats
+    offsets: Floats
+
+    def joined(self, later: "_Tally") -> "_Tally":
+        anchors = np.where(self.counts[:, None] > 0, self.anchors, later.anchors)
+        offsets = self.offsets + later.offsets + later.counts[:, None] * (later.anchors - anchors)
+        return _Tally(self.inertia + later.inertia, self.counts + later.counts, anchors, offsets)
+
+
 def assign(points: Floats, centroids: Floats, squared: Floats | None = None) -> Assignment:
     """Give each point to the nearest of up to 256 centroids; a tie goes to the lowest.
 
@@ -38,11 +59,20 @@ def assign(points: Floats, centroids: Floats, squared: Floats | None = None) -> 
     # extra centroids are infinitely far away, and the extra feature is always zero.
     padded = np.zeros((k + -k % 4, features + features % 2))
     padded[:k, :features], padded[k:] = centroids, np.inf
-    labels, counts = np.empty(len(points), np.uint8), np.zeros(k, np.int64)
-    anchors, offsets = padded.copy(), np.zeros(padded.shape)
+    points, labels = np.ascontiguousarray(points), np.empty(len(points), np.uint8)
     kept = np.empty(0) if squared is None else squared
-    inertia = _assign(np.ascontiguousarray(points), padded, labels, kept, counts, anchors, offsets)
-    anchors, offsets = anchors[:k, :features], offsets[:k, :features]
+
+    def tally(rows: slice) -> _Tally:
+        counts, anchors, offsets = np.zeros(k, np.int64), padded.copy(), np.zeros(padded.shape)
+        inertia = _assign(points[rows], padded, labels[rows], kept[rows], counts, anchors, offsets)
+        return _Tally(inertia, counts, anchors[:k, :features], offsets[:k, :features])
+
+    if len(points) <= SHARE:
+        inertia, counts, anchors, offsets = tally(slice(None))
+    else:  # fixed shares, added up in order, give the same digits on any number of cores
+        shares = [slice(start, start + SHARE) for start in range(0, len(points), SHARE)]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            inertia, counts, anchors, offsets = reduce(_Tally.joined, pool.map(tally, shares))
     sums = anchors * counts[:, None] + offsets
     means = anchors + offsets / np.maximum(counts, 1)[:, None]
     return Assignment(frozen(labels), inertia, frozen(counts), frozen(sums), frozen(means))
@@ -65,9 +95,10 @@ def _transpose(block: Floats, columns: Floats) -> None:
         for i in range(len(block)):
             columns[0, i], columns[1, i] = block[i, 0], block[i, 1]
     else:
-        for i in range(len(block)):
-            for f in range(block.shape[1]):
-                columns[f, i] = block[i, f]
+        for f in range(block.shape[1]):
+            column = columns[f]
+            for i in range(len(block)):
+                column[i] = block[i, f]
 
 
 @njit(inline="always")
@@ -141,6 +172,7 @@ def _assign(
 ) -> float:
     columns, partial = np.zeros((centroids.shape[1], BLOCK)), np.zeros(4 * BLOCK)
     nearest, least = np.empty(BLOCK, np.int64), np.empty(BLOCK)
+    members, sizes = np.empty((len(counts), BLOCK), np.uint16), np.zeros(len(counts), np.uint32)
     inertia = 0.0
     for start in range(0, len(points), BLOCK):
         block, owners = points[start : start + BLOCK], labels[start : start + BLOCK]
@@ -150,17 +182,25 @@ def _assign(
         for i in range(len(kept)):
             kept[i] = least[i]
 
-        # Summing offsets from a cluster's first point keeps the digits of values near 1e12,
-        # and makes the mean of identical points exactly that point.
+        # Listing each cluster's members first lets its sums stay in registers.
         for i in range(len(block)):
             k = owners[i] = np.uint8(nearest[i])
             inertia += least[i]
-            if counts[k] == 0:
-                for f in range(len(columns)):
-                    anchors[k, f] = columns[f, i]
-            counts[k] += 1
-            for f in range(points.shape[1]):
-                offsets[k, f] += block[i, f] - anchors[k, f]
+            members[k, sizes[k]] = i
+            sizes[k] += 1
+        for c in range(len(counts)):
+            for f in range(0, len(columns) if sizes[c] else 0, 2):
+                if not counts[c]:
+                    first = members[c, 0]
+                    anchors[c, f], anchors[c, f + 1] = columns[f, first], columns[f + 1, first]
+                x, y, anchor_x, anchor_y = 0.0, 0.0, anchors[c, f], anchors[c, f + 1]
+                for j in range(sizes[c]):
+                    x += columns[f, members[c, j]] - anchor_x
+                    y += columns[f + 1, members[c, j]] - anchor_y
+                offsets[c, f] += x
+                offsets[c, f + 1] += y
+            counts[c] += sizes[c]
+            sizes[c] = 0
     return inertia
 
 

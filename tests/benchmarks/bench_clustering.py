@@ -6,7 +6,6 @@ from timeit import repeat
 import numpy as np
 from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
-from threadpoolctl import threadpool_limits
 
 from engine.kernels.kmeans import assign
 from engine.kernels.linkage import linkage
@@ -18,8 +17,8 @@ def best_ms(work, repeats):
     return 1000 * min(repeat(work, number=1, repeat=repeats))
 
 
-def k_means(features, threads):
-    """A run of Lloyd's iterations from the same centroids, as time per iteration."""
+def k_means(features):
+    """A run of Lloyd's iterations from the same centroids, as time per iteration, on all cores."""
     points = np.random.default_rng(0).normal(size=(500_000, features))
     peer = KMeans(8, init=points[:8], n_init=1, max_iter=ITERATIONS, tol=0)
 
@@ -28,12 +27,11 @@ def k_means(features, threads):
         for _ in range(ITERATIONS):
             found = assign(points, found.means)
 
-    with threadpool_limits(threads):
-        peer_ms = best_ms(partial(peer.fit, points), 3) / peer.n_iter_
+    peer_ms = best_ms(partial(peer.fit, points), 3) / peer.n_iter_
     return {
         "work": f"k-means iteration, 500,000 x {features}, k = 8",
         "ours_ms": best_ms(ours, 3) / ITERATIONS,
-        "peer": "scikit-learn, " + ("one core" if threads else "all cores"),
+        "peer": "scikit-learn",
         "peer_ms": peer_ms,
         "target": "2x",
     }
@@ -51,5 +49,5 @@ def hierarchical(method):
 
 
 def measure() -> list[dict]:
-    rows = [k_means(features, threads) for features in (2, 10) for threads in (None, 1)]
+    rows = [k_means(features) for features in (2, 10)]
     return rows + [hierarchical(m) for m in ("single", "complete", "average", "centroid", "ward")]

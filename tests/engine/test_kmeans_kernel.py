@@ -5,7 +5,7 @@ from scipy.stats import chisquare
 from sklearn.cluster import KMeans
 
 from engine.arrays import frozen
-from engine.kernels.kmeans import assign, draw
+from engine.kernels.kmeans import SHARE, assign, draw
 
 
 @pytest.mark.parametrize("features", [1, 2, 3, 4, 13])
@@ -20,6 +20,20 @@ def test_assignment_matches_brute_force(features, k):
     assert found.inertia == pytest.approx(table.min(axis=1).sum())
     assert found.counts.tolist() == np.bincount(found.labels).tolist()
     np.testing.assert_allclose(found.sums, [points[found.labels == c].sum(0) for c in range(k)])
+
+
+def test_many_points_are_shared_out_with_the_same_digits_on_any_number_of_cores(monkeypatch):
+    points = np.sort(np.random.default_rng(0).normal(size=(2 * SHARE + 77, 3)), axis=0)
+    centroids = np.vstack([points[[0, SHARE, -1]], [[99.0, 99, 99]]])  # each share lacks some
+    squared = np.empty(len(points))
+    found, table = assign(points, centroids, squared), cdist(points, centroids, "sqeuclidean")
+    assert (found.labels == table.argmin(axis=1)).all()
+    np.testing.assert_allclose(squared, table.min(axis=1))
+    assert found.inertia == pytest.approx(squared.sum())
+    means = [points[found.labels == c].mean(axis=0) for c in range(3)]
+    np.testing.assert_allclose(found.means, [*means, centroids[3]], atol=1e-10)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    assert assign(points, centroids).means.tolist() == found.means.tolist()
 
 
 def test_iterations_match_scikit_learn():

@@ -31,7 +31,7 @@ def elbow(moment: KMoment, view: View) -> Scene:
     if survey is None:
         return _waiting("Trying each k…", view)
     xy = np.array([(k, outcome.inertia) for k, outcome in enumerate(survey, 1)])
-    advice = "More clusters always help; look for the elbow where they stop helping much."
+    advice = "The elbow is where more clusters stop helping much."
     return _over_k(moment, xy, "inertia", advice)
 
 
@@ -98,7 +98,10 @@ def starts(moment: KMoment, view: View) -> Scene:
         [shrunk(plane.project(one.centroids), i) for i, one in enumerate(survey)]
     )
     inertias = np.array([one.inertia for one in survey])
-    worse, under = inertias > SAME * inertias.min(), corners + size * (0.5, 1) - (0, 9)
+    least = inertias.min()
+    if len(rows) == len(plane.data):  # runs on a sample always end a little worse than the real one
+        least = min(least, moment.state.assignment.inertia)
+    worse, under = inertias > SAME * least, corners + size * (0.5, 1) - (0, 9)
     marks: list[Mark] = [
         Boxes(frames, "faint"),
         Boxes(frames[[_on_show(moment, one) for one in survey]], "accent", 2.0),

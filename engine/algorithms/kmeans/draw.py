@@ -108,7 +108,7 @@ def clusters(moment: KMoment, view: View) -> Scene:
     area = Rect(8, view.width - 8, view.height - 4, 4)
     known = moment.phase + 1 if moment.name == "draw" else moment.job.settings.k
     count = min(known, rows_that_fit(area))
-    places = data.scale.undo(shown_centroids(moment))[:count, : max(2, view.width // 80 - 3)]
+    places = data.scale.undo(shown_centroids(moment))[:count, : max(2, view.width // 72 - 3)]
     sizes = (state.trace or state).assignment.counts
     rows = [
         [
