@@ -61,16 +61,24 @@ def test_memory_is_linear_when_the_circle_holds_everything():
 
 
 @pytest.mark.parametrize("name", ["blobs", "moons", "iris", "wine"])
-def test_the_automatic_radius_leaves_a_little_noise(name):
+def test_the_automatic_radius_leaves_little_noise(name):
     session = run("dbscan", load_data(name))
     found, x = result(session), session.moment().job.data.x
     assert found["labels"] == DBSCAN(found["eps"]).fit(x).labels_.tolist()
-    assert 0 < found["labels"].count(-1) < 0.15 * len(x)
+    assert found["labels"].count(-1) < 0.15 * len(x)
 
 
 def test_the_defaults_find_the_groups_of_the_example():
     data = load_data(run("dbscan", load_data("xor")).algorithm.example)
     assert adjusted_rand_score(data.classes.values, result(run("dbscan", data))["labels"]) > 0.85
+
+
+@pytest.mark.parametrize(("name", "clusters"), [("moons", 2), ("circles", 2), ("blobs", 3)])
+def test_the_defaults_separate_the_generated_shapes(name, clusters):
+    data = load_data(name)
+    found = result(run("dbscan", data))
+    assert found["clusters"] == clusters
+    assert adjusted_rand_score(data.classes.values, found["labels"]) > 0.95
 
 
 def test_the_points_under_the_line_of_the_plot_are_the_core_points():

@@ -20,7 +20,7 @@ from engine.scene.marks import Focus, Panel, Scene
 
 DJob = Job[DbscanSettings]
 PICTURES = {"canvas": draw.canvas, "reach": draw.k_distance_plot}
-AUTO = Fix("Take ε from the knee", {"eps": "auto"}, tip="Let the k-distance plot choose.")
+AUTO = Fix("Automatic ε", {"eps": "auto"}, tip="Let the k-distance plot choose.")
 
 
 class Dbscan(Algorithm[DbscanSettings, Spread]):

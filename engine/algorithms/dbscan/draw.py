@@ -97,7 +97,7 @@ def k_distance_plot(moment: DMoment, view: View) -> Scene:
         (Axis("points, sorted"), Axis(f"{k:,}-distance")),
         caption=(
             f"The radius each point needs to hold {k:,}. Those under the line are core points. "
-            "Drag the line: the knee is a good place."
+            "Drag the line: try just above the knee."
         ),
         legend=[Key(f"point {data.ids[point]}", "accent", "ring")],
         facts=[("core points", f"{np.count_nonzero(moment.state.core):,} of {len(data):,}")],

@@ -80,7 +80,7 @@ def _standing(moment: DMoment, point: int) -> str:
 
 
 def _radius(moment: DMoment) -> str:
-    chosen = ", from the knee of the k-distance plot" * (moment.job.settings.eps == "auto")
+    chosen = ", chosen from the k-distance plot" * (moment.job.settings.eps == "auto")
     return f"The radius is ε = {figure(moment.state.eps)}{chosen}."
 
 

@@ -10,6 +10,8 @@ from engine.arrays import Floats, frozen
 from engine.data.prepare import Data
 
 MOST_MEASURED = 2000  # with more points, or a k in the hundreds, the curve is that of a sample
+SPARE = 4  # the automatic circle has at least this many times the area that a typical point needs
+MOST_SPARED = 5  # larger counts vary too little by chance to need more room
 
 
 @lru_cache(maxsize=2)
@@ -24,7 +26,11 @@ def k_distances(data: Data, k: int) -> Floats:
 
 
 def knee_radius(data: Data, k: int) -> float:
-    """The k-distance that lies farthest below the line joining the ends of the sorted curve."""
+    """The k-distance that lies farthest below the line joining the ends of the sorted curve.
+
+    Without stray points that knee lies low, and chance gaps would cut a shape into pieces. So the
+    radius always leaves a typical point some room to spare.
+    """
     distances = k_distances(data, max(k, 2))
     distances = distances[distances > 0]
     if not len(distances):  # every point lies on others, so any small circle will do
@@ -32,5 +38,7 @@ def knee_radius(data: Data, k: int) -> float:
     knee = distances[
         (np.linspace(distances[0], distances[-1], len(distances)) - distances).argmax()
     ]
+    typical = np.median(k_distances(data, min(max(k, 2), MOST_SPARED)))
+    knee = max(knee, typical * SPARE ** (1 / max(2, len(data.names))))
     unit = 10.0 ** (math.floor(math.log10(knee)) - 1)
     return rounded((math.floor(knee / unit + 1e-6) + 1) * unit, 2)  # two figures, just above it

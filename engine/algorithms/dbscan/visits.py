@@ -23,7 +23,7 @@ class DbscanSettings(Settings):
         Annotated[float, Field(gt=0, le=WIDEST)] | Literal["auto"],
         Ui(
             "Radius ε",
-            "Points this close are neighbours. Auto takes the knee of the k-distance plot.",
+            "Points this close are neighbours. Auto chooses it from the k-distance plot.",
             slider=(0.02, 2),
         ),
     ] = "auto"
