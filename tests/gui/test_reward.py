@@ -35,6 +35,15 @@ def test_walling_the_start_in_is_explained_until_a_wall_is_erased(launch):
     assert app.banner is None
 
 
+def test_painting_a_reward_discounts_it_so_that_the_world_keeps_an_answer(launch):
+    app = launch("value-iteration")
+    press(app, "Reward")
+    app.click(app.canvas, cell(app, 9))
+    assert (app.frame.settings.grid[2], app.frame.settings.discount) == ("S$..", 0.9)
+    app.keys("End")
+    assert "Converged" in app.banner
+
+
 def test_a_move_has_four_phases_and_a_cell_can_be_inspected(launch):
     app = launch("q-learning")
     app.keys(*["Right"] * 5)

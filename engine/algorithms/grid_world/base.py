@@ -54,7 +54,10 @@ class InGridWorld(Algorithm[S, T]):
         settings = moment.job.settings
         if settings.brush == "inspect":
             return None
-        return {"grid": editor.painted(settings, moment.canvas, moment.dragged_from or xy, xy)}
+        changes = {"grid": editor.painted(settings, moment.canvas, moment.dragged_from or xy, xy)}
+        if settings.brush == "reward" and world_of(settings.changed(changes)).pays_to_linger:
+            return {**changes, **DISCOUNT.changes}
+        return changes
 
 
 def selected_cell(moment: Moment[Any, Any]) -> int | None:
@@ -72,6 +75,8 @@ def world_scene(
 ) -> Scene:
     painting = settings.brush != "inspect"
     advice = "Drag to paint, even while it runs." if painting else "Click a cell."
+    if settings.brush == "reward":
+        advice = "A reward that never runs out needs a discount."
     return Scene(
         [*marks, *editor.controls(settings, view)],
         view.pixels,

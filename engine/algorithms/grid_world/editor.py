@@ -13,7 +13,7 @@ BRUSHES = {
     "wall": "Paint walls, which cannot be entered.",
     "goal": "Paint goals, which pay well and end the episode.",
     "pit": "Paint pits, which cost dearly and end the episode.",
-    "reward": "Paint cells that pay at every visit.",
+    "reward": "Paint cells that pay at every visit. If need be, discount 1 drops to 0.9.",
     "start": "Move the start.",
     "erase": "Paint plain floor.",
     "inspect": "Select a cell, to see its arithmetic.",

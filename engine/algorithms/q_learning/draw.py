@@ -52,10 +52,10 @@ def _agent(moment: QMoment, board: Board) -> list[Mark]:
         Points(board.centres[[cell]], "accent", size, "circle", id="agent", opacity=0.45),
     ]
     if move and moment.name in ("choose", "reward"):
-        # To one side, clear of the numbers.
+        # To one side, clear of the numbers and the S.
         heading = HEADINGS[move.action] * board.side
-        tail = board.centres[move.cell] + 0.32 * heading + np.abs(heading[::-1]) * (0.3, -0.3)
-        marks.append(Lines(np.array([[tail, tail + 0.35 * heading]]), "accent", 3.0, arrow=True))
+        tail = board.centres[move.cell] + 0.3 * heading + 0.24 * np.abs(heading[::-1])
+        marks.append(Lines(np.array([[tail, tail + 0.3 * heading]]), "accent", 3.0, arrow=True))
     return marks
 
 
