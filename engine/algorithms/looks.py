@@ -1,4 +1,4 @@
-"""What the pictures of the algorithms without labels share: class colours, images and an axis."""
+"""How the algorithms without labels show things: class colours, images, an axis, long sums."""
 
 from functools import lru_cache
 
@@ -15,6 +15,11 @@ MOST_NUMERALS = 12
 def counting_axis(title: str, count: int) -> Axis:
     """An axis for 1 … count, with no ticks between whole numbers."""
     return Axis(title, ("", *map(str, range(1, count + 1))) if count <= MOST_NUMERALS else ())
+
+
+def largest_first(terms: Floats) -> Ints:
+    """The order to write features in, when only a few fit: an image's blank corner says nothing."""
+    return np.argsort(-np.abs(terms), kind="stable") if len(terms) > 4 else np.arange(len(terms))
 
 
 @lru_cache(maxsize=1)

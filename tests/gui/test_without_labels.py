@@ -39,6 +39,6 @@ def test_dragging_the_threshold_down_flags_more_points(launch):
     app.keys("End")
     view, before = app.train.model.view, len(app.marks(Points, ink="warning")[0].xy)
     level = app.marks(Lines, view, pick="threshold")[0].xy[0, 0, 1]
-    app.drag(view, app.pixel((100, level), view), app.pixel((100, 0.5), view))
-    assert app.frame.settings.threshold == pytest.approx(0.5, abs=0.02)
+    app.drag(view, app.pixel((100, level), view), app.pixel((100, 0.2), view))
+    assert app.frame.settings.threshold == pytest.approx(0.2, abs=0.02)
     assert len(app.marks(Points, ink="warning")[0].xy) > before + 10

@@ -32,7 +32,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry]):
     title = "Anomalies"
     summary = "Scores each point by how far it is from normal, and flags those above a threshold."
     settings = AnomalySettings
-    example = "blobs"
+    example = "face"
     panels = (Panel("images", "Images", "diagram"), Panel("scores", "Scores"))
     sensitivity = "distances"
     step_name = part_name = "rank"
@@ -48,7 +48,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry]):
 
     def offers(self, settings: AnomalySettings, dataset: Dataset) -> tuple[Fix, ...]:
         trend: dict[str, object] = {"method": "reconstruction"}
-        return (Fix("Automatic threshold", {"threshold": 0.0}),) * bool(settings.threshold) + (
+        return (
             Fix(
                 "Points off a trend",
                 trend | {"threshold": 0.45},
@@ -56,6 +56,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry]):
                 tip="PCA's line is what is normal.",
             ),
             Fix("The oddest digits", trend | {"components": 16}, data="digits"),
+            *[Fix("Automatic threshold", {"threshold": 0.0})] * bool(settings.threshold),
         )
 
     def start(self, job: AJob) -> Inquiry:

@@ -1,6 +1,7 @@
 """The arithmetic of a score, and of the threshold."""
 
 from engine.algorithms.anomalies.scoring import AMoment, Centres, Crowd, example_row
+from engine.algorithms.looks import largest_first
 from engine.arithmetic import DIGITS, call, counted, figure, num, squared_distance, vector
 from engine.explanation import Explanation, Worked
 
@@ -16,7 +17,8 @@ def phase(moment: AMoment) -> Explanation:
     state, data, row = moment.state, moment.job.data, example_row(moment)
     normal, value = state.ranking.normal, state.ranking.scores[row]
     anchor, point = normal.anchors(data.x[[row]])[0], f"Point {data.ids[row]}"
-    working = Worked("score", call("√", squared_distance(data.x[row], anchor)), value)
+    order = largest_first(data.x[row] - anchor)
+    working = Worked("score", call("√", squared_distance(data.x[row, order], anchor[order])), value)
     formula = FORMULAS[moment.job.settings.method]
     if moment.name == "start":
         return _start(moment, formula, f"{point} scores {figure(value)}.")

@@ -35,7 +35,7 @@ def canvas(moment: PMoment, view: View) -> Scene:
         direction = flat.unit(angle) @ flat.sides
         along = (plane.data.x[rows] - state.spectrum.mean) @ direction
         under = _shadows(moment, rows, mean + np.outer(along, direction @ plane.dual))
-        over = _hand_axis(moment, view, mean[0], direction @ plane.dual)
+        over = [*_hand_axis(moment, view, mean[0], direction @ plane.dual), under.pop()]
         variance = float(flat.variance(angle))
         facts = [("variance along it", figure(variance))]
         facts.append(("of all", f"{variance / state.spectrum.variances.sum():.1%}"))
@@ -49,6 +49,8 @@ def canvas(moment: PMoment, view: View) -> Scene:
         used = slice(state.step - 1 if name == "project" else 0, state.step)
         if name == "component":
             under = [_ellipse(moment, mean)]
+        elif name == "reconstruct" and not state.spectrum.variances[state.step :].any():
+            caption = "Nothing is left out, so every point is rebuilt right where it is."
         elif name == "reconstruct" and plane.shown is None and state.step > 1:
             caption = "Seen along these two components, every point is rebuilt right where it is."
         else:
@@ -56,9 +58,15 @@ def canvas(moment: PMoment, view: View) -> Scene:
                 state.spectrum.mean + state.scores[rows, used] @ state.spectrum.directions[used]
             )
             under = _shadows(moment, rows, plane.project(places))
+            if name == "project" or state.step == 1:  # they all lie on one line
+                under.insert(0, _component_line(moment, view, mean[0]))
+            else:  # among the points, a dot for each would only look like more points
+                own = places[rows == example_row(moment)]
+                under = under[:1]
+                over.append(Points(plane.project(own), "accent", 7.0, "circle"))
             legend.append(Key("shadow" if name == "project" else "rebuilt", "accent", "circle"))
     points = data_points(plane, class_inks(moment.job.dataset, plane.data))
-    marks = [*under[:1], points, *under[1:], Points(mean, "text", 14.0, "cross"), *over]
+    marks = [*under, points, Points(mean, "text", 14.0, "cross"), *over]
     if name in ("centre", "project", "reconstruct"):
         marks.append(spotlight(plane.xy[example_row(moment)]))
     return canvas_scene(plane, marks, facts, legend, caption)
@@ -77,10 +85,20 @@ def _shadows(moment: PMoment, rows: Ints, xy: Floats) -> list[Mark]:
     ]
 
 
-def _hand_axis(moment: PMoment, view: View, mean: Floats, run: Floats) -> list[Mark]:
+def _reach(moment: PMoment, view: View, run: Floats) -> Floats:
+    """Offsets both ways along `run`, each as long as the canvas."""
     window = canvas_window(moment.plane, view)
     pixels = np.hypot(run[0] * view.width / window.width, run[1] * view.height / window.height)
-    reach = np.outer([-1, 1], run / (pixels or 1.0) * min(view.width, view.height))
+    return np.outer([-1, 1], run / (pixels or 1.0) * min(view.width, view.height))
+
+
+def _component_line(moment: PMoment, view: View, mean: Floats) -> Lines:
+    run = moment.state.spectrum.directions[moment.state.step - 1] @ moment.plane.dual
+    return Lines(mean + 20 * _reach(moment, view, run)[None], "accent", opacity=0.5)
+
+
+def _hand_axis(moment: PMoment, view: View, mean: Floats, run: Floats) -> list[Mark]:
+    reach = _reach(moment, view, run)
     return [
         Lines(mean + 20 * reach[None], "text", 1.4, pick="axis", drag=True),
         Points(mean + 0.4 * reach, "text", 18.0, "ring", pick="axis", drag=True),
@@ -96,11 +114,11 @@ def _ellipse(moment: PMoment, mean: Floats) -> Curve:
 
 
 def _arrows(moment: PMoment, view: View, mean: Floats) -> list[Mark]:
-    """The latest few components. One that points out of the canvas is too short to name."""
+    """The first few components and the latest. One pointing out of the canvas is too short."""
     state, window = moment.state, canvas_window(moment.plane, view)
     pixel = np.array([window.width / view.width, window.height / view.height])
     marks: list[Mark] = []
-    for index in range(max(0, state.step - MOST_ARROWS), state.step):
+    for index in (*range(min(state.step, MOST_ARROWS) - 1), state.step - 1):
         length = np.sqrt(state.spectrum.variances[index])
         run = length * state.spectrum.directions[index] @ moment.plane.dual
         ink: Ink = "text" if index == state.step - 1 else "muted"

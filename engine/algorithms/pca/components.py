@@ -115,7 +115,10 @@ def flat_of(plane: Plane) -> Flat:
     if abs(sides[0] @ sides[1]) > 0.5:  # the same column on both axes
         sides[1] = 0
     along = (plane.data.x - spectrum_of(plane.data).mean) @ sides.T
-    return Flat(frozen(sides), frozen(along.T @ along / (len(along) - 1)))
+    covariance = along.T @ along / (len(along) - 1)
+    sizes = np.sqrt(covariance.diagonal())
+    covariance[np.abs(covariance) < 1e-12 * np.outer(sizes, sizes)] = 0  # rounding noise
+    return Flat(frozen(sides), frozen(covariance))
 
 
 def covariances(moment: PMoment, count: int) -> Floats:
@@ -134,4 +137,5 @@ def example_cell(moment: PMoment) -> tuple[int, int]:
     key, width = moment.selected("cell"), len(moment.job.data.names)
     if key and key[0] < width and 0 < key[1] <= width:  # the table's first column holds names
         return key[0], key[1] - 1
-    return 0, min(1, width - 1)
+    varying = np.flatnonzero(moment.state.spectrum.directions[0])[:2]  # not an image's blank corner
+    return (int(varying[0]), int(varying[1])) if len(varying) == 2 else (0, min(1, width - 1))

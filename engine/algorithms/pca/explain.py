@@ -1,5 +1,6 @@
 """The arithmetic of each phase of PCA."""
 
+from engine.algorithms.looks import largest_first
 from engine.algorithms.pca.components import PMoment, example_cell, example_row, flat_of
 from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, total, vector
 from engine.explanation import Explanation, Worked
@@ -25,9 +26,10 @@ def turn(moment: PMoment) -> Explanation:
 
 def centre(moment: PMoment) -> Explanation:
     data, mean, row = moment.job.data, moment.state.spectrum.mean, example_row(moment)
+    x, centred = data.x[row], data.x[row] - mean
     lines = [
-        Worked(name, num(value) - num(middle, "mean"), value - middle)
-        for name, value, middle in zip(data.names[:3], data.x[row], mean, strict=False)
+        Worked(data.names[f], num(x[f]) - num(mean[f], "mean"), centred[f])
+        for f in largest_first(centred)[:3]
     ]
     return Explanation(
         "Each feature's mean is taken away, so that every point is measured from the middle of "
@@ -69,15 +71,15 @@ def component(moment: PMoment) -> Explanation:
 
 def project(moment: PMoment) -> Explanation:
     state, data, row = moment.state, moment.job.data, example_row(moment)
-    centred, direction = (
-        data.x[row] - state.spectrum.mean,
-        state.spectrum.directions[state.step - 1],
-    )
+    centred = data.x[row] - state.spectrum.mean
+    direction = state.spectrum.directions[state.step - 1]
+    order = largest_first(centred * direction)
+    working = dot(centred[order], direction[order])
     return Explanation(
         f"A point's score z says how far along component {state.step} its shadow falls. "
         f"For point {data.ids[row]}, centred as c:",
         [PROJECT],
-        [Worked(sub("z", state.step), dot(centred, direction), state.scores[row, state.step - 1])],
+        [Worked(sub("z", state.step), working, state.scores[row, state.step - 1])],
     )
 
 
@@ -91,8 +93,9 @@ def reconstruct(moment: PMoment) -> Explanation:
         Worked(f"rebuilt {data.names[feature]}", working, rebuilt[feature])
     ]
     if spectrum.variances[state.step :].any():
-        error = ((data.x[row] - rebuilt) ** 2).sum()
-        lines.append(Worked("squared error", squared_distance(data.x[row], rebuilt), error))
+        x, order = data.x[row], largest_first(data.x[row] - rebuilt)
+        misses = squared_distance(x[order], rebuilt[order])
+        lines.append(Worked("squared error", misses, ((x - rebuilt) ** 2).sum()))
     else:
         lines.append("No variance is left over, so every point is rebuilt exactly.")
     return Explanation(
