@@ -18,7 +18,7 @@ from engine.data.plane import Axes, Shown, shown_columns
 from engine.data.telling import telling_axes
 from engine.errors import Fix
 from engine.saving.snapshot import Snapshot, capture
-from engine.scene.marks import CANVAS, Focus
+from engine.scene.marks import Focus
 from engine.session import Frame, Session
 from engine.settings import Settings
 from engine.timeline.playback import Playback
@@ -87,7 +87,7 @@ class Controller(QObject):
     @property
     def has_points(self) -> bool:
         """Whether the canvas shows the table's rows, for the tools to edit."""
-        return self.algorithm.canvas == CANVAS
+        return self.algorithm.has_points(self.dataset)
 
     def link(self, view: SceneView) -> None:
         """Have a view's selections, drags and buttons go to the algorithm."""

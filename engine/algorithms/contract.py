@@ -126,6 +126,7 @@ class Algorithm(ABC, Generic[S, T]):
     canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
     random: ClassVar[bool] = True  # whether another seed can give another run
     follows_pointer: ClassVar[bool] = False
+    answers_queries: ClassVar[bool] = False  # a step predicts one point, and changes no model
     step_name: ClassVar[str] = "epoch"
     part_name: ClassVar[str] = "batch"
     curve_name: ClassVar[str] = "loss"
@@ -141,6 +142,10 @@ class Algorithm(ABC, Generic[S, T]):
 
     def suits(self, dataset: Dataset) -> bool:
         return not self.reads or dataset.layout.kind in self.reads
+
+    def has_points(self, dataset: Dataset) -> bool:
+        """Whether the canvas places the rows by their features, for the tools to edit."""
+        return self.canvas == CANVAS
 
     def class_count(self, settings: S, dataset: Dataset) -> int:
         """How many classes it has to tell apart; 0 for any other task."""

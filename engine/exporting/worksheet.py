@@ -135,14 +135,14 @@ def _exercises(
         if asked > MOST_QUESTIONS / 3 and not steps:  # within a long part, such as an episode
             return
     if steps:
-        name = session.algorithm.step_name
+        name = session.algorithm.step_name_for(session.settings)
         raise InputError(f"It is too much to work {counted(steps, name)} by hand. Ask for fewer.")
 
 
 def _for_each_point(session: Session, usual: Explanation) -> list[Explanation]:
     """The window explains one point's share of a step; by hand, every point's is needed."""
     moment, algorithm = session.moment(), session.algorithm
-    whole = algorithm.parts(moment.job) == 1 and algorithm.step_name != "query"
+    whole = algorithm.parts(moment.job) == 1 and not algorithm.answers_queries
     if not (whole and _reads_rows(session)) or len(moment.phases) > FEW_PHASES:
         return [usual]
     each: dict[str, Explanation] = {}

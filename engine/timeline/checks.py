@@ -17,7 +17,7 @@ MOST_VALUES = 200_000  # fewer of wide rows such as images, so that play does no
 
 def watches(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:
     """Whether there is a validation curve to draw. Answering a query changes no model."""
-    supervised = job.data.task != "clustering" and algorithm.step_name != "query"
+    supervised = job.data.task != "clustering" and not algorithm.answers_queries
     return supervised and job.data.validation is not None
 
 

@@ -34,7 +34,14 @@ class Overlay(Scrubber):
         self.entries: Sequence[Entry] = ()
         self.title = ""
 
-    def _curves(self) -> tuple[dict[str, Floats], str, bool]:
+    @property
+    def step_name(self) -> str:
+        """What the runs call a step, if they agree."""
+        frames = [entry.frame for entry in self.entries]
+        names = {frame.algorithm.step_name_for(frame.settings) for frame in frames}
+        return names.pop() if len(names) == 1 else "step"
+
+    def curves(self) -> tuple[dict[str, Floats], str, bool]:
         """By letter, rows of a step and one or two values; their name; whether they compare."""
         frames = {entry.letter: entry.frame for entry in self.entries}
         tracks = {letter: frame.track for letter, frame in frames.items() if frame.track}
@@ -49,7 +56,7 @@ class Overlay(Scrubber):
 
     def _paint_track(self, painter: QPainter, track: Track) -> None:
         area, x, span = self._area, self.x_of(track.at), max(SHORTEST_SPAN, track.furthest)
-        curves, name, comparable = self._curves()
+        curves, name, comparable = self.curves()
         every = np.concatenate([curve[:, 1:].ravel() for curve in curves.values()])
         log = comparable and every.min() > 0 and every.max() > LOG_RATIO * every.min()
         painter.setPen(line_pen(theme.colour("muted"), 1.0))
@@ -67,8 +74,7 @@ class Overlay(Scrubber):
             dot = QPointF(at, float(np.interp(at, pixels[:, 0], pixels[:, 1])))
             draw_marker(painter, dot, "circle", INKS[letter], 9)
 
-        steps = {entry.frame.algorithm.step_name for entry in self.entries}
-        self.title = f"{name} by {steps.pop() if len(steps) == 1 else 'step'}"
+        self.title = f"{name} by {self.step_name}"
         self.title += ", log scale" if log else "" if comparable else ", each to its own scale"
         reach = f"0 to {int(span):,}" if track.furthest else "press Space to train"
         writer = Writer(painter, TEXT_SIZE)
@@ -98,7 +104,7 @@ class Overlay(Scrubber):
             return
         x = event.position().x()
         step, lines = (x - self.x_of(0)) / (self.x_of(1) - self.x_of(0)), []
-        for letter, curve in self._curves()[0].items():
+        for letter, curve in self.curves()[0].items():
             at, *_, value = curve[np.abs(curve[:, 0] - step).argmin()]
             lines.append(f"{letter} at step {at:,.0f}: {figure(value)}")
         lines += [text for at, text in self.track.marks if abs(self.x_of(at) - x) < 6][:5]

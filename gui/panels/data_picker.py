@@ -58,9 +58,12 @@ class DataPicker(QFrame):
         self.tables: dict[str, QPushButton] = {}
         self.pages = QTabWidget(documentMode=True)
         self.pages.tabBar().setDrawBase(False)
+        self.pages.tabBar().setAccessibleName("Kinds of data")
         self.pages.addTab(self._generated_page(), "Generated points")
         self.pages.addTab(self._tables_page(), "Tables and pictures")
         self.open, self.blank = QPushButton("Open a file…"), QPushButton("Empty canvas")
+        self.open.setToolTip("Use a table or picture of your own (Ctrl+O)")
+        self.blank.setToolTip("Start with no points, and draw your own")
         for push in (self.open, self.blank, *self.tables.values()):
             push.released.connect(self.hide)
         self.open.clicked.connect(self.open_asked)
@@ -75,6 +78,7 @@ class DataPicker(QFrame):
                 continue
             button = QToolButton()
             button.setText(recipe.title)
+            button.setToolTip(f"{recipe.title}: use this set of points")
             button.setCheckable(True)
             button.setFont(theme.font(11))
             button.setFixedWidth(88)

@@ -47,6 +47,7 @@ class SettingsForm(QWidget):
         self._drawer = holder(self._folded)
         self._drawer.hide()
         self.more = IconButton("next", text="More settings")
+        self.more.setToolTip("Show or hide the settings that are needed less often")
         self.more.clicked.connect(self._fold)
         self.error = label(style="error", wrap=True)
         self.error.hide()

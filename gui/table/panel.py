@@ -51,10 +51,10 @@ class TablePanel(Card):
         self.predictions.setChecked(True)
         self.predictions.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.predictions.setToolTip("Show what the model says about each row")
-        self.new = self._button("New table", self._start_afresh)
-        self.add_row = self._button("Add row", self._go_to_new_row)
-        self.add_column = self._button("Add column", self._add_column)
-        self.delete = self._button("Delete rows", self._delete_rows)
+        self.new = self._button("New table", "Start an empty table", self._start_afresh)
+        self.add_row = self._button("Add row", "Type a row at the end", self._go_to_new_row)
+        self.add_column = self._button("Add column", "Add an empty column", self._add_column)
+        self.delete = self._button("Delete rows", "Delete the selected rows", self._delete_rows)
         self._caption = label("predicted", "muted")
         self._caption.setParent(grid)
         self.name_box = NameBox(grid.heads)
@@ -67,8 +67,9 @@ class TablePanel(Card):
         self.setLayout(column(head, buttons, grid, self.error, self.credit, gap=2, margin=3))
         self._connect()
 
-    def _button(self, text: str, slot: Callable[[], object]) -> QPushButton:
+    def _button(self, text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
         button = QPushButton(text)
+        button.setToolTip(tip)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.clicked.connect(slot)
         return button

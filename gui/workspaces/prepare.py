@@ -55,6 +55,7 @@ class StepButton(QToolButton):
         self.setLayout(layout)
         self.setCheckable(True)
         self.setAccessibleName(title)
+        self.setToolTip(f"Step {number}: see the data before and after it")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

@@ -128,9 +128,12 @@ def _recipe(job: LogisticJob, x: Floats, *, softmax: bool) -> Recipe:
     recipe = job.settings.recipe(job.seed)
     if job.settings.learning_rate != "auto":
         return recipe
-    moments = np.empty((x.shape[1] + 1,) * 2)
-    moments[0, 0], moments[1:, 1:] = 1, x.T @ x / len(x)
-    moments[0, 1:] = moments[1:, 0] = np.full(len(x), 1 / len(x)) @ x
+    if len(x) <= x.shape[1]:  # a smaller matrix with the same trace and largest eigenvalue
+        moments = (1 + x @ x.T) / len(x)
+    else:
+        moments = np.empty((x.shape[1] + 1,) * 2)
+        moments[0, 0], moments[1:, 1:] = 1, x.T @ x / len(x)
+        moments[0, 1:] = moments[1:, 0] = np.full(len(x), 1 / len(x)) @ x
     if recipe.optimizer in ("rmsprop", "adam"):  # their steps are about as long as the rate
         rate = 0.1 / math.sqrt(moments.trace())
     elif recipe.batches(len(x)) > 1:
