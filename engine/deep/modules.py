@@ -14,7 +14,7 @@ from engine.errors import Fix, InputError
 if TYPE_CHECKING:
     from torch import nn
 
-# A state holds five numbers for each weight, so history has room for eight such states.
+# A state holds up to seven numbers for each weight, so history has room for six such states.
 MOST_WEIGHTS = 1_000_000
 MOST_ACTIVATIONS = 50_000_000  # in one batch; with their gradients, about 600 MB
 

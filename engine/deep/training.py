@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -25,6 +25,14 @@ ADAM_FORMULA = r"w \leftarrow w - \eta\,\hat{m} / (\sqrt{\hat{v}} + \epsilon)"
 SHUFFLING, TRAINING = range(2)
 
 
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Weights put by, so that a costly picture of them can be spread over many frames."""
+
+    updates: int
+    weights: Singles
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DeepState(State):
     """Every array is flat, with a number for each weight. `by_name` gives them their shapes."""
@@ -32,6 +40,7 @@ class DeepState(State):
     weights: Singles
     mean: Singles  # Adam's running mean of the gradients
     square: Singles  # and of their squares
+    drafts: tuple[Draft, ...]  # the last one or two
     updates: int = 0
     loss_sum: float = 0.0  # over the batches of the step under way
     loss_count: int = 0
@@ -74,6 +83,8 @@ def adam_line(name: str, state: DeepState, index: int) -> Worked:
 class DeepAlgorithm(Algorithm[S, DeepState]):
     """Give it a blueprint and a batch's loss. The curve is the mean loss of a step's batches."""
 
+    draft_every: ClassVar[int] = 0  # batches; 0 is never
+
     @abstractmethod
     def blueprint(self, job: Job[S]) -> Blueprint:
         """The model's shape. Must be quick."""
@@ -101,7 +112,7 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
         blueprint.check_size(self.batch_size(job), *self.smaller(job))
         weights = first_weights(blueprint, job.seed)
         zeros = np.zeros_like(weights)
-        return DeepState(weights=weights, mean=zeros, square=zeros)
+        return DeepState(weights=weights, mean=zeros, square=zeros, drafts=(Draft(0, weights),))
 
     def measure(self, state: DeepState, job: Job[S]) -> float:
         module = bench_with(self.blueprint(job), state.weights).module
@@ -112,10 +123,12 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
 
         bench, parts = bench_with(self.blueprint(job), state.weights), self.parts(job)
         mean, square = tensor(state.mean), tensor(state.square)
-        step, part, updates = state.step, state.part, state.updates
+        step, part, updates, drafts = state.step, state.part, state.updates, state.drafts
         loss_sum, loss_count, curve = state.loss_sum, state.loss_count, []
         trace: dict[str, Any] = {}
         for index in range(count):
+            if self.draft_every and updates == drafts[-1].updates + self.draft_every:
+                drafts = drafts[-1], Draft(updates, frozen(bench.weights.copy()))
             loss = self.batch_loss(bench.module, job, step, part, randomness(job.seed, step, part))
             slopes = torch.autograd.grad(loss, bench.parameters, materialize_grads=True)
             gradient = torch.cat([slope.reshape(-1) for slope in slopes])
@@ -139,6 +152,7 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
             weights=bench.weights.copy(),
             mean=mean.numpy(),
             square=square.numpy(),
+            drafts=drafts,
             updates=updates,
             loss_sum=loss_sum,
             loss_count=loss_count,

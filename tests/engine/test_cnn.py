@@ -11,13 +11,12 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import affine_grid, cross_entropy, grid_sample
 
-from engine.algorithms.cnn import pad
-from engine.algorithms.cnn.images import batch_of, design_of
+from engine.algorithms.cnn import pad, survey
+from engine.algorithms.cnn.images import _augmented, batch_of, design_of
 from engine.algorithms.cnn.layout import stacks_of
 from engine.algorithms.cnn.shown import shown_at
-from engine.algorithms.cnn.survey import survey
 from engine.data.catalogue import load_data
 from engine.data.editing import sample_rows
 from engine.deep.library import load_torch, tensor
@@ -26,7 +25,7 @@ from engine.deep.training import randomness
 from engine.errors import InputError
 from engine.explanation import Worked
 from engine.scene.geometry import View
-from engine.scene.marks import Focus, Labels, Tiles
+from engine.scene.marks import Curve, Focus, Labels, Tiles
 from engine.session import Session
 from main import main
 from tests.engine.checks import check_scene, check_worked
@@ -72,12 +71,34 @@ def test_digits_drawn_anywhere_at_any_size_are_read(trained, size):
 
 
 def test_the_cnn_beats_the_dense_network_most_on_shifted_digits(trained):
-    job, weights = trained.moment().job, trained.moment().state.weights
-    cnn, dense = (
-        [survey(job, weights, 300, shift, rival=rival).accuracy for shift in (0, 3)]
-        for rival in (False, True)
-    )
+    marks = trained.frame({"shifts": View(fine=True)}).scenes["shifts"].marks
+    cnn, dense = (mark.xy[[0, 3], 1] / 100 for mark in marks if isinstance(mark, Curve))
     assert dense[0] > 0.8 and cnn[1] - dense[1] > cnn[0] - dense[0] + 0.05 > 0.05
+
+
+def test_scores_in_motion_are_a_named_batch_s_and_cost_a_frame_little(monkeypatch):
+    session, moving = run("cnn", load_data("digits"), 0), {"canvas": View(600, 520)}
+    session.frame(moving)
+    read, probabilities, facts, weights = [], survey.probabilities, {}, {}
+
+    def counting(job, weights, images, rival):
+        read[-1] += len(images)
+        return probabilities(job, weights, images, rival=rival)
+
+    monkeypatch.setattr(survey, "probabilities", counting)
+    for batch in range(1, 81):
+        read.append(0)
+        session.timeline.forward(1)
+        facts[batch] = session.frame(moving).scenes["canvas"].facts[1]
+        weights[batch] = session.moment().state
+    assert max(read) == survey.PIECE
+    job = session.moment().job
+    rows = np.arange(250) * len(job.data) // 250
+    right = session.algorithm.predict(weights[50], job, job.data.x[rows]).argmax(axis=1)
+    accuracy = np.mean(right == job.data.labels[rows])
+    assert facts[80] == ("accuracy on 250 training images after 50 batches", f"{accuracy:.1%}")
+    session.timeline.go(0, 60)
+    assert session.frame(moving).scenes["canvas"].facts[1] == facts[60] != facts[80]
 
 
 def test_a_mistake_in_the_gallery_can_be_followed(trained):
@@ -134,6 +155,16 @@ def test_the_receptive_field_is_the_pixels_that_autograd_reaches(trained):
     total = shown.design.forward(module, images)[3][:, 0, 6, 9].sum()
     rows, columns = np.nonzero(torch.autograd.grad(total, images)[0].numpy().any(axis=(0, 1)))
     assert shown.window(shown.unit, 0) == (min(rows), min(columns), max(rows) + 1, max(columns) + 1)
+
+
+def test_augmentation_is_torch_s_own_affine_warp():
+    images = torch.rand(3, 1, 6, 9, generator=torch.Generator().manual_seed(0))
+    turn, resize, across, down = np.random.default_rng(0).uniform(-1, 1, (4, 3))
+    z = (1 + 0.12 * resize) * np.exp(1j * np.radians(12 * turn))
+    moves = np.array([[z.real, -z.imag, 0.16 * across], [z.imag, z.real, 0.16 * down]])
+    grid = affine_grid(tensor(moves.transpose(2, 0, 1)), images.shape, align_corners=False)
+    wanted = grid_sample(images, grid, align_corners=False)
+    np.testing.assert_allclose(_augmented(images, np.random.default_rng(0)), wanted, atol=1e-5)
 
 
 def test_dropout_silences_its_share_and_keeps_the_mean(digits):

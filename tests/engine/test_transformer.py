@@ -76,6 +76,17 @@ def test_rewinding_is_exact_across_checks_and_drafts():
     assert at_once.checks[:, 0].tolist() == list(range(0, 160, 25))
 
 
+def test_a_pause_just_after_a_new_draft_still_shows_a_whole_sample():
+    session = run("transformer", STORY, 151, **SMALL)
+    begun, whole, again = (
+        session.frame({"sample": View(430, 230, fine=fine)}).scenes["sample"]
+        for fine in (False, True, False)
+    )
+    lengths = [len("".join(scene.marks[1].texts)) for scene in (begun, whole)]
+    assert begun.rough and lengths[0] < 20 and lengths[1] > 100
+    assert fingerprint(again) == fingerprint(whole) and not whole.rough
+
+
 def test_the_held_out_text_is_never_trained_on():
     session = run("transformer", text_data("t", "ab" * 45 + "xy" * 5), 50, **SMALL)
     _, train, held = session.timeline.stop.state.checks.T

@@ -12,6 +12,13 @@ def test_dragging_the_star_decodes_another_image(launch):
     assert (app.marks(Tiles)[0].codes != before).any() and app.frame.track.at == 2
 
 
+def test_a_drag_that_begins_on_an_image_s_point_decodes_too(launch):
+    app = launch("autoencoder")
+    start = app.pixel(app.marks(Points, pick="point")[0].xy[900])
+    app.drag(app.canvas, start, start + QPoint(60, 40))
+    assert app.frame.settings.probe and app.canvas.camera is None
+
+
 def test_points_can_be_added_while_an_autoencoder_trains(launch):
     app = launch("autoencoder")
     app.choose_data("moons")

@@ -47,6 +47,10 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
     def task(self, settings: AutoencoderSettings, dataset: Dataset) -> Task:
         return "clustering"
 
+    def has_points(self, dataset: Dataset) -> bool:
+        layout = dataset.layout
+        return layout.kind != "images" or len(dataset.features) != layout.height * layout.width
+
     def panels_for(self, settings: AutoencoderSettings, dataset: Dataset) -> tuple[Panel, ...]:
         return (REBUILT, MAP, ANOMALIES) if dataset.layout.kind == "images" else (CODES, ANOMALIES)
 

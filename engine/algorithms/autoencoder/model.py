@@ -160,7 +160,12 @@ def _pca_errors(inputs: Inputs, count: int) -> Floats:
 
 @lru_cache(maxsize=2)
 def _spectrum(inputs: Inputs) -> Spectrum:
-    return spectrum_of(replace(inputs.data, x=inputs.seen(inputs.data.x)))
+    x = inputs.seen(inputs.data.x)
+    if not inputs.pixels or len(x) < x.shape[1]:
+        return spectrum_of(replace(inputs.data, x=x))
+    # Pixels share one scale, so their covariance loses no digits, and it is much the quicker way.
+    variances, directions = np.linalg.eigh(np.cov(x.T))
+    return Spectrum(x.mean(axis=0), directions.T[::-1].copy(), variances[::-1].copy())
 
 
 def carried(weights: Singles, old: CodeJob, new: CodeJob) -> Singles | None:

@@ -44,7 +44,8 @@ def draw_codes(moment: CodeMoment, view: View) -> Scene:
     probe, bounds = _flat(code[None]), Rect.around(xy, 0.12)
     inks = class_inks(job.dataset, job.data)[survey.rows]
     marks: list[Mark] = [
-        Points(xy, inks, pick="point", keys=job.data.ids[survey.rows], id="codes"),
+        # Points cover most of the plane, so a drag that begins on one also moves the star.
+        Points(xy, inks, pick="point", drag=True, keys=job.data.ids[survey.rows], id="codes"),
         spotlight(_flat(subject_of(moment).code[None])),
     ]
     if inputs.pixels:
@@ -55,13 +56,15 @@ def draw_codes(moment: CodeMoment, view: View) -> Scene:
         image = grey_images(job.dataset, job.data, inputs.scaled(rebuilt[None]))
         marks.append(Tiles(at, image, PROBE_PIXELS, "grey"))
     marks.append(Points(probe, "text", 20.0, "star", pick="probe", drag=True))
+    named = np.unique(inks[inks >= 0]).tolist() if inputs.pixels else []
     second = Axis("code number 2") if len(code) > 1 else Axis("", ("",))
     return Scene(
         marks,
         bounds,
         (Axis("code number 1"), second),
-        caption="Each row lies at its code. Drag the star to decode any other code.",
+        caption="Each row lies at its code. Drag anywhere to decode the code under the star.",
         facts=facts_of(moment) if inputs.pixels else (),
+        legend=[Key(job.dataset.classes.levels[ink], ink, "class") for ink in named],
         click="probe",
     )
 

@@ -13,7 +13,7 @@ from engine.algorithms.cnn.layers import USE_USUAL, Design
 from engine.algorithms.cnn.layout import stacks_of, unit_at
 from engine.algorithms.cnn.settings import CnnSettings
 from engine.algorithms.cnn.shown import CnnMoment
-from engine.algorithms.cnn.survey import probabilities
+from engine.algorithms.cnn.survey import DRAFT_EVERY, probabilities
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
 from engine.data.pipeline import EXAMPLE
@@ -41,7 +41,7 @@ class Cnn(DeepAlgorithm[CnnSettings]):
         Panel("mistakes", "Mistakes", "diagram"),
         Panel("shifts", "Shifts"),
     )
-    pace, horizon = 6, 12
+    pace, horizon, draft_every = 6, 12, DRAFT_EVERY
 
     def task(self, settings: CnnSettings, dataset: Dataset) -> Task:
         return "classification"
@@ -64,7 +64,8 @@ class Cnn(DeepAlgorithm[CnnSettings]):
         return job.settings.learning_rate
 
     def smaller(self, job: CnnJob) -> tuple[Fix, ...]:
-        return (Fix("Use the usual sizes", {**USE_USUAL.changes, "batch_size": 50}),)
+        usual = {**USE_USUAL.changes, "batch_size": CnnSettings().batch_size}
+        return (Fix("Use the usual sizes", usual),)
 
     def parts(self, job: CnnJob) -> int:
         return batch_count(len(job.data), job.settings.batch_size)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.algorithms.cnn.layers import Shape
 from engine.algorithms.cnn.layout import FOOT, OUTPUT_WIDTH, Stack, stacks_of
 from engine.algorithms.cnn.shown import CnnMoment, Shown, Unit, last_batch, shown_at
-from engine.algorithms.cnn.survey import QUICK, THOROUGH, survey
+from engine.algorithms.cnn.survey import survey_at
 from engine.arrays import Bytes, Floats
 from engine.deep.library import Singles
 from engine.scene.canvas import signed_codes
@@ -73,17 +73,17 @@ def draw_canvas(moment: CnnMoment, view: View) -> Scene:
         marks += _batch_strip(moment, view)
     else:
         marks += _field(shown, shown.unit, stacks) + _window_strip(shown, shown.unit, view)
-    scored = survey(job, shown.weights, THOROUGH if view.fine else QUICK)
+    scored = survey_at(moment, view)
     return Scene(
         marks,
         view.pixels,
         caption="Each square is one filter's map. Click or drag over them to see a sum.",
         facts=[
             ("reads", job.data.classes[shown.chances.argmax()]),
-            (f"accuracy on {scored.words}", f"{scored.accuracy:.1%}"),
+            (f"accuracy on {scored.words}", f"{scored.accuracies[0]:.1%}"),
         ],
         click="unit",
-        rough=not view.fine and len(scored.data) > QUICK,
+        rough=scored.rough,
     )
 
 

@@ -77,10 +77,19 @@ def batch_of(job: CnnJob, step: int, part: int, rng: np.random.Generator) -> Bat
 
 
 def _augmented(images: "Tensor", rng: np.random.Generator) -> "Tensor":
-    from torch.nn.functional import affine_grid, grid_sample
+    from torch.nn.functional import grid_sample
 
     turn, resize, across, down = rng.uniform(-1, 1, (4, len(images)))
     cos, sin = (1 + RESIZE * resize) * np.array([np.cos(TURN * turn), np.sin(TURN * turn)])
     moves = np.array([[cos, -sin, 2 * SHIFT * across], [sin, cos, 2 * SHIFT * down]])
-    grid = affine_grid(tensor(moves.transpose(2, 0, 1)), list(images.shape), align_corners=False)
-    return grid_sample(images, grid, align_corners=False)
+    count, _, height, width = images.shape
+    # Where each pixel is read from. This is torch's `affine_grid`, in a fraction of its time.
+    grid = tensor(moves.transpose(2, 0, 1)) @ _pixel_centres(height, width)
+    return grid_sample(images, grid.mT.view(count, height, width, 2), align_corners=False)
+
+
+@lru_cache(maxsize=2)
+def _pixel_centres(height: int, width: int) -> "Tensor":
+    """A column (across, down, 1) for each pixel, where the image runs from −1 to 1."""
+    down, across = 2 * np.indices((height, width)).reshape(2, -1) + 1
+    return tensor(np.array([across / width - 1, down / height - 1, np.ones(height * width)]))

@@ -39,7 +39,7 @@ def draw_pad(moment: CnnMoment, view: View) -> Scene:
     marks: list[Mark] = [Boxes(MARGIN + np.array([[[0, 0], [side, side]]]), "muted", radius=6)]
     for stroke in drawing:
         xy = MARGIN + side * np.array(stroke)
-        marks += [Curve(xy, "text", pen), Points(xy[:1], "text", pen, "circle")]
+        marks.append(Curve(xy, "text", pen) if len(xy) > 1 else Points(xy, "text", pen, "circle"))
     if not drawing:
         marks.append(Labels(np.full((1, 2), MARGIN + side / 2), ["Draw a digit here"], "muted", 13))
     spare = view.width - side - 2 * MARGIN

@@ -7,7 +7,7 @@ import numpy as np
 from engine.algorithms.cnn.canvas import shade, signed_shade
 from engine.algorithms.cnn.images import design_of, images_of
 from engine.algorithms.cnn.shown import CnnMoment, shown_at, weights_at
-from engine.algorithms.cnn.survey import QUICK, THOROUGH, Survey, survey
+from engine.algorithms.cnn.survey import Exam, Survey, survey_at
 from engine.arithmetic import counted
 from engine.arrays import Floats, Ints
 from engine.deep.library import Singles
@@ -17,7 +17,7 @@ from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Curve, Image, Ink, Key, Labels, Mark, Points, Scene, Tiles
 
 TILE, CELL = 38, np.array([47, 57])  # a mistake's picture, and its room with the words under it
-SHIFTED_QUICK, SHIFTED_THOROUGH = 20, 500  # images at each shift
+SHIFTED_QUICK, SHIFTED_THOROUGH = 100, 500  # images at each shift
 
 
 def draw_filters(moment: CnnMoment, view: View) -> Scene:
@@ -64,7 +64,7 @@ def _sheet(filters: Singles) -> Singles:
 
 def _gallery(moment: CnnMoment, view: View) -> tuple[Survey, Ints, Floats]:
     """The survey, the mistakes that fit the panel, and where each is drawn."""
-    scored = survey(moment.job, weights_at(moment), THOROUGH if view.fine else QUICK)
+    scored = survey_at(moment, view)
     columns, rows = np.maximum((view.width, view.height) // CELL, 1)
     wrong = scored.mistakes[: columns * rows]
     cells = np.column_stack(np.divmod(np.arange(len(wrong)), columns)[::-1])
@@ -75,7 +75,7 @@ def _gallery(moment: CnnMoment, view: View) -> tuple[Survey, Ints, Floats]:
 def draw_mistakes(moment: CnnMoment, view: View) -> Scene:
     scored, wrong, xy = _gallery(moment, view)
     data, rows = scored.data, scored.rows[wrong]
-    pairs = zip(data.labels[rows], scored.chances[wrong].argmax(axis=1), strict=True)
+    pairs = zip(data.labels[rows], scored.readings[0, wrong], strict=True)
     words = [f"{data.classes[truth]} → {data.classes[guess]}" for truth, guess in pairs]
     chosen = xy[data.ids[rows] == moment.job.settings.image]
     return Scene(
@@ -88,7 +88,7 @@ def draw_mistakes(moment: CnnMoment, view: View) -> Scene:
         caption="True class → reading, the most confident first. Click one to follow it.",
         facts=[(f"mistakes in {scored.words}", f"{len(scored.mistakes):,}")],
         click="mistake",
-        rough=not view.fine and len(data) > QUICK,
+        rough=scored.rough,
     )
 
 
@@ -101,22 +101,22 @@ def mistake_at(moment: CnnMoment, xy: tuple[float, float]) -> dict[str, Any]:
 def draw_shifts(moment: CnnMoment, view: View) -> Scene:
     job, shown = moment.job, shown_at(moment)
     shifts = np.arange(min(6, job.dataset.layout.width // 3 + 1))
-    most = SHIFTED_THOROUGH if view.fine else SHIFTED_QUICK
-    models: tuple[tuple[str, int, Ink, bool], ...] = (
-        ("CNN", sum(shown.design.counts), "accent", False),
-        ("dense", shown.design.rival_count, "warning", True),
+    trials = tuple((shift, rival) for shift in shifts.tolist() for rival in (False, True))
+    scored = survey_at(moment, view, Exam(SHIFTED_QUICK, SHIFTED_THOROUGH, trials))
+    models: tuple[tuple[str, int, Ink], ...] = (
+        ("CNN", sum(shown.design.counts), "accent"),
+        ("dense", shown.design.rival_count, "warning"),
     )
     marks: list[Mark] = []
-    for _, _, ink, rival in models:
-        scores = [survey(job, shown.weights, most, int(shift), rival=rival) for shift in shifts]
-        xy = np.column_stack([shifts, [100 * each.accuracy for each in scores]])
+    for (_, _, ink), shares in zip(models, scored.accuracies.reshape(-1, 2).T, strict=True):
+        xy = np.column_stack([shifts, 100 * shares])
         marks += [Curve(xy, ink), Points(xy, ink, 7, "circle")]
     return Scene(
         marks,
         Rect(-0.2, len(shifts) - 0.8, -4, 104),
         (Axis("pixels shifted to the right", tuple(map(str, shifts))), Axis("accuracy (%)")),
-        caption=f"Both learn from the same batches; scored on {scores[0].words}. A filter "
-        "knows its pattern anywhere, a dense unit in one place.",
-        legend=[Key(f"{name}, {count:,} weights", ink) for name, count, ink, _ in models],
-        rough=not view.fine and len(scores[0].data) > most,
+        caption="A filter knows its pattern anywhere, a dense unit in one place. Both learn "
+        f"alike; scored on {scored.words}.",
+        legend=[Key(f"{name}, {count:,} weights", ink) for name, count, ink in models],
+        rough=scored.rough,
     )

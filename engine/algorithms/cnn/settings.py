@@ -52,7 +52,7 @@ class CnnSettings(Unscaled):
         int,
         Field(ge=1, le=1024),
         Ui("Batch size", "How many images share each update.", "live", (4, 128), True, True),
-    ] = 50
+    ] = 32
     drawing: Annotated[
         Drawing,
         Field(max_length=MOST_DABS),

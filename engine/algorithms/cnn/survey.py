@@ -6,13 +6,17 @@ from functools import lru_cache
 import numpy as np
 
 from engine.algorithms.cnn.images import CnnJob, design_of, images_of, judged
+from engine.algorithms.cnn.shown import CnnMoment, weights_at
+from engine.arithmetic import counted
 from engine.arrays import Floats, Ints
 from engine.data.prepare import Data
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import module_with
+from engine.scene.geometry import View
 
 AT_ONCE = 64  # images; more would fall out of the processor's cache
-QUICK, THOROUGH = 50, 2000  # images to judge by while the picture moves, and once it is still
+PIECE = 25  # images that a frame has time for
+DRAFT_EVERY = 25  # batches
 
 
 def probabilities(job: CnnJob, weights: Singles, images: Singles, *, rival: bool = False) -> Floats:
@@ -28,49 +32,90 @@ def probabilities(job: CnnJob, weights: Singles, images: Singles, *, rival: bool
     return found
 
 
+@dataclass(frozen=True)
+class Exam:
+    """The most images to judge by in motion and at rest, and the trials that they are put to."""
+
+    quick: int
+    thorough: int
+    trials: tuple[tuple[int, bool], ...]  # pixels to the right, and whether the rival reads them
+
+
+PLAIN = Exam(250, 2000, ((0, False),))
+
+
 @dataclass(frozen=True, eq=False)
 class Survey:
     """How the model does on some of the images that it is judged by."""
 
     data: Data
-    kind: str  # "validation" or "training"
     rows: Ints
-    chances: Floats  # (rows, classes)
+    chances: Floats  # (trials, rows, classes)
+    words: str  # which images, and when
+    rough: bool
 
     @property
-    def accuracy(self) -> float:
-        return float(np.mean(self.chances.argmax(axis=1) == self.data.labels[self.rows]))
+    def readings(self) -> Ints:
+        readings: Ints = self.chances.argmax(axis=2)
+        return readings
+
+    @property
+    def accuracies(self) -> Floats:
+        shares: Floats = (self.readings == self.data.labels[self.rows]).mean(axis=1)
+        return shares
 
     @property
     def mistakes(self) -> Ints:
-        """Places in `rows`, the most confident first."""
-        wrong = np.flatnonzero(self.chances.argmax(axis=1) != self.data.labels[self.rows])
-        return wrong[np.argsort(-self.chances[wrong].max(axis=1), kind="stable")]
-
-    @property
-    def words(self) -> str:
-        some = "a sample of " if len(self.rows) < len(self.data) else ""
-        return f"{some}{len(self.rows):,} {self.kind} images"
+        """Places in `rows` that the first trial got wrong, the most confident first."""
+        wrong = np.flatnonzero(self.readings[0] != self.data.labels[self.rows])
+        return wrong[np.argsort(-self.chances[0, wrong].max(axis=1), kind="stable")]
 
 
-def survey(
-    job: CnnJob, weights: Singles, most: int, shift: int = 0, *, rival: bool = False
-) -> Survey:
-    """Up to `most` images, evenly spread, and moved `shift` pixels to the right."""
-    data, kind = judged(job)
-    count = min(most, len(data))
-    rows = np.arange(count) * len(data) // count
-    # Several panels ask for the same survey, and it outlasts clicks and strokes of the pen.
-    known = _surveys(data, job.settings.layers, weights.tobytes())
-    if (key := (count, shift, rival)) not in known:
-        images = np.roll(images_of(job, data.x[rows]), shift, axis=-1)
-        images[..., :shift] = 0
-        known[key] = Survey(data, kind, rows, probabilities(job, weights, images, rival=rival))
-    return known[key]
+class Marking:
+    """A survey that is worked out a piece at a time, and kept from frame to frame."""
+
+    def __init__(self, job: CnnJob, weights: Singles, most: int, exam: Exam) -> None:
+        self.job, self.weights, self.trials = job, weights, exam.trials
+        self.data, self.kind = judged(job)
+        count = min(most, len(self.data))
+        self.rows = np.arange(count) * len(self.data) // count
+        self.pieces = len(self.trials) * -(-count // PIECE)
+        self.done = _done(job.data, job.settings.layers, weights.tobytes(), count, exam)
+
+    def work(self, until: float) -> None:
+        """Go on until so many pieces are done."""
+        for piece in range(len(self.done), min(round(until), self.pieces)):
+            trial, place = divmod(piece, self.pieces // len(self.trials))
+            (shift, rival), rows = self.trials[trial], self.rows[place * PIECE :][:PIECE]
+            images = np.roll(images_of(self.job, self.data.x[rows]), shift, axis=-1)
+            images[..., :shift] = 0
+            self.done[piece] = probabilities(self.job, self.weights, images, rival=rival)
+
+    def survey(self, when: str = "") -> Survey:
+        self.work(self.pieces)
+        chances = np.concatenate(list(self.done.values()))
+        shape, words = (len(self.trials), len(self.rows), -1), f"{len(self.rows):,} {self.kind}"
+        return Survey(
+            self.data, self.rows, chances.reshape(shape), f"{words} images{when}", bool(when)
+        )
 
 
-@lru_cache(maxsize=2)
-def _surveys(
-    data: Data, layers: tuple[str, ...], weights: bytes
-) -> dict[tuple[int, int, bool], Survey]:
+@lru_cache(maxsize=16)
+def _done(
+    data: Data, layers: tuple[str, ...], weights: bytes, count: int, exam: Exam
+) -> dict[int, Floats]:
     return {}
+
+
+def survey_at(moment: CnnMoment, view: View, exam: Exam = PLAIN) -> Survey:
+    """At rest, of the model on show. In motion, of the last draft but one, with fewer images."""
+    job, state = moment.job, moment.state
+    present = Marking(job, weights_at(moment), exam.thorough, exam)
+    if view.fine or len(present.rows) <= PIECE or len(present.done) == present.pieces:
+        return present.survey()
+    # The newest draft is marked in step with training, so no frame waits when its turn comes.
+    shown, newest = state.drafts[0], state.drafts[-1]
+    coming = Marking(job, newest.weights, exam.quick, exam)
+    coming.work(coming.pieces * (state.updates - newest.updates) / DRAFT_EVERY)
+    when = f" after {counted(shown.updates, 'batch', 'batches')}"
+    return Marking(job, shown.weights, exam.quick, exam).survey(when)

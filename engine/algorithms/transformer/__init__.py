@@ -12,7 +12,6 @@ from engine.algorithms.transformer.canvas import draw_canvas
 from engine.algorithms.transformer.corpus import TextJob, batch_of, corpus_of
 from engine.algorithms.transformer.explain import explain
 from engine.algorithms.transformer.model import (
-    Draft,
     Shape,
     TextMoment,
     Writer,
@@ -39,7 +38,7 @@ from engine.scene.marks import Focus, Panel, Scene
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-CHECK_EVERY, DRAFT_EVERY = 25, 150  # batches
+CHECK_EVERY = 25  # batches
 SAMPLE_TOKENS, SCORED_TOKENS = 200, 20_000  # for the result
 PICTURES = {
     "canvas": draw_canvas,
@@ -64,7 +63,7 @@ class Transformer(DeepAlgorithm[TransformerSettings]):
         Panel("losses", "Held out"),
     )
     step_name = "batch"
-    pace, horizon = 8, 1500
+    pace, horizon, draft_every = 8, 1500, 150
 
     def task(self, settings: TransformerSettings, dataset: Dataset) -> Task:
         return "clustering"
@@ -103,15 +102,12 @@ class Transformer(DeepAlgorithm[TransformerSettings]):
             )
         state = super().start(job)
         checks = np.array([(0, *losses(job, state.weights))])
-        return Writer(**vars(state), checks=checks, draft=Draft(0, state.weights))
+        return Writer(**vars(state), checks=checks)
 
     def advance(self, state: DeepState, job: TextJob, count: int) -> tuple[DeepState, Floats]:
-        """Train, pausing every so often to score the held-out text and to put a draft by."""
+        """Train, pausing every so often to score the held-out text."""
         first, curves = state.step, []
         while (done := state.step - first) < count:
-            assert isinstance(state, Writer)
-            if state.step % DRAFT_EVERY == 0:
-                state = replace(state, draft=Draft(state.step, state.weights))
             some = min(count - done, CHECK_EVERY - state.step % CHECK_EVERY)
             try:
                 state, curve = super().advance(state, job, some)

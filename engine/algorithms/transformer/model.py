@@ -50,20 +50,11 @@ def shape_of(job: TextJob) -> Shape:
     return Shape(len(corpus.vocabulary), context, settings.width, settings.layers, settings.heads)
 
 
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """Weights put by, so that one sample can be read while training goes on."""
-
-    step: int
-    weights: Singles
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Writer(DeepState):
     """A transformer in training."""
 
     checks: Floats  # rows of a step, its training loss and its held-out loss
-    draft: Draft
 
 
 def loss_of(module: "nn.Module", batch: Ints) -> "Tensor":

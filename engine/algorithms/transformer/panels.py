@@ -19,17 +19,18 @@ TOKENS_PER_BATCH = 2  # a sample is typed out as training goes on, so that no fr
 
 def draw_sample(moment: TextMoment, view: View) -> Scene:
     state, corpus = moment.state, corpus_of(moment.job)
-    assert isinstance(state, Writer)
     if not state.step:
         return message_scene("Train it, and a sample of its writing appears here.", view)
-    draft = state.draft
-    count = min(TOKENS_PER_BATCH * (state.step - draft.step), 50 if corpus.by_word else 160)
-    text, rows = corpus.text(drafted(moment.job, draft, count)), max(1, (view.height - 34) // 19)
+    draft, whole = state.drafts[-1], 50 if corpus.by_word else 160
+    due = whole if view.fine else TOKENS_PER_BATCH * (state.updates - draft.updates)
+    tokens, finished = drafted(moment.job, draft, due, whole)
+    text, rows = corpus.text(tokens), max(1, (view.height - 34) // 19)
     marks = [
-        heading(f"As it wrote after {counted(draft.step, 'batch', 'batches')}", 14, view),
+        heading(f"As it wrote after {counted(draft.updates, 'batch', 'batches')}", 14, view),
         paragraph(text, MARGIN, 30, view.width - 2 * MARGIN, rows),
     ]
-    return Scene(marks, view.pixels, caption="The prompt, continued one sampled token at a time.")
+    caption = "The prompt, continued one sampled token at a time."
+    return Scene(marks, view.pixels, caption=caption, rough=not finished)
 
 
 def draw_tokens(moment: TextMoment, view: View) -> Scene:

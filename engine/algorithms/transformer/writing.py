@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from engine.algorithms.transformer.corpus import TextJob, corpus_of, cut
-from engine.algorithms.transformer.model import Draft, Shape, shape_of
+from engine.algorithms.transformer.model import Shape, shape_of
 from engine.arrays import Floats
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import module_with
+from engine.deep.training import Draft
 
 COLDEST = 1e-6  # a lower temperature counts as 0
 SAMPLING = 2  # keeps these random numbers apart from those of training
@@ -71,14 +72,16 @@ def continued(job: TextJob, weights: Singles, tokens: Sequence[int], count: int)
     return text[len(tokens) :]
 
 
-def drafted(job: TextJob, draft: Draft, count: int) -> tuple[int, ...]:
-    """The prompt and `count` more tokens. Those written for an earlier frame are kept."""
+def drafted(job: TextJob, draft: Draft, due: int, whole: int) -> tuple[tuple[int, ...], bool]:
+    """The prompt with `due` more tokens, or with the `whole` sample, and which of the two.
+
+    Tokens written for an earlier frame are kept, and a sample once finished is given in full.
+    """
     prompt = prompt_of(job)
-    key = draft, shape_of(job), prompt, job.settings.temperature, job.seed
-    text = _page(*key)
-    more = continued(job, draft.weights, text, count + len(prompt) - len(text))
-    text[len(text) :] = more
-    return tuple(text[: len(prompt) + count])
+    text = _page(draft, shape_of(job), prompt, job.settings.temperature, job.seed)
+    text += continued(job, draft.weights, text, min(due, whole) + len(prompt) - len(text))
+    finished = len(text) == len(prompt) + whole
+    return tuple(text if finished else text[: len(prompt) + due]), finished
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,78 @@
+"""The torch models on the timeline, against bare torch loops on the same models and batches."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from time import thread_time
+from timeit import timeit
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy, mse_loss
+
+from engine.algorithms.autoencoder.model import rows_of
+from engine.algorithms.cnn.images import design_of, images_of
+from engine.algorithms.transformer.corpus import batch_of
+from engine.data.catalogue import load_data
+from engine.data.preparation import Preparation
+from engine.deep.library import tensor
+from engine.session import Session
+
+ROUNDS = 15
+
+
+def reading(job):
+    design = design_of(job)
+    images, labels = tensor(images_of(job, job.data.x)), tensor(job.data.labels)
+
+    def loss(module, rows):
+        x, y = images[rows], labels[rows]
+        own = cross_entropy(design.forward(module, x)[-1], y)
+        return own + cross_entropy(design.rival(module, x), y)
+
+    return torch.randperm(len(images)).split(job.settings.batch_size), loss
+
+
+def rebuilding(job):
+    batches = torch.tensor(rows_of(job)).split(job.settings.batch_size)
+    return batches, lambda module, x: mse_loss(module(x), x)
+
+
+def predicting(job):
+    rng = np.random.default_rng(0)
+    batches = [torch.tensor(batch_of(job, rng)) for _ in range(20)]
+    return batches, lambda m, x: cross_entropy(m(x[:, :-1]).flatten(0, 1), x[:, 1:].flatten())
+
+
+def compared(name, data, task, count, **changes):
+    session = Session(name, replace(load_data(data), preparation=Preparation()), changes)
+    timeline, job = session.timeline, session.timeline.first.job
+    module, (batches, loss) = session.algorithm.blueprint(job).build(), task(job)
+    adam = torch.optim.Adam(module.parameters(), job.settings.learning_rate)
+
+    def bare():
+        for index in range(count):
+            adam.zero_grad()
+            loss(module, batches[index % len(batches)]).backward()
+            adam.step()
+
+    timeline.forward(math.inf, seconds=5)  # so that history fills, as it is for most of a run
+    # Short rounds in turn, by this thread's clock, so that other programs slow both alike.
+    both = partial(timeline.forward, count), bare
+    rounds = [[timeit(work, timer=thread_time, number=1) for work in both] for _ in range(ROUNDS)]
+    ours_ms, peer_ms = (1000 * np.min(rounds, axis=0)).tolist()
+    return {
+        "work": f"{name}, {count} batches of {data}",
+        "ours_ms": ours_ms,
+        "peer": "bare torch",
+        "peer_ms": peer_ms,
+        "target": "0.9×",
+    }
+
+
+def measure() -> list[dict]:
+    return [
+        compared("cnn", "mnist", reading, 25, augment=False),
+        compared("autoencoder", "digits", rebuilding, 116),
+        compared("transformer", "tiny-text", predicting, 25),
+    ]
