@@ -7,6 +7,7 @@ expression on screen against the engine's own value.
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
@@ -215,6 +216,10 @@ def call(name: str, *arguments: Expr | float) -> Expr:
     return Call(name, tuple(num(argument) for argument in arguments))
 
 
+# Sums of up to this many terms are written in full, whatever `show` says. Paper has the room.
+IN_FULL = ContextVar("IN_FULL", default=0)
+
+
 def total(
     terms: Floats, term: Callable[[int], Expr], show: int = 3, first: int | None = None
 ) -> Expr:
@@ -222,7 +227,7 @@ def total(
 
     `first` is a term to begin with, such as the selected point's.
     """
-    count = len(terms) if len(terms) <= show + 1 else show
+    count = len(terms) if len(terms) <= max(show + 1, IN_FULL.get()) else show
     order = [] if first is None else [first]
     order = (order + [i for i in range(count) if i != first])[:count]
     result = term(order[0])

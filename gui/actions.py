@@ -66,14 +66,15 @@ MENUS: dict[str, list[Command | None]] = {
         Command("reset", "&Reset", ("R",), "Forget this run and begin again from the same start"),
         Command("reseed", "&New start", ("N",), "Begin again from a new random start"),
         Command("fork", "&Fork here", ("Ctrl+K",), "Watch two futures of this run side by side"),
-        Command(
-            "quiz", "Predict, then re&veal", ("Q",), "Guess each step before it is shown", "quiz"
-        ),
+        Command("quiz", "&Quiz me", ("Q",), "Predict each step, then reveal it", "quiz"),
     ],
     "&View": [
         Command("zoom-in", "Zoom &in", ("Ctrl++", "Ctrl+=")),
         Command("zoom-out", "Zoom &out", ("Ctrl+-",)),
         Command("fit", "&Fit the points", ("F",), "Bring all the points into view"),
+        None,
+        Command("next-tab", "&Next tab", ("Ctrl+Tab",)),
+        Command("tab-before", "The tab &before", ("Ctrl+Shift+Tab",)),
         None,
         Command("dark", "&Dark theme", ("Ctrl+T",), group="dark"),
         Command("present", "&Present", ("F5",), "Full screen, with large type", group="present"),

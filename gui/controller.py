@@ -25,8 +25,12 @@ from engine.timeline.playback import Playback
 from gui import transport
 from gui.conductor import Conductor
 from gui.document import Document
-from gui.views.scene_view import SceneView
-from gui.worker import Intent, Report, Request, Worker
+from gui.views.scene_view import SceneView, gestures
+from gui.worker import Intent, Reply, Report, Request, Worker
+
+DISPLACED = Notice(
+    "This data has taken the place of your own.", (Fix("Bring mine back", command="undo"),), False
+)
 
 
 class Controller(QObject):
@@ -46,6 +50,8 @@ class Controller(QObject):
         self._experiment = object()  # another for each one that is opened
         self._shown: tuple[object, Snapshot | None] = None, None
         self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))
+        self._drawn_by: tuple[object, int] = None, 0  # and the gesture at which that began
+        self.conductor.replied.connect(self._note_reply)
         self.tell = self.conductor.tell
         self.document.changed.connect(self._data_changed)
         self.choose_axes(telling_axes(self.dataset, self.task))
@@ -92,9 +98,23 @@ class Controller(QObject):
     def link(self, view: SceneView) -> None:
         """Have a view's selections, drags and buttons go to the algorithm."""
         view.view_changed.connect(self.conductor.refresh)
-        view.selected.connect(self.select)
-        view.dragged.connect(self.drag)
-        view.changes_asked.connect(self.change_settings)
+
+        def if_current(slot: Callable[..., None]) -> Callable[..., None]:
+            # A picture of the algorithm before stays up for a moment, and a drag may outlast it.
+            def passed_on(*values: object) -> None:
+                drawn_by, since = self._drawn_by
+                if drawn_by is self.algorithm and view.gesture > since:
+                    slot(*values)
+
+            return passed_on
+
+        view.selected.connect(if_current(self.select))
+        view.dragged.connect(if_current(self.drag))
+        view.changes_asked.connect(if_current(self.change_settings))
+
+    def _note_reply(self, reply: Reply) -> None:
+        if reply.report and reply.report.frame.algorithm is not self._drawn_by[0]:
+            self._drawn_by = reply.report.frame.algorithm, next(gestures)
 
     @property
     def task(self) -> Task:
@@ -108,6 +128,7 @@ class Controller(QObject):
         untouched = self.document.version.example and changes is None
         changes = algorithm.kept_from(self.settings) if changes is None else changes
         self.settings = algorithm.settings.checked(changes)
+        before = self.dataset
         with QSignalBlocker(self.document):
             if data:
                 self.document.replace(load_data(data), example=True)
@@ -122,6 +143,8 @@ class Controller(QObject):
 
         self.tell(choose)
         self.choose_axes(telling_axes(dataset, self.task))
+        if dataset is not before and self.document.just_displaced:
+            self.noticed.emit(DISPLACED)
 
     def load_example(self) -> None:
         if self.algorithm.reads:
@@ -172,6 +195,8 @@ class Controller(QObject):
             self.change_settings(fix.changes)
         if fix.command == "example":
             self.load_example()
+        elif fix.command == "undo":
+            self.document.undo()
         elif fix.command == "report":
             QGuiApplication.clipboard().setText(self.fault)
         elif fix.command:
@@ -226,6 +251,8 @@ class Controller(QObject):
         else:
             same_columns = self._axes_for == _columns_of(dataset)
             self.choose_axes(self.axes if same_columns else telling_axes(dataset, self.task))
+            if self.document.just_displaced:
+                self.noticed.emit(DISPLACED)
 
 
 def _columns_of(dataset: Dataset) -> object:

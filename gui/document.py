@@ -44,6 +44,16 @@ class Document(QObject):
     def can_redo(self) -> bool:
         return bool(self._future)
 
+    @property
+    def holds_work(self) -> bool:
+        """Whether the user's own work is here, or would be after undoing."""
+        return any(version.own for version in (self.version, *self._past))
+
+    @property
+    def just_displaced(self) -> bool:
+        """Whether the last change put other data in the place of the user's own."""
+        return not self.version.own and not self._future and any(v.own for v in self._past[-1:])
+
     def edit(self, dataset: Dataset, gesture: int = 0) -> None:
         self._push(Version(dataset, self.version.lineage, gesture=gesture, own=True))
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_with_notes
+from engine.data.dataset import Dataset
 from engine.data.media import PICTURE_SUFFIXES
 from engine.lessons import SUFFIX as LESSON
 from engine.saving import SUFFIX
@@ -91,7 +92,7 @@ class Files(QObject):
                 window,
                 f"Reading {path.name}…",
                 lambda progress: load_with_notes(path, progress=progress, prose=prose)[0],
-                window.document.replace,
+                self._use,
                 lambda error: window.show_notice(Notice(str(error))),
             )
         else:
@@ -115,6 +116,14 @@ class Files(QObject):
             if event.type() == QEvent.Type.Drop:
                 self._take(content)
         return True
+
+    def _use(self, dataset: Dataset) -> None:
+        """A picture has no target, so k-means takes over from an algorithm that needs one."""
+        controller = self._window.controller
+        self._window.document.replace(dataset)
+        unused = not controller.algorithm.reads or not controller.algorithm.suits(dataset)
+        if dataset.layout.kind == "picture" and (unused or controller.task != "clustering"):
+            controller.choose_algorithm("k-means", {"k": 8})
 
     def _close(self) -> None:
         self._closing = True

@@ -138,6 +138,8 @@ class Window(QMainWindow):
             "zoom-in": lambda: self.canvas.zoom(1.4),
             "zoom-out": lambda: self.canvas.zoom(1 / 1.4),
             "fit": lambda: self.canvas.look_at(None),
+            "next-tab": partial(self._turn_tab, 1),
+            "tab-before": partial(self._turn_tab, -1),
             "dark": self._switch_theme,
         }
         slots |= {name: partial(self._transport, name) for name in transport.INTENTS}
@@ -176,6 +178,9 @@ class Window(QMainWindow):
         workspace.show_experiment(reframe=True)
         self.conductor.tell(lambda *_: None)  # a frame is due even if the run stands still
         self.tab_opened.emit()
+
+    def _turn_tab(self, by: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % self.tabs.count())
 
     def show_above(self, widget: QWidget, *, canvas: bool) -> None:
         """Put a widget above the canvas, or else above the tab's own panels."""

@@ -1,12 +1,13 @@
 """A worksheet: the data, the picture and the next steps of any algorithm, to be worked by hand."""
 
 from collections.abc import Iterator
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from engine.arithmetic import DIGITS, counted, figure, sub, vector
+from engine.arithmetic import DIGITS, IN_FULL, counted, figure, sub, vector
 from engine.errors import Fix, InputError, Progress
 from engine.explanation import MOST_DIGITS, Explanation, Worked
 from engine.exporting.pictures import Drawing, arithmetic_in
@@ -20,7 +21,7 @@ from engine.timeline.timeline import Timeline
 MOST_ROWS, MOST_COLUMNS, SAMPLE_ROWS = 16, 6, 6
 MOST_VARIANTS = len(ascii_uppercase)
 ENOUGH, MOST_QUESTIONS = 14, 120
-MOST_PHASES = 400
+MOST_PHASES, MOST_TERMS = 400, 10
 # A step of few phases is asked for every point, if that makes few enough lines.
 FEW_PHASES, FEW_LINES = 4, 24
 BESIDE_TABLE, UNDER_TABLE = View(330, 250, fine=True), View(620, 260, fine=True)
@@ -104,7 +105,9 @@ def _sheet(session: Session, variant: str, steps: int | None) -> Worksheet:
     table, numbers = _table(session)
     view = BESIDE_TABLE if table and len(table[0]) <= 5 else UNDER_TABLE if table else ALONE
     givens, before = tuple(_givens(session)), _drawing(session, view)
-    exercises = tuple(_exercises(session, timeline, Setter(numbers), steps))
+    in_full = copy_context()
+    in_full.run(IN_FULL.set, MOST_TERMS)
+    exercises = in_full.run(lambda: tuple(_exercises(session, timeline, Setter(numbers), steps)))
     if not any(exercise.questions for exercise in exercises):
         raise InputError(f"{algorithm.title} has no step to work out on this data.")
     before = replace(before, scene=replace(before.scene, facts=()))  # they may be answers
@@ -150,9 +153,15 @@ def _for_each_point(session: Session, usual: Explanation) -> list[Explanation]:
         one = algorithm.explain(replace(moment, focus=Focus("point", (point,))))
         each.setdefault(subject_of(one), one)
     lines = sum(isinstance(line, Worked) for one in each.values() for line in one.lines)
-    shapes = {(*one.formulas, len(one.lines)) for one in (usual, *each.values())}
+    # Selecting a point may instead bring up other arithmetic, which is no part of the step.
+    alike = all(one.formulas == usual.formulas for one in each.values())
+    own = each.get(subject_of(usual))
     few = len(each) > 1 and "" not in each and lines <= FEW_LINES
-    return list(each.values()) if len(shapes) == 1 and few else [usual]
+    return (
+        list(each.values())
+        if few and alike and own and len(own.lines) == len(usual.lines)
+        else [usual]
+    )
 
 
 def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:

@@ -76,7 +76,7 @@ class Keeper(QObject):
         """Whether dropping the experiment would lose work. Playing with an example is not work."""
         if self._baseline.recovered or self._extras != self._baseline.extras:
             return True
-        return self._changed if self.path else self._window.document.version.own
+        return self._changed if self.path else self._window.document.holds_work
 
     @property
     def _changed(self) -> bool:
@@ -96,7 +96,10 @@ class Keeper(QObject):
         box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("Chalkstep")
         box.setText(f"Save the changes to “{self.path.name}”?" if self.path else "Save your work?")
-        box.setInformativeText("What is not saved will be lost.")
+        document = self._window.document
+        displaced = " Data that you made earlier comes back only with Undo."
+        earlier = document.holds_work and not document.version.own
+        box.setInformativeText("What is not saved will be lost." + displaced * earlier)
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
         box.setDefaultButton(Button.Save)
         box.button(Button.Discard).setText("&Don’t save")

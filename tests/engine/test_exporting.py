@@ -113,6 +113,12 @@ def test_only_numbers_that_can_be_found_become_gaps():
     assert exercise.solution.sentence == words
 
 
+def test_exports_call_a_grid_search_step_a_try():
+    session = run("linear-regression", load_data("five-points"), 3, solver="grid")
+    assert "try,loss" in "".join(written(session, "history", quietly))
+    assert "after try 3" in "".join(written(session, "script", quietly))
+
+
 def test_a_worksheet_asks_for_every_distance_of_a_k_means_step():
     session = Session("k-means", dataset(POINTS), {"k": 2})
     centroids = np.array(result(session)["centroids"])
@@ -121,6 +127,20 @@ def test_a_worksheet_asks_for_every_distance_of_a_k_means_step():
     distances = ((np.array(POINTS)[:, None] - centroids) ** 2).sum(axis=2)
     answers = [question.answer.value for question in sheet.exercises[0].questions]
     assert answers == pytest.approx(distances.ravel())
+
+
+def test_a_worksheet_asks_for_every_centroid_though_one_stays_put():
+    rows = dataset(np.array([[0.0, 0], [5, 5], [7, 5]]))
+    session = Session("k-means", rows, {"k": 2, "init": [[0, 0], [5, 5]]})
+    (sheet,) = worksheets(session, 1, 1, None, quietly)
+    assert [one.answer.value for one in sheet.exercises[-1].questions] == [0, 0, 6, 5, 1]
+
+
+def test_a_worksheet_writes_short_sums_in_full():
+    session = Session("linear-regression", load_data("five-points"), {"scaling": "none"})
+    (sheet,) = worksheets(session, 1, 1, None, quietly)
+    (loss,) = sheet.exercises[1].questions
+    assert loss.gapped.count(f"({GAP})²") == 5 and loss.answer.value == 27
 
 
 def test_a_worksheet_stops_at_a_live_edit_and_begins_after_one():

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+
+from engine.scene.marks import Points
 
 
 def labels(app):
@@ -97,3 +100,25 @@ def test_own_points_survive_a_change_of_algorithm_but_an_example_gives_way(app):
     app.click(app.canvas, app.pixel((0.0, 0.0)))
     app.choose_algorithm("linear-regression")
     assert len(app.points) == 151
+
+
+def test_other_data_never_drops_own_points_unasked(app):
+    app.click(app.canvas, app.pixel((0.0, 2.5)))
+    app.choose_data("circles")
+    assert app.window.files.keeper.unsaved
+    app.click(app.window.card.banner.fixes.buttons[0])
+    assert (len(app.points), app.banner) == (201, None)
+
+
+def test_a_drag_does_not_carry_over_to_another_algorithm(launch):
+    app = launch("k-means")
+    app.keys("End")
+    at = app.pixel(app.marks(Points, drag=True)[0].xy[0])
+    QTest.mousePress(app.canvas, Qt.MouseButton.LeftButton, pos=at)
+    app.window.controller.choose_algorithm("dbscan")
+    app.settle()
+    settings = app.frame.settings
+    QTest.mouseMove(app.canvas, at + QPoint(40, 0))
+    QTest.mouseRelease(app.canvas, Qt.MouseButton.LeftButton, pos=at + QPoint(40, 0))
+    app.settle()
+    assert app.frame.settings == settings

@@ -31,3 +31,11 @@ def test_a_question_mark_lists_the_keys(app):
     app.keys("?")
     text = "".join(label.text() for label in app.window.findChild(KeysDialog).findChildren(QLabel))
     assert "Shift+Right" in text and "One whole step on" in text
+
+
+def test_the_tabs_can_be_turned_while_presenting(launch):
+    app = launch("k-means")
+    app.keys("F5", "Ctrl+Tab")
+    assert app.window.workspace is app.window.tab("Evaluate")
+    app.keys("Ctrl+Shift+Tab", "F5")
+    assert app.window.workspace is app.train

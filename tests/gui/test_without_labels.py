@@ -1,8 +1,22 @@
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtTest import QTest
 
 from engine.scene.marks import Lines, Points, Tiles
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("network", "k-means"), ("q-learning", "k-means"), ("convolution", "convolution")],
+)
+def test_an_opened_picture_goes_to_an_algorithm_that_can_use_it(launch, tmp_path, before, after):
+    pixels = np.random.default_rng(0).integers(0, 256, (12, 12, 3), np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "mine.png")
+    app = launch(before)
+    app.window.files.open(tmp_path / "mine.png")
+    app.until(lambda: app.window.controller.dataset.name == "mine.png")
+    assert app.window.controller.algorithm.name == after
 
 
 def test_a_click_on_the_elbow_shows_that_many_clusters(launch):
