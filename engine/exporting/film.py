@@ -38,7 +38,7 @@ class Film:
 
 def plan_film(session: Session, first: int, last: int | None, progress: Progress) -> Film:
     """Every phase of a short stretch. A long one is thinned, least where it begins."""
-    timeline, name = session.running, session.algorithm.step_name
+    timeline, name = session.running, session.algorithm.step_name_for(session.settings)
     if timeline is None:
         raise InputError(str(session.problem))
     goal: float = timeline.furthest or first + UNTRAINED_STEPS if last is None else last

@@ -1,10 +1,12 @@
 """The views of an experiment, each described so that it can be painted without a window."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.explanation import Explanation
 from engine.scene.geometry import Axis, Rect, View
@@ -113,18 +115,35 @@ def _is_control(mark: Mark, button_rows: list[float]) -> bool:
     return bool(np.all(gaps <= BUTTON_REACH))
 
 
+def overlaid(
+    curves: Mapping[Key, Floats], step_name: str, name: str, *, comparable: bool
+) -> Drawing:
+    """Several runs' rows of a step and a value. A middle column is a training loss, dashed."""
+    lines: list[Curve] = []
+    for key, rows in curves.items():
+        top = 1.0 if comparable else np.abs(rows[:, 1:]).max() or 1.0
+        for index in range(1, rows.shape[1]):
+            xy = rows[:, [0, index]] / (1, top)
+            lines.append(Curve(xy, key.ink, 1.6, dashed=index < rows.shape[1] - 1))
+    legend = list(curves)
+    if any(line.dashed for line in lines):
+        legend.append(Key("training", "muted", "dashed"))
+    every = [line.xy for line in lines]
+    name = _logged(every, name) if comparable else "share of each run’s highest"
+    axes = Axis(step_name), Axis(name)
+    # A shared past has the first run's colour.
+    return Drawing(CURVE, Scene(lines[::-1], _bounds(every), axes, legend=legend), CANVAS_VIEW)
+
+
 def _curve(session: Session) -> Scene:
     track, algorithm = track_of(session), session.algorithm
-    curves: dict[Ink, np.ndarray] = {"accent": np.column_stack([track.steps, track.values])}
+    curves: dict[Ink, Floats] = {"accent": np.column_stack([track.steps, track.values])}
     name, legend = algorithm.curve_name, []
     if len(track.checks):
         curves = {"accent": track.checks.rows[:, [0, 1]], "text": track.checks.rows[:, [0, 2]]}
         name, legend = track.loss_name, [Key("training", "accent"), Key("validation", "text")]
-    heights = np.concatenate(list(curves.values()))[:, 1]
-    if heights.min() > 0 and heights.max() > LOG_RATIO * heights.min():
-        name = f"log₁₀ of {name}"
-        for xy in curves.values():
-            xy[:, 1] = np.log10(xy[:, 1])
+    every = list(curves.values())
+    axes = Axis(algorithm.step_name_for(session.settings)), Axis(_logged(every, name))
     marks: list[Mark] = [Curve(xy, ink, 1.6) for ink, xy in curves.items()]
     steps, values = curves["accent"].T
     marks.append(Points(np.array([[track.at, np.interp(track.at, steps, values)]]), "accent", 10))
@@ -133,6 +152,20 @@ def _curve(session: Session) -> Scene:
         places = np.column_stack([edits, np.interp(edits, steps, values)])
         marks.append(Points(places, "warning", 12, "ring"))
         legend.append(Key("live edit", "warning", "ring"))
-    bounds, span = Rect.around(np.concatenate(list(curves.values()))), max(10, track.furthest)
-    bounds = replace(bounds, left=-0.02 * span, right=1.02 * span)
-    return Scene(marks, bounds, (Axis(algorithm.step_name), Axis(name)), legend=legend)
+    return Scene(marks, _bounds(every, track.furthest), axes, legend=legend)
+
+
+def _logged(curves: list[Floats], name: str) -> str:
+    """Replace heights of a wide range by their logarithms, and return the name of the axis."""
+    heights = np.concatenate(curves)[:, 1]
+    if heights.min() <= 0 or heights.max() <= LOG_RATIO * heights.min():
+        return name
+    for xy in curves:
+        xy[:, 1] = np.log10(xy[:, 1])
+    return f"log₁₀ of {name}"
+
+
+def _bounds(curves: list[Floats], furthest: float = 0) -> Rect:
+    every = np.concatenate(curves)
+    span = max(10, furthest, every[:, 0].max())
+    return replace(Rect.around(every), left=-0.02 * span, right=1.02 * span)

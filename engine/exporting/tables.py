@@ -75,7 +75,8 @@ def history_csv(session: Session) -> str:
         (step, curve.get(step), *checks.get(step, [None] * len(names)))
         for step in sorted(curve | checks)
     ]
-    return _csv([(algorithm.step_name, algorithm.curve_name, *names), *rows])
+    step_name = algorithm.step_name_for(session.settings)
+    return _csv([(step_name, algorithm.curve_name, *names), *rows])
 
 
 def _verdicts(session: Session, progress: Progress) -> _Added:

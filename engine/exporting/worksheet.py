@@ -153,15 +153,10 @@ def _for_each_point(session: Session, usual: Explanation) -> list[Explanation]:
         one = algorithm.explain(replace(moment, focus=Focus("point", (point,))))
         each.setdefault(subject_of(one), one)
     lines = sum(isinstance(line, Worked) for one in each.values() for line in one.lines)
-    # Selecting a point may instead bring up other arithmetic, which is no part of the step.
-    alike = all(one.formulas == usual.formulas for one in each.values())
-    own = each.get(subject_of(usual))
+    by_point = not subject_of(usual).startswith("μ")  # a centroid that stays put has a line less
+    shapes = {(*one.formulas, len(one.lines) * by_point) for one in (usual, *each.values())}
     few = len(each) > 1 and "" not in each and lines <= FEW_LINES
-    return (
-        list(each.values())
-        if few and alike and own and len(own.lines) == len(usual.lines)
-        else [usual]
-    )
+    return list(each.values()) if len(shapes) == 1 and few else [usual]
 
 
 def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:

@@ -93,6 +93,7 @@ class Stop(Part):
     text: Words
     setup: Setup = Setup()
     watch: str = ""
+    cover: tuple[str, ...] = ()
     ask: Words = ""
     choices: Annotated[tuple[Title, ...], Field(max_length=5)] = ()
     right: str = ""

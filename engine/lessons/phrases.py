@@ -72,7 +72,7 @@ class Scope:
             raise InputError(f"“{condition}” is not like “result.loss < 0.1”, with its spaces.")
         try:  # decimals remember how many places were written
             right = json.loads(found[3].replace("'", '"'), parse_float=Decimal)
-        except (ValueError, RecursionError):
+        except (ValueError, ArithmeticError, RecursionError):
             right = self.value(found[3])
         return self.value(found[1]), found[2], right
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.errors import CancelledError, InputError, Progress
+from engine.explanation import Worked
 from engine.lessons.figures import Figures
 from engine.lessons.lesson import Setup, Stop
 from engine.lessons.phrases import Scope, number_in, worded
 from engine.lessons.reading import Lesson, MistakeError, Place, blamed
 from engine.lessons.staging import restage, stage
-from engine.session import Session
+from engine.session import Frame, Session
 
 AFTER = "after"  # the first word of a path into the solution
 WATCHED = ("canvas", "panel", "arithmetic", "timeline", "side")
@@ -52,6 +53,18 @@ class Ready:
             return None
         return any(abs(number - self.answer) <= self.stop.within + 1e-9 for number in numbers)
 
+    def covered(self, frame: Frame) -> Frame:
+        """The frame with a question mark for each figure that would give the answer away."""
+        names, scenes = self.stop.cover, {}
+        for key, scene in frame.scenes.items():
+            facts = tuple((name, "?" if name in names else text) for name, text in scene.facts)
+            scenes[key] = replace(scene, facts=facts)
+        lines = tuple(
+            f"{line.parts()[0]}?" if isinstance(line, Worked) and line.name in names else line
+            for line in frame.explanation.lines
+        )
+        return replace(frame, scenes=scenes, explanation=replace(frame.explanation, lines=lines))
+
     def achieved(self, session: Session) -> bool:
         """Whether the live simulator meets the conditions of an `until` task."""
         setup = (self.solved or self.start).setup
@@ -83,6 +96,7 @@ def ready(
         figures = {k: Figures(v.session, v.setup, progress) for k, v in others.items()}
         scope = Scope(own, {AFTER: own} | figures)
         _check_watch(stop, start.session)
+        _check_cover(stop, own, start.setup)
         made = Ready(_filled(stop, scope), start, others.get(AFTER), _answer(stop, scope))
         if check:
             _check_task(made)
@@ -181,6 +195,17 @@ def _check_watch(stop: Stop, session: Session) -> None:
     if stop.watch and stop.watch not in known:
         message = f"“{stop.watch}” is neither a setting nor one of: {', '.join(WATCHED)}."
         raise MistakeError(message, "watch")
+
+
+def _check_cover(stop: Stop, figures: Figures, setup: Setup) -> None:
+    if stop.cover and setup.tab != "Train":
+        raise MistakeError("Figures can be covered only in the Train tab.", "cover")
+    for name in stop.cover:
+        known = [*figures["facts"], *(line for line in figures["working"] if not line.isdigit())]
+        if name not in known:
+            raise MistakeError(
+                f"There is no “{name}” to cover. There is: {', '.join(known)}.", "cover"
+            )
 
 
 def _check_task(made: Ready) -> None:

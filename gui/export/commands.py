@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 from engine.algorithms.contract import Notice
 from engine.exporting.latex import step_as_latex
-from engine.exporting.pictures import Arithmetic, Drawing, Picture
-from engine.scene.marks import CANVAS
+from engine.exporting.pictures import Arithmetic, Drawing, Picture, overlaid
+from engine.scene.marks import CANVAS, Key
+from gui.comparing import INKS
+from gui.comparing.curves import Overlay
 from gui.export.blocks import block_of
 from gui.export.dialog import ExportDialog
 from gui.export.easel import painted
@@ -44,6 +46,8 @@ def _ask(window: "Window") -> str:
             shown[f"shown-{index}"] = f"{tab}: {view.accessibleName()}{number}", drawing
     if window.workspace is not window.train and (working := _working(window)):
         shown["shown-arithmetic"] = f"{tab}: arithmetic", Arithmetic("", working.explanation)
+    if curves := _compared(window):
+        shown["shown-curves"] = f"{tab}: the curves", curves
     views = window.canvas, window.train.model.view
     cameras = {view.panel.key: view.camera for view in views}
     track = window.frame.track if window.frame else None
@@ -80,6 +84,17 @@ def _drawings(window: "Window") -> dict[SceneView, Drawing]:
         for view in views
         if view.isVisible() and view.scene
     }
+
+
+def _compared(window: "Window") -> Drawing | None:
+    overlay = window.findChild(Overlay)
+    if not (overlay and overlay.isVisible() and any(run.frame.track for run in overlay.entries)):
+        return None
+    curves, name, comparable = overlay.curves()
+    names = {run.letter: f"{run.letter}: {run.name}" for run in overlay.entries}
+    keyed = {Key(names[letter], INKS[letter]): rows for letter, rows in curves.items()}
+    # The bar's remark in brackets is about its own pale lines.
+    return overlaid(keyed, overlay.step_name, name.partition(" (")[0], comparable=comparable)
 
 
 def _working(window: "Window") -> Working | None:

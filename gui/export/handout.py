@@ -17,10 +17,8 @@ PAGE_WIDTH, PAGE_HEIGHT = 793.7, 1122.5
 SIDE, TOP = 56, 52
 WIDTH, HEIGHT = PAGE_WIDTH - 2 * SIDE, PAGE_HEIGHT - 2 * TOP - 16
 SIZE, INDENT, ROW, SPACE = 13, 22, 21, 5
-HOW = (
-    "Fill each gap from the data or from an earlier answer, and work out the result to four "
-    "figures. A number marked like [3&nbsp;more] is the sum of that many further terms."
-)
+HOW = "Fill each gap from the data or an earlier answer, and work out the result to four figures."
+ELIDED = " A number marked like [3&nbsp;more] is the sum of that many further terms."
 ROUNDING = "The answers were worked out without rounding, so the last figure may differ by hand."
 
 
@@ -62,7 +60,8 @@ def _questions(sheet: Worksheet) -> Iterator[Block]:
     else:
         yield from [padded(_table(sheet.table, WIDTH), 0, 8)] if sheet.table else []
         yield picture
-    yield paragraph(HOW, WIDTH, 12, "muted")
+    elided = any(" more]" in one.gapped for each in sheet.exercises for one in each.questions)
+    yield paragraph(HOW + ELIDED * elided, WIDTH, 12, "muted")
     shown: set[str] = set()
     for number, exercise in enumerate((one for one in sheet.exercises if one.questions), 1):
         inner = WIDTH - INDENT

@@ -45,7 +45,7 @@ class Options(QWidget):
     def __init__(self, offer: Offer) -> None:
         super().__init__()
         self._offer, snapshot = offer, offer.snapshot
-        algorithm, step = snapshot.algorithm, snapshot.algorithm.step_name
+        algorithm, step = snapshot.algorithm, snapshot.algorithm.step_name_for(snapshot.settings)
         panels = {p.key: p.title for p in algorithm.panels_for(snapshot.settings, snapshot.dataset)}
         views = {key: title for key, (title, _) in offer.shown.items()}
         views |= {CANVAS.key: algorithm.canvas.title} | panels
@@ -65,27 +65,32 @@ class Options(QWidget):
         self.sample.setSuffix(", sampled and rounded")
         self.caption, self.dark = QCheckBox("Captions"), QCheckBox("Dark theme")
         self.caption.setChecked(True)
+        self.caption.setToolTip("Keep the sentence under each picture")
+        self.dark.setToolTip("Light on dark, for dark slides")
         self.about = label(style="muted", wrap=True)
 
-        rows: list[tuple[str, QWidget, tuple[Kind, ...]]] = [
-            ("View", self.view, ("picture",)),
-            ("Format", self.format, ("picture",)),
-            ("View", self.filmed, ("animation",)),
-            ("Beside it", self.beside, ("animation",)),
-            (f"From {step}", self.first, ("animation",)),
-            (f"To {step}", self.last, ("animation",)),
-            (f"{step.capitalize()} count", self.steps, ("worksheet",)),
-            ("Variants", self.variants, ("worksheet",)),
-            ("Rows", self.sample, ("worksheet",) if "table" in algorithm.reads else ()),
+        sampled: tuple[Kind, ...] = ("worksheet",) if "table" in algorithm.reads else ()
+        rows: list[tuple[str, str, QWidget, tuple[Kind, ...]]] = [
+            ("View", "Which picture to export", self.view, ("picture",)),
+            ("Format", "PNG is pixels; SVG and PDF are vectors", self.format, ("picture",)),
+            ("View", "Which picture to film", self.filmed, ("animation",)),
+            ("Beside it", "A second picture in each frame", self.beside, ("animation",)),
+            (f"From {step}", "Where the animation begins", self.first, ("animation",)),
+            (f"To {step}", "Where the animation ends", self.last, ("animation",)),
+            (f"{step.capitalize()} count", "How much to work by hand", self.steps, ("worksheet",)),
+            ("Variants", "Sheets with different numbers", self.variants, ("worksheet",)),
+            ("Rows", "A few rows are easier to work by hand", self.sample, sampled),
         ]
         self._rows: dict[QWidget, tuple[Kind, ...]] = {}
-        for title, widget, kinds in rows:
+        for title, tip, widget, kinds in rows:
+            widget.setToolTip(tip)
             widget.setAccessibleName(title)
             self._rows[holder(column(label(title), widget))] = kinds
         for box in (self.caption, self.dark):
             box.toggled.connect(self.changed)
             self._rows[box] = ("picture", "animation")
         self.kind.setAccessibleName("What to export")
+        self.kind.setToolTip("The kind of file to make")
         top = column(label("What to export", "heading"), self.kind, self.about)
         self.setLayout(column(top, *self._rows, None, gap=3))
         self.setFixedWidth(230)

@@ -1,9 +1,10 @@
 """The lesson's words, its question and the means to answer it."""
 
 from html import escape
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy, QTextBrowser
 
 from engine.lessons.lesson import Stop
@@ -45,10 +46,12 @@ class LessonCard(Card):
         self.back = _icon("back", "The stop before (Ctrl+PgUp)")
         self.again = _icon("reset", "Set this stop up again")
         self.leave = _icon("close", "Leave the lesson, and keep the experiment")
-        self.hint = _button("Hint", "A nudge in the right direction")
-        self.show_me = _button("Show me", "Give the answer, and show it in the simulator")
+        self.hint = _button("Hint", "A nudge in the right direction (H)")
+        self.show_me = _button("Show me", "Give the answer, and show it in the simulator (S)")
         self.onward = _button("", "Go on (Ctrl+PgDown)")
-        self.back.setShortcut(QKeySequence("Ctrl+PgUp"))
+        for button, key in ((self.back, "Ctrl+PgUp"), (self.hint, "H"), (self.show_me, "S")):
+            button.setShortcut(QKeySequence(key))
+        QShortcut(QKeySequence("A"), self).activated.connect(self._go_to_answer)
         self.words = QTextBrowser(openLinks=False)
         self.words.setFrameShape(QFrame.Shape.NoFrame)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -59,6 +62,7 @@ class LessonCard(Card):
         self.box, self.check = QLineEdit(maxLength=40), _button("Check", "Check the number")
         self.box.setAccessibleName("Your answer")
         self.box.setPlaceholderText("Your answer")
+        self.box.setToolTip("Type a number, and press Enter. The key A comes here")
         self.box.setFixedWidth(110)
         self._typing = holder(row(self.box, self.check))
         for signal in (self.box.returnPressed, self.check.clicked):
@@ -85,6 +89,8 @@ class LessonCard(Card):
         for button, choice in zip(self.choices, stop.choices, strict=True):
             button.clicked.connect(lambda _=False, choice=choice: self.answered.emit(choice))
             self._choices.addWidget(button)
+        for before, after in pairwise([self.check, *self.choices, self.hint]):
+            self.setTabOrder(before, after)
         self._refresh()
 
     def remark(self, text: str) -> None:
@@ -101,6 +107,11 @@ class LessonCard(Card):
         """Take the height for so many lines of text, at the present magnification."""
         self._lines = lines
         self._refresh()
+
+    def _go_to_answer(self) -> None:
+        for widget in (self.box, *self.choices[:1]):
+            if widget.isVisible():
+                widget.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _refresh(self) -> None:
         stop, look = self._stop, theme.current()

@@ -90,13 +90,14 @@ class Guide(QObject):
         if self._task:
             self._task.cancel()
         self.lesson = self.stop = None
+        self._window.conductor.refresh()
         self.spotlight.point_at("")
         self._window.commands["point"].trigger()
         self._place()
 
     def watching(self, request: Request) -> Request:
         stop = self.stop
-        if stop is None or self.solved or not stop.stop.until:
+        if stop is None or self.solved or not (stop.stop.until or stop.stop.cover):
             return request
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
@@ -105,7 +106,8 @@ class Guide(QObject):
                 if stop.achieved(session):
                     self._achieved.emit(stop)
                 self._due = began + max(CHECK_SECONDS, (perf_counter() - began) / CHECK_SHARE)
-            return request.reporter(session, playback, frame) if request.reporter else Report(frame)
+            made = request.reporter(session, playback, frame) if request.reporter else Report(frame)
+            return replace(made, frame=stop.covered(made.frame)) if stop.stop.cover else made
 
         return replace(request, reporter=report)
 
@@ -170,6 +172,7 @@ class Guide(QObject):
     def _solve(self, verdict: str) -> None:
         self.solved = True
         self.card.show_solved(verdict)
+        self._window.conductor.refresh()  # to show any figures that were covered
         self._remember()
 
     def _remember(self) -> None:

@@ -21,6 +21,12 @@ IN_PICTURES = {
     "Wheel": "Zoom",
     "Right drag": "Pan",
 }
+IN_LESSONS = {
+    "Ctrl+PgDown": "The next stop",
+    "Ctrl+PgUp": "The stop before",
+    "A": "Go to the answer, then Tab and Enter",
+    "H, S": "Hint; Show me",
+}
 
 
 class KeysDialog(QDialog):
@@ -38,7 +44,7 @@ class KeysDialog(QDialog):
             }
             for title, listed in MENUS.items()
         }
-        sections["In a picture"] = IN_PICTURES
+        sections |= {"In a picture": IN_PICTURES, "In a lesson": IN_LESSONS}
         columns, rows = ["", "", ""], [0, 0, 0]
         for title, keys in sorted(sections.items(), key=lambda section: -len(section[1])):
             shortest = rows.index(min(rows))

@@ -175,10 +175,10 @@ class StepPanel(Card):
     def __init__(self) -> None:
         super().__init__()
         self.chips, self.working = PhaseChips(), Working()
-        self.switch = QPushButton("Predict")
+        self.switch = QPushButton("Quiz me")
         self.switch.setCheckable(True)
         self.switch.setStyleSheet(SWITCH_STYLE)
-        self.switch.setAccessibleName("Predict, then reveal")
+        self.switch.setAccessibleName("Quiz me: predict, then reveal")
         self.switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         heading = row(label("This step", "heading"), self.chips, self.switch, gap=2)
         heading.setStretch(1, 1)

@@ -1,3 +1,4 @@
+import random
 import re
 from pathlib import Path
 
@@ -130,6 +131,21 @@ def test_an_unreadable_file_is_refused(tmp_path, contents, cause):
     path = tmp_path / "own.toml"
     path.write_bytes(contents)
     assert cause in complaint(path)
+
+
+def test_a_garbled_lesson_plays_or_is_refused_with_a_line(tmp_path):
+    odd = ["-1", "1e308", "nan", "9" * 400, '""', '"{"', '"{result}"', "[[]]", "{a=1}", "07:32:00"]
+    odd += ["true", '"\\u0000"', '["steps < 1e99999999999999999999"]', '["steps ~ 1e999999999"]']
+    dice, values = random.Random(0), list(re.finditer(r'(?<= = )(?!""").+', EXAMPLE))
+    refused = []
+    for value in dice.choices(values, k=150):
+        text = EXAMPLE[: value.start()] + dice.choice(odd) + EXAMPLE[value.end() :]
+        try:
+            rehearse(read_lesson(written(tmp_path, text)))
+        except InputError as error:
+            refused.append(str(error))
+    assert refused and all(re.match(r"“own.toml”, line \d+: [^\n]+$", said) for said in refused)
+    assert not [said for said in refused if "<class" in said]
 
 
 def test_setting_up_can_be_cancelled(tmp_path):

@@ -127,6 +127,19 @@ def test_the_open_tabs_picture_is_on_offer(app, tmp_path):
     assert app.window.workspace.pages.view.scene.caption.split()[0] in texts
 
 
+def test_the_curves_of_a_comparison_are_exported_on_one_plot(launch, tmp_path):
+    app = launch("k-means")
+    app.keys("Ctrl+K", "End")
+    dialog = open_dialog(app)
+    choose(app, dialog.options.view, "Compare: the curves")
+    choose(app, dialog.options.format, "SVG")
+    save(app, dialog, tmp_path / "curves")
+    finish(app)
+    texts = [text.text for text in ET.parse(tmp_path / "curves.svg").iter(f"{SVG}text")]
+    assert {"inertia", "iteration"} <= set(texts)
+    assert {"A:", "B:"} <= {text[:2] for text in texts}
+
+
 def test_copying_the_picture_and_the_step(app):
     app.keys("Ctrl+Shift+C")
     assert QApplication.clipboard().image().width() > 2 * app.canvas.width()

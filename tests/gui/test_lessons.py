@@ -88,6 +88,25 @@ def test_a_lesson_from_the_browser_to_its_end(student):
     assert entrance.browser.isVisible() and entrance.browser.tiles["gradient-descent"].finished
 
 
+def test_a_covered_figure_shows_once_the_keys_alone_have_answered(student):
+    student.open(LESSONS["gradient-descent"])
+    app = student.app
+    assert dict(app.canvas.scene.facts)["loss"] == "?"
+    app.keys("H")
+    app.until(lambda: "(9 + 16" in student.words)
+    app.keys("A", "2", "7", "Return")
+    assert student.guide.solved and dict(app.canvas.scene.facts)["loss"] == "27"
+
+    student.open(LESSONS["least-squares"])
+    assert "110" not in app.working
+    app.keys("S")
+    app.until(lambda: "110" in app.working)
+
+    student.open(LESSONS["learning-rate"])
+    app.keys("A", "Tab", "Tab", "Return")
+    assert student.guide.solved
+
+
 def test_progress_is_remembered_until_it_is_forgotten(student, launch):
     student.open(LESSONS["learning-rate"])
     app, (wrong, _, right) = student.app, student.card.choices

@@ -15,7 +15,7 @@ def train(script: Script, run: Run, model: str, loss: str, *, weights: int | Non
 
     They can use `rows` and `rng`. The model may be only the first so many of the run's `weights`.
     """
-    stops, job, step = run.stretches(script, "learning_rate"), run.job, run.algorithm.step_name
+    stops, job, step = run.stretches(script, "learning_rate"), run.job, run.step_name
     start, rates = stops[0].state, [stop.job.settings.learning_rate for stop in stops]
     loop = Loop.over(run, stops, rates, set_rate=optimisers.SET_RATE)
     script.warn(

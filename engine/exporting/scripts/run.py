@@ -26,13 +26,17 @@ class Run:
     uncovered: bool  # whether the test rows may be shown
 
     @property
+    def step_name(self) -> str:
+        return self.algorithm.step_name_for(self.job.settings)
+
+    @property
     def position(self) -> str:
-        algorithm, state = self.algorithm, self.state
+        state = self.state
         if state.part:
-            part = f"{algorithm.part_name} {state.part:,}"
-            return f"after {part} of {algorithm.step_name} {state.step + 1:,}"
+            part = f"{self.algorithm.part_name} {state.part:,}"
+            return f"after {part} of {self.step_name} {state.step + 1:,}"
         if state.step:
-            return f"after {algorithm.step_name} {state.step:,}"
+            return f"after {self.step_name} {state.step:,}"
         return "at its start" if state.status == "running" else "at its end"
 
     @property
@@ -65,7 +69,7 @@ class Run:
             script.warn(
                 "The run was edited on the way, which a short script cannot repeat. So this one "
                 "takes up Chalkstep's numbers as they stood just after that edit, "
-                f"{counted(stops[0].state.step, self.algorithm.step_name)} in."
+                f"{counted(stops[0].state.step, self.step_name)} in."
             )
         return stops
 
@@ -102,7 +106,7 @@ class Loop:
         changes = {
             at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old
         }
-        step, part = run.algorithm.step_name, run.algorithm.part_name
+        step, part = run.step_name, run.algorithm.part_name
         return cls(changes, (run.state.step, run.state.part), set_rate, step, part)
 
     @property
