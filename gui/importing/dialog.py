@@ -62,7 +62,8 @@ class ImportDialog(QDialog):
         self.load.clicked.connect(self.accept)
 
     def _build(self) -> None:
-        self.form, self.target, self.grid = OptionsForm(self._source), Option("Target", {}), Grid()
+        self.form, self.grid = OptionsForm(self._source), Grid()
+        self.target = Option("Target", "The column to predict", {})
         self.grid.setTabKeyNavigation(False)
         self.shape, self.outlook = label("", "muted"), label(wrap=True)
         self.error, self.fixes = label(wrap=True), FixButtons(row(gap=2))
@@ -78,6 +79,8 @@ class ImportDialog(QDialog):
         self.progress = QProgressBar(maximum=PROGRESS_NOTCHES, textVisible=False)
         self.progress.setFixedSize(160, 6)
         self.cancel, self.load = QPushButton("Cancel"), QPushButton("Use this table")
+        self.cancel.setToolTip("Keep the data that is open now (Esc)")
+        self.load.setToolTip("Put this table on the canvas (Enter)")
         self.cancel.setAutoDefault(False)
         self.load.setDefault(True)
 

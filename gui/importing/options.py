@@ -18,10 +18,13 @@ class Option(QWidget):
 
     chosen = Signal(object)
 
-    def __init__(self, title: str, choices: Mapping[object, str], *beside: QWidget) -> None:
+    def __init__(
+        self, title: str, tip: str, choices: Mapping[object, str], *beside: QWidget
+    ) -> None:
         super().__init__()
         self.choices = choices
         self.combo = Combo(title)
+        self.setToolTip(tip)
         self._values: list[object] = []
         self.combo.activated.connect(lambda index: self.chosen.emit(self._values[index]))
         self.setLayout(column(label(title, "muted"), row(self.combo, *beside)))
@@ -49,11 +52,23 @@ class OptionsForm(QWidget):
         self.other.setFixedWidth(52)
         self.other.textEdited.connect(lambda text: self.corrected.emit({"separator": text or None}))
         self.options = {
-            "sheet": Option("Sheet", {}),
-            "separator": Option("Separator", separators, self.other),
-            "decimal": Option("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
-            "header": Option("First row", {True: "Column names", False: "Data"}),
-            "encoding": Option("Encoding", {name: name for name in ENCODINGS}),
+            "sheet": Option("Sheet", "Which sheet of the workbook to read", {}),
+            "separator": Option("Separator", "What stands between columns", separators, self.other),
+            "decimal": Option(
+                "Decimal mark",
+                "How the file writes one and a half",
+                {".": "Point: 1.5", ",": "Comma: 1,5"},
+            ),
+            "header": Option(
+                "First row",
+                "Whether the first row names the columns",
+                {True: "Column names", False: "Data"},
+            ),
+            "encoding": Option(
+                "Encoding",
+                "Try another if accented letters look wrong",
+                {name: name for name in ENCODINGS},
+            ),
         }
         self.setLayout(column(*self.options.values(), gap=3))
         for key, option in self.options.items():
