@@ -129,6 +129,22 @@ def test_the_map_has_the_true_loss_and_the_true_bottom():
     assert loss(bottom) + rise == pytest.approx(loss(np.array([-1, bottom[1], 4, bottom[3]])))
 
 
+@pytest.mark.parametrize("solver", ["descent", "exact"])
+@pytest.mark.parametrize(("l2", "bias"), [(0.0, True), (0.2, True), (0.2, False)])
+def test_far_more_features_than_rows_give_the_same_bowl(solver, l2, bias):
+    x, y = table(3, rows=20, width=510)
+    x = (x - x.mean(axis=0)) / x.std(axis=0) + 0.3  # equal spreads, so ties fall as they do below
+    start = state(run(NAME, dataset(x, y), 0, scaling="none", l2=l2, bias=bias, solver=solver))
+    peer = (Ridge(l2 * len(x), fit_intercept=bias) if l2 else LinearRegression()).fit(x, y)
+    bottom, loss = start.bowl.bottom, start.problem.loss
+    assert bottom == pytest.approx([peer.intercept_, *peer.coef_], abs=1e-9)
+    moved = np.array([-1, bottom[1], 4, *bottom[3:]])
+    assert loss(bottom) + start.bowl.rise([0, 2], moved[[0, 2]]) == pytest.approx(loss(moved))
+    inputs = np.column_stack([np.full(len(x), float(bias)), x])
+    hessian = 2 * (inputs.T @ inputs / len(x) + np.diag([0] + [l2] * x.shape[1]))
+    assert start.bowl.curvature == pytest.approx(np.linalg.eigvalsh(hessian)[-1])
+
+
 @pytest.mark.parametrize("scaling", ["none", "standard"])
 def test_a_click_on_the_map_starts_there_and_leaves_the_map_still(scaling):
     session = run(NAME, generate("line"), 5, scaling=scaling)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.descent.steps import Problem
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.state import LinearMoment
+from engine.algorithms.linear_regression.wide import column_sizes, is_wide, wide_slopes
 from engine.arithmetic import Expr, dot, figure, num, total, vector
 from engine.arrays import Floats
 from engine.errors import Fix, InputError
@@ -38,18 +39,22 @@ def least_squares(problem: Problem) -> Floats:
         )
     x, y = problem.examples.x, problem.examples.y[:, 0]
     centre, level = (x.mean(axis=0), y.mean()) if problem.network.bias else (0 * x[0], 0.0)
+    slopes = (wide_slopes if is_wide(x) else _slopes)(x, centre, y - level, problem.recipe.l2)
+    return np.append(level - centre @ slopes, slopes)
+
+
+def _slopes(x: Floats, centre: Floats, wanted: Floats, l2: float) -> Floats:
     # The L2 penalty is the error on some made-up rows, one for each weight.
-    penalty = np.sqrt(len(x) * problem.recipe.l2) * np.eye(x.shape[1])
-    rows, wanted = np.vstack([x - centre, penalty]), np.append(y - level, 0 * centre)
-    sizes = np.linalg.norm(rows, axis=0)
-    sizes[sizes <= 1e-14 * np.abs(centre) * np.sqrt(len(x))] = np.inf  # a constant column
+    penalty = np.sqrt(len(x) * l2) * np.eye(x.shape[1])
+    rows, wanted = np.vstack([x - centre, penalty]), np.append(wanted, 0 * centre)
+    sizes = column_sizes(rows, centre, len(x))
     left, strengths, right = np.linalg.svd(rows / sizes, full_matrices=False)
     strengths[strengths <= 1e-13 * strengths[0]] = np.inf  # a column that the others add up to
     inverse = (right / sizes).T / strengths
-    slopes = inverse @ (left.T @ wanted)
+    slopes: Floats = inverse @ (left.T @ wanted)
     if rows.size <= MOST_REFINED:  # one Newton step mends the rounding so far
         slopes += inverse @ (inverse.T @ _pull(rows, wanted, slopes))
-    return np.append(level - centre @ slopes, slopes)
+    return slopes
 
 
 def _pull(rows: Floats, wanted: Floats, slopes: Floats) -> Floats:
