@@ -53,12 +53,12 @@ def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Datase
 
 def move_point(dataset: Dataset, shown: Shown, point_id: int, xy: tuple[float, float]) -> Dataset:
     table, columns = dataset.table, list(dataset.table.columns)
+    rows = slice(*np.searchsorted(table.ids, [point_id, point_id + 1]))
     for index, value in zip(shown, xy, strict=True):
         if index is not None:
             column = columns[index]
-            values = np.where(
-                table.ids == point_id, _snapped(column, np.array(value)), column.values
-            )
+            values = column.values.copy()
+            values[rows] = _snapped(column, np.array(value))
             columns[index] = replace(column, values=values)
     return replace(dataset, table=Table(tuple(columns), table.ids))
 

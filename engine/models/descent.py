@@ -14,6 +14,7 @@ from engine.models.passes import (
     Recipe,
     check_shapes,
     evaluate,
+    every_row,
     kernel_rule,
     kernel_seed,
     layer_table,
@@ -23,6 +24,9 @@ from engine.models.passes import (
 Status = Literal["running", "converged", "diverged"]
 
 BLOW_UP = 1e6  # a loss this many times the one at the start has diverged
+
+# The latest shuffle, by rows, seed and epoch. On many rows it costs far more than a small batch.
+_kept_order: dict[tuple[int, int, int], Ints] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,18 +80,29 @@ class Training:
         freeze_fields(self)
 
 
-def begin(network: Network, params: Floats, examples: Examples, recipe: Recipe) -> Learner:
+def begin(
+    network: Network, params: Floats, examples: Examples, recipe: Recipe, loss: float | None = None
+) -> Learner:
     """A learner at these parameters, whose optimiser remembers nothing."""
     params = np.array(params, np.float64)
     blank = np.zeros(len(params))
-    return rebase(network, Learner(params, blank, blank, 0, 0.0), examples, recipe)
+    return rebase(network, Learner(params, blank, blank, 0, 0.0), examples, recipe, loss)
 
 
-def rebase(network: Network, learner: Learner, examples: Examples, recipe: Recipe) -> Learner:
-    """Judge divergence from here on. Call it after editing the data, a weight or a penalty."""
+def rebase(
+    network: Network,
+    learner: Learner,
+    examples: Examples,
+    recipe: Recipe,
+    loss: float | None = None,
+) -> Learner:
+    """Judge divergence from here on. Call it after editing the data, a weight or a penalty.
+
+    Giving the learner's `loss`, if that is known, saves a pass over the rows.
+    """
     if not len(examples):
         raise InputError("There are no rows to learn from.")
-    here = evaluate(network, learner.params, examples, recipe).loss
+    here = evaluate(network, learner.params, examples, recipe).loss if loss is None else loss
     untrained = evaluate(network, np.zeros(len(learner.params)), examples, recipe).loss
     if not math.isfinite(BLOW_UP * (here + untrained)):
         raise InputError(
@@ -123,17 +138,19 @@ def train(
 
     state = np.zeros((kernel.FULL_GRADIENT + 1, network.parameter_count))
     state[: kernel.SQUARES + 1] = learner.params, learner.velocity, learner.squares
-    order = np.arange(rows)
     losses = np.empty(((batch + count) // batches, 2))
     path = np.empty((count if keep_path else 0, network.parameter_count))
     shuffled = recipe.shuffle and batches > 1
+    within_epoch = shuffled and batch + count <= batches
+    kept = _kept_order.get((rows, recipe.seed, epoch)) if within_epoch else None
+    order = np.arange(rows) if kept is None else kept
     plan = kernel.Plan(
-        kernel_seed(recipe), shuffled, size, int(epoch), int(batch), int(count), learner.age,
-        learner.ceiling,
+        kernel_seed(recipe), shuffled and kept is None, size, int(epoch), int(batch), int(count),
+        learner.age, learner.ceiling,
     )  # fmt: skip
     done, code, batch_loss = kernel.train(
         layer_table(network), kernel_rule(network, recipe), plan, examples.x, examples.y,
-        held.x, held.y, np.arange(max(rows, len(held))), _flat_enough(network, examples, recipe),
+        held.x, held.y, every_row(max(rows, len(held))), _flat_enough(network, examples, recipe),
         state, order, new_cells(network), losses, path,
     )  # fmt: skip
     if code == kernel.DIVERGED and count > 0:
@@ -150,7 +167,10 @@ def train(
         params, velocity, squares, before, *memory, gradient = (row.copy() for row in state[:-1])
         learner = Learner(params, velocity, squares, learner.age + done, learner.ceiling)
         epochs, batch_then = divmod(batch + done - 1, batches)
-        used = order[batch_then * size : (batch_then + 1) * size].copy()
+        if shuffled:
+            _kept_order.clear()
+            _kept_order[rows, recipe.seed, epoch + epochs] = order
+        used = every_row(rows) if batches == 1 else order[batch_then * size :][:size].copy()
         last = Update(
             epoch + epochs, batch_then, used, before, batch_loss, gradient, params,
             velocity, squares, memory[0], memory[1], learner.age,

@@ -69,8 +69,9 @@ class Examples:
 
 def _scale(table: Floats) -> Floats:
     """Each column's standard deviation; for a constant column its size, or failing that 1."""
+    columns = np.ascontiguousarray(table.T)  # reductions run far faster along rows
     constant = np.abs(table[0]) + (table[0] == 0)
-    scale: Floats = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), constant)
+    scale: Floats = np.where(np.ptp(columns, axis=1) > 0, columns.std(axis=1), constant)
     return scale
 
 
@@ -124,7 +125,7 @@ def _last_activations(network: Network, params: Floats, x: Floats, units: int) -
     x = np.ascontiguousarray(x, np.float64)
     check_shapes(network, params, x)
     seen = np.empty((units, len(x)))
-    kernel.predict(layer_table(network), params, x, np.arange(len(x)), new_cells(network), seen)
+    kernel.predict(layer_table(network), params, x, every_row(len(x)), new_cells(network), seen)
     return seen
 
 
@@ -135,10 +136,12 @@ def evaluate(
     from engine.kernels import gradient as kernel
 
     check_shapes(network, params, examples.x, examples.y)
-    slopes = np.empty(len(params) if gradient else 0)
+    slopes, rows = np.empty(len(params) if gradient else 0), every_row(len(examples))
+    if network.loss == "cross-entropy" and not (gradient or params.any()):
+        rows = rows[:1]  # every class is as likely as the next, so every row has the same loss
     loss, penalty = kernel.measure(
         layer_table(network), kernel_rule(network, recipe), params, examples.x, examples.y,
-        np.arange(len(examples)), new_cells(network), slopes,
+        rows, new_cells(network), slopes,
     )  # fmt: skip
     return Evaluation(loss, penalty, slopes)
 
@@ -171,6 +174,11 @@ def check_shapes(network: Network, params: Floats, x: Floats, y: Floats | None =
     fits = params.shape == (network.parameter_count,) and x.shape[1:] == network.sizes[:1]
     if not fits or (y is not None and y.shape != (len(x), network.sizes[-1])):
         raise ValueError(f"The parameters or rows do not fit a network of {network.sizes}.")
+
+
+@lru_cache(maxsize=8)
+def every_row(count: int) -> Ints:
+    return frozen(np.arange(count))
 
 
 @lru_cache(maxsize=32)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from engine.algorithms.contract import Job
@@ -40,7 +41,6 @@ class Checkpoints:
 
     def __init__(self, first: Stop, budget: int = BUDGET_BYTES) -> None:
         self._budget = budget
-        self._free = footprint(first).keys()
         self._kept = [_Kept(first, {}, 0.0)]
         self._job, self._job_sizes = first.job, dict[int, int]()
         self._holders: Counter[int] = Counter()
@@ -75,6 +75,10 @@ class Checkpoints:
         for gone in self._kept[count:]:
             self._release(gone)
         del self._kept[count:]
+
+    @cached_property
+    def _free(self) -> set[int]:
+        return set(footprint(self._kept[0].stop))
 
     def _charges(self, value: object) -> dict[int, int]:
         arrays = footprint(value).items()

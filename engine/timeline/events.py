@@ -27,17 +27,20 @@ class Patch:
             return None
         # A row of `new` differs if `old` lacks its id or holds other values under it.
         kept, known = _among(old.ids, new.ids), _among(new.ids, old.ids)
+        # While a point is dragged every row stays, and a slice copies nothing.
+        olds, news = (slice(None) if mask.all() else mask for mask in (kept, known))
         changed = np.zeros(np.count_nonzero(known), dtype=bool)
         for before, after in zip(old.columns, new.columns, strict=True):
             if before.values is not after.values:
-                changed |= before.values.view(np.int64)[kept] != after.values.view(np.int64)[known]
+                changed |= before.values.view(np.int64)[olds] != after.values.view(np.int64)[news]
         differs = ~known
-        differs[known] = changed
-        values = np.array([column.values[differs] for column in new.columns])
+        differs[news] = changed
+        rows = np.flatnonzero(differs)
+        values = np.array([column.values[rows] for column in new.columns])
         levels = tuple(column.levels for column in new.columns)
-        if kept.all() and not differs.any() and levels == tuple(c.levels for c in old.columns):
+        if kept.all() and not len(rows) and levels == tuple(c.levels for c in old.columns):
             return None
-        return cls(old.ids[~kept], new.ids[differs], values, levels)
+        return cls(old.ids[~kept], new.ids[rows], values, levels)
 
     def apply(self, table: Table) -> Table:
         kept = ~np.isin(table.ids, np.concatenate([self.erased, self.ids]))

@@ -32,8 +32,11 @@ class Problem:
 
     def loss(self, params: Floats) -> float:
         """The exact loss on every row, in the user's units."""
-        own = evaluate(self.network, params, self.examples, self.recipe).loss
-        return own * self.units.loss_factor
+        return self.own_loss(params) * self.units.loss_factor
+
+    def own_loss(self, params: Floats) -> float:
+        """The same in the model's units."""
+        return evaluate(self.network, params, self.examples, self.recipe).loss
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,8 +58,22 @@ T = TypeVar("T", bound=DescentState)
 
 def started(kind: type[T], problem: Problem, params: Floats, **fields: Any) -> T:
     """The state before any update, from parameters in the problem's own units."""
-    learner = begin(problem.network, params, problem.examples, problem.recipe)
-    return kind(problem=problem, learner=learner, loss=problem.loss(learner.params), **fields)
+    learner, loss = _learner_at(problem, params)
+    return kind(problem=problem, learner=learner, loss=loss, **fields)
+
+
+def _learner_at(
+    problem: Problem, params: Floats, memory: Learner | None = None
+) -> tuple[Learner, float]:
+    """A learner at these parameters, with another's memory if given, and its loss."""
+    params = np.array(params, np.float64)
+    network, examples, recipe = problem.network, problem.examples, problem.recipe
+    own = problem.own_loss(params)
+    if memory:
+        learner = rebase(network, replace(memory, params=params), examples, recipe, own)
+    else:
+        learner = begin(network, params, examples, recipe, own)
+    return learner, own * problem.units.loss_factor
 
 
 def batches(job: Job[Any]) -> int:
@@ -94,12 +111,7 @@ def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:
     remembers = params is None and problem.recipe.optimizer == old.recipe.optimizer
     if params is None:
         params = converted(old.network, state.params, old.units, problem.units)
-    if remembers:
-        kept = replace(state.learner, params=np.array(params))
-        learner = rebase(problem.network, kept, problem.examples, problem.recipe)
-    else:
-        learner = begin(problem.network, params, problem.examples, problem.recipe)
-    loss = problem.loss(learner.params)
+    learner, loss = _learner_at(problem, params, state.learner if remembers else None)
     return replace(state, problem=problem, learner=learner, loss=loss, last=None)
 
 

@@ -163,6 +163,8 @@ def _positive_class(job: PerceptronJob) -> int:
 
 def _negative_class(state: PerceptronState, job: PerceptronJob) -> int:
     """The best guess for “one of the rest”: the commonest of them, and of equals the first."""
+    if len(job.data.classes) == 2:
+        return 1 - state.positive
     counts = np.bincount(job.data.labels)
     counts[state.positive] = -1
     return int(counts.argmax())
