@@ -50,6 +50,19 @@ def index_of(points: Floats) -> Index:
     return index
 
 
+def refitted(index: Index, points: Floats) -> Index:
+    """An index for the same rows in new places. Each stays in its boxes, which stretch to fit.
+
+    Searches are as exact as ever, and about as quick if few points have moved among the others.
+    """
+    if points.shape != index.points.shape:
+        raise ValueError("these are not the same rows")
+    own = np.take(np.asarray(points, np.float64), index.rows, axis=0)
+    low, high = np.zeros_like(index.low), np.zeros_like(index.high)
+    _stretch(own, index.starts, index.ends, low, high)
+    return index._replace(points=frozen(own), low=frozen(low), high=frozen(high))
+
+
 def nearest(
     index: Index, queries: Floats, k: int, *, manhattan: bool = False, without: Ints | None = None
 ) -> Neighbours:
@@ -102,6 +115,26 @@ def _halve(points: Floats, rows: Ints, side: int, first: int, last: int, middle:
             last = j
 
 
+@njit(inline="always")
+def _span(points: Floats, start: int, end: int, side: int) -> tuple[float, float]:
+    least, most = np.inf, -np.inf
+    for i in range(start, end):
+        least, most = min(least, points[i, side]), max(most, points[i, side])
+    return least, most
+
+
+@njit(types.void(_IN_TABLE, _IN_INTS, _IN_INTS, _TABLE, _TABLE), nogil=True, cache=True)
+def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats) -> None:
+    """Fit the smallest boxes round their points, and each other box round its two halves."""
+    for box in range(len(starts) - 1, 0, -1):
+        for f in range(points.shape[1]):
+            if 2 * box < len(starts):
+                low[box, f] = min(low[2 * box, f], low[2 * box + 1, f])
+                high[box, f] = max(high[2 * box, f], high[2 * box + 1, f])
+            else:
+                low[box, f], high[box, f] = _span(points, starts[box], ends[box], f)
+
+
 @njit(types.void(_TABLE, _INTS, _INTS, _INTS, _INTS, _TABLE, _TABLE), nogil=True, cache=True)
 def _build(
     points: Floats, rows: Ints, starts: Ints, ends: Ints, earliest: Ints, low: Floats, high: Floats
@@ -114,9 +147,7 @@ def _build(
             earliest[box] = min(earliest[box], rows[i])
         widest = 0
         for f in range(points.shape[1]):
-            least, most = np.inf, -np.inf
-            for i in range(start, end):
-                least, most = min(least, points[i, f]), max(most, points[i, f])
+            least, most = _span(points, start, end, f)
             low[box, f], high[box, f] = least, most
             if most - least > high[box, widest] - low[box, widest]:
                 widest = f

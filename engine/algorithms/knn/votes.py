@@ -1,5 +1,6 @@
 """Finding a query's neighbours and their answer, and testing that on the points themselves."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -20,6 +21,8 @@ MOST_TESTS, FEWEST_TESTS = 1000, 20
 TEST_WORK = 30_000_000
 MOST_HELD = 2_000_000  # neighbours in memory at once
 GOLDEN = (5**0.5 - 1) / 2
+
+_sorted: deque[tuple[Data, "Index"]] = deque(maxlen=1)  # the latest points sorted into boxes
 
 
 class KnnSettings(Settings):
@@ -70,9 +73,15 @@ KnnMoment = Moment[KnnSettings, Tests]
 
 @lru_cache(maxsize=2)
 def _index(data: Data) -> "Index":
-    from engine.kernels.neighbours import index_of
+    """While a point is dragged the rows stay the same, so they need not be sorted again."""
+    from engine.kernels.neighbours import index_of, refitted
 
-    return index_of(data.x)
+    for old, index in tuple(_sorted):
+        if old.ids is data.ids and (old.names, old.scale.method) == (data.names, data.scale.method):
+            return refitted(index, data.x)
+    index = index_of(data.x)
+    _sorted.append((data, index))
+    return index
 
 
 def neighbours(job: KnnJob, x: Floats, without: Ints | None = None) -> "Neighbours":
@@ -117,7 +126,10 @@ def leave_one_out(job: KnnJob) -> Tests:
     data = job.data
     count = min(max(TEST_WORK // query_cost(job), FEWEST_TESTS), MOST_TESTS)
     # Tables are often sorted by class. This order mixes them, and survives adding a point.
-    rows = np.argsort((data.ids - 1) * GOLDEN % 1)[:count].copy()
+    turns = (data.ids - 1) * GOLDEN
+    turns -= np.floor(turns)
+    rows = np.argpartition(turns, min(count, len(data) - 1))[:count]
+    rows = rows[np.lexsort((rows, turns[rows]))]
     said = answers(data, neighbours(job, data.x[rows], rows).rows)
     if data.task == "classification":
         misses = (leaning(said, job.settings.threshold).argmax(axis=1) != data.labels[rows]) * 1.0
