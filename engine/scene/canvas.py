@@ -69,9 +69,13 @@ def class_codes(styles: Ints, strength: Floats | float) -> Bytes:
 
 def contour(xs: Floats, ys: Floats, values: Floats, levels: Sequence[float]) -> Floats:
     """Segments along which `values`, (len(ys), len(xs)), equals one of the levels."""
-    from contourpy import LineType, contour_generator
+    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-    generator = contour_generator(xs, ys, values, line_type=LineType.Separate)
+    # Made directly, as the checks in `contour_generator` take longer than the tracing does.
+    generator = SerialContourGenerator(
+        *np.meshgrid(xs, ys), values, ~np.isfinite(values), corner_mask=True, quad_as_tri=False,
+        line_type=LineType.Separate, fill_type=FillType.OuterOffset, z_interp=ZInterp.Linear,
+    )  # fmt: skip
     paths = [np.asarray(path) for level in levels for path in generator.lines(level)]
     segments = [np.stack([path[:-1], path[1:]], axis=1) for path in paths]
     return np.concatenate(segments) if segments else np.empty((0, 2, 2))

@@ -1,6 +1,7 @@
 """The network's diagram: units as heat maps, weights as edges, and buttons to reshape it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from engine.algorithms.network.settings import MOST_LAYERS, MOST_UNITS
 from engine.algorithms.network.spot import NetworkMoment, Spot, output_names, selection, spot_of
 from engine.algorithms.network.tiles import frame_round, unit_tiles
 from engine.arithmetic import counted, figure
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, frozen
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Button, Labels, Lines, Mark, Scene
 
@@ -133,9 +134,10 @@ def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
         marks += _halo(spot, layout, width)
     for layer in range(1, len(network.sizes)):
         units, sources = layout.units[layer], layout.units[layer - 1]
-        to, origin = np.divmod(np.arange(len(units) * len(sources)), len(sources))
-        keys = np.column_stack([np.full(len(to), layer), units[to], sources[origin] + 1])
-        ends = layout.centres[layer - 1][origin] + inset, layout.centres[layer][to] - inset
+        keys = _edge_keys(layer, tuple(units.tolist()), tuple(sources.tolist()))
+        ends = np.empty((len(units), len(sources), 2, 2))
+        ends[:, :, 0] = layout.centres[layer - 1] + inset
+        ends[:, :, 1] = layout.centres[layer][:, None] - inset
         if backward and layer >= spot.layer:
             strength = gradients[layer - 1][keys[:, 1], keys[:, 2]]
         else:
@@ -144,7 +146,7 @@ def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
         waiting = (layer - spot.layer) * flow > 0
         marks.append(
             Lines(
-                np.stack(ends, axis=1),
+                ends.reshape(-1, 2, 2),
                 width=width,
                 strength=strength,
                 flow=flow if layer == spot.layer else 0,
@@ -154,6 +156,12 @@ def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
             )
         )
     return marks
+
+
+@lru_cache(maxsize=32)
+def _edge_keys(layer: int, units: tuple[int, ...], sources: tuple[int, ...]) -> Ints:
+    """The layer, unit and slot of every edge from `sources` to `units`."""
+    return frozen(np.array([(layer, unit, source + 1) for unit in units for source in sources]))
 
 
 def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:

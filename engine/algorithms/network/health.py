@@ -22,9 +22,8 @@ def dead_units(state: DescentState) -> list[Bools]:
     """For each hidden layer, its ReLU units that give 0 for every row tried."""
     problem = state.problem
     network = problem.network
-    dead = [np.zeros(size, bool) for size in network.sizes[1:-1]]
     if "relu" not in network.activations:
-        return dead
+        return [np.zeros(size, bool) for size in network.sizes[1:-1]]
     x = problem.examples.x[affordable_rows(problem)]
     for rows in (x[:GLANCE], x):
         hidden = zip(

@@ -80,7 +80,7 @@ def _twins(state: DescentState, job: NetworkJob) -> Notice | None:
 def _dead_units(state: DescentState) -> Notice | None:
     """Speak up once half a layer is dead: a few dead units are normal, and do no harm."""
     layers = dead_units(state)
-    shares = [layer.mean() for layer in layers]
+    shares = [np.count_nonzero(layer) / len(layer) for layer in layers]
     if max(shares, default=0) < 0.5:
         return None
     layer, problem = int(np.argmax(shares)), state.problem
