@@ -17,6 +17,8 @@ def test_a_drag_that_begins_on_an_image_s_point_decodes_too(launch):
     start = app.pixel(app.marks(Points, pick="point")[0].xy[900])
     app.drag(app.canvas, start, start + QPoint(60, 40))
     assert app.frame.settings.probe and app.canvas.camera is None
+    assert not app.window.commands["brush"].isEnabled()
+    assert not app.window.train.side.axes.isVisible()
 
 
 def test_points_can_be_added_while_an_autoencoder_trains(launch):

@@ -17,14 +17,15 @@ from engine.algorithms.autoencoder.shown import (
     weights_of,
 )
 from engine.algorithms.looks import class_inks, grey_images
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
 from engine.deep.library import Singles
 from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import Axis, Rect, View
-from engine.scene.marks import Curve, Key, Lines, Mark, Points, Scene, Tiles
+from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene, Tiles
 
 MOST_LINES = 300
-PROBE_PIXELS = 72
+PROBE_PIXELS, NAME_PIXELS = 72, 22
 
 
 def draw_canvas(moment: CodeMoment, view: View) -> Scene:
@@ -36,6 +37,18 @@ def _flat(codes: Singles | Floats) -> Floats:
     xy = np.zeros((len(codes), 2))
     xy[:, : codes.shape[1]] = codes[:, :2]
     return xy
+
+
+def _class_names(dataset: Dataset, xy: Floats, inks: Ints, room: Floats) -> Labels:
+    """Each class's name in the middle of its points, unless another is there already."""
+    places, names = np.empty((0, 2)), []
+    for ink in np.unique(inks[inks >= 0]).tolist():
+        own = np.sort(xy[inks == ink], axis=0)
+        median = own[len(own) // 2]
+        if (np.abs(places - median) > room).any(axis=1).all():
+            places = np.vstack([places, median])
+            names.append(dataset.classes.levels[ink])
+    return Labels(places, names, size=15, bold=True, backed=True)
 
 
 def draw_codes(moment: CodeMoment, view: View) -> Scene:
@@ -54,9 +67,9 @@ def draw_codes(moment: CodeMoment, view: View) -> Scene:
         pixel = np.array([window.width / view.width, window.height / view.height])
         at = probe + towards * pixel * (PROBE_PIXELS / 2 + 10)
         image = grey_images(job.dataset, job.data, inputs.scaled(rebuilt[None]))
+        marks.append(_class_names(job.dataset, xy, inks, NAME_PIXELS * pixel))
         marks.append(Tiles(at, image, PROBE_PIXELS, "grey"))
     marks.append(Points(probe, "text", 20.0, "star", pick="probe", drag=True))
-    named = np.unique(inks[inks >= 0]).tolist() if inputs.pixels else []
     second = Axis("code number 2") if len(code) > 1 else Axis("", ("",))
     return Scene(
         marks,
@@ -64,7 +77,6 @@ def draw_codes(moment: CodeMoment, view: View) -> Scene:
         (Axis("code number 1"), second),
         caption="Each row lies at its code. Drag anywhere to decode the code under the star.",
         facts=facts_of(moment) if inputs.pixels else (),
-        legend=[Key(job.dataset.classes.levels[ink], ink, "class") for ink in named],
         click="probe",
     )
 
