@@ -1,6 +1,7 @@
 """Array types shared across the engine."""
 
 from dataclasses import is_dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +19,12 @@ def frozen(array: ArrayT) -> ArrayT:
     """Mark an array read-only, so that history and threads can share it."""
     array.flags.writeable = False
     return array
+
+
+@lru_cache(maxsize=8)
+def every_row(count: int) -> Ints:
+    """0, 1, 2 …, shared because making a million of them takes a good part of a frame."""
+    return frozen(np.arange(count))
 
 
 def freeze_fields(record: object) -> None:

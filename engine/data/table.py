@@ -25,6 +25,10 @@ class Column:
     def __post_init__(self) -> None:
         freeze_fields(self)
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
     def cell(self, row: int) -> str:
         """One cell as text; empty when it is missing."""
         value = self.values[row]
