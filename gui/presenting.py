@@ -20,10 +20,10 @@ class Presenter:
 
     def present(self, on: bool) -> None:
         window = self._window
-        for widget in self._clutter:
-            widget.setVisible(not on)
         scale = max(LEAST_MAGNIFICATION, window.screen().size().height() / DESIGN_HEIGHT)
         theme.magnify(round(scale, 1) if on else 1.0)
+        for widget in self._clutter:  # after magnifying, which panels notice as they are resized
+            widget.setVisible(not on)
         if on:
             self._before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)

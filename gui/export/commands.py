@@ -9,6 +9,7 @@ from engine.exporting.latex import step_as_latex
 from engine.exporting.pictures import Arithmetic, Drawing, Picture, overlaid
 from engine.scene.marks import CANVAS, Key
 from gui.comparing import INKS
+from gui.comparing.cards import RunCard
 from gui.comparing.curves import Overlay
 from gui.export.blocks import block_of
 from gui.export.dialog import ExportDialog
@@ -37,13 +38,13 @@ def _ask(window: "Window") -> str:
     shown: dict[str, tuple[str, Picture]] = {}
     tab = window.tabs.tabText(window.tabs.currentIndex())
     drawings = _drawings(window)
-    names = [view.accessibleName() for view in drawings]
+    names = list(map(_name_of, drawings))
     for index, (view, drawing) in enumerate(drawings.items()):
         if view is window.canvas:
             shown[CANVAS.key] = view.panel.title, drawing
         elif window.workspace is not window.train:
-            number = f" {index + 1}" * (names.count(view.accessibleName()) > 1)
-            shown[f"shown-{index}"] = f"{tab}: {view.accessibleName()}{number}", drawing
+            number = f" {index + 1}" * (names.count(names[index]) > 1)
+            shown[f"shown-{index}"] = f"{tab}: {names[index]}{number}", drawing
     if window.workspace is not window.train and (working := _working(window)):
         shown["shown-arithmetic"] = f"{tab}: arithmetic", Arithmetic("", working.explanation)
     if curves := _compared(window):
@@ -84,6 +85,11 @@ def _drawings(window: "Window") -> dict[SceneView, Drawing]:
         for view in views
         if view.isVisible() and view.scene
     }
+
+
+def _name_of(view: SceneView) -> str:
+    card = view.parent()
+    return f"{card.letter}, {card.name}" if isinstance(card, RunCard) else view.accessibleName()
 
 
 def _compared(window: "Window") -> Drawing | None:

@@ -14,6 +14,7 @@ from gui.formulas import formula_image
 from gui.views.text import metrics
 from gui.widgets import Card, column, label, row
 
+CHIP_SIZE = 12  # of the type
 SWITCH_STYLE = """
 QPushButton { padding: 2px 8px; }
 QPushButton:checked { background: palette(highlight); color: palette(highlighted-text); }
@@ -29,9 +30,14 @@ class PhaseChips(QWidget):
         super().__init__()
         self._phases: tuple[str, ...] = ()
         self._phase = 0
-        self.setFixedHeight(24)
+        self.fit()
         self.setAccessibleName("Phases")
         self.setToolTip("The phases of this step. Click one, or use ← and →.")
+
+    def fit(self) -> None:
+        """Take the size for the present magnification."""
+        self._size = round(CHIP_SIZE * theme.magnification())
+        self.setFixedHeight(2 * self._size)
 
     def show_phases(self, phases: tuple[str, ...], phase: int) -> None:
         if (phases, phase) != (self._phases, self._phase):
@@ -50,30 +56,30 @@ class PhaseChips(QWidget):
                 rounds = f" {self._phase // length + 1}/{len(self._phases) // length}"
             named.append((name + rounds + counter * (len(span) > 1), span))
             first = span.stop
-        widths = [metrics(12).horizontalAdvance(text) for text, _ in named]
+        widths = [metrics(self._size).horizontalAdvance(text) for text, _ in named]
         spare = (self.width() - sum(widths)) / max(1, len(named))
         padding, gap = min(16.0, spare * 0.6), min(14.0, spare * 0.4)
         chips, x = [], 0.0
         for (text, span), width in zip(named, widths, strict=True):
-            chips.append((text, span, QRectF(x, 1, width + padding, 22)))
+            chips.append((text, span, QRectF(x, 1, width + padding, self.height() - 2)))
             x += width + padding + gap
         return chips
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(12))
+            painter.setFont(theme.font(self._size))
             centred, end = Qt.AlignmentFlag.AlignCenter, 0.0
             for text, span, box in self.chips():
                 now = self._phase in span
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.colour("accent") if now else theme.colour("faint", 0.35))
-                painter.drawRoundedRect(box, 11, 11)
+                painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
                 painter.setPen(theme.colour("paper" if now else "muted"))
                 painter.drawText(box, centred, text)
                 if end:
                     painter.setPen(theme.colour("muted"))
-                    painter.drawText(QRectF(end, 0, box.left() - end, 22), centred, "›")
+                    painter.drawText(QRectF(end, 0, box.left() - end, box.height()), centred, "›")
                 end = box.right()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -185,6 +191,9 @@ class StepPanel(Card):
         self._column = column(heading, self.working, gap=2)
         self.setLayout(self._column)
         self.setContentsMargins(3 * theme.GAP, 2 * theme.GAP, 2 * theme.GAP, theme.GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.chips.fit()  # presenting begins and ends with a change of size
 
     def add_foot(self, foot: QWidget) -> None:
         self._column.addWidget(foot)

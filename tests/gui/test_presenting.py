@@ -39,3 +39,13 @@ def test_the_tabs_can_be_turned_while_presenting(launch):
     assert app.window.workspace is app.window.tab("Evaluate")
     app.keys("Ctrl+Shift+Tab", "F5")
     assert app.window.workspace is app.train
+
+
+def test_the_phases_grow_with_the_rest(launch):
+    app = launch("k-means")
+    chips = app.train.step.chips
+    usual = chips.height()
+    app.keys("F5")
+    app.until(lambda: chips.height() > usual)
+    app.keys("F5")
+    app.until(lambda: chips.height() == usual)
