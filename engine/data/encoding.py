@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints, freeze_fields
+from engine.arrays import Bools, Floats, Ints, every_row, freeze_fields
 from engine.data.ordering import ordered
 from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
@@ -16,6 +17,7 @@ from engine.data.words import commonest_words, word_counts
 MOST_LEVELS = 50  # of one column that get a one-hot feature; the rarer ones are all zeros
 
 Coding = Literal["number", "one-hot", "ordinal", "words"]
+ValueT = TypeVar("ValueT", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +37,8 @@ class Encoder:
     @classmethod
     def fit(cls, index: int, column: Column, rows: Ints, options: Preparation) -> "Encoder":
         known = cells(column, rows)
-        if (gaps := np.isnan(known)).any():
-            known = known[~gaps]
+        if column.has_gaps:
+            known = known[~np.isnan(known)]
         name, levels, coding = column.name, column.levels, coding_of(column, options)
         if coding == "number":
             return cls(index, (name,), _typical(known, options))
@@ -69,8 +71,16 @@ class Encoder:
         gaps = np.isnan(values)
         return np.where(gaps, self.fill, values) if gaps.any() else values
 
+    def read(self, table: Table, rows: Ints) -> Floats:
+        """The column's values in some rows, with any gaps filled."""
+        column = table.columns[self.column]
+        return self.filled(cells(column, rows)) if column.has_gaps else cells(column, rows)
+
     def encode(self, values: Floats) -> Floats:
-        values = self.filled(values)
+        return self.features(self.filled(values))
+
+    def features(self, values: Floats) -> Floats:
+        """For values that have no gaps."""
         return values[:, None] if self.codes is None else self.codes[values.astype(np.int64)]
 
 
@@ -87,14 +97,19 @@ def most_features(column: Column, options: Preparation) -> int:
 
 
 def cells(column: Column, rows: Ints) -> Floats:
+    return picked(column.values, rows)
+
+
+def picked(values: NDArray[ValueT], rows: Ints) -> NDArray[ValueT]:
     """The values in some rows, with no copy if those are all the rows."""
-    every = len(rows) == len(column.values) and bool(np.all(rows[1:] > rows[:-1]))
-    return column.values if every else column.values[rows]
+    count = len(values)
+    every = len(rows) == count and (rows is every_row(count) or np.all(rows[1:] > rows[:-1]))
+    return values if every else values[rows]
 
 
 def encoded(table: Table, rows: Ints, encoders: Sequence[Encoder]) -> Floats:
     """(rows, features), not yet scaled."""
-    return np.hstack([e.encode(cells(table.columns[e.column], rows)) for e in encoders])
+    return np.hstack([e.features(e.read(table, rows)) for e in encoders])
 
 
 def spans(encoders: Sequence[Encoder]) -> list[slice]:

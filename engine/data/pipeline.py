@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arithmetic import counted
-from engine.arrays import Bools, Ints, freeze_fields
+from engine.arrays import Bools, Ints, every_row, freeze_fields
 from engine.data.dataset import Dataset, Task
 from engine.data.encoding import Encoder, cells, encoded, most_features, spans
 from engine.data.outliers import Fence
@@ -77,7 +77,7 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
         raise InputError("Every row counts as an outlier. Widen the limit in the Prepare tab.")
 
     parts, gappy, filled = [inliers, *held], 0, 0
-    gaps = [v for i in roles.features if (v := np.isnan(table.columns[i].values)).any()]
+    gaps = _gaps(table, roles.features)
     if gaps and options.missing == "drop":
         whole = ~np.any(gaps, axis=0)
         gappy = sum(int((~whole[rows]).sum()) for rows in parts)
@@ -151,6 +151,11 @@ def score(dataset: Dataset, task: Task, rows: Ints, encoders: tuple[Encoder, ...
     return Scores.for_number(x, cells(dataset.table.columns[dataset.roles(task).targets[0]], rows))
 
 
+def _gaps(table: Table, columns: tuple[int, ...]) -> list[Bools]:
+    """Which cells are missing, for each of the columns that lacks any."""
+    return [np.isnan(table.columns[i].values) for i in columns if table.columns[i].has_gaps]
+
+
 def _whole(rows: Ints) -> list[Ints]:
     return [rows, rows[:0], rows[:0]]
 
@@ -174,10 +179,8 @@ def _usable_rows(dataset: Dataset, task: Task) -> Ints:
         raise InputError("This algorithm predicts a number, and this data has none.", EXAMPLE)
     if not roles.features:
         raise InputError("There is no column left to learn from.", EXAMPLE)
-    known = np.ones(len(table), dtype=bool)
-    for target in roles.targets:
-        known &= ~np.isnan(table.columns[target].values)
-    rows = np.flatnonzero(known)
+    gaps = _gaps(table, roles.targets)
+    rows = np.flatnonzero(~np.any(gaps, axis=0)) if gaps else every_row(len(table))
     if not len(rows):
         raise InputError("No row has a value in the target column.", EXAMPLE)
     if task == "classification":

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Dataset, Task
-from engine.data.encoding import cells, spans
+from engine.data.encoding import spans
 from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
 from engine.data.table import Table
@@ -127,7 +127,8 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
     if shown is None:
         return _principal_plane(dataset, data)
     width, scale = len(data.names), data.scale
-    origin = np.full(len(data), 1 / len(data)) @ data.x
+    hiding = any(encoder.column not in shown for encoder in data.encoders)
+    origin = np.full(len(data), 1 / len(data)) @ data.x if hiding else np.zeros(width)
     basis, dual = np.zeros((2, width)), np.zeros((width, 2))
     xy, lookups, sizes = _places(dataset.table, data, shown), [], []
     for encoder, part in zip(data.encoders, spans(data.encoders), strict=True):
@@ -163,10 +164,13 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
 
 
 def _places(table: Table, data: Data, shown: Shown) -> Floats:
+    numbers = tuple(e.column if e.codes is None else -1 for e in data.encoders)
+    if numbers == shown and data.scale.method == "none":
+        return data.x  # the features are the places
     xy = np.zeros((len(data), 2))
     for encoder in data.encoders:
         for side in (s for s in (0, 1) if shown[s] == encoder.column):
-            xy[:, side] = encoder.filled(cells(table.columns[encoder.column], data.rows))
+            xy[:, side] = encoder.read(table, data.rows)
     return xy
 
 

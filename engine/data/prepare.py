@@ -1,15 +1,17 @@
 """From the user's table to the arrays that an algorithm trains on."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields
+from engine.arrays import Floats, Ints, every_row, freeze_fields, frozen
 from engine.data.dataset import Dataset, Task
-from engine.data.encoding import Encoder, cells, encoded
+from engine.data.encoding import Encoder, cells, encoded, picked
 from engine.data.pipeline import Account, run_steps
 from engine.data.scaling import Method, Scale, Sensitivity, suitable_method
+from engine.data.table import Column
 from engine.errors import InputError
 
 
@@ -78,9 +80,7 @@ def prepare(
         if task == "regression":
             y = np.column_stack([cells(table.columns[i], rows) for i in targets])
         elif task == "classification":
-            label_of = np.zeros(len(dataset.classes.levels), dtype=np.int64)
-            label_of[styles] = np.arange(len(styles))
-            labels = label_of[cells(dataset.classes, rows).astype(np.int64)]
+            labels = picked(_labels(dataset.classes, tuple(styles)), rows)
         return Data(
             task=task,
             x=scale.apply(fitted if rows is account.fitted else encoded(table, rows, encoders)),
@@ -89,7 +89,7 @@ def prepare(
             classes=tuple(dataset.classes.levels[style] for style in styles),
             styles=np.array(styles, dtype=np.int64),
             rows=rows,
-            ids=table.ids[rows],
+            ids=picked(table.ids, rows),
             names=tuple(name for encoder in encoders for name in encoder.names),
             target_names=tuple(table.names[i] for i in targets),
             scale=scale,
@@ -109,8 +109,9 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
     numeric = dataset.table.columns[dataset.targets[0]].kind == "number"
 
     def present(rows: Ints) -> list[int]:
-        codes: list[int] = np.flatnonzero(np.bincount(cells(column, rows).astype(int))).tolist()
-        return codes if numeric else sorted(codes, key=column.levels.__getitem__)
+        every = rows is every_row(len(column.values))
+        codes = _all_levels_used(column) if every else _levels_used(cells(column, rows))
+        return sorted(codes, key=None if numeric else column.levels.__getitem__)
 
     trained = present(account.train)
     if len(trained) == 1:
@@ -122,3 +123,22 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
         )
     held = present(np.concatenate([account.validation, account.test]))
     return trained, [code for code in held if code not in trained]
+
+
+def _levels_used(codes: Floats) -> list[int]:
+    used: list[int] = np.flatnonzero(np.bincount(codes.astype(np.int64))).tolist()
+    return used
+
+
+# Dragging a point leaves the column of classes as it is, so these two are kept.
+@lru_cache(maxsize=1)
+def _all_levels_used(column: Column) -> list[int]:
+    return _levels_used(column.values)
+
+
+@lru_cache(maxsize=2)
+def _labels(column: Column, styles: tuple[int, ...]) -> Ints:
+    """Each row's position in `styles`; 0 if it has none."""
+    label_of = np.zeros(len(column.levels), dtype=np.int64)
+    label_of[list(styles)] = np.arange(len(styles))
+    return frozen(label_of[np.nan_to_num(column.values).astype(np.int64)])

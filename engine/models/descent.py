@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields, frozen
+from engine.arrays import Floats, Ints, every_row, freeze_fields, frozen
 from engine.errors import Fix, InputError
 from engine.models.dense import Network
 from engine.models.passes import (
@@ -14,7 +14,6 @@ from engine.models.passes import (
     Recipe,
     check_shapes,
     evaluate,
-    every_row,
     kernel_rule,
     kernel_seed,
     layer_table,

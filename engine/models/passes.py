@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields, frozen
+from engine.arrays import Floats, Ints, every_row, freeze_fields, frozen
 from engine.models.dense import Network
 
 if TYPE_CHECKING:
@@ -174,11 +174,6 @@ def check_shapes(network: Network, params: Floats, x: Floats, y: Floats | None =
     fits = params.shape == (network.parameter_count,) and x.shape[1:] == network.sizes[:1]
     if not fits or (y is not None and y.shape != (len(x), network.sizes[-1])):
         raise ValueError(f"The parameters or rows do not fit a network of {network.sizes}.")
-
-
-@lru_cache(maxsize=8)
-def every_row(count: int) -> Ints:
-    return frozen(np.arange(count))
 
 
 @lru_cache(maxsize=32)

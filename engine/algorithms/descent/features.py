@@ -86,6 +86,19 @@ class Features:
         return self.scale.apply(expanded(self.source.undo(x), self.terms))
 
 
+def _reach(values: Floats) -> float:
+    """The largest size of any value, found without a copy of them all."""
+    return float(max(values.max(), -values.min()))
+
+
+def check_reach(x: Floats) -> None:
+    if _reach(x) > LARGEST:
+        raise InputError(
+            "The features’ values are too large to work out a gradient.",
+            Fix("Standardise the data", {"scaling": "standard"}),
+        )
+
+
 def features_of(
     job: Job[Any], terms: Sequence[Term], *, bias: bool = True, saturates: bool = False
 ) -> Features:
@@ -97,15 +110,15 @@ def features_of(
     names = tuple(term.name(data.names) for term in terms)
     plain = terms == polynomial(len(data.names), 1)
     free = job.settings.scaling == "auto" and data.scale.method == "none"
-    far = saturates and free and np.abs(data.x).max() > CANVAS_REACH
+    far = saturates and free and _reach(data.x) > CANVAS_REACH
     if plain and not far and (bias or data.scale.method == "none"):
         return Features(terms, names, data.scale, data.scale)
     if not plain and len(data) * len(terms) > MOST_VALUES:
         raise InputError(f"{len(terms)} terms for {len(data):,} rows are too many.", STRAIGHT)
     values = expanded(data.scale.undo(data.x), terms)
-    if np.abs(values).max() >= LARGEST:
+    if _reach(values) >= LARGEST:
         raise InputError("The features’ powers are too large to work with.", STRAIGHT)
-    method = "standard" if free and np.abs(values).max() > CANVAS_REACH else data.scale.method
+    method = "standard" if free and _reach(values) > CANVAS_REACH else data.scale.method
     scale = Scale.fit(values, method)
     if not bias and method != "none":
         sizes = np.sqrt(np.mean(values**2, axis=0))

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.algorithms.contract import Job, Moment
 from engine.algorithms.descent.family import add_activation
-from engine.algorithms.descent.features import Features, features_of, polynomial
+from engine.algorithms.descent.features import Features, check_reach, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, unscaled
 from engine.algorithms.given import LARGEST, given_weights
@@ -42,11 +42,7 @@ def pose(job: LinearJob) -> tuple[Problem, Features, Bowl]:
     """Linear regression is the network with no hidden layer and no activation."""
     data, settings = job.data, job.settings
     y = _targets(job)
-    if np.abs(data.x).max() > LARGEST:
-        raise InputError(
-            "The features’ values are too large to work out a gradient.",
-            Fix("Standardise the data", {"scaling": "standard"}),
-        )
+    check_reach(data.x)
     features = features_of(job, polynomial(len(data.names), settings.degree), bias=settings.bias)
     examples = Examples(features(data.x), y)
     bowl = Bowl.of(examples, settings.l2, bias=settings.bias)

@@ -9,13 +9,13 @@ import numpy as np
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.descent import steps
 from engine.algorithms.descent.classes import pairs, two_scores, votes
-from engine.algorithms.descent.features import Features, features_of, polynomial
+from engine.algorithms.descent.features import Features, check_reach, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, unscaled
 from engine.algorithms.given import LARGEST, given_weights
 from engine.algorithms.logistic_regression.settings import LogisticSettings
 from engine.arithmetic import rounded
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, every_row
 from engine.data.scaling import Scale
 from engine.errors import Fix, InputError
 from engine.models.dense import Network
@@ -68,13 +68,9 @@ def scheme_of(job: LogisticJob) -> Scheme:
 def untrained(job: LogisticJob) -> LogisticState:
     """The models with every weight at zero."""
     data, scheme, classes = job.data, scheme_of(job), job.data.classes
-    if np.abs(data.x).max() > LARGEST:
-        raise InputError(
-            "The features’ values are too large to work out a gradient.",
-            Fix("Standardise the data", {"scaling": "standard"}),
-        )
+    check_reach(data.x)
     features = features_of(job, polynomial(len(data.names), job.settings.degree))
-    x, everyone, span = features(data.x), np.arange(len(data)), None
+    x, everyone, span = features(data.x), every_row(len(data)), None
     recipe = _recipe(job, x, softmax=scheme == "softmax")
 
     def member(rows: Ints, y: Floats, yes: tuple[str, ...], no: str = "") -> Member:
@@ -86,7 +82,7 @@ def untrained(job: LogisticJob) -> LogisticState:
         return steps.started(Member, problem, zeros, rows=rows, yes=yes, no=no)
 
     def marked(label: int) -> Floats:
-        return np.where(data.labels[:, None] == label, 1.0, 0.0)
+        return np.asarray(data.labels[:, None] == label, np.float64)
 
     _check_count(job, scheme)
     if scheme == "number":

@@ -52,7 +52,7 @@ def problem_of(job: NetworkJob, features: Features) -> Problem:
         scale = _target_scale(job) if output == "identity" else unscaled(data.y.shape[1])
         y = scale.apply(data.y)
     else:
-        y = np.eye(len(data.classes))[data.labels]
+        y = np.eye(len(data.classes)).take(data.labels, axis=0)
         if len(data.classes) == 2 and output != "softmax":
             y = y[:, 1:]  # one unit is enough: the chance of the second class
         scale = unscaled(y.shape[1])

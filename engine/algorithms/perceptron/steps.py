@@ -9,7 +9,7 @@ from pydantic import Field
 from engine.algorithms.contract import Job, Moment, State, Status
 from engine.algorithms.descent.units import Units, converted
 from engine.algorithms.given import LARGEST
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, every_row
 from engine.data.scaling import Scale
 from engine.errors import Fix, InputError
 from engine.models.dense import Network
@@ -225,4 +225,4 @@ def _close_epoch(state: PerceptronState, job: PerceptronJob) -> PerceptronState:
 def _order(job: PerceptronJob, epoch: int) -> Ints:
     if job.settings.shuffle:
         return np.random.default_rng([job.seed, 1, epoch]).permutation(len(job.data))
-    return np.arange(len(job.data))
+    return every_row(len(job.data))
