@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-import numpy as np
-
 from engine.arrays import Floats, freeze_fields
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Plane
@@ -246,5 +244,4 @@ def classes_in(dataset: Dataset) -> int:
     """The classes that have a point. One whose last point was erased is still a level."""
     if dataset.natural_task != "classification":
         return 0
-    codes = dataset.classes.values
-    return int(np.count_nonzero(np.bincount(codes[~np.isnan(codes)].astype(np.int64))))
+    return len(dataset.classes.used_levels)

@@ -110,7 +110,7 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
 
     def present(rows: Ints) -> list[int]:
         every = rows is every_row(len(column.values))
-        codes = _all_levels_used(column) if every else _levels_used(cells(column, rows))
+        codes = (column if every else replace(column, values=cells(column, rows))).used_levels
         return sorted(codes, key=None if numeric else column.levels.__getitem__)
 
     trained = present(account.train)
@@ -125,18 +125,7 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
     return trained, [code for code in held if code not in trained]
 
 
-def _levels_used(codes: Floats) -> list[int]:
-    used: list[int] = np.flatnonzero(np.bincount(codes.astype(np.int64))).tolist()
-    return used
-
-
-# Dragging a point leaves the column of classes as it is, so these two are kept.
-@lru_cache(maxsize=1)
-def _all_levels_used(column: Column) -> list[int]:
-    return _levels_used(column.values)
-
-
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=2)  # dragging a point leaves the column of classes as it is
 def _labels(column: Column, styles: tuple[int, ...]) -> Ints:
     """Each row's position in `styles`; 0 if it has none."""
     label_of = np.zeros(len(column.levels), dtype=np.int64)

@@ -29,6 +29,12 @@ class Column:
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.values).any())
 
+    @cached_property
+    def used_levels(self) -> tuple[int, ...]:
+        """Of a category or text, the positions in `levels` that some row has."""
+        codes = self.values[~np.isnan(self.values)].astype(np.int64)
+        return tuple(np.flatnonzero(np.bincount(codes)).tolist())
+
     def cell(self, row: int) -> str:
         """One cell as text; empty when it is missing."""
         value = self.values[row]
