@@ -34,8 +34,12 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def activate(self):
-        self.window.activateWindow()
-        self.until(lambda: self.window.isActiveWindow() or QApplication.activeModalWidget())
+        def active():
+            assert self.window.isVisible()
+            self.window.activateWindow()  # again each time, as a passing dialog may take it away
+            return self.window.isActiveWindow() or QApplication.activeModalWidget()
+
+        self.until(active)
 
     @property
     def frame(self):
