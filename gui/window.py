@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import get_args
 
-from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPaintEvent
+from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
 from engine.algorithms.contract import Notice
@@ -38,10 +38,11 @@ from gui.workspaces.base import Workspace
 from gui.workspaces.train import Train
 
 FIRST_ALGORITHM = "network"
-HINT = "Click to add points, Space to train"
+HINT, HINT_TO_TRAIN = "Click to add points", ", Space to train"
 EXPORTS = "export", "copy-picture", "copy-latex"
 GLIDE_MS = 350
 REFINE_MS = 150
+ROOMY, ROOMY_MAGNIFICATION = QSize(1600, 950), 1.25
 AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
 
 
@@ -117,6 +118,7 @@ class Window(QMainWindow):
         self.train.tab_asked.connect(self.open_tab)
         self.card.banner.fixes.chosen.connect(self._apply_fix)
         self.top.algorithm_chosen.connect(controller.choose_algorithm)
+        self.top.algorithm_chosen.connect(lambda: self.train.model.tabs.setCurrentIndex(0))
         self.tabs.currentChanged.connect(lambda index: self.open_tab(self.tabs.tabText(index)))
         self.bar.scrubber.sought.connect(lambda step: controller.tell(transport.seek(step), "seek"))
         self.bar.speed.valueChanged.connect(controller.set_pace)
@@ -152,6 +154,7 @@ class Window(QMainWindow):
         self._presenter = Presenter(self, (self.menuBar(), self.top, self.side))
         self.commands["present"].toggled.connect(self._presenter.present)
         self.commands["present"].toggled.connect(lambda _: self.canvas.setFocus())
+        self.commands["present"].toggled.connect(lambda _: self._magnify())
         self.commands["point"].setChecked(True)
         self.commands["dark"].setChecked(theme.current().dark)
 
@@ -255,6 +258,7 @@ class Window(QMainWindow):
             self.top.algorithm.show_choice(algorithm.title)
             self.top.data.show_choice(dataset.name)
             self.top.data.setVisible(bool(algorithm.reads))
+            self.top.tools.setVisible(controller.has_points)
             for name in (*get_args(Tool), "clear"):
                 self.commands[name].setEnabled(controller.has_points)
             for name in ("fit", "zoom-in", "zoom-out"):
@@ -282,7 +286,7 @@ class Window(QMainWindow):
             self.card.say("Loading compiled code. The first time takes a few seconds…")
             self._show_idle_canvas()
         now = self.controller
-        if self.frame and self.frame.algorithm is not now.algorithm:  # none of it is true any more
+        if not self.frame or self.frame.algorithm is not now.algorithm:  # nothing shown is true
             summary = Explanation(now.algorithm.summary)
             blank = Frame(now.algorithm, now.settings, now.task, {}, summary, None)
             self.card.show_notice(self._notice)
@@ -314,7 +318,8 @@ class Window(QMainWindow):
         track = reply.report and reply.report.frame.track
         if track and not track.at_start:
             self.hint = ""
-        self.card.say(self.hint if self.controller.has_points else "")
+        hint = self.hint if self.controller.has_points else ""
+        self.card.say(hint + HINT_TO_TRAIN if hint and track and track.trains else hint)
         if reply.fault:
             self.show_fault(reply.fault)
         if reply.complaint:
@@ -353,6 +358,19 @@ class Window(QMainWindow):
             # Loading the kernels competes for the interpreter, so the first picture goes first.
             self._painted = True
             QTimer.singleShot(0, self, self.conductor.start)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._magnify()
+
+    def _magnify(self) -> None:
+        """A large window gets larger pictures and type."""
+        roomy = self.width() >= ROOMY.width() and self.height() >= ROOMY.height()
+        factor = ROOMY_MAGNIFICATION if roomy else 1.0
+        if factor != theme.magnification() and not self.commands["present"].isChecked():
+            theme.magnify(factor)
+            for child in self.findChildren(QWidget):  # each reads the factor when it is resized
+                QApplication.sendEvent(child, QResizeEvent(child.size(), child.size()))
+            self.update()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_close():

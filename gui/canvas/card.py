@@ -41,8 +41,8 @@ class CanvasCard(Card):
     def _place(self) -> None:
         """The banner lies over the caption, where it hides no point."""
         width = self.width() - 2 * GAP
-        height = self.banner.heightForWidth(width)
-        self.banner.setGeometry(GAP, self.height() - height - GAP, width, height)
+        height = self.banner.arrange(width)
+        self.banner.setGeometry(GAP, self.height() - height - 1, width, height)
         self.pill.adjustSize()
         area, factor = self.canvas.mapping.area, theme.magnification()
         middle, top = round(area.center().x() * factor) + GAP, round(area.top() * factor)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from engine.errors import Fix
-from gui.widgets import empty, literal
+from gui.widgets import column, empty, label, literal
 
 
 class FixButtons(QWidget):
@@ -14,12 +14,12 @@ class FixButtons(QWidget):
 
     chosen = Signal(object)
 
-    def __init__(self, layout: QBoxLayout) -> None:
+    def __init__(self, layout: QBoxLayout, heading: str = "") -> None:
         super().__init__()
         self.fixes: tuple[Fix, ...] = ()
         self.buttons: list[QPushButton] = []
         self._layout = layout
-        self.setLayout(layout)
+        self.setLayout(column(label(heading, "muted"), layout) if heading else layout)
         self.hide()
 
     def show_fixes(self, fixes: tuple[Fix, ...]) -> None:

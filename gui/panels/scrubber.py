@@ -1,6 +1,7 @@
 """The run's curve, which is also the handle for moving through it."""
 
 from html import escape
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
@@ -18,7 +19,7 @@ from gui.views.markers import draw_marker
 from gui.views.painter import line_pen
 from gui.views.text import Writer
 
-SHORTEST_SPAN = 10  # steps
+SHORTEST_SPAN = 1  # step
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
 PAIR_LOG_RATIO = 4  # sooner for training and validation, to show the gap between them
 TEXT_SIZE = 11
@@ -95,7 +96,7 @@ class Scrubber(QWidget):
         curve_name = track.loss_name if len(track.checks) else curve_name
         title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
         unstarted = "press Space to train" if track.trains else "nothing to train"
-        reach = f"0 to {int(span):,}" if track.furthest else unstarted
+        reach = f"0 to {ceil(span):,}" if track.furthest else unstarted
         writer = Writer(painter, TEXT_SIZE)
         painter.setPen(theme.colour("muted"))
         left = area.left() + writer.write(title, area.left(), 7) + 12

@@ -17,7 +17,7 @@ class SidePanel(QScrollArea):
         super().__init__()
         self.summary = label(style="muted", wrap=True)
         self.form, self.axes = SettingsForm(), AxesChooser()
-        self.offers = FixButtons(column())
+        self.offers = FixButtons(column(), "Things to try")
         layout = column(self.summary, self.form, self.offers, self.axes, None, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.setWidget(holder(layout))

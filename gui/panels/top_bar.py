@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from typing import get_args
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.algorithms import FAMILIES, algorithm_named
 from gui import theme
 from gui.canvas.canvas import Tool
 from gui.canvas.class_bar import ClassBar
-from gui.widgets import Chooser, IconButton, row
+from gui.widgets import Chooser, IconButton, holder, row
+
+WIDTH_WITH_WORDS, CLASS_WIDTH = 930, 52
 
 
 class TopBar(QWidget):
@@ -30,14 +32,14 @@ class TopBar(QWidget):
         self.buttons = {
             name: IconButton(name, actions[name], actions[name].text()) for name in get_args(Tool)
         }
-        tools = row(*self.buttons.values(), gap=0)
+        self.tools = holder(row(*self.buttons.values(), gap=0))
         edits = {name: IconButton(name, actions[name]) for name in ("undo", "redo", "clear", "fit")}
         self.buttons |= edits
-        self.classes = ClassBar()
+        self.classes, self._used = ClassBar(), 0
         self.setLayout(
             row(
                 row(self.algorithm, self.data),
-                tools,
+                self.tools,
                 self.classes,
                 None,
                 row(*edits.values(), gap=0),
@@ -47,8 +49,16 @@ class TopBar(QWidget):
 
     def show_classes(self, names: tuple[str, ...], used: int) -> None:
         self.classes.show_classes(names, used)
+        self._used = used
+        self._fit_tools()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        crowded = self.width() < WIDTH_WITH_WORDS + CLASS_WIDTH * self._used
         styles = Qt.ToolButtonStyle
-        style = styles.ToolButtonIconOnly if used > 7 else styles.ToolButtonTextBesideIcon
+        style = styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
         for name in get_args(Tool):
             self.buttons[name].setToolButtonStyle(style)
 
