@@ -1,6 +1,7 @@
 """Small widgets and layouts that several panels use."""
 
 from collections.abc import Mapping
+from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPushButton,
+    QScrollArea,
     QSplitter,
     QToolButton,
     QVBoxLayout,
@@ -34,6 +37,14 @@ def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
 def literal(text: str) -> str:
     """Text for a button or menu, where & would otherwise mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def push_button(text: str, tip: str, *, wrap: bool = False) -> QPushButton:
+    """A button that a click does not focus, so that Space still plays. A long tip can `wrap`."""
+    button = QPushButton(literal(text))
+    button.setToolTip(f"<p>{escape(tip)}</p>" if wrap else tip)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
 
 
 def _filled(
@@ -68,6 +79,16 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scroller(layout: QLayout) -> QScrollArea:
+    """A column that scrolls up and down when it does not fit."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(holder(layout))
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
 
 
 def split(orientation: Qt.Orientation, shares: Mapping[QWidget, int]) -> QSplitter:
@@ -194,5 +215,5 @@ class Chooser(IconButton):
         self.describe(tip)
 
     def show_choice(self, text: str) -> None:
-        short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 170)
+        short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 200)
         self.setText(f"\N{LEFT-TO-RIGHT MARK}{literal(short)}\N{LEFT-TO-RIGHT MARK}  ")

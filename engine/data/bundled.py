@@ -27,7 +27,6 @@ class Bundled:
     name: str
     title: str
     credit: str
-    synthetic: bool = False
     numbered_classes: int | None = None  # a column whose numbers are names of classes
     layout: Layout = field(default_factory=Layout)
 
@@ -108,8 +107,8 @@ _TABLES = (
         "Play tennis",
         "J. R. Quinlan (1986), Induction of Decision Trees, Machine Learning 1.",
     ),
-    Bundled("house-prices", "House prices (synthetic)", SYNTHETIC, synthetic=True),
-    Bundled("spam", "Spam messages (synthetic)", SYNTHETIC, synthetic=True),
+    Bundled("house-prices", "House prices (synthetic)", SYNTHETIC),
+    Bundled("spam", "Spam messages (synthetic)", SYNTHETIC),
 )
 _MEDIA = (
     Media(

@@ -147,11 +147,8 @@ class PointPainter:
     def _cells(self, xy: Floats, mapping: Mapping) -> Ints:
         """One more than each point's pixel number within the area, or 0 if it is outside."""
         if not self._placed or self._placed[0] is not xy or self._placed[1] != mapping:
-            area, pixels = mapping.area, mapping.pixels(xy)
-            width, height = int(area.width()), int(area.height())
-            x, y = np.floor(pixels[:, 0] - area.left()), np.floor(pixels[:, 1] - area.top())
-            inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            self._placed = xy, mapping, np.where(inside, y * width + x + 1, 0).astype(np.int64)
+            blocks = np.array_split(xy, 1 + len(xy) // 16_000)  # each stays in the cache
+            self._placed = xy, mapping, np.concatenate([_cells_of(b, mapping) for b in blocks])
         return self._placed[2]
 
     @staticmethod
@@ -170,6 +167,14 @@ class PointPainter:
             codes[:, near] += codes[:, far] * (codes[:, near] == 0)
         table = [0] + [theme.colour(ink, 0.85).rgba() for ink in inks]
         painter.drawImage(QRectF(mapping.area), indexed(codes, table))
+
+
+def _cells_of(xy: Floats, mapping: Mapping) -> Ints:
+    area, pixels = mapping.area, mapping.pixels(xy)
+    width, height = int(area.width()), int(area.height())
+    x, y = np.floor(pixels[:, 0] - area.left()), np.floor(pixels[:, 1] - area.top())
+    inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    return np.where(inside, y * width + x + 1, 0).astype(np.int64)
 
 
 def _style_codes(classes: Ints) -> Ints:
