@@ -10,6 +10,7 @@ from engine.algorithms.contract import Job
 from engine.arrays import footprint
 
 BUDGET_BYTES = 160 * 2**20
+MOST_STOPS = 2000  # so that a small model's memory levels off within a minute of play
 # The Python objects around a checkpoint, and around each of its arrays.
 STOP_BYTES = 4096
 ARRAY_BYTES = 512
@@ -67,7 +68,7 @@ class Checkpoints:
         self._kept.insert(self._count_to(stop.place), _Kept(stop, sizes, seconds))
         self.nbytes += sum(size for key, size in sizes.items() if not self._holders[key])
         self._holders.update(sizes.keys())
-        while self.nbytes > self._budget and len(self._kept) > 2:
+        while len(self._kept) > (2 if self.nbytes > self._budget else MOST_STOPS):
             self._thin()
 
     def forget_after(self, place: tuple[int, int]) -> None:

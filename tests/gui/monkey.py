@@ -1,9 +1,11 @@
 """A seeded monkey that clicks, drags and types all over the real window."""
 
 import random
+import sys
 import time
 from collections import deque
 from contextlib import suppress
+from traceback import format_stack
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
@@ -88,7 +90,9 @@ class Monkey:
         """Wait for the worker to answer, which also shows that it has not hung."""
         conductor, seen, deadline = self.window.conductor, self._replies, time.monotonic() + 120
         while conductor.behind or not (conductor.idle or self._replies > seen):
-            assert time.monotonic() < deadline, f"no answer after {list(self.trail)}"
+            if time.monotonic() > deadline:
+                stacks = ["".join(format_stack(top)) for top in sys._current_frames().values()]
+                raise TimeoutError("\n".join([f"no answer after {list(self.trail)}", *stacks]))
             time.sleep(0.001)
             QApplication.processEvents()
 

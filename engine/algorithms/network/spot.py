@@ -17,7 +17,7 @@ from engine.scene.canvas import Model
 
 NetworkMoment = Moment[NetworkSettings, NetworkState]
 
-FRAME_WORK = 10_000_000  # the multiplications that one picture may spend on the data
+FRAME_WORK = 2_000_000  # the multiplications that one picture may spend on the data
 PROBED_VALUES = 50_000  # a batch with more rows × units than this is not written out row by row
 
 
