@@ -27,6 +27,19 @@ def every_row(count: int) -> Ints:
     return frozen(np.arange(count))
 
 
+def even_rows(total: int, most: int) -> Ints:
+    """All of `total` rows or, if there are more than `most`, that many evenly spread."""
+    count = min(total, most)
+    return np.arange(count) * total // count
+
+
+def random_rows(total: int, most: int) -> Ints:
+    """All of `total` rows or, if there are more than `most`, always the same draw of them."""
+    if total <= most:
+        return np.arange(total)
+    return np.sort(np.random.default_rng(0).choice(total, most, replace=False))
+
+
 def freeze_fields(record: object) -> None:
     """Mark every array that a dataclass holds directly as read-only."""
     for value in vars(record).values():

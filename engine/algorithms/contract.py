@@ -6,8 +6,8 @@ samples), and the engine computes a part at a time. A part is shown in phases (p
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from engine.arrays import Floats, freeze_fields
 from engine.data.dataset import Dataset, Task
@@ -33,6 +33,11 @@ class State:
 
     def __post_init__(self) -> None:
         freeze_fields(self)
+
+    def revealed(self, count: int, last: int) -> Self:
+        """For a `constructive` algorithm: `count` steps on, finished if that reaches the last."""
+        step = min(self.step + count, last)
+        return replace(self, step=step, status="running" if step < last else "finished")
 
 
 S_co = TypeVar("S_co", bound=Settings, covariant=True)

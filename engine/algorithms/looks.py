@@ -1,5 +1,6 @@
 """How the algorithms without labels show things: class colours, images, an axis, long sums."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -8,8 +9,10 @@ from engine.arrays import Bytes, Floats, Ints, frozen
 from engine.data.dataset import Dataset
 from engine.data.prepare import Data
 from engine.scene.geometry import Axis
+from engine.scene.shapes import shade_codes
 
 MOST_NUMERALS = 12
+NO_IMAGE = "Some pixels are not among the features, so there is no image."
 
 
 def counting_axis(title: str, count: int) -> Axis:
@@ -30,6 +33,13 @@ def class_inks(dataset: Dataset, data: Data) -> Ints:
     return frozen(np.nan_to_num(dataset.classes.values[data.rows], nan=-1).astype(np.int64))
 
 
+def class_middles(xy: Floats, inks: Ints) -> Iterator[tuple[int, Floats, Floats]]:
+    """Each class on a map, its points, and their median, where its name can stand."""
+    for ink in np.flatnonzero(np.bincount(inks[inks >= 0])).tolist():
+        own = xy[inks == ink]
+        yield ink, own, np.sort(own, axis=0)[len(own) // 2]
+
+
 def has_images(dataset: Dataset, data: Data) -> bool:
     """Whether the rows are images, with every pixel among the features."""
     layout = dataset.layout
@@ -43,9 +53,7 @@ def upright(dataset: Dataset, rows: Floats) -> Floats:
 
 def grey_images(dataset: Dataset, data: Data, x: Floats) -> Bytes:
     """Scaled rows as images in the grey palette."""
-    shades = upright(dataset, data.scale.undo(x)) / _darkest(data)
-    codes: Bytes = (shades.clip(0, 1) * 255).astype(np.uint8)
-    return codes
+    return shade_codes(upright(dataset, data.scale.undo(x)) / _darkest(data))
 
 
 @lru_cache(maxsize=1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from engine.algorithms.contract import Algorithm, DivergedError, Job, Notice, S, State
+from engine.algorithms.contract import Algorithm, DivergedError, Job, Moment, Notice, S, State
 from engine.arithmetic import call, figure, num
 from engine.arrays import Floats, Ints, frozen
 from engine.deep.library import Singles, tensor
@@ -50,6 +50,12 @@ class DeepState(State):
     loss: float = 0.0  # with the weights `before`
     rate: float = 0.0
     batch: tuple[int, int] = (0, 0)  # its step and part, from 0
+
+
+def shown_weights(moment: Moment[Any, DeepState]) -> Singles:
+    """Only a batch's last phase shows its update."""
+    state = moment.state
+    return state.weights if state.before is None or moment.name == "update" else state.before
 
 
 def randomness(seed: int, step: int, part: int) -> np.random.Generator:
@@ -102,6 +108,10 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
         self, module: "nn.Module", job: Job[S], step: int, part: int, rng: np.random.Generator
     ) -> "Tensor":
         """The loss to descend. Anything random comes from `rng` or from `batch_rows`."""
+
+    @abstractmethod
+    def batch_phases(self, job: Job[S]) -> tuple[str, ...]:
+        """The phases of a batch before its update."""
 
     def smaller(self, job: Job[S]) -> tuple[Fix, ...]:
         """Remedies for a model that is too large."""
@@ -166,6 +176,11 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
             return None
         blueprint.check_size(self.batch_size(new), *self.smaller(new))
         return replace(state, before=None, gradient=None)
+
+    def phases(self, state: DeepState, job: Job[S]) -> tuple[str, ...]:
+        if state.before is None:
+            return ("ready" if state.updates else "start",)
+        return (*self.batch_phases(job), "update")
 
     def notice(self, state: DeepState, job: Job[S]) -> Notice | None:
         if state.status != "diverged":

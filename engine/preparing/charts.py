@@ -11,6 +11,7 @@ from engine.preparing.study import Study
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import text_grid
 from engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Points, Scene
+from engine.scene.shapes import text_at
 
 BINS = 30
 BAR_PITCH, WIDEST_PITCH = 16, 30
@@ -50,7 +51,7 @@ def histogram(
     marks: list[Mark] = [boxes(0 * plain, plain, "muted", 0.3), boxes(plain, counts, ink, 0.8)]
     for name, x in rules.items():
         marks.append(Lines(np.array([[[x, 0], [x, 1.08 * top]]]), "text", dashed=True))
-        marks.append(Labels(np.array([[x, 1.16 * top]]), [name], size=11, backed=True))
+        marks.append(text_at(x, 1.16 * top, name, size=11, backed=True))
     reach = [edges[0], edges[-1], *rules.values()]
     if not np.isnan(point):
         marks.append(Points(np.array([[point, 0.0]]), "accent", 14.0, "ring"))

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arithmetic import figure
-from engine.arrays import Floats
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
+from engine.scene.shapes import boxes_at, text_at
 from engine.tuning.board import Board, Part
 
 PICK = "result"
@@ -32,11 +32,6 @@ def _text(value: float | None, digits: int = 4) -> str:
     return figure(value, digits)
 
 
-def _boxes(centres: Floats, width: float, height: float) -> Floats:
-    corners: Floats = centres.reshape(-1, 1, 2) + np.array([[-width, -height], [width, height]]) / 2
-    return corners
-
-
 def _folds(board: Board, chosen: int | None, view: View) -> Scene:
     """A row for each fold: how the rows are dealt, and the two scores."""
     count, tested = board.setup.folds, board.setup.dataset.preparation.split[2] > 0
@@ -46,9 +41,9 @@ def _folds(board: Board, chosen: int | None, view: View) -> Scene:
     left, right = 68, columns[0] - 46 - 44 * tested
     width = (right - left) / count
     xs = left + width * (np.arange(count) + 0.5)
-    cells = _boxes(np.stack(np.meshgrid(xs, ys[:-1]), axis=-1), width - 2, height * 0.55)
+    cells = boxes_at(np.stack(np.meshgrid(xs, ys[:-1]), axis=-1), width - 2, height * 0.55)
     held = np.eye(count, dtype=bool).ravel()
-    rows = _boxes(
+    rows = boxes_at(
         np.column_stack([np.full(count, view.width / 2), ys[:-1]]), view.width - 6, height
     )
     names = [f"Fold {fold + 1}" for fold in range(count)] + ["Mean ± spread"]
@@ -58,13 +53,13 @@ def _folds(board: Board, chosen: int | None, view: View) -> Scene:
         Boxes(cells[~held], "faint", width=0, fill=0.8, radius=2),
         Boxes(cells[held], "accent", width=0, fill=0.9, radius=2),
         Labels(np.column_stack([np.full(count + 1, 12), ys]), names, size=size, align="left"),
-        Labels(np.array([[(left + right) / 2, 18]]), ["the rows"], "muted"),
+        text_at((left + right) / 2, 18, "the rows", "muted"),
         Labels(np.column_stack([columns, [18, 18]]), ["training", "validation"], "muted"),
     ]
     if tested:
         apart = np.column_stack([np.full(count, right + 24), ys[:-1]])
-        marks.append(Boxes(_boxes(apart, 36, height * 0.55), "faint", radius=2))
-        marks.append(Labels(np.array([[right + 24, 18]]), ["test"], "muted"))
+        marks.append(Boxes(boxes_at(apart, 36, height * 0.55), "faint", radius=2))
+        marks.append(text_at(right + 24, 18, "test", "muted"))
     parts: tuple[Part, ...] = ("train", "validation")
     for x, part in zip(columns, parts, strict=True):
         texts = [_text(score) for score in board.scores(0, part)]
@@ -138,14 +133,14 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
     tops = np.column_stack([xs, np.full(len(xs), 32)])
     sides = np.column_stack([np.full(len(ys), left - 8), ys])
     marks: list[Mark] = [
-        Labels(np.array([[view.width - 12, 12]]), [f"{across.title} →"], align="right"),
-        Labels(np.array([[8, 12]]), [f"↓ {down.title}"], align="left"),
+        text_at(view.width - 12, 12, f"{across.title} →", align="right"),
+        text_at(8, 12, f"↓ {down.title}", align="left"),
         Labels(tops, across.words, "muted", room=cell[0] - 2),
         Labels(sides, down.words, "muted", align="right", room=left - 10),
     ]
     grid = board.design.method == "grid"
     width, height = cell - 3 if grid else (17, 17)
-    boxes, radius = _boxes(centres, width, height), 4 if grid else 8.5
+    boxes, radius = boxes_at(centres, width, height), 4 if grid else 8.5
     if not grid:
         rules = [[(x, corner[1]), (x, view.height - 4)] for x in xs]
         rules += [[(left, y), (view.width - 10, y)] for y in ys]
@@ -165,7 +160,7 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
             marks.append(Labels(at, [text], ink, size, bold=i == board.best, room=width))
     if chosen is not None:
         marks.append(
-            Boxes(_boxes(centres[chosen], width + 2, height + 2), "text", 2, 0, radius + 1)
+            Boxes(boxes_at(centres[chosen], width + 2, height + 2), "text", 2, 0, radius + 1)
         )
     caption = f"Mean {board.score_name} of {board.setup.folds} folds; more colour is better. {LOAD}"
     return Scene(marks, view.pixels, caption=caption, facts=_best(board))

@@ -1,7 +1,6 @@
 """Anomalies: score every point for being unusual, and judge them from the highest score down."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -73,11 +72,8 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry]):
         return open_inquiry(job)
 
     def advance(self, state: Inquiry, job: AJob, count: int) -> tuple[Inquiry, Floats]:
-        step, ranking = min(state.step + count, state.last_step), state.ranking
-        after = replace(
-            state, step=step, status="running" if step < state.last_step else "finished"
-        )
-        return after, ranking.scores[ranking.order[state.step : step]]
+        after, ranking = state.revealed(count, state.last_step), state.ranking
+        return after, ranking.scores[ranking.order[state.step : after.step]]
 
     def measure(self, state: Inquiry, job: AJob) -> float:
         return float(state.ranking.scores.max())

@@ -13,7 +13,7 @@ from engine.algorithms.anomalies.scoring import (
     flagged,
     score,
 )
-from engine.algorithms.looks import counting_axis, grey_images, has_images
+from engine.algorithms.looks import NO_IMAGE, counting_axis, grey_images, has_images
 from engine.arithmetic import figure
 from engine.arrays import Floats, Ints
 from engine.data.plane import Plane
@@ -28,6 +28,7 @@ from engine.scene.canvas import (
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Image, Key, Labels, Lines, Mark, Points, Scene, Tiles
+from engine.scene.shapes import boxes_at
 
 CELLS = 12_000
 MOST_RANKS = 600
@@ -126,14 +127,14 @@ def images(moment: AMoment, view: View) -> Scene:
     """The strangest images, above the most ordinary."""
     dataset, data, ranking = moment.job.dataset, moment.job.data, moment.state.ranking
     if not has_images(dataset, data):
-        return message_scene("Some pixels are not among the features, so there is no image.", view)
+        return message_scene(NO_IMAGE, view)
     count, pitch = min(8, len(data)), min(view.width / 8.5, view.height / 4)
     rows: Ints = np.concatenate([ranking.order[:count], ranking.order[-count:]])
     across = view.width / 2 + pitch * (np.arange(count) - (count - 1) / 2)
     heights = view.height * np.array([0.28, 0.74])
     xy = np.column_stack([np.tile(across, 2), np.repeat(heights, count)])
     titles = np.column_stack([np.full(2, across[0] - 0.46 * pitch), heights - pitch / 2 - 10])
-    corners = xy[:, None] + np.array([[-0.46], [0.46]]) * pitch
+    corners = boxes_at(xy, 0.92 * pitch, 0.92 * pitch)
     scores = [figure(value, 3) for value in ranking.scores[rows]]
     marks: list[Mark] = [
         Labels(titles, ["Highest scores", "Lowest scores"], align="left", bold=True),

@@ -1,7 +1,6 @@
 """Attention by hand: scores, scale, mask, softmax and weighted values, for one token a step."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.attention.draw import draw_canvas, draw_table, square_for
@@ -59,11 +58,8 @@ class Attention(Algorithm[AttentionSettings, Head]):
         return attend(settings)
 
     def advance(self, state: Head, job: HeadJob, count: int) -> tuple[Head, Floats]:
-        step = min(state.step + count, len(state.words))
-        after = replace(
-            state, step=step, status="running" if step < len(state.words) else "finished"
-        )
-        return after, state.weights[state.step : step].max(axis=1)
+        after = state.revealed(count, len(state.words))
+        return after, state.weights[state.step : after.step].max(axis=1)
 
     def measure(self, state: Head, job: HeadJob) -> float:
         return 0.0

@@ -10,6 +10,7 @@ from engine.arrays import Floats
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import text_grid
 from engine.scene.marks import Boxes, Curve, Image, Key, Labels, Lines, Mark, Points, Scene
+from engine.scene.shapes import boxes_at
 
 ROWS = ("score", "scaled", "masked", "weight")
 TABLE_HEIGHT = 140
@@ -111,7 +112,7 @@ def draw_table(moment: HeadMoment, view: View) -> Scene:
     left = (view.width - width * (count + 1)) / 2
     cells = np.argwhere(np.ones((count, count)))
     centres = (cells[:, ::-1] + 1.5) * (width, height) + (left, 0)
-    boxes = centres[:, None] + np.array([[-width, -height], [width, height]]) / 2
+    boxes = boxes_at(centres, width, height)
     area = Rect(left + width, left + (count + 1) * width, (count + 1) * height, height)
     shades = head.weights[::-1] * (150 if ROWS[row] == "weight" else 0)
     names = np.vstack([centres[:count] - (0, height), centres[::count] - (width, 0)])

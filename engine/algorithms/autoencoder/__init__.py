@@ -96,10 +96,8 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
     ) -> Mapping[str, Any]:
         return {"probe": tuple(np.clip(xy, -FURTHEST, FURTHEST).tolist())}
 
-    def phases(self, state: DeepState, job: CodeJob) -> tuple[str, ...]:
-        if state.before is None:
-            return ("ready" if state.updates else "start",)
-        return ("noise",) * bool(job.settings.noise) + ("encode", "decode", "loss", "update")
+    def batch_phases(self, job: CodeJob) -> tuple[str, ...]:
+        return ("noise",) * bool(job.settings.noise) + ("encode", "decode", "loss")
 
     def explain(self, moment: CodeMoment) -> Explanation:
         return explain(moment)

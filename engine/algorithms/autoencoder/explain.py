@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.algorithms.autoencoder.model import CodeMoment, hourglass_of, passed, rows_of
-from engine.algorithms.autoencoder.shown import subject_of, weights_of
+from engine.algorithms.autoencoder.shown import subject_of
 from engine.arithmetic import call, counted, dot, figure, num, squared_distance, sub, vector
 from engine.deep.library import Singles
 from engine.deep.modules import by_name
-from engine.deep.training import ADAM_FORMULA, adam_line
+from engine.deep.training import ADAM_FORMULA, adam_line, shown_weights
 from engine.explanation import Explanation, Worked
 
 
@@ -68,7 +68,7 @@ def explain(moment: CodeMoment) -> Explanation:
 
 def _last_layer(moment: CodeMoment, x: Singles, half: int, unit: int) -> Worked:
     """One number of the code (half 0) or of the rebuilt row (1)."""
-    shape, weights = hourglass_of(moment.job), weights_of(moment)
+    shape, weights = hourglass_of(moment.job), shown_weights(moment)
     values, squashed = passed(moment.job, weights, x[None], half), bool(half and shape.pixels)
     *_, table, bias = (v for k, v in by_name(shape, weights).items() if k.startswith(str(half)))
     entering = values[-2 - squashed][0].astype(float)

@@ -10,17 +10,12 @@ from engine.algorithms.autoencoder.model import (
     round_trip,
     rows_of,
 )
-from engine.algorithms.autoencoder.shown import (
-    facts_of,
-    spoilt,
-    subject_of,
-    survey_of,
-    weights_of,
-)
+from engine.algorithms.autoencoder.shown import facts_of, spoilt, subject_of, survey_of
 from engine.algorithms.looks import grey_images
 from engine.arithmetic import figure
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, even_rows
 from engine.deep.library import Singles
+from engine.deep.training import shown_weights
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import rows_that_fit, text_grid
 from engine.scene.marks import Boxes, Labels, Mark, Scene, Tiles
@@ -56,8 +51,7 @@ def _gallery(
 
 def draw_rebuilt(moment: CodeMoment, view: View) -> Scene:
     job, subject = moment.job, subject_of(moment)
-    count = min(COLUMNS, len(job.data))
-    rows = np.arange(count) * len(job.data) // count
+    rows = even_rows(len(job.data), COLUMNS)
     if subject.row not in rows:
         rows[0] = subject.row
     given = spoilt(job, rows)
@@ -65,7 +59,10 @@ def draw_rebuilt(moment: CodeMoment, view: View) -> Scene:
     strips: dict[str, Singles | Floats | list[str]] = {"original": rows_of(job)[rows]}
     if job.settings.noise:
         strips["with noise"] = given
-    strips |= {"rebuilt": round_trip(job, weights_of(moment), given)[1], "PCA": by_pca(job, given)}
+    strips |= {
+        "rebuilt": round_trip(job, shown_weights(moment), given)[1],
+        "PCA": by_pca(job, given),
+    }
     caption = "Each image rebuilt from its code, and by PCA from as many numbers."
     marks = _gallery(moment, view, rows, strips)
     return Scene(marks, view.pixels, caption=caption, facts=facts_of(moment))
@@ -108,7 +105,7 @@ def draw_map(moment: CodeMoment, view: View) -> Scene:
     shares = Rect(0, 1, 0, 1).grid(columns, rows)
     grid, low, high = np.tile(codes.mean(axis=0), (len(shares), 1)), codes.min(0), codes.max(0)
     grid[:, :2] = low[:2] + shares[:, : len(low)] * (high - low)[:2]
-    rebuilt = inputs_of(job).scaled(decoded(job, weights_of(moment), grid))
+    rebuilt = inputs_of(job).scaled(decoded(job, shown_weights(moment), grid))
     xy = (shares - 0.5) * (columns * pitch, -rows * pitch) + view.pixels.centre
     tiles = Tiles(xy, grey_images(job.dataset, job.data, rebuilt), pitch - 2, "grey")
     caption = "What the decoder makes of codes spread evenly over the canvas."

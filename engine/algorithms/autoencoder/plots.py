@@ -9,17 +9,12 @@ from engine.algorithms.autoencoder.model import (
     inputs_of,
     rows_of,
 )
-from engine.algorithms.autoencoder.shown import (
-    facts_of,
-    probe_of,
-    subject_of,
-    survey_of,
-    weights_of,
-)
-from engine.algorithms.looks import class_inks, grey_images
+from engine.algorithms.autoencoder.shown import facts_of, probe_of, subject_of, survey_of
+from engine.algorithms.looks import class_inks, class_middles, grey_images
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.deep.library import Singles
+from engine.deep.training import shown_weights
 from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene, Tiles
@@ -42,9 +37,7 @@ def _flat(codes: Singles | Floats) -> Floats:
 def _class_names(dataset: Dataset, xy: Floats, inks: Ints, room: Floats) -> Labels:
     """Each class's name in the middle of its points, unless another is there already."""
     places, names = np.empty((0, 2)), []
-    for ink in np.unique(inks[inks >= 0]).tolist():
-        own = np.sort(xy[inks == ink], axis=0)
-        median = own[len(own) // 2]
+    for ink, _, median in class_middles(xy, inks):
         if (np.abs(places - median) > room).any(axis=1).all():
             places = np.vstack([places, median])
             names.append(dataset.classes.levels[ink])
@@ -96,7 +89,9 @@ def _draw_points(moment: CodeMoment, view: View) -> Scene:
         straight = placed(by_pca(job, rows_of(job)[rows]))
         ends = straight[np.lexsort(straight.T[::-1])[[0, -1]]]
         marks.append(Curve(ends, "muted", 1.5, dashed=True))
-        marks.append(Curve(placed(decoded(job, weights_of(moment), codes)), "accent", id="curve"))
+        marks.append(
+            Curve(placed(decoded(job, shown_weights(moment), codes)), "accent", id="curve")
+        )
         legend.append(Key("PCA", "muted", "dashed"))
     marks += [
         data_points(plane, class_inks(job.dataset, job.data)),

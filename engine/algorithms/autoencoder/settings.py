@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from engine.algorithms.common_settings import AdamRate
 from engine.settings import Settings, Ui
 
 FURTHEST = 1e6  # for the code being tried
@@ -29,11 +30,7 @@ class AutoencoderSettings(Settings):
         Field(ge=0, le=100),
         Ui("Noise", "Added to what goes in, so that it learns to clean it up.", "live", (0, 0.6)),
     ] = 0.0
-    learning_rate: Annotated[
-        float,
-        Field(gt=0, le=1000),
-        Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
-    ] = 0.005
+    learning_rate: AdamRate = 0.005
     hidden: Annotated[
         tuple[Annotated[int, Field(ge=1, le=100_000)], ...],
         Field(max_length=6),

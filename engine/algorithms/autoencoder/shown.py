@@ -18,19 +18,14 @@ from engine.algorithms.autoencoder.model import (
     rows_of,
 )
 from engine.arithmetic import figure
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, even_rows
 from engine.deep.library import Singles
-from engine.deep.training import randomness
+from engine.deep.training import randomness, shown_weights
 
 # The work that a frame may do, in weights × rows, and the bounds on those rows.
 FRAME_WORK, FEWEST_ROWS, MOST_ROWS = 24_000_000, 250, 2000
 THOROUGH = 25  # times as many rows, once nothing is moving
 SHOWING = 2  # keeps the noise on show apart from that of training
-
-
-def weights_of(moment: CodeMoment) -> Singles:
-    state = moment.state
-    return state.weights if state.before is None or moment.name == "update" else state.before
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +42,9 @@ class Survey:
 def survey_of(moment: CodeMoment, thorough: bool = False) -> Survey:
     job, total = moment.job, len(moment.job.data)
     most = min(max(FRAME_WORK // hourglass_of(job).weight_count(), FEWEST_ROWS), MOST_ROWS)
-    count = min(total, most * (THOROUGH if thorough else 1))
-    rows = np.arange(count) * total // count
+    rows = even_rows(total, most * (THOROUGH if thorough else 1))
     x = rows_of(job)[rows]
-    codes, rebuilt = round_trip(job, weights_of(moment), x)
+    codes, rebuilt = round_trip(job, shown_weights(moment), x)
     return Survey(rows, codes, rebuilt, errors_of(rebuilt, x))
 
 
@@ -91,7 +85,7 @@ def subject_of(moment: CodeMoment) -> Subject:
         rows, batch, _ = batch_of(job, *state.batch, randomness(job.seed, *state.batch))
         row = int(rows[0]) if row is None else row
         given = batch[rows == row] if row in rows else given
-    codes, rebuilt = round_trip(job, weights_of(moment), given)
+    codes, rebuilt = round_trip(job, shown_weights(moment), given)
     return Subject(row or 0, given[0], codes[0], rebuilt[0])
 
 
@@ -100,4 +94,4 @@ def probe_of(moment: CodeMoment) -> tuple[Floats, Singles]:
     code = subject_of(moment).code.astype(float)
     if probe := moment.job.settings.probe:
         code[:2] = probe[: len(code)]
-    return code, decoded(moment.job, weights_of(moment), code[None])[0]
+    return code, decoded(moment.job, shown_weights(moment), code[None])[0]

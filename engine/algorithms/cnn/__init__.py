@@ -104,10 +104,8 @@ class Cnn(DeepAlgorithm[CnnSettings]):
         view = moment.canvas
         return {"unit": unit_at(stacks_of(design_of(moment.job), view.width, view.height), xy)}
 
-    def phases(self, state: DeepState, job: CnnJob) -> tuple[str, ...]:
-        if state.before is None:
-            return ("ready" if state.updates else "start",)
-        return ("forward", "loss", "backward", "update")
+    def batch_phases(self, job: CnnJob) -> tuple[str, ...]:
+        return ("forward", "loss", "backward")
 
     def explain(self, moment: CnnMoment) -> Explanation:
         return explain(moment)

@@ -13,6 +13,7 @@ from engine.deep.library import Singles
 from engine.scene.canvas import signed_codes
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Image, Labels, Lines, Mark, Palette, Scene, Tiles
+from engine.scene.shapes import shade_codes, text_at
 
 TITLES = {"conv": "Convolve", "pool": "Max pool", "dense": "Dense", "output": "Softmax"}
 PATCH = 50  # the side of a picture in the strip
@@ -20,7 +21,7 @@ PATCH = 50  # the side of a picture in the strip
 
 def shade(values: Singles, top: float = 1.0) -> Bytes:
     """Bytes for images whose rows run from the top, with full ink at `top`."""
-    return np.asarray(np.clip(values[..., ::-1, :] / (top or 1.0), 0, 1) * 255, dtype=np.uint8)
+    return shade_codes(values[..., ::-1, :] / (top or 1.0))
 
 
 def signed_shade(values: Singles) -> Bytes:
@@ -137,8 +138,8 @@ def _window_strip(shown: Shown, unit: Unit, view: View) -> list[Mark]:
     marks: list[Mark] = []
     for x, sign, (name, codes, colours) in zip(xs, ("", "×", "="), pictures, strict=False):
         marks += crisp(codes, x, y, PATCH, colours)
-        marks.append(Labels(np.array([[x, y + PATCH / 2 + 11]]), [name], "muted", 11))
-        marks.append(Labels(np.array([[x - 48, y]]), [sign], "muted", 16))
+        marks.append(text_at(x, y + PATCH / 2 + 11, name, "muted", 11))
+        marks.append(text_at(x - 48, y, sign, "muted", 16))
     return marks
 
 
@@ -151,5 +152,5 @@ def _batch_strip(moment: CnnMoment, view: View) -> list[Mark]:
     words = f"this batch{augmented}: {count} of {len(images)}"
     return [
         Tiles(np.column_stack([xs, np.full(count, y)]), shade(images[:count]), 32, "grey"),
-        Labels(np.array([[view.width / 2, y + 28]]), [words], "muted", 11),
+        text_at(view.width / 2, y + 28, words, "muted", 11),
     ]

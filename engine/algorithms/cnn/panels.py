@@ -6,15 +6,17 @@ import numpy as np
 
 from engine.algorithms.cnn.canvas import shade, signed_shade
 from engine.algorithms.cnn.images import design_of, images_of
-from engine.algorithms.cnn.shown import CnnMoment, shown_at, weights_at
+from engine.algorithms.cnn.shown import CnnMoment, shown_at
 from engine.algorithms.cnn.survey import Exam, Survey, survey_at
 from engine.arithmetic import counted
 from engine.arrays import Floats, Ints
 from engine.deep.library import Singles
 from engine.deep.modules import by_name
+from engine.deep.training import shown_weights
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Curve, Image, Ink, Key, Labels, Mark, Points, Scene, Tiles
+from engine.scene.shapes import boxes_at, text_at
 
 TILE, CELL = 38, np.array([47, 57])  # a mistake's picture, and its room with the words under it
 SHIFTED_QUICK, SHIFTED_THOROUGH = 100, 500  # images at each shift
@@ -23,7 +25,7 @@ SHIFTED_QUICK, SHIFTED_THOROUGH = 100, 500  # images at each shift
 def draw_filters(moment: CnnMoment, view: View) -> Scene:
     design, gradient = design_of(moment.job), moment.state.gradient
     slopes = gradient if moment.name == "backward" else None
-    named = by_name(design, weights_at(moment) if slopes is None else slopes)
+    named = by_name(design, shown_weights(moment) if slopes is None else slopes)
     places = [index for index, layer in enumerate(design.layers) if layer.kind == "conv"]
     if not places:
         return message_scene("Only a convolution has filters. Add one under Layers.", view)
@@ -43,7 +45,7 @@ def draw_filters(moment: CnnMoment, view: View) -> Scene:
         depth, filters = design.shapes[index][0], counted(design.layers[index].units, "filter")
         words = f"Layer {index + 1}: {filters}" + f", each a column of {depth} slices" * (depth > 1)
         area = Rect(left, left + zoom * sheet.shape[1], top + 22 + height, top + 22)
-        marks.append(Labels(np.array([[view.width / 2, top + 12]]), [words], "muted", 11))
+        marks.append(text_at(view.width / 2, top + 12, words, "muted", 11))
         marks.append(Image(signed_shade(sheet), area, "signed", smooth=False))
         edges = np.arange(design.layers[index].units) * zoom * (design.layers[index].size + 1)
         first = [[left, area.top], [left + zoom * design.layers[index].size, area.bottom]]
@@ -82,7 +84,7 @@ def draw_mistakes(moment: CnnMoment, view: View) -> Scene:
         [
             Tiles(xy, shade(images_of(moment.job, data.x[rows])[:, 0]), TILE, "grey"),
             Labels(xy, words, "muted", 11, offset=(0, TILE / 2 + 8), room=float(CELL[0])),
-            Boxes(chosen[:, None] + np.array([[-1], [1]]) * TILE / 2, "accent", 2, radius=0),
+            Boxes(boxes_at(chosen, TILE, TILE), "accent", 2, radius=0),
         ],
         view.pixels,
         caption="True class → reading, the most confident first. Click one to follow it.",

@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
+from engine.algorithms.common_settings import AdamRate, Share
 from engine.settings import Ui, Unscaled
 
 MOST_DABS = 1000  # places in a drawing
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Stroke = Annotated[tuple[tuple[Share, Share], ...], Field(min_length=1, max_length=MOST_DABS)]
 Drawing = tuple[Stroke, ...]
 Place = Annotated[int, Field(ge=0)]
@@ -18,11 +18,7 @@ Place = Annotated[int, Field(ge=0)]
 class CnnSettings(Unscaled):
     """The layers, how they are trained, and what is being looked at."""
 
-    learning_rate: Annotated[
-        float,
-        Field(gt=0, le=1000),
-        Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
-    ] = 0.003
+    learning_rate: AdamRate = 0.003
     dropout: Annotated[
         float,
         Field(ge=0, lt=1),

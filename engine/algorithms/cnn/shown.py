@@ -13,7 +13,7 @@ from engine.algorithms.cnn.settings import CnnSettings
 from engine.algorithms.contract import Moment
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import by_name, module_with
-from engine.deep.training import DeepState, randomness
+from engine.deep.training import DeepState, randomness, shown_weights
 
 CnnMoment = Moment[CnnSettings, DeepState]
 Window = tuple[int, int, int, int]  # its first row and column, and one past its last
@@ -68,12 +68,6 @@ class Shown:
         return window[unit.map : unit.map + 1] if layer.kind == "pool" else window
 
 
-def weights_at(moment: CnnMoment) -> Singles:
-    """Only the last phase shows the update."""
-    state = moment.state
-    return state.weights if state.before is None or moment.name == "update" else state.before
-
-
 def last_batch(moment: CnnMoment) -> Batch:
     job, (step, part) = moment.job, moment.state.batch
     return batch_of(job, step, part, randomness(job.seed, step, part))
@@ -83,7 +77,7 @@ def last_batch(moment: CnnMoment) -> Batch:
 def shown_at(moment: CnnMoment) -> Shown:
     import torch
 
-    design, weights = design_of(moment.job), weights_at(moment)
+    design, weights = design_of(moment.job), shown_weights(moment)
     image, title, truth = _subject(moment)
     with torch.no_grad():
         outputs = design.forward(module_with(design, weights), tensor(image))

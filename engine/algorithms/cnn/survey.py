@@ -6,12 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from engine.algorithms.cnn.images import CnnJob, design_of, images_of, judged
-from engine.algorithms.cnn.shown import CnnMoment, weights_at
+from engine.algorithms.cnn.shown import CnnMoment
 from engine.arithmetic import counted
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, even_rows
 from engine.data.prepare import Data
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import module_with
+from engine.deep.training import shown_weights
 from engine.scene.geometry import View
 
 AT_ONCE = 64  # images; more would fall out of the processor's cache
@@ -77,10 +78,9 @@ class Marking:
     def __init__(self, job: CnnJob, weights: Singles, most: int, exam: Exam) -> None:
         self.job, self.weights, self.trials = job, weights, exam.trials
         self.data, self.kind = judged(job)
-        count = min(most, len(self.data))
-        self.rows = np.arange(count) * len(self.data) // count
-        self.pieces = len(self.trials) * -(-count // PIECE)
-        self.done = _done(job.data, job.settings.layers, weights.tobytes(), count, exam)
+        self.rows = even_rows(len(self.data), most)
+        self.pieces = len(self.trials) * -(-len(self.rows) // PIECE)
+        self.done = _done(job.data, job.settings.layers, weights.tobytes(), len(self.rows), exam)
 
     def work(self, until: float) -> None:
         """Go on until so many pieces are done."""
@@ -110,7 +110,7 @@ def _done(
 def survey_at(moment: CnnMoment, view: View, exam: Exam = PLAIN) -> Survey:
     """At rest, of the model on show. In motion, of the last draft but one, with fewer images."""
     job, state = moment.job, moment.state
-    present = Marking(job, weights_at(moment), exam.thorough, exam)
+    present = Marking(job, shown_weights(moment), exam.thorough, exam)
     if view.fine or len(present.rows) <= PIECE or len(present.done) == present.pieces:
         return present.survey()
     # The newest draft is marked in step with training, so no frame waits when its turn comes.

@@ -1,7 +1,6 @@
 """Convolution by hand: a kernel slides over a grid of numbers, and the result is pooled."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Job, Notice
@@ -49,10 +48,8 @@ class Convolution(Algorithm[ConvolutionSettings, Slide]):
         return work_out(job.settings, job.dataset)
 
     def advance(self, state: Slide, job: SlideJob, count: int) -> tuple[Slide, Floats]:
-        values = state.outputs[state.step : state.step + count]
-        after = replace(state, step=state.step + len(values))
-        done = after.step == len(state.outputs)
-        return replace(after, status="finished") if done else after, values
+        after = state.revealed(count, len(state.outputs))
+        return after, state.outputs[state.step : after.step]
 
     def measure(self, state: Slide, job: SlideJob) -> float:
         return 0.0

@@ -10,7 +10,8 @@ from engine.algorithms.convolution.settings import LARGEST_WEIGHT, LONGEST_KERNE
 from engine.algorithms.convolution.spot import CHANNELS, SlideMoment
 from engine.algorithms.convolution.steps import LUMA, is_drawn
 from engine.scene.geometry import View
-from engine.scene.marks import Boxes, Button, Dial, Focus, Labels, Mark
+from engine.scene.marks import Button, Dial, Focus, Mark
+from engine.scene.shapes import option, text_at
 
 BRUSHES = {"Light": (255, 255, 255), "Dark": (0, 0, 0)}
 
@@ -20,7 +21,7 @@ def toolbar(moment: SlideMoment, view: View, channel: int) -> list[Mark]:
     marks: list[Mark] = []
     for place, (name, brush) in enumerate(BRUSHES.items()):
         button = Button((34 + 52 * place, y), name, f"Paint {brush[0]}s.", {"brush": brush}, 48)
-        marks += _option(button, chosen=brush == settings.brush)
+        marks += option(button, chosen=brush == settings.brush)
     if settings.colour == "grey":
         marks.append(Dial((136, y), round(LUMA @ settings.brush), Focus("brush", ()), width=42))
     for place, name in enumerate(CHANNELS if settings.colour == "rgb" else ()):
@@ -28,7 +29,7 @@ def toolbar(moment: SlideMoment, view: View, channel: int) -> list[Mark]:
         marks.append(Dial((132 + 40 * place, y), level, Focus("brush", (place,)), width=36))
         at = (view.width / 2 - 26 + 50 * place, y)
         button = Button(at, name.capitalize(), f"Show the {name} numbers.", {"channel": place}, 46)
-        marks += _option(button, chosen=place == channel)
+        marks += option(button, chosen=place == channel)
     rows, columns, _ = moment.state.colours.shape
     blank = {"image": ((0,) * columns,) * rows, "drawn_on": moment.job.dataset.name}
     restore = {"image": ()} if is_drawn(settings, moment.job.dataset) else {}
@@ -37,11 +38,6 @@ def toolbar(moment: SlideMoment, view: View, channel: int) -> list[Mark]:
         Button((view.width - 104, y), "Clear", "Make every pixel 0, to draw your own.", blank, 52),
         Button((view.width - 42, y), "Restore", "Go back to the picture.", restore, 64),
     ]
-
-
-def _option(button: Button, *, chosen: bool) -> list[Mark]:
-    corners = np.array(button.at) + np.array([[[-1], [1]]]) * (button.width / 2, 10)
-    return [button, Boxes(corners, "accent", 1.5, 0.16, radius=6)] if chosen else [button]
 
 
 def kernel_editor(moment: SlideMoment, view: View) -> list[Mark]:
@@ -54,7 +50,7 @@ def kernel_editor(moment: SlideMoment, view: View) -> list[Mark]:
     dials = zip(grid.centres.tolist(), np.ndenumerate(kernel), strict=True)
     return [
         grid.signed(kernel.astype(float))[0],
-        Labels(np.array([[x, y]]), [f"Kernel {side} × {side}"], bold=True),
+        text_at(x, y, f"Kernel {side} × {side}", bold=True),
         Button((x - 56, y - 1), "−", "Drop the last row and column.", less),
         Button((x + 56, y - 1), "+", "Add a row and a column of zeros.", more),
         *(

@@ -9,6 +9,7 @@ from engine.arrays import Bools, Floats
 from engine.scene.canvas import signed_codes
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Image, Ink, Labels, Mark
+from engine.scene.shapes import boxes_at, text_at
 
 BAR, TITLE, EDGE = 34, 24, 10  # pixels for the buttons, above a grid, and beside it
 LARGEST_CELL = 60
@@ -48,8 +49,7 @@ class Grid:
 
     @property
     def cells(self) -> Floats:
-        half = np.array([self.width, self.height]) / 2
-        return np.stack([self.centres - half, self.centres + half], axis=1)
+        return boxes_at(self.centres, self.width, self.height)
 
     def block(self, row: int, column: int, rows: int, columns: int) -> Floats:
         """The corners of some cells, as one box."""
@@ -63,7 +63,7 @@ class Grid:
         return int((xy[1] - self.top) // self.height), int((xy[0] - self.left) // self.width)
 
     def title(self, text: str) -> Labels:
-        return Labels(np.array([[self.rect.centre[0], self.top - 11]]), [text], bold=True)
+        return text_at(self.rect.centre[0], self.top - 11, text, bold=True)
 
     def numbers(self, values: Floats, shown: Bools | None = None, ink: Ink = "text") -> Labels:
         """Rounded to three figures, and left out if the cells are too small for them."""

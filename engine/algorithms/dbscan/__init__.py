@@ -49,9 +49,8 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
         return spread(job.data, job.settings)
 
     def advance(self, state: Spread, job: DJob, count: int) -> tuple[Spread, Floats]:
-        step = min(state.step + count, len(job.data))
-        after = replace(state, step=step, status="running" if step < len(job.data) else "finished")
-        return after, state.waiting[state.step : step].astype(float)
+        after = state.revealed(count, len(job.data))
+        return after, state.waiting[state.step : after.step].astype(float)
 
     def measure(self, state: Spread, job: DJob) -> float:
         return 0.0

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.arithmetic import rounded
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, frozen, random_rows
 from engine.data.prepare import Data
 
 MOST_MEASURED = 2000  # with more points, or a k in the hundreds, the curve is that of a sample
@@ -20,8 +20,7 @@ def k_distances(data: Data, k: int) -> Floats:
     from engine.kernels.neighbours import index_of, nearest
 
     k = min(k, len(data))
-    count = min(len(data), MOST_MEASURED, 100 * MOST_MEASURED // k)
-    rows = np.random.default_rng(0).choice(len(data), count, replace=False)
+    rows = random_rows(len(data), min(MOST_MEASURED, 100 * MOST_MEASURED // k))
     return frozen(np.sort(nearest(index_of(data.x), data.x[rows], k).distances[:, -1]))
 
 

@@ -13,6 +13,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.scene.canvas import signed_codes
 from engine.scene.geometry import Rect
 from engine.scene.marks import Boxes, Image, Ink, Labels, Lines, Mark, Points
+from engine.scene.shapes import boxes_at
 
 GOAL_INK, PIT_INK, REWARD_INK = 2, 5, 6  # the green, red and yellow of the classes
 RULER = 16  # pixels for the names of rows and columns
@@ -57,10 +58,8 @@ class Board:
         return row * columns + column if 0 <= row < rows and 0 <= column < columns else None
 
     def squares(self, cells: Ints | Bools | list[int], inset: float = 0.0) -> Floats:
-        corners: Floats = self.centres[cells][:, None] + np.array([[-1], [1]]) * (
-            self.side / 2 - inset
-        )
-        return corners
+        side = self.side - 2 * inset
+        return boxes_at(self.centres[cells], side, side)
 
     def ground(self, values: Floats, pickable: bool) -> list[Mark]:
         """The cells, tinted by their values, with the walls, ends, rewards and start."""

@@ -6,7 +6,8 @@ from engine.algorithms.grid_world.board import Board
 from engine.algorithms.grid_world.settings import FLOOR, START, SYMBOLS, Grid, WorldSettings, flaw
 from engine.algorithms.grid_world.world import world_of
 from engine.scene.geometry import Rect, View
-from engine.scene.marks import Boxes, Button, Labels, Mark
+from engine.scene.marks import Button, Mark
+from engine.scene.shapes import option, text_at
 
 BAR = 28  # the height of each of the two rows of buttons above the world
 BRUSHES = {
@@ -30,10 +31,8 @@ def controls(settings: WorldSettings, view: View) -> list[Mark]:
     marks: list[Mark] = []
     for place, (brush, tip) in enumerate(BRUSHES.items()):
         at = (middle + (place - len(BRUSHES) // 2) * pitch, 4 + BAR / 2)
-        marks.append(Button(at, brush.capitalize(), tip, {"brush": brush}, pitch - 6))
-        if brush == settings.brush:
-            corners = np.array(at) + np.array([[[-1], [1]]]) * (pitch / 2 - 3, 10)
-            marks.append(Boxes(corners, "accent", 1.5, 0.16, radius=6))
+        button = Button(at, brush.capitalize(), tip, {"brush": brush}, pitch - 6)
+        marks += option(button, chosen=brush == settings.brush)
     narrower, wider = tuple(row[:-1] for row in grid), tuple(row + FLOOR for row in grid)
     y = 4 + 1.5 * BAR
     return [
@@ -48,7 +47,7 @@ def _resizer(at: tuple[float, float], what: str, smaller: Grid, larger: Grid) ->
     less, more = ({} if flaw(grid) else {"grid": grid} for grid in (smaller, larger))
     return [
         Button((x - 42, y), "−", f"Remove a {what}.", less),
-        Labels(np.array([at]), [f"{what}s"], "muted"),
+        text_at(x, y, f"{what}s", "muted"),
         Button((x + 42, y), "+", f"Add a {what}.", more),
     ]
 

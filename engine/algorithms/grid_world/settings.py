@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from engine.algorithms.common_settings import Share
 from engine.settings import Ui, Unscaled
 
 FLOOR, WALL, GOAL, PIT, REWARD, START = ".#+-$S"
@@ -14,7 +15,6 @@ CLASSIC = ("...+", ".#.-", "S...")
 
 Grid = tuple[str, ...]
 Reward = Annotated[float, Field(ge=-1000, le=1000)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def flaw(grid: Grid) -> str | None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from engine.algorithms.common_settings import Share, tolerance_ui
 from engine.settings import Settings, Ui
 
 MOST_CENTROIDS = 256
@@ -38,16 +39,11 @@ class KMeansSettings(Settings):
         ),
     ] = 1
     tolerance: Annotated[
-        float,
-        Field(ge=0, le=1),
-        Ui(
-            "Tolerance",
+        Share,
+        tolerance_ui(
             "Stops when no centroid moves more than this share of the typical distance from a "
             "point to its centroid. 0 never stops.",
-            effect="live",
-            slider=(1e-9, 0.1),
-            log=True,
-            folded=True,
+            (1e-9, 0.1),
         ),
     ] = 1e-9
 

@@ -13,7 +13,7 @@ from engine.algorithms.contract import Job
 from engine.algorithms.kmeans.settings import KMeansSettings
 from engine.algorithms.kmeans.silhouette import mean_silhouette
 from engine.algorithms.kmeans.steps import best_start, draw_start, placed_at, settle
-from engine.arrays import Bytes, Floats, Ints
+from engine.arrays import Bytes, Floats, Ints, random_rows
 from engine.data.prepare import Data
 
 MOST_K = 10
@@ -40,9 +40,7 @@ _kept: WeakKeyDictionary[Data, dict[tuple[int, int | None], Survey]] = WeakKeyDi
 
 def sample_rows(data: Data) -> Ints:
     count = max(LEAST_ROWS, min(MOST_ROWS, MOST_VALUES // len(data.names)))
-    if len(data) <= count:
-        return np.arange(len(data))
-    return np.sort(np.random.default_rng(0).choice(len(data), count, replace=False))
+    return random_rows(len(data), count)
 
 
 def over_k(job: KJob, *, wait: bool) -> Survey | None:

@@ -1,7 +1,6 @@
 """PCA: find the directions of most variance, and describe each point by them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -71,9 +70,8 @@ class Pca(Algorithm[PcaSettings, Components]):
         return Components(spectrum=spectrum, scores=spectrum.scores(x, job.settings.components))
 
     def advance(self, state: Components, job: PJob, count: int) -> tuple[Components, Floats]:
-        step = min(state.step + count, state.wanted)
-        after = replace(state, step=step, status="running" if step < state.wanted else "finished")
-        return after, state.spectrum.shares.cumsum()[state.step : step]
+        after = state.revealed(count, state.wanted)
+        return after, state.spectrum.shares.cumsum()[state.step : after.step]
 
     def measure(self, state: Components, job: PJob) -> float:
         return 0.0

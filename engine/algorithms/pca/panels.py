@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from engine.algorithms.looks import class_inks, counting_axis, grey_images, has_images, upright
+from engine.algorithms.looks import (
+    NO_IMAGE,
+    class_inks,
+    counting_axis,
+    grey_images,
+    has_images,
+    upright,
+)
 from engine.algorithms.pca.components import (
     PMoment,
     covariances,
@@ -105,14 +112,10 @@ def scores(moment: PMoment, view: View) -> Scene:
 
 def images(moment: PMoment, view: View) -> Scene:
     """One image and its reconstruction, above the latest components as images."""
-    state, dataset, data, row = (
-        moment.state,
-        moment.job.dataset,
-        moment.job.data,
-        example_row(moment),
-    )
+    state, dataset, data = moment.state, moment.job.dataset, moment.job.data
+    row = example_row(moment)
     if not has_images(dataset, data):
-        return message_scene("Some pixels are not among the features, so there is no image.", view)
+        return message_scene(NO_IMAGE, view)
     spectrum, size = state.spectrum, 0.34 * view.height
     shown = np.array(
         [data.x[row], spectrum.mean, spectrum.rebuilt(state.scores[row, : state.step])]

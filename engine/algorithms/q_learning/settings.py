@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.algorithms.grid_world.settings import Share, WorldSettings
+from engine.algorithms.common_settings import Share, tolerance_ui
+from engine.algorithms.grid_world.settings import WorldSettings
 from engine.settings import Ui
 
 PATIENCE = 40  # tries of an action before its rate begins to fall
@@ -40,13 +41,7 @@ class QSettings(WorldSettings):
     tolerance: Annotated[
         float,
         Field(ge=0),
-        Ui(
-            "Tolerance",
-            "Stops when every value along the best route is this close to the exact answer.",
-            "live",
-            (0, 0.1),
-            log=True,
-            folded=True,
-            names={0: "off"},
+        tolerance_ui(
+            "Stops when every value along the best route is this close to the exact answer."
         ),
     ] = 0.0

@@ -131,10 +131,8 @@ class Transformer(DeepAlgorithm[TransformerSettings]):
         more = continued(job, moment.state.weights, text_so_far(job), wanted - len(kept))
         return {"written": (*kept, *(vocabulary[token] for token in more))}
 
-    def phases(self, state: DeepState, job: TextJob) -> tuple[str, ...]:
-        if state.before is None:
-            return ("ready" if state.updates else "start",)
-        return (*TRAINING_PHASES, "update")
+    def batch_phases(self, job: TextJob) -> tuple[str, ...]:
+        return TRAINING_PHASES
 
     def explain(self, moment: TextMoment) -> Explanation:
         return explain(moment)

@@ -10,9 +10,9 @@ from engine.algorithms.transformer.settings import MOST_WRITTEN
 from engine.algorithms.transformer.shown import Shown, shown_of
 from engine.algorithms.transformer.writing import prompt_of, unknown_in_prompt, written_of
 from engine.arithmetic import figure
-from engine.arrays import Floats
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Button, Dial, Focus, Image, Labels, Mark, Scene
+from engine.scene.shapes import boxes_at, shade_codes, text_at
 
 MARGIN, LINE = 14, 19
 MOST_HEADS = 8  # the Heads panel has them all
@@ -28,13 +28,8 @@ def paragraph(text: str, left: float, top: float, width: float, rows: int) -> La
 
 
 def heading(text: str, y: float, view: View) -> Labels:
-    xy, room = np.array([[MARGIN, y]], dtype=float), view.width - 2 * MARGIN
-    return Labels(xy, [text], "muted", align="left", bold=True, room=room)
-
-
-def boxes_at(centres: Floats, width: float, height: float) -> Floats:
-    corners: Floats = centres[:, None] + np.array([[-width, -height], [width, height]]) / 2
-    return corners
+    room = view.width - 2 * MARGIN
+    return text_at(MARGIN, y, text, "muted", align="left", bold=True, room=room)
 
 
 def draw_canvas(moment: TextMoment, view: View) -> Scene:
@@ -79,7 +74,7 @@ def _controls(moment: TextMoment, shown: Shown, y: float) -> list[Mark]:
         Button((MARGIN + 46, y), "Next token", "Sample a token and feed it back.", more, 92),
         Button((MARGIN + 123, y), "Back", "Take the last token back.", back, 50),
         Button((MARGIN + 179, y), "Clear", "Keep only the prompt.", clear, 50),
-        Labels(np.array([[MARGIN + 318, y]]), ["tokens written"], "muted", align="right"),
+        text_at(MARGIN + 318, y, "tokens written", "muted", align="right"),
         Dial((MARGIN + 426, y), len(written), Focus("written"), (0, 200), 200),
     ]
 
@@ -97,7 +92,7 @@ def _attention(shown: Shown, view: View, top: float, bottom: float) -> list[Mark
     xs = left + (np.arange(count) + 0.5) * width
     ys = top + 12 + (np.arange(len(heads)) + 0.5) * height
     area = Rect(left, left + count * width, top + 12 + len(heads) * height, top + 12)
-    cells = boxes_at(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2), width, height)
+    cells = boxes_at(np.stack(np.meshgrid(xs, ys), axis=-1), width, height)
     keys = np.array([(*head, place, key) for head in heads for key in places])
     seen, lit = keys[:, 3] <= place, (keys[:, [0, 1, 3]] == shown.cell).all(axis=1)
     centres = np.column_stack([xs, np.full(count, area.bottom + 15)])
@@ -106,7 +101,7 @@ def _attention(shown: Shown, view: View, top: float, bottom: float) -> list[Mark
     some = f" ({count} of {len(shown.tokens)} tokens shown)" * (count < len(shown.tokens))
     return [
         heading(f"What “{shown.label(place)}” attends to{some}", top, view),
-        Image((weights[::-1, places] * 255).astype(np.uint8), area, "heat", smooth=False),
+        Image(shade_codes(weights[::-1, places]), area, "heat", smooth=False),
         Boxes(cells[seen], radius=0, pick="weight", keys=keys[seen]),
         Boxes(cells[lit], "text", 1.5, radius=0),
         Labels(np.column_stack([np.full(len(ys), MARGIN), ys]), names, "muted", 11, "left"),

@@ -11,7 +11,7 @@ import numpy as np
 from engine.algorithms.contract import Job
 from engine.algorithms.transformer.settings import TransformerSettings
 from engine.arithmetic import counted
-from engine.arrays import Ints, frozen
+from engine.arrays import Ints, even_rows, frozen
 from engine.data.dataset import Dataset
 from engine.data.media import text_of
 from engine.data.pipeline import EXAMPLE
@@ -105,8 +105,7 @@ def passages(tokens: Ints, context: int, most: int) -> Ints:
     """Evenly spread passages that have about `most` targets in all, none of them twice."""
     length = min(context, len(tokens) - 1)
     room = (len(tokens) - 1) // length
-    count = min(room, max(1, most // length))
-    starts = np.arange(count) * room // count * length
+    starts = even_rows(room, max(1, most // length)) * length
     return _from(tokens, starts, length + 1)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.algorithms.transformer.canvas import MARGIN, boxes_at, heading, paragraph
+from engine.algorithms.transformer.canvas import MARGIN, heading, paragraph
 from engine.algorithms.transformer.corpus import corpus_of
 from engine.algorithms.transformer.model import TextMoment, Writer
 from engine.algorithms.transformer.shown import shown_of
@@ -13,6 +13,7 @@ from engine.scene.canvas import signed_codes
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Curve, Image, Key, Labels, Mark, Points, Scene, Tiles
+from engine.scene.shapes import boxes_at, shade_codes
 
 TOKENS_PER_BATCH = 2  # a sample is typed out as training goes on, so that no frame waits for it
 
@@ -73,7 +74,7 @@ def draw_heads(moment: TextMoment, view: View) -> Scene:
     cells = np.column_stack(np.divmod(np.arange(len(keys)), columns)[::-1])
     centres = (cells - cells.max(axis=0) / 2) * (side + 10, side + 22) + view.pixels.centre + (0, 8)
     maps = maps.reshape(len(keys), *maps.shape[2:])
-    codes = (np.sqrt(maps[:, ::-1]) * 255).astype(np.uint8)  # the root brings out small weights
+    codes = shade_codes(np.sqrt(maps[:, ::-1]))  # the root brings out small weights
     zoom = max(1, int(side) // maps.shape[-1])  # or the cells would blur into each other
     codes = codes.repeat(zoom, axis=1).repeat(zoom, axis=2)
     name = "layer {}, head {}" if side > 85 else "{}.{}"

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from engine.algorithms.common_settings import AdamRate
 from engine.settings import Ui, Unscaled
 
 MOST_WRITTEN = 2000  # tokens
@@ -25,11 +26,7 @@ class TransformerSettings(Unscaled):
     tokens: Annotated[
         Literal["characters", "words"], Ui("Tokens", "The pieces that the text is cut into.")
     ] = "characters"
-    learning_rate: Annotated[
-        float,
-        Field(gt=0, le=1000),
-        Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
-    ] = 0.004
+    learning_rate: AdamRate = 0.004
     layers: Annotated[
         int,
         Field(ge=1, le=12),

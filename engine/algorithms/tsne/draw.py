@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from engine.algorithms.looks import class_inks, grey_images, has_images
+from engine.algorithms.looks import class_inks, class_middles, grey_images, has_images
 from engine.algorithms.tsne.steps import TMoment, both_neighbours, example_row, shown_map
 from engine.arithmetic import figure
 from engine.arrays import Floats, Ints
 from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Boxes, Key, Labels, Lines, Mark, Points, Scene, Tiles
+from engine.scene.shapes import boxes_at
 
 HOVER_PIXELS = 14
 ARROW_PIXELS = 70
@@ -68,9 +69,8 @@ def _class_names(moment: TMoment, xy: Floats, inks: Ints, pixel: float) -> list[
     places: list[Floats] = []
     names: list[str] = []
     spread = xy.std(axis=0).max()
-    for ink in np.flatnonzero(np.bincount(inks[inks >= 0])).tolist():
-        own, name = xy[inks == ink], moment.job.dataset.classes.levels[ink]
-        middle = np.sort(own, axis=0)[len(own) // 2]
+    for ink, own, middle in class_middles(xy, inks):
+        name = moment.job.dataset.classes.levels[ink]
         gathered = np.hypot(*(own - middle).T).mean() < 0.6 * spread
         room = np.array([min(90, 8 * len(name)) + 8, 20]) * pixel
         if gathered and all((np.abs(middle - other) > room).any() for other in places):
@@ -112,7 +112,7 @@ def neighbours(moment: TMoment, view: View) -> Scene:
     xy = np.column_stack([np.tile(across, 2), np.repeat(heights, count)])
     xy = np.vstack([(left + pitch / 2, heights.mean()), xy])
     shared = np.isin(rows, np.intersect1d(in_data, on_map))
-    corners = xy[:, None] + np.array([[-0.46], [0.46]]) * pitch
+    corners = boxes_at(xy, 0.92 * pitch, 0.92 * pitch)
     titles = np.column_stack([np.full(2, left + 1.44 * pitch), heights - pitch / 2 - 10])
     look: Mark = Points(xy, class_inks(dataset, data)[rows], pitch / 2.5)
     if has_images(dataset, data):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from pydantic import Field
 
+from engine.algorithms.common_settings import Share, tolerance_ui
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.tsne.similarities import Similarities, similarities
 from engine.arrays import Floats, Ints, frozen
@@ -42,16 +43,11 @@ class TsneSettings(Settings):
         ),
     ] = 12.0
     tolerance: Annotated[
-        float,
-        Field(ge=0, le=1),
-        Ui(
-            "Tolerance",
+        Share,
+        tolerance_ui(
             f"Stops when {CHECK_EVERY} iterations change the loss by less than this share of its "
             "whole fall. 0 never stops.",
-            effect="live",
-            slider=(1e-5, 0.1),
-            log=True,
-            folded=True,
+            (1e-5, 0.1),
         ),
     ] = 1e-3
 

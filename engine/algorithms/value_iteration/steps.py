@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from engine.algorithms.common_settings import tolerance_ui
 from engine.algorithms.contract import Moment, State
 from engine.algorithms.grid_world.base import selected_cell
 from engine.algorithms.grid_world.settings import WorldSettings
 from engine.algorithms.grid_world.world import world_of
 from engine.arrays import Floats
-from engine.settings import Ui
 
 
 class SweepSettings(WorldSettings):
@@ -20,15 +20,7 @@ class SweepSettings(WorldSettings):
     tolerance: Annotated[
         float,
         Field(ge=0),
-        Ui(
-            "Tolerance",
-            "Stops when a sweep changes no value by this much.",
-            "live",
-            (0, 0.1),
-            log=True,
-            folded=True,
-            names={0: "off"},
-        ),
+        tolerance_ui("Stops when a sweep changes no value by this much."),
     ] = 1e-6
 
 

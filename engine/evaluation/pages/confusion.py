@@ -9,7 +9,7 @@ from engine.arithmetic import counted, figure, num
 from engine.arrays import Bools, Floats
 from engine.evaluation.formulas import explain_metric
 from engine.evaluation.metrics import roc_curve
-from engine.evaluation.pages.page import PART_NAMES, Case, Page, Plot, box, text
+from engine.evaluation.pages.page import PART_NAMES, Case, Page, Plot
 from engine.evaluation.scoring import Scored
 from engine.evaluation.threshold import best_threshold
 from engine.explanation import Explanation, Worked
@@ -29,6 +29,7 @@ from engine.scene.marks import (
     Points,
     Scene,
 )
+from engine.scene.shapes import box_of, boxes_at, text_at
 
 Handles = dict[str, Callable[[tuple[float, float]], float]]
 
@@ -92,15 +93,15 @@ def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[M
     size = area.width / len(classes)
     cells = np.argwhere(counts >= 0)
     centres = (cells[:, ::-1] + 0.5) * size + (area.left, area.top)
-    corners = centres[:, None] + np.array([[-size, -size], [size, size]]) / 2
+    corners = boxes_at(centres, size, size)
     shade = 130 * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
     written = len(classes) <= MOST_WRITTEN
     marks: list[Mark] = [
         Image(shade[::-1].astype(np.uint8), area, "heat", smooth=False),
         Boxes(corners, "faint", float(len(classes) <= 4), radius=0, pick="cell", keys=cells),
-        Boxes(box(area), "faint", radius=0),
-        text(area.centre[0], area.top - 26, "predicted", ink="muted", size=11),
-        text(area.left - 5, area.top - 10, "true", ink="muted", size=11, align="right"),
+        Boxes(box_of(area), "faint", radius=0),
+        text_at(area.centre[0], area.top - 26, "predicted", ink="muted", size=11),
+        text_at(area.left - 5, area.top - 10, "true", ink="muted", size=11, align="right"),
     ]
     if written:
         across, down = centres[: len(classes)], centres[:: len(classes)]
@@ -125,7 +126,7 @@ def _roc(score: Scored, plot: Plot) -> tuple[list[Mark], Handles]:
         "false pos. rate" if plot.area.width < 135 else "false positive rate", "true positive rate"
     )
     marks.append(
-        text(
+        text_at(
             plot.area.centre[0],
             plot.area.top - 26,
             f"ROC · AUC {_short(score, 'auc')}",
@@ -139,7 +140,7 @@ def _roc(score: Scored, plot: Plot) -> tuple[list[Mark], Handles]:
         positive = rows.labels == label
         if positive.all() or not positive.any():
             if two:
-                marks.append(text(*plot.area.centre, "needs both classes", size=11, backed=True))
+                marks.append(text_at(*plot.area.centre, "needs both classes", size=11, backed=True))
             continue
         rates, least = roc_curve(positive, score.ranking[:, label])
         pixels = plot.pixels(rates)
@@ -171,8 +172,8 @@ def _strip(score: Scored, area: Rect, lit: Bools) -> list[Mark]:
     xy = Plot(area, UNIT).pixels(np.column_stack([across, up]))
     x = area.left + area.width * (score.threshold or 0.0)
     return [
-        Boxes(box(Rect(area.left, x, area.bottom, area.top)), int(rows.styles[0]), 0, 0.12, 0),
-        Boxes(box(Rect(x, area.right, area.bottom, area.top)), int(rows.styles[1]), 0, 0.12, 0),
+        Boxes(box_of(Rect(area.left, x, area.bottom, area.top)), int(rows.styles[0]), 0, 0.12, 0),
+        Boxes(box_of(Rect(x, area.right, area.bottom, area.top)), int(rows.styles[1]), 0, 0.12, 0),
         Points(xy, rows.styles[rows.labels[some]], 7.0, ringed=lit[some]),
         Lines(
             np.array([[(x, area.top - 4), (x, area.bottom + 4)]]),
@@ -193,7 +194,7 @@ def _controls(case: Case, strip: Rect) -> list[Mark]:
     words = f"“{score.rows.classes[1]}” from a chance of"
     room = min(7.0 * len(words), strip.width - 225)
     return [
-        text(strip.left + room, y, words, align="right", room=room),
+        text_at(strip.left + room, y, words, align="right", room=room),
         Dial((strip.left + room + 36, y), score.threshold or 0.0, Focus("threshold")),
         Button((strip.right - 73, y), "Choose on validation", tip, changes, 146),
     ]

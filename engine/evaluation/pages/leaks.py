@@ -6,10 +6,11 @@ import numpy as np
 
 from engine.arithmetic import num
 from engine.evaluation.leakage import DEALS, DEMONSTRATIONS
-from engine.evaluation.pages.page import Case, Page, box, text
+from engine.evaluation.pages.page import Case, Page
 from engine.explanation import Explanation, Worked
 from engine.scene.geometry import Rect
 from engine.scene.marks import Boxes, Ink, Key, Lines, Mark, Scene
+from engine.scene.shapes import box_of, text_at
 
 CHANCE = 0.5
 WAYS: dict[bool, tuple[str, Ink]] = {
@@ -38,15 +39,17 @@ class LeaksPage:
             top = 6 + height * index
             area, keys = Rect(8, view.width - 8, top + height - 8, top), np.array([index])
             ink: Ink = "muted" if index == chosen else "faint"
-            marks.append(Boxes(box(area), ink, radius=6, pick="demonstration", keys=keys))
-            marks.append(text(18, top + 0.16 * height, each.title, align="left", bold=True))
+            marks.append(Boxes(box_of(area), ink, radius=6, pick="demonstration", keys=keys))
+            marks.append(text_at(18, top + 0.16 * height, each.title, align="left", bold=True))
             for leak, (name, ink) in WAYS.items():
                 y = top + height * (0.42 + 0.28 * leak)
-                marks.append(text(18, y, name, align="left"))
+                marks.append(text_at(18, y, name, align="left"))
                 if (mean := means.get((index, leak))) is not None:
                     end = left + length * mean
-                    marks.append(Boxes(box(Rect(left, end, y + 11, y - 11)), ink, 0, 0.8))
-                    marks.append(text(view.width - 18, y, f"{mean:.0%}", align="right", bold=True))
+                    marks.append(Boxes(box_of(Rect(left, end, y + 11, y - 11)), ink, 0, 0.8))
+                    marks.append(
+                        text_at(view.width - 18, y, f"{mean:.0%}", align="right", bold=True)
+                    )
             x = left + length * CHANCE
             ends = np.array([[(x, top + 0.28 * height), (x, top + 0.84 * height)]])
             marks.append(Lines(ends, "text", 1.2, dashed=True))

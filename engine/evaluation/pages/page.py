@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from engine.algorithms.contract import AnyAlgorithm, Moment
 from engine.arithmetic import figure
 from engine.arrays import Floats
@@ -14,7 +12,8 @@ from engine.evaluation.scoring import Scored
 from engine.explanation import Explanation
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import message_scene
-from engine.scene.marks import Boxes, Focus, Key, Labels, Mark, Scene
+from engine.scene.marks import Boxes, Focus, Key, Mark, Scene
+from engine.scene.shapes import box_of, text_at
 
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
 
@@ -74,14 +73,6 @@ def message_page(text: str, sentence: str, view: View) -> Page:
     return Page(message_scene(text, view), Explanation(sentence))
 
 
-def text(x: float, y: float, words: str, **look: Any) -> Labels:
-    return Labels(np.array([[x, y]]), [words], **look)
-
-
-def box(area: Rect) -> Floats:
-    return np.array([[[area.left, area.top], [area.right, area.bottom]]])
-
-
 @dataclass(frozen=True)
 class Plot:
     """A window of values, drawn into an area of pixels within a diagram."""
@@ -101,11 +92,11 @@ class Plot:
         small: dict[str, Any] = {"ink": "muted", "size": 11}
         under, beside = area.bottom + 10, area.left - 4
         return [
-            Boxes(box(area), "faint", radius=0),
-            text(area.left, under, figure(window.left, 2), align="left", **small),
-            text(area.right, under, figure(window.right, 2), align="right", **small),
-            text(area.centre[0], under, across, room=area.width - 30, **small),
-            text(beside, area.bottom - 5, figure(window.bottom, 2), align="right", **small),
-            text(beside, area.top + 5, figure(window.top, 2), align="right", **small),
-            text(area.left + 8, area.top - 10, up, align="left", room=area.width, **small),
+            Boxes(box_of(area), "faint", radius=0),
+            text_at(area.left, under, figure(window.left, 2), align="left", **small),
+            text_at(area.right, under, figure(window.right, 2), align="right", **small),
+            text_at(area.centre[0], under, across, room=area.width - 30, **small),
+            text_at(beside, area.bottom - 5, figure(window.bottom, 2), align="right", **small),
+            text_at(beside, area.top + 5, figure(window.top, 2), align="right", **small),
+            text_at(area.left + 8, area.top - 10, up, align="left", room=area.width, **small),
         ]

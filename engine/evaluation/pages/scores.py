@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.arithmetic import figure
 from engine.evaluation.formulas import METRICS, explain_metric, metric_keys, value_of
-from engine.evaluation.pages.page import PART_NAMES, Case, Page, text
+from engine.evaluation.pages.page import PART_NAMES, Case, Page
 from engine.evaluation.scoring import Scored, baseline, parts_of
 from engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
+from engine.scene.shapes import boxes_at, text_at
 
 MARGIN, NAME_WIDTH, HEADER = 10, 122, 42
 COLUMNS = (*PART_NAMES, "baseline")
@@ -33,23 +34,23 @@ def scores_page(case: Case) -> Page:
     lit = np.array([xs[names.index(chosen)], ys[keys.index(key)]])
     marks: list[Mark] = [
         Lines(rules, "faint", opacity=0.6),
-        Boxes(half[None] + lit, "accent", 0, 0.18),
+        Boxes(boxes_at(lit, width, height), "accent", 0, 0.18),
         Labels(titles, [METRICS[each][0] for each in keys], align="left"),
     ]
     for x, name in zip(xs, names, strict=True):
         under = f"{len(parts[name]):,} rows" if name in parts else PART_NAMES[case.part]
-        marks.append(text(x, 14, PART_NAMES.get(name, name), bold=True, room=width))
-        marks.append(text(x, 30, under, ink="muted", size=11, room=width))
+        marks.append(text_at(x, 14, PART_NAMES.get(name, name), bold=True, room=width))
+        marks.append(text_at(x, 30, under, ink="muted", size=11, room=width))
         if name not in scores:
             marks.append(
                 Boxes(np.array([[(x, ys[0]), (x, ys[-1])]]) + 0.85 * half, "faint", 0, 0.9)
             )
-            marks.append(text(x, ys.mean(), "covered", ink="muted"))
+            marks.append(text_at(x, ys.mean(), "covered", ink="muted"))
             continue
         centres = np.column_stack([np.full(len(ys), x), ys])
         cells = np.column_stack([np.arange(len(keys)), np.full(len(keys), COLUMNS.index(name))])
         values = [_written(scores[name], each) for each in keys]
-        marks.append(Boxes(centres[:, None] + half, width=0, pick="metric", keys=cells))
+        marks.append(Boxes(boxes_at(centres, width, height), width=0, pick="metric", keys=cells))
         marks.append(Labels(centres, values, "muted" if name == "baseline" else "text", room=width))
 
     if data.task == "regression":

@@ -5,11 +5,12 @@ import numpy as np
 from engine.arithmetic import figure, num
 from engine.evaluation.fresh import FRESH_ROWS, places, shifted
 from engine.evaluation.held_out import inks_of
-from engine.evaluation.pages.page import Case, Page, Plot, message_page, text
+from engine.evaluation.pages.page import Case, Page, Plot, message_page
 from engine.evaluation.scoring import Scored, at_most, scored
 from engine.explanation import Explanation, Worked
 from engine.scene.geometry import Rect
 from engine.scene.marks import CANVAS, Button, Curve, Dial, Focus, Key, Lines, Mark, Points, Scene
+from engine.scene.shapes import text_at
 
 MOST_SHIFT = 2.0  # standard deviations
 SHIFTS = np.linspace(-MOST_SHIFT, MOST_SHIFT, 13)
@@ -47,7 +48,7 @@ def shift_page(case: Case) -> Page:
         Points(plot.pixels(curve[-1:]), "accent", 11.0, "circle"),
     ]
     if movable:
-        marks.append(text(14, y, "Shift", align="left"))
+        marks.append(text_at(14, y, "Shift", align="left"))
         marks.append(
             Dial((50 + room / 2, y), shift, Focus("shift"), (-MOST_SHIFT, MOST_SHIFT), room)
         )

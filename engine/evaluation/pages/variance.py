@@ -10,13 +10,14 @@ import numpy as np
 from engine.arithmetic import figure, num
 from engine.arrays import Floats
 from engine.data.prepare import Data
-from engine.evaluation.pages.page import Case, Page, box, message_page, text
+from engine.evaluation.pages.page import Case, Page, message_page
 from engine.evaluation.resampling import FITS, Parts, Refit, decomposed
 from engine.evaluation.scoring import at_most
 from engine.explanation import Explanation, Worked
 from engine.scene.canvas import fitted_curve, regions
 from engine.scene.geometry import Rect
 from engine.scene.marks import CANVAS, Boxes, Curve, Ink, Key, Lines, Mark, Scene
+from engine.scene.shapes import box_of, text_at
 
 WORK_SECONDS = 0.004  # a frame's share
 CELLS, MOST_ROWS = 1600, 300
@@ -144,9 +145,9 @@ def _bars(case: Case, parts: Parts) -> list[Mark]:
     marks: list[Mark] = []
     for index, (name, value, ink) in enumerate(bars):
         y, end = 26 + gap * index, 16 + (view.width - 110) * value / longest
-        marks.append(text(16, y, name, align="left"))
-        marks.append(Boxes(box(Rect(16, end, y + 36, y + 14)), ink, 0, 0.8))
-        marks.append(text(end + 8, y + 25, figure(value, 3), align="left", bold=True))
+        marks.append(text_at(16, y, name, align="left"))
+        marks.append(Boxes(box_of(Rect(16, end, y + 36, y + 14)), ink, 0, 0.8))
+        marks.append(text_at(end + 8, y + 25, figure(value, 3), align="left", bold=True))
     return marks
 
 

@@ -1,0 +1,20 @@
+"""Settings that several algorithms have, declared once."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.settings import Ui
+
+Share = Annotated[float, Field(ge=0, le=1)]
+AdamRate = Annotated[
+    float,
+    Field(gt=0, le=1000),
+    Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
+]
+
+
+def tolerance_ui(rule: str, slider: tuple[float, float] = (0, 0.1)) -> Ui:
+    """When to stop. `rule` says what this algorithm compares with the tolerance."""
+    names: dict[object, str] = {} if slider[0] else {0: "off"}  # if the slider reaches 0
+    return Ui("Tolerance", rule, "live", slider, log=True, folded=True, names=names)
