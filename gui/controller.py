@@ -161,6 +161,17 @@ class Controller(QObject):
 
         self.tell(change, key=("settings", gesture) if gesture else None)
 
+    def change_preparation(self, changes: Mapping[str, Any], gesture: int = 0) -> bool:
+        """Prepare or split the same table in another way. False if that changes nothing."""
+        dataset, axes = self.dataset, self.axes
+        preparation = dataset.preparation.changed(changes)
+        if preparation == dataset.preparation:
+            return False
+        self.document.replace(replace(dataset, preparation=preparation), gesture)
+        if axes:
+            self.choose_axes(axes)
+        return True
+
     def choose_axes(self, axes: Axes) -> None:
         self.axes, self._axes_for = axes, _columns_of(self.dataset)
         self.tell(lambda session, _: setattr(session, "axes", axes))

@@ -298,9 +298,7 @@ class Compare(Workspace):
         return supervised and not preparation.holds_out
 
     def _hold_out(self) -> None:
-        dataset = self.controller.dataset
-        preparation = dataset.preparation.changed({"split": (100 - VALIDATION, VALIDATION, 0)})
-        self.controller.document.replace(replace(dataset, preparation=preparation))
+        self.controller.change_preparation({"split": (100 - VALIDATION, VALIDATION, 0)})
 
     def _show_panel(self, key: str) -> None:
         self._panel = key

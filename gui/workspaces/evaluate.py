@@ -136,12 +136,7 @@ class Evaluate(Workspace):
             self.controller.change_settings(changes)
 
     def _deal(self, changes: Mapping[str, Any]) -> None:
-        controller = self.controller
-        dataset, axes = controller.dataset, controller.axes
-        if (preparation := dataset.preparation.changed(changes)) != dataset.preparation:
-            controller.document.replace(replace(dataset, preparation=preparation))
-            if axes:  # it is still the same table
-                controller.choose_axes(axes)
+        if self.controller.change_preparation(changes):
             self._choose(part="validation", focus=None)
 
     def _stop_early(self, typed: object) -> None:

@@ -233,16 +233,13 @@ class Prepare(Workspace):
         self._change({"unused": others if ticked else [*others, item.text()]})
 
     def _change(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
-        controller, dataset = self.controller, self.controller.dataset
+        controller, preparation = self.controller, self.controller.dataset.preparation
         if "scaling" in changes:
             controller.change_settings(changes, gesture)
-        elif (preparation := dataset.preparation.changed(changes)) != dataset.preparation:
-            axes = controller.axes
+        elif preparation.changed(changes) != preparation:
             if self.preview and self.step != FEATURES:  # the column on show stays
                 self._column = self.preview.page.column
-            controller.document.replace(replace(dataset, preparation=preparation), gesture)
-            if axes:  # it is still the same table
-                controller.choose_axes(axes)
+            controller.change_preparation(changes, gesture)
         controller.select(self._focus)
 
     def _take_offer(self, fix: Fix) -> None:

@@ -1,7 +1,6 @@
 """The Tune tab: cross-validation, searches and the learning curve."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -189,11 +188,7 @@ class Tune(Workspace):
 
     def _stratify(self, stratified: bool) -> None:
         """The option belongs to the data, so that folds and split agree on the test rows."""
-        controller, dataset, axes = self.controller, self.controller.dataset, self.controller.axes
-        preparation = dataset.preparation.changed({"stratified": stratified})
-        controller.document.replace(replace(dataset, preparation=preparation))
-        if axes:
-            controller.choose_axes(axes)
+        self.controller.change_preparation({"stratified": stratified})
 
     def _clicked(self, focus: Focus | None) -> None:
         if focus and self.page and self.page.board:
