@@ -38,7 +38,7 @@ from gui.workspaces.base import Workspace
 from gui.workspaces.train import Train
 
 FIRST_ALGORITHM = "network"
-HINT, HINT_TO_TRAIN = "Click to add points", ", Space to train"
+HINT = "Click to add points"
 EXPORTS = "export", "copy-picture", "copy-latex"
 GLIDE_MS = 350
 REFINE_MS = 150
@@ -319,7 +319,10 @@ class Window(QMainWindow):
         if track and not track.at_start:
             self.hint = ""
         hint = self.hint if self.controller.has_points else ""
-        self.card.say(hint + HINT_TO_TRAIN if hint and track and track.trains else hint)
+        if hint and track and track.trains:
+            verb = "play" if self.controller.algorithm.answers_queries else "train"
+            hint += f", Space to {verb}"
+        self.card.say(hint)
         if reply.fault:
             self.show_fault(reply.fault)
         if reply.complaint:

@@ -99,12 +99,13 @@ class Scrubber(QWidget):
         reach = f"0 to {ceil(span):,}" if track.furthest else unstarted
         writer = Writer(painter, TEXT_SIZE)
         painter.setPen(theme.colour("muted"))
-        left = area.left() + writer.write(title, area.left(), 7) + 12
+        keys = {ink: f"— {name}" for ink, name in NAMES.items() if len(track.checks)}
         right = area.right() - writer.write(reach, area.right(), 7, "right") - 12
-        if len(track.checks):
-            for ink, name in NAMES.items():
-                painter.setPen(theme.colour(ink))
-                left += writer.write(f"— {name}", left, 7) + 10
+        room = right - area.left() - sum(writer.width(key) + 10 for key in keys.values())
+        left = area.left() + writer.write(title, area.left(), 7, room=max(0, room)) + 12
+        for ink, key in keys.items():
+            painter.setPen(theme.colour(ink))
+            left += writer.write(key, left, 7) + 10
         earlier = [mark for mark in track.marks if mark[0] <= track.at]
         if earlier and right - left > 30:
             step, text = earlier[-1]

@@ -46,3 +46,9 @@ def test_another_algorithm_opens_on_its_first_picture(app):
     assert app.window.top.tools.isVisible()
     app.choose_algorithm("value-iteration")
     assert not app.window.top.tools.isVisible()
+
+
+def test_the_hint_speaks_of_training_only_where_something_is_trained(app):
+    assert app.window.card.pill.text() == "Click to add points, Space to train"
+    app.choose_algorithm("k-nn")
+    assert app.window.card.pill.text() == "Click to add points, Space to play"
