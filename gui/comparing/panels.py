@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.comparing.sheet import Entry
@@ -14,16 +14,9 @@ from engine.settings import Ui
 from gui.panels.controls import Choice, Switch
 from gui.panels.settings_form import SettingsForm
 from gui.theme import GAP
-from gui.widgets import column, empty, holder, label, literal, row
+from gui.widgets import column, empty, holder, label, literal, push_button, row
 
 FORKED = "Change a setting or move a point, then play."
-
-
-def button(text: str, tip: str) -> QPushButton:
-    made = QPushButton(text)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setToolTip(f"<p>{tip}</p>")
-    return made
 
 
 class StartBar(QWidget):
@@ -38,12 +31,16 @@ class StartBar(QWidget):
         self._row = row(gap=0)
         starts = holder(self._row)
         starts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.back = button("Back", "Bring back the comparison that this one replaced.")
-        self.hold_out = button(
-            "Hold out 25%", "Keep a quarter of the rows for validation, and begin again."
+        self.back = push_button(
+            "Back", "Bring back the comparison that this one replaced.", wrap=True
         )
-        self.add = button("Add a run", "Add a run with the selected one's settings.")
-        self.fork = button("Fork here", commands["fork"].toolTip())
+        self.hold_out = push_button(
+            "Hold out 25%", "Keep a quarter of the rows for validation, and begin again.", wrap=True
+        )
+        self.add = push_button(
+            "Add a run", "Add a run with the selected one's settings.", wrap=True
+        )
+        self.fork = push_button("Fork here", commands["fork"].toolTip(), wrap=True)
         self.fork.clicked.connect(commands["fork"].trigger)
         self.back.hide()
         layout = row(
@@ -85,9 +82,13 @@ class RunPanel(QScrollArea):
         self.alone = Switch(
             Ui("Edit points in one run", "Otherwise every run gets each edit.", "live")
         )
-        self.share = button("Use the shared points", "Drop this run's own edits to the points.")
-        self.take = button("Open in Train", "Go on with a copy of this run in the Train tab.")
-        self.remove = button("Remove", "Take this run out of the comparison.")
+        self.share = push_button(
+            "Use the shared points", "Drop this run's own edits to the points.", wrap=True
+        )
+        self.take = push_button(
+            "Open in Train", "Go on with a copy of this run in the Train tab.", wrap=True
+        )
+        self.remove = push_button("Remove", "Take this run out of the comparison.", wrap=True)
         self._offered: tuple[object, object] = (), ()
         layout = column(
             column(self.title, self.hint, row(self.take, self.remove)),

@@ -1,7 +1,7 @@
 """The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from engine.data.preparation import Preparation
 from engine.evaluation.pages.judge import Verdict
@@ -12,7 +12,7 @@ from engine.settings import Ui
 from gui.panels.controls import Choice, Number, Switch
 from gui.panels.fixes import FixButtons
 from gui.theme import GAP
-from gui.widgets import column, holder, label, row
+from gui.widgets import column, holder, label, push_button, row
 
 SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
 SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
@@ -27,13 +27,6 @@ PATIENCE = Ui(
 )
 
 
-def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(f"<p>{tip}</p>")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return button
-
-
 class Side(QScrollArea):
     """In the order of the work, from the top."""
 
@@ -43,11 +36,17 @@ class Side(QScrollArea):
         names: dict[object, str] = {split: " / ".join(map(str, split)) for split in SPLITS}
         self.split = Choice(SPLIT, names | {SPLITS[0]: "no split"})
         self.stratified = Switch(declared["stratified"])
-        self.deal = _button("Deal again", "Deal the rows into the parts anew, and start again.")
+        self.deal = push_button(
+            "Deal again", "Deal the rows into the parts anew, and start again.", wrap=True
+        )
         self.patience = Number(PATIENCE, whole=True)
-        self.best = _button("", "Go to where the validation loss was lowest: the timeline's star.")
+        self.best = push_button(
+            "", "Go to where the validation loss was lowest: the timeline's star.", wrap=True
+        )
         self.part = Choice(PART, {})
-        self.uncover = _button("Uncover the test score", "Do this once, when all is decided.")
+        self.uncover = push_button(
+            "Uncover the test score", "Do this once, when all is decided.", wrap=True
+        )
         self.warning = label(style="error", wrap=True)
         self.study, self.capacities = FixButtons(column()), FixButtons(row())
         self._parts: tuple[str, ...] = ()

@@ -10,16 +10,23 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy, QText
 from engine.lessons.lesson import Stop
 from gui import theme
 from gui.theme import GAP
-from gui.widgets import Card, IconButton, column, empty, holder, label, literal, row
+from gui.widgets import (
+    Card,
+    IconButton,
+    column,
+    empty,
+    holder,
+    label,
+    push_button,
+    row,
+)
 
 LINES, WIDE_LINES = 6, 4  # of text: above the canvas, and across a whole tab
 FRAME_HEIGHT = 78  # the two rows of buttons and the margins
 
 
 def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(literal(text))
-    button.setToolTip(f"<p>{escape(tip)}</p>")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button = push_button(text, tip, wrap=True)
     button.setAutoDefault(True)  # Enter presses it, since Space plays the run
     return button
 

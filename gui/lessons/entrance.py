@@ -4,11 +4,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.lessons import bundled_lessons
-from gui.widgets import IconButton, holder, label, row
+from gui.widgets import IconButton, holder, label, push_button, row
 from gui.worker import Request
 
 if TYPE_CHECKING:
@@ -77,9 +77,7 @@ class Entrance(QWidget):
 
 
 def _small_button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(tip)
+    button = push_button(text, tip)
     button.setFixedHeight(HEIGHT)
     button.setStyleSheet("QPushButton { padding: 0 10px; font-weight: 600; }")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button

@@ -10,7 +10,7 @@ from engine.quiz.question import MOST_CHOICES, Question
 from engine.quiz.quiz import Tally
 from engine.quiz.typed import read_number
 from gui import theme
-from gui.widgets import column, label, literal, row
+from gui.widgets import column, label, literal, push_button, row
 
 NUMBER_KEYS = frozenset("0123456789.,+-−eE")
 WAITING = "Step or play, and you will be asked."
@@ -44,13 +44,13 @@ class Answers(QWidget):
         self.box.setToolTip("Type a number, and press Enter")
         self.box.setMaximumWidth(150)
         self.box.returnPressed.connect(self._check)
-        self.check = _button("Check", "Reveal the answer (Enter)")
+        self.check = push_button("Check", "Reveal the answer (Enter)")
         self.check.clicked.connect(self._check)
-        self.next = _button("Skip", "")
+        self.next = push_button("Skip", "")
         self.next.clicked.connect(self.onward)
         self.note = label(style="muted")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.choices = [_button("", "") for _ in range(MOST_CHOICES)]
+        self.choices = [push_button("", "") for _ in range(MOST_CHOICES)]
         grid = QGridLayout()
         grid.setSpacing(theme.GAP)
         for index, button in enumerate(self.choices):
@@ -113,10 +113,3 @@ class Answers(QWidget):
             button.click()
         else:
             super().keyPressEvent(event)
-
-
-def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(tip)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return button

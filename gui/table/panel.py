@@ -15,7 +15,7 @@ from engine.scene.marks import Focus
 from gui.controller import Controller
 from gui.table.editor import Block, Editor
 from gui.table.headers import REMARK_WIDTH
-from gui.widgets import Card, column, label, row
+from gui.widgets import Card, column, label, push_button, row
 
 HOW = "Type in the last row to add one. Click a heading for its kind, role and name."
 AS_TABLE = "To open what you copied as a new table, use Edit > Paste a table."
@@ -68,9 +68,7 @@ class TablePanel(Card):
         self._connect()
 
     def _button(self, text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text)
-        button.setToolTip(tip)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button = push_button(text, tip)
         button.clicked.connect(slot)
         return button
 

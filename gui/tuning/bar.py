@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from engine.arithmetic import counted
 from engine.tuning.board import Board
 from gui.tasks import PROGRESS_NOTCHES
 from gui.theme import GAP
-from gui.widgets import Card, IconButton, Readout, column, label, row
+from gui.widgets import Card, IconButton, Readout, column, label, push_button, row
 
 
 class TuneBar(Card):
@@ -18,10 +17,9 @@ class TuneBar(Card):
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self.run = QPushButton("Run", default=True)
+        self.run = push_button("Run", "Run or cancel (Space)")
+        self.run.setDefault(True)
         self.run.setFixedSize(184, 40)
-        self.run.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.run.setToolTip("Run or cancel (Space)")
         self.run.clicked.connect(actions["play"].trigger)
         self.status = label()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QScrollArea
 
 from engine.querying import Query, ask
 from engine.session import Frame, Session
@@ -15,7 +13,7 @@ from gui.panels.axes_chooser import AxesChooser
 from gui.table.panel import TablePanel
 from gui.table.predict_box import Fields, Verdict
 from gui.theme import GAP
-from gui.widgets import column, holder, label
+from gui.widgets import column, holder, label, scroller
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -33,11 +31,7 @@ class Data(Workspace):
         self.fields, self.verdict = Fields(), Verdict()
         self._query = Query()
         self._point: int | None = None
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(holder(column(self.fields, None)))
+        scroll = scroller(column(self.fields, None))
         heading = label("Predict for a new input", "heading")
         layout = column(heading, self.verdict, scroll, self.axes, gap=2)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)

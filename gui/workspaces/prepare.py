@@ -9,11 +9,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QFrame,
     QGridLayout,
     QListWidget,
     QListWidgetItem,
-    QScrollArea,
     QSizePolicy,
     QToolButton,
 )
@@ -37,7 +35,7 @@ from gui.panels.step_panel import Working
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
-from gui.widgets import Card, column, holder, label, row
+from gui.widgets import Card, column, holder, label, row, scroller
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -120,11 +118,7 @@ class Prepare(Workspace):
         layout = column(steps, self.form, self.chooser, self.ticks, None, self.summary, gap=3)
         layout.setStretchFactor(self.ticks, 100)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
-        self.side = side = QScrollArea(widgetResizable=True)
-        side.setWidget(holder(layout))
-        side.setFrameShape(QFrame.Shape.NoFrame)
-        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.side = scroller(layout)
 
     def _build_main(self) -> None:
         self.before, self.after, self.table = map(Picture, ("Before", "After", "Rows"))
