@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-from engine.algorithms.contract import Algorithm, Moment, Notice, State
+from engine.algorithms.contract import Algorithm, Moment, Notice, T
 from engine.algorithms.grid_world import editor
 from engine.algorithms.grid_world.settings import CLASSIC, WorldSettings
 from engine.algorithms.grid_world.world import MOST_SWEEPS, World, world_of
@@ -14,7 +14,6 @@ from engine.scene.marks import Focus, Key, Mark, Panel, Scene
 from engine.settings import Settings
 
 S = TypeVar("S", bound=WorldSettings)
-T = TypeVar("T", bound=State)
 
 CLIFF = ("........", "........", "........", "S------+")
 MAZE = (".......#+", "..#....#.", "S.#....#.", "..#.##...", ".....#..-", "..#......")

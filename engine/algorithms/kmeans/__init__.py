@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import Algorithm, Edit, Job, Notice
+from engine.algorithms.contract import Algorithm, Edit, Notice
 from engine.algorithms.kmeans import compare, draw, explain, picture
-from engine.algorithms.kmeans.settings import KMeansSettings
+from engine.algorithms.kmeans.settings import KJob, KMeansSettings
 from engine.algorithms.kmeans.shown import KMoment, shown_centroids
 from engine.algorithms.kmeans.steps import (
     Clustering,
@@ -26,7 +26,6 @@ from engine.explanation import Explanation
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel, Scene
 
-KJob = Job[KMeansSettings]
 FARTHEST = 1e140  # squares of anything larger could overflow when summed
 DRAW_AGAIN = Fix("Start with k-means++", {"init": "k-means++"})
 PICTURES = {

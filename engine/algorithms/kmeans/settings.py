@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from engine.algorithms.common_settings import Share, tolerance_ui
+from engine.algorithms.contract import Job
 from engine.settings import Settings, Ui
 
 MOST_CENTROIDS = 256
@@ -64,3 +65,6 @@ class KMeansSettings(Settings):
         if isinstance(self.init, tuple) and changes.get("k", self.k) != self.k:
             changes = {"init": "k-means++", **changes}
         return super().changed(changes)
+
+
+KJob = Job[KMeansSettings]

@@ -9,8 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.algorithms.contract import Job
-from engine.algorithms.kmeans.settings import KMeansSettings
+from engine.algorithms.kmeans.settings import KJob, KMeansSettings
 from engine.algorithms.kmeans.silhouette import mean_silhouette
 from engine.algorithms.kmeans.steps import best_start, draw_start, placed_at, settle
 from engine.arrays import Bytes, Floats, Ints, random_rows
@@ -20,8 +19,6 @@ MOST_K = 10
 STARTS_PER_K = 5
 STARTS = 8
 MOST_ROWS, LEAST_ROWS, MOST_VALUES = 2000, 300, 200_000
-
-KJob = Job[KMeansSettings]
 
 
 @dataclass(frozen=True, eq=False)
