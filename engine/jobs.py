@@ -10,6 +10,8 @@ from engine.data.prepare import no_rows, prepare
 from engine.errors import Fix, InputError
 from engine.settings import Settings
 
+# On wider data no index narrows a search for neighbours, and a run could take minutes to start.
+WIDEST_SEARCHED, MOST_PAIRED_VALUES = 32, 1_200_000
 KINDS = {"table": "a table", "images": "a set of images", "picture": "a picture", "text": "a text"}
 
 
@@ -36,10 +38,14 @@ def make_job(
     else:
         whole = dataset if "table" in algorithm.reads else _with_every_pixel(dataset)
         data = prepare(whole, task, settings.scaling, algorithm.sensitivity)
-    most = algorithm.most_rows
-    if most is not None and len(data) > most:
+    most, width, why = algorithm.most_rows or len(data), len(data.names), ""
+    if algorithm.compares_pairs and width > WIDEST_SEARCHED:
+        affordable = max(1000, MOST_PAIRED_VALUES // width // 100 * 100)
+        if affordable < most:
+            most, why = affordable, f" of {width:,} features"
+    if len(data) > most:
         raise InputError(
-            f"{algorithm.title} takes up to {most:,} points, and there are {len(data):,}.",
+            f"{algorithm.title} takes up to {most:,} points{why}, and there are {len(data):,}.",
             Fix(f"Use a sample of {most:,}", sample=most),
         )
     return Job(dataset, data, settings, seed)

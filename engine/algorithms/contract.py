@@ -136,6 +136,7 @@ class Algorithm(ABC, Generic[S, T]):
     pace: ClassVar[int] = 2  # the speed that it opens at: an index into engine.timeline.pace.PACES
     horizon: ClassVar[int] = 5000  # "run to the end" gives up after this many steps
     most_rows: ClassVar[int | None] = None
+    compares_pairs: ClassVar[bool] = False  # so that wide data must have fewer rows
     # `start` works the whole run out and `advance` only reveals it, so any step can be reached.
     constructive: ClassVar[bool] = False
 

@@ -57,6 +57,10 @@ class PhaseChips(QWidget):
             named.append((name + rounds + counter * (len(span) > 1), span))
             first = span.stop
         widths = [metrics(self._size).horizontalAdvance(text) for text, _ in named]
+        # In a narrow window, the chips furthest from the present one give way.
+        while len(named) > 1 and sum(widths) + self._size * len(named) > self.width():
+            end = 0 if self._phase - named[0][1][-1] > named[-1][1][0] - self._phase else -1
+            del named[end], widths[end]
         spare = (self.width() - sum(widths)) / max(1, len(named))
         padding, gap = min(16.0, spare * 0.6), min(14.0, spare * 0.4)
         chips, x = [], 0.0

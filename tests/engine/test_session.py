@@ -138,3 +138,9 @@ def test_notes_say_what_the_canvas_hides(session):
         "The model also uses 2 more features.",
         "The arithmetic uses features standardised.",
     )
+
+
+def test_pairwise_work_on_wide_data_is_refused_with_a_sample_on_offer():
+    session = Session("dbscan", dataset(np.random.default_rng(0).normal(size=(1600, 784))))
+    assert "up to 1,500 points of 784 features" in str(session.problem)
+    assert session.problem.fixes[0].sample == 1500

@@ -37,7 +37,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
     curve_name = "frontier"
     pace = 5
     horizon = 10_000_000
-    constructive = True
+    constructive = compares_pairs = True
 
     def task(self, settings: DbscanSettings, dataset: Dataset) -> Task:
         return "clustering"

@@ -34,7 +34,7 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
     step_name = part_name = "merge"
     curve_name = "distance"
     horizon = most_rows = 20_000
-    constructive = True
+    constructive = compares_pairs = True
     random = False
 
     def task(self, settings: HierarchicalSettings, dataset: Dataset) -> Task:

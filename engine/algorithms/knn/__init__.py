@@ -31,7 +31,7 @@ class Knn(Algorithm[KnnSettings, Tests]):
     sensitivity = "distances"
     step_name = part_name = "query"
     curve_name = "error so far"
-    follows_pointer = answers_queries = constructive = True
+    follows_pointer = answers_queries = constructive = compares_pairs = True
     random = False
 
     def task(self, settings: KnnSettings, dataset: Dataset) -> Task:
