@@ -66,8 +66,8 @@ def predictions(data: Data, outputs: Floats) -> list[Any]:
 def outcome_lines(report: Report) -> Iterator[str]:
     algorithm, data = algorithm_named(report["algorithm"]), report["data"]
     left_out = f" ({data['left_out']:,} without a target left out)" if data["left_out"] else ""
-    rows = f", {counted(data['rows'], 'row')}" if data["rows"] else ""
-    source = f" on {data['name']}{rows}{left_out}"
+    size = f", {counted(data['rows'], 'row')}" if data["rows"] else ""
+    source = f" on {data['name']}{size}{left_out}"
     yield algorithm.title + (source if algorithm.reads else "")
     facts = [(key, _cut(data[key])) for key in ("features", "targets", "classes") if data[key]]
     settings = report["settings"] | {"scaling": data["scaling"]}
