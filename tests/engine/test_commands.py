@@ -42,8 +42,8 @@ def _files(tmp_path, monkeypatch):
 
 @pytest.fixture
 def printed(capsys):
-    def printed(command):
-        assert main(command.split()) == 0
+    def printed(command, *spaced):
+        assert main([*command.split(), *spaced]) == 0
         return capsys.readouterr().out
 
     return printed
@@ -51,7 +51,10 @@ def printed(capsys):
 
 @pytest.fixture
 def report(printed):
-    return lambda command: json.loads(printed(f"{command} --json"), parse_constant=pytest.fail)
+    def report(command, *spaced):
+        return json.loads(printed(f"{command} --json", *spaced), parse_constant=pytest.fail)
+
+    return report
 
 
 def started(*words, **environment):
@@ -71,8 +74,8 @@ def test_list_gives_defaults_that_run_accepts_and_explains_each(printed, report)
     assert list(listing["algorithms"]) == list(MODULES) and "perceptron" in listing["lessons"]
     assert {"iris", "xor", "moons"} <= set(listing["data"])
     for name, entry in listing["algorithms"].items():
-        sets = " ".join(f"--set {k}={output.as_typed(v)}" for k, v in entry["settings"].items())
-        assert report(f"run {name} {sets} --steps 0")["settings"] == entry["settings"]
+        sets = [f"--set={k}={output.as_typed(v)}" for k, v in entry["settings"].items()]
+        assert report(f"run {name} --steps 0", *sets)["settings"] == entry["settings"]
         assert all(ui.help in text for ui in algorithm_named(name).settings.declared().values())
     assert "\n  k=3  (whole number at least 1 and at most" in printed("list k-means")
 
