@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, random_rows
 from engine.data.dataset import Dataset, Task
 from engine.data.generated import generate
 from engine.data.plane import Shown
@@ -68,10 +68,8 @@ def erase_points(dataset: Dataset, ids: Ints) -> Dataset:
 
 
 def sample_rows(dataset: Dataset, count: int) -> Dataset:
-    rows = np.random.default_rng(0).choice(len(dataset.table), count, replace=False)
-    return replace(
-        dataset, name=f"{dataset.name} (sample)", table=dataset.table.take(np.sort(rows))
-    )
+    table = dataset.table.take(random_rows(len(dataset.table), count))
+    return replace(dataset, name=f"{dataset.name} (sample)", table=table)
 
 
 def _snapped(column: Column, values: Floats) -> Floats:

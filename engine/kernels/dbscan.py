@@ -11,11 +11,16 @@ from numba import njit, types
 
 from engine.arrays import Bools, Floats, Ints
 from engine.kernels.neighbours import index_of
-
-_IN_INTS = types.Array(types.int64, 1, "C", readonly=True)
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_INTS, _BOOLS, _VECTOR = types.int64[::1], types.boolean[::1], types.float64[::1]
-_TABLE, _REAL, _WHOLE = types.float64[:, ::1], types.float64, types.int64
+from engine.kernels.signatures import (
+    BOOLS,
+    IN_INTS,
+    IN_TABLE,
+    INTS,
+    REAL,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
 
 class Visits(NamedTuple):
@@ -42,9 +47,7 @@ class _Tree(NamedTuple):
     squares: Floats
 
 
-_TREE = types.NamedTuple(
-    (_INTS, _TABLE, _IN_INTS, _INTS, _IN_TABLE, _IN_TABLE, _INTS, _VECTOR), _Tree
-)
+_TREE = types.NamedTuple((INTS, TABLE, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, VECTOR), _Tree)
 
 
 def dbscan(x: Floats, eps: float, min_points: int) -> Visits:
@@ -68,7 +71,7 @@ def _plant(x: Floats) -> _Tree:
     return _Tree(rows, columns, index.starts, sizes[:nodes], index.low, index.high, *room)
 
 
-@njit(_VECTOR(_IN_TABLE, _WHOLE), nogil=True, cache=True)
+@njit(VECTOR(IN_TABLE, WHOLE), nogil=True, cache=True)
 def squared_distances(x: Floats, point: int) -> Floats:
     """From one point to all, added up in the same order as in the run, so that ties agree."""
     squares = np.zeros(len(x))
@@ -102,7 +105,7 @@ def _measure(tree: _Tree, leaf: int, count: int, x: Floats, point: int) -> None:
             tree.squares[i] += (tree.columns[feature, begin + np.uint64(i)] - centre) ** 2
 
 
-@njit(types.void(_TREE, _IN_TABLE, _REAL, _WHOLE, _BOOLS), nogil=True, cache=True)
+@njit(types.void(_TREE, IN_TABLE, REAL, WHOLE, BOOLS), nogil=True, cache=True)
 def _find_core(tree: _Tree, x: Floats, reach: float, min_points: int, core: Bools) -> None:
     leaves, stack = len(tree.size) // 2, tree.stack
     for home in range(leaves, 2 * leaves):
@@ -156,7 +159,7 @@ def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> i
 
 
 @njit(
-    types.void(_TREE, _IN_TABLE, _REAL, _BOOLS, _INTS, _INTS, _INTS, _INTS, _INTS),
+    types.void(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS),
     nogil=True,
     cache=True,
 )

@@ -6,8 +6,11 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
-
-_INTS = types.int64[::1]
+from engine.kernels.signatures import (
+    INT_TABLE,
+    INTS,
+    VECTOR,
+)
 
 
 class Layout(NamedTuple):
@@ -64,7 +67,7 @@ def merges_below(merges: Floats, height: float) -> int:
 
 
 @njit(
-    types.void(types.int64[:, ::1], _INTS, _INTS, _INTS, types.float64[::1]),
+    types.void(INT_TABLE, INTS, INTS, INTS, VECTOR),
     nogil=True,
     cache=True,
 )

@@ -10,16 +10,21 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Bytes, Floats, Ints, frozen
+from engine.kernels.signatures import (
+    IN_INTS,
+    IN_TABLE,
+    IN_VECTOR,
+    INTS,
+    REAL,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
 BLOCK = 288  # points measured together: few enough to stay in the fastest cache
 SHARE = 125_000  # the most points that one thread takes at a time
 
 Pair = tuple[float, float]
-
-_IN_INTS = types.Array(types.int64, 1, "C", readonly=True)
-_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_INTS, _VECTOR, _TABLE = types.int64[::1], types.float64[::1], types.float64[:, ::1]
 
 
 class Assignment(NamedTuple):
@@ -117,7 +122,7 @@ def _four(centroids: Floats, k: int, f: int) -> tuple[Pair, Pair, Pair, Pair]:
     )
 
 
-@njit(types.void(_TABLE, _TABLE, _VECTOR, _INTS, _VECTOR), nogil=True, cache=True)
+@njit(types.void(TABLE, TABLE, VECTOR, INTS, VECTOR), nogil=True, cache=True)
 def _find_nearest(
     columns: Floats, centroids: Floats, partial: Floats, nearest: Ints, least: Floats
 ) -> None:
@@ -157,7 +162,7 @@ def _find_nearest(
 
 
 @njit(
-    types.float64(_IN_TABLE, _TABLE, types.uint8[::1], _VECTOR, _INTS, _TABLE, _TABLE),
+    REAL(IN_TABLE, TABLE, types.uint8[::1], VECTOR, INTS, TABLE, TABLE),
     nogil=True,
     cache=True,
 )
@@ -204,7 +209,7 @@ def _assign(
     return inertia
 
 
-@njit(types.int64(_IN_VECTOR, _IN_INTS, types.uint64), nogil=True, cache=True)
+@njit(WHOLE(IN_VECTOR, IN_INTS, types.uint64), nogil=True, cache=True)
 def _race(weights: Floats, row_ids: Ints, key: np.uint64) -> int:
     winner, best = -1, math.inf
     for i in range(len(weights)):

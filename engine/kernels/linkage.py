@@ -13,12 +13,17 @@ from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
 from engine.errors import Progress
+from engine.kernels.signatures import (
+    FLAG,
+    INTS,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
 ROW_CACHE_BYTES = 64 * 2**20  # for complete and average linkage
 WORK_PER_CALL = 20_000_000  # coordinates visited between reports of progress
 
-_INT, _FLAG = types.int64, types.boolean
-_INTS, _VECTOR, _TABLE = types.int64[::1], types.float64[::1], types.float64[:, ::1]
 _NEVER = np.iinfo(np.int64).max
 
 
@@ -59,7 +64,7 @@ def _spans(columns: Floats) -> list[tuple[int, int]]:
     return [(first, min(first + size, merges)) for first in range(0, merges, size)]
 
 
-@njit(types.void(_TABLE, _INTS, _VECTOR), nogil=True, cache=True)
+@njit(types.void(TABLE, INTS, VECTOR), nogil=True, cache=True)
 def _name_clusters(log: Floats, parent: Ints, sizes: Floats) -> None:
     """Replace the points in the log by their clusters: merge m makes cluster n + m."""
     for merge in range(len(log)):
@@ -77,7 +82,7 @@ def _name_clusters(log: Floats, parent: Ints, sizes: Floats) -> None:
             log[merge, 0], log[merge, 1] = log[merge, 1], log[merge, 0]
 
 
-@njit(_INT(_VECTOR, _INTS, _INT), nogil=True, cache=True)
+@njit(WHOLE(VECTOR, INTS, WHOLE), nogil=True, cache=True)
 def _least(values: Floats, names: Ints, count: int) -> int:
     """The name beside the least of the first `count` values; the lowest name if they tie."""
     bits = values.view(np.int64)  # these order as distances do, and their minimum uses SIMD
@@ -89,7 +94,7 @@ def _least(values: Floats, names: Ints, count: int) -> int:
     return name
 
 
-@njit(types.void(_TABLE, _INT, _VECTOR, _INT), nogil=True, cache=True)
+@njit(types.void(TABLE, WHOLE, VECTOR, WHOLE), nogil=True, cache=True)
 def _measure(columns: Floats, origin: int, squared: Floats, count: int) -> None:
     """Squared distances from one point to the first `count`."""
     for i in range(count):
@@ -114,9 +119,7 @@ def _link_nearest(columns: Floats, log: Floats) -> Iterator[float]:
         yield last / len(log)
 
 
-@njit(
-    types.void(_TABLE, _INTS, _INTS, _VECTOR, _VECTOR, _TABLE, _INT, _INT), nogil=True, cache=True
-)
+@njit(types.void(TABLE, INTS, INTS, VECTOR, VECTOR, TABLE, WHOLE, WHOLE), nogil=True, cache=True)
 def _grow_tree(
     columns: Floats,  # the points outside the tree are kept at the front
     names: Ints,  # the point at each place
@@ -166,7 +169,7 @@ def _link_centres(columns: Floats, log: Floats, *, ward: bool) -> Iterator[float
         yield (1 + 2 * last / len(log)) / 3
 
 
-@njit(types.void(_TABLE, _INTS, _INTS, _VECTOR, _VECTOR, _INT, _INT), nogil=True, cache=True)
+@njit(types.void(TABLE, INTS, INTS, VECTOR, VECTOR, WHOLE, WHOLE), nogil=True, cache=True)
 def _meet_neighbours(
     columns: Floats,
     names: Ints,
@@ -183,7 +186,7 @@ def _meet_neighbours(
         bounds[point] = scratch[neighbours[point]]
 
 
-@njit(types.void(_TABLE, _TABLE, _VECTOR, _FLAG, _INT, _VECTOR, _INT), nogil=True, cache=True)
+@njit(types.void(TABLE, TABLE, VECTOR, FLAG, WHOLE, VECTOR, WHOLE), nogil=True, cache=True)
 def _measure_centres(
     columns: Floats,
     offsets: Floats,
@@ -210,8 +213,8 @@ def _measure_centres(
 
 @njit(
     types.void(
-        *(_TABLE, _TABLE, _VECTOR, _INTS, _INTS, _INTS, _VECTOR, _VECTOR),
-        *(_VECTOR, _FLAG, _TABLE, _INT, _INT),
+        *(TABLE, TABLE, VECTOR, INTS, INTS, INTS, VECTOR, VECTOR),
+        *(VECTOR, FLAG, TABLE, WHOLE, WHOLE),
     ),
     nogil=True,
     cache=True,
@@ -281,7 +284,7 @@ def _link_all_pairs(columns: Floats, log: Floats, *, average: bool) -> Iterator[
 
 
 _Table = tuple[Floats, Ints, Ints, Floats, Floats, Floats, Ints, Ints, Floats]
-_ROWS = types.Tuple((_TABLE, _INTS, _INTS, _VECTOR, _VECTOR, _TABLE, _INTS, _INTS, _TABLE))
+_ROWS = types.Tuple((TABLE, INTS, INTS, VECTOR, VECTOR, TABLE, INTS, INTS, TABLE))
 
 
 @njit(inline="always")
@@ -289,7 +292,7 @@ def _pool(one: float, other: float, average: bool) -> float:
     return one + other if average else max(one, other)
 
 
-@njit(_INT(_ROWS, _FLAG, _INT, _INT), nogil=True, cache=True)
+@njit(WHOLE(_ROWS, FLAG, WHOLE, WHOLE), nogil=True, cache=True)
 def _fetch_row(table: _Table, average: bool, cluster: int, keep: int) -> int:
     """The cache slot with a cluster's row, taking any slot but `keep` if it must be measured."""
     columns, owners, next_member, sizes, hidden, rows, holders, row_of, scratch = table
@@ -320,7 +323,7 @@ def _fetch_row(table: _Table, average: bool, cluster: int, keep: int) -> int:
     return slot
 
 
-@njit(types.void(_ROWS, _FLAG, _INT, _INT), nogil=True, cache=True)
+@njit(types.void(_ROWS, FLAG, WHOLE, WHOLE), nogil=True, cache=True)
 def _absorb(table: _Table, average: bool, kept: int, gone: int) -> None:
     _, owners, next_member, sizes, hidden, rows, holders, row_of, _ = table
     slot = _fetch_row(table, average, kept, row_of[gone])
@@ -339,7 +342,7 @@ def _absorb(table: _Table, average: bool, kept: int, gone: int) -> None:
     hidden[kept] = 0.0
 
 
-@njit(_INT(_ROWS, _FLAG, _INTS, _INTS, _VECTOR, _INT, _TABLE, _INT, _INT), nogil=True, cache=True)
+@njit(WHOLE(_ROWS, FLAG, INTS, INTS, VECTOR, WHOLE, TABLE, WHOLE, WHOLE), nogil=True, cache=True)
 def _follow_chain(
     table: _Table,
     average: bool,

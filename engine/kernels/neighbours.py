@@ -9,12 +9,16 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
+from engine.kernels.signatures import (
+    FLAG,
+    IN_INTS,
+    IN_TABLE,
+    INT_TABLE,
+    INTS,
+    TABLE,
+)
 
 LEAF = 16  # the most points in a box that is not divided
-
-_IN_INTS = types.Array(types.int64, 1, "C", readonly=True)
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_INTS, _TABLE = types.int64[::1], types.float64[:, ::1]
 
 
 class Index(NamedTuple):
@@ -123,7 +127,7 @@ def _span(points: Floats, start: int, end: int, side: int) -> tuple[float, float
     return least, most
 
 
-@njit(types.void(_IN_TABLE, _IN_INTS, _IN_INTS, _TABLE, _TABLE), nogil=True, cache=True)
+@njit(types.void(IN_TABLE, IN_INTS, IN_INTS, TABLE, TABLE), nogil=True, cache=True)
 def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats) -> None:
     """Fit the smallest boxes round their points, and each other box round its two halves."""
     for box in range(len(starts) - 1, 0, -1):
@@ -135,7 +139,7 @@ def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats
                 low[box, f], high[box, f] = _span(points, starts[box], ends[box], f)
 
 
-@njit(types.void(_TABLE, _INTS, _INTS, _INTS, _INTS, _TABLE, _TABLE), nogil=True, cache=True)
+@njit(types.void(TABLE, INTS, INTS, INTS, INTS, TABLE, TABLE), nogil=True, cache=True)
 def _build(
     points: Floats, rows: Ints, starts: Ints, ends: Ints, earliest: Ints, low: Floats, high: Floats
 ) -> None:
@@ -179,8 +183,8 @@ def _to_box(queries: Floats, q: int, low: Floats, high: Floats, box: int, manhat
 
 @njit(
     types.void(
-        *(_IN_TABLE, _IN_INTS, _IN_INTS, _IN_INTS, _IN_INTS, _IN_TABLE, _IN_TABLE),
-        *(_IN_TABLE, _IN_INTS, types.boolean, types.int64[:, ::1], _TABLE),
+        *(IN_TABLE, IN_INTS, IN_INTS, IN_INTS, IN_INTS, IN_TABLE, IN_TABLE),
+        *(IN_TABLE, IN_INTS, FLAG, INT_TABLE, TABLE),
     ),
     nogil=True,
     cache=True,

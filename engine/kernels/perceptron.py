@@ -1,18 +1,22 @@
 """The perceptron's rule, sample by sample."""
 
 import numpy as np
-from numba import njit, types
+from numba import njit
 
 from engine.arrays import Floats, Ints
+from engine.kernels.signatures import (
+    IN_INTS,
+    IN_TABLE,
+    IN_VECTOR,
+    REAL,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
 # A sum this much smaller than its terms is rounding error. Calling it 0 makes ties fall as they
 # do on paper, where 0.6 − 0.4 − 0.2 is exactly 0.
 ROUNDING = 1e-14
-
-_IN_INTS = types.Array(types.int64, 1, "C", readonly=True)
-_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_VECTOR, _TABLE = types.float64[::1], types.float64[:, ::1]
 
 
 @njit(inline="always")
@@ -25,7 +29,7 @@ def _weighted_sum(weights: Floats, x: Floats, row: int) -> float:
     return 0.0 if abs(z) <= ROUNDING * size else z
 
 
-@njit(_VECTOR(_IN_VECTOR, _IN_TABLE), nogil=True, cache=True)
+@njit(VECTOR(IN_VECTOR, IN_TABLE), nogil=True, cache=True)
 def weighted_sums(weights: Floats, x: Floats) -> Floats:
     """z for every row. The bias is the first weight."""
     sums = np.empty(len(x))
@@ -35,9 +39,9 @@ def weighted_sums(weights: Floats, x: Floats) -> Floats:
 
 
 @njit(
-    types.int64(
-        _IN_TABLE, _IN_VECTOR, _IN_INTS, types.int64, types.int64, types.float64,
-        _VECTOR, _VECTOR, _TABLE,
+    WHOLE(
+        IN_TABLE, IN_VECTOR, IN_INTS, WHOLE, WHOLE, REAL,
+        VECTOR, VECTOR, TABLE,
     ),
     nogil=True,
     cache=True,

@@ -8,16 +8,21 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Bools, Floats, Ints
+from engine.kernels.signatures import (
+    IN_BOOLS,
+    IN_INT_TABLE,
+    IN_VECTOR,
+    INT_TABLE,
+    REAL,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
-_IN_BOOLS = types.Array(types.boolean, 1, "C", readonly=True)
-_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_IN_LEADS = types.Array(types.int64, 2, "C", readonly=True)
-_VECTOR, _TABLE, _COUNTS = types.float64[::1], types.float64[:, ::1], types.int64[:, ::1]
-_REAL, _WHOLE = types.float64, types.int64
-_WORLD = (_IN_LEADS, _IN_VECTOR, _IN_BOOLS, _REAL, _REAL)
+_WORLD = (IN_INT_TABLE, IN_VECTOR, IN_BOOLS, REAL, REAL)
 
 
-@njit(_WHOLE(*_WORLD, _IN_BOOLS, _REAL, _VECTOR, _VECTOR, _TABLE, _VECTOR), nogil=True, cache=True)
+@njit(WHOLE(*_WORLD, IN_BOOLS, REAL, VECTOR, VECTOR, TABLE, VECTOR), nogil=True, cache=True)
 def sweep(
     leads: Ints,
     rewards: Floats,
@@ -90,9 +95,9 @@ def _best_action(q: Floats, cell: int, first: int) -> int:
 
 
 @njit(
-    types.UniTuple(_WHOLE, 2)(
-        *_WORLD, _WHOLE, _REAL, _REAL, _REAL, types.uint64, _WHOLE,
-        _IN_BOOLS, _IN_VECTOR, _REAL, _TABLE, _COUNTS, _TABLE, _VECTOR,
+    types.UniTuple(WHOLE, 2)(
+        *_WORLD, WHOLE, REAL, REAL, REAL, types.uint64, WHOLE,
+        IN_BOOLS, IN_VECTOR, REAL, TABLE, INT_TABLE, TABLE, VECTOR,
     ),
     nogil=True,
     cache=True,

@@ -10,16 +10,21 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Bools, Floats, Ints, frozen
+from engine.kernels.signatures import (
+    FLAG,
+    IN_BOOLS,
+    IN_INTS,
+    IN_TABLE,
+    IN_VECTOR,
+    INT_TABLE,
+    INTS,
+    TABLE,
+    VECTOR,
+    WHOLE,
+)
 
 KEPT = 12  # candidates recorded for each split
 TIE = 1e-12  # remainders this close differ only by rounding
-
-_IN_INTS = types.Array(types.int64, 1, "C", readonly=True)
-_IN_BOOLS = types.Array(types.boolean, 1, "C", readonly=True)
-_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_INTS, _VECTOR = types.int64[::1], types.float64[::1]
-_COUNTS, _TABLE = types.int64[:, ::1], types.float64[:, ::1]
 
 
 class Nodes(NamedTuple):
@@ -180,10 +185,10 @@ def _deal(
 
 
 @njit(
-    types.int64(
-        *(_IN_TABLE, _IN_BOOLS, _IN_INTS, _COUNTS, _IN_VECTOR, types.boolean),
-        *(types.int64, types.int64, _INTS, _INTS, _INTS, _INTS, _INTS, _VECTOR, _VECTOR, _COUNTS),
-        *(_INTS, _INTS, _COUNTS, _TABLE, _TABLE),
+    WHOLE(
+        *(IN_TABLE, IN_BOOLS, IN_INTS, INT_TABLE, IN_VECTOR, FLAG),
+        *(WHOLE, WHOLE, INTS, INTS, INTS, INTS, INTS, VECTOR, VECTOR, INT_TABLE),
+        *(INTS, INTS, INT_TABLE, TABLE, TABLE),
     ),
     nogil=True,
     cache=True,
@@ -277,7 +282,7 @@ def _grow(
 
 
 @njit(
-    types.void(_IN_TABLE, _IN_BOOLS, _IN_INTS, _IN_VECTOR, _IN_INTS, _IN_INTS, _IN_VECTOR, _INTS),
+    types.void(IN_TABLE, IN_BOOLS, IN_INTS, IN_VECTOR, IN_INTS, IN_INTS, IN_VECTOR, INTS),
     nogil=True,
     cache=True,
 )

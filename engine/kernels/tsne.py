@@ -11,11 +11,14 @@ import numpy as np
 from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
-
-_IN_TABLE = types.Array(types.float64, 2, "C", readonly=True)
-_IN_VECTOR = types.Array(types.float64, 1, "C", readonly=True)
-_IN_PAIRS = types.Array(types.int64, 2, "C", readonly=True)
-_VECTOR, _TABLE = types.float64[::1], types.float64[:, ::1]
+from engine.kernels.signatures import (
+    IN_INT_TABLE,
+    IN_TABLE,
+    IN_VECTOR,
+    REAL,
+    TABLE,
+    VECTOR,
+)
 
 
 class Forces(NamedTuple):
@@ -43,7 +46,7 @@ def forces(xy: Floats, pairs: Ints, p: Floats, entropy: float) -> Forces:
     return Forces(frozen(pull), frozen(np.ascontiguousarray(push.T) / total), total, loss)
 
 
-@njit(types.void(_IN_TABLE, types.float64, _TABLE, _VECTOR), nogil=True, cache=True)
+@njit(types.void(IN_TABLE, REAL, TABLE, VECTOR), nogil=True, cache=True)
 def _calibrate(squared: Floats, wanted: float, chances: Floats, betas: Floats) -> None:
     for i in range(len(squared)):
         gaps = squared[i] - squared[i].min()  # the shift cancels, and prevents underflow
@@ -64,7 +67,7 @@ def _calibrate(squared: Floats, wanted: float, chances: Floats, betas: Floats) -
 
 
 @njit(
-    types.float64(_IN_TABLE, _IN_PAIRS, _IN_VECTOR, _TABLE),
+    REAL(IN_TABLE, IN_INT_TABLE, IN_VECTOR, TABLE),
     nogil=True,
     cache=True,
     error_model="numpy",
@@ -86,7 +89,7 @@ def _pull(xy: Floats, pairs: Ints, p: Floats, pull: Floats) -> float:
 
 
 @njit(
-    types.float64(_IN_TABLE, _TABLE),
+    REAL(IN_TABLE, TABLE),
     nogil=True,
     cache=True,
     error_model="numpy",

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Labels, Mark, Scene
+from engine.scene.shapes import boxes_at
 
 ROW_HEIGHT = 20.0
 
@@ -29,7 +30,7 @@ def text_grid(
     left = area.centre[0] - width * len(header) / 2
     cells = np.argwhere(np.ones((len(rows) + 1, len(header))))
     centres = (cells[:, ::-1] + 0.5) * (width, height) + (left, area.top)
-    corners = centres[:, None] + np.array([[-width, -height], [width, height]]) / 2
+    corners = boxes_at(centres, width, height)
     head, size = len(header), 12 if width > 48 else 11
     chosen = [(row + 1) * head + column for row, column in lit]
     texts = [text for row in rows for text in row]

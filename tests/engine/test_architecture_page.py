@@ -18,7 +18,7 @@ PAGE = Path(__file__).resolve().parents[2] / "docs" / "architecture.md"
 def test_one_module_and_one_line_make_an_algorithm(monkeypatch):
     module = ModuleType("engine.algorithms.mean")
     monkeypatch.setitem(sys.modules, module.__name__, module)
-    exec(re.search(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1], vars(module))
+    exec(re.search(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1], vars(module))
     monkeypatch.setitem(algorithms.MODULES, "mean", "mean")
     data = generate("blobs")
     session = run("mean", data, steps=100)

@@ -1,4 +1,4 @@
-"""A short run by default. For a long one: MONKEY_ACTIONS=100000 MONKEY_SEED=2 pytest -s -k monkey"""
+"""A short run. For a long one: MONKEY_ACTIONS=100000 MONKEY_SEED=2 pytest -s -k monkey"""
 
 import os
 

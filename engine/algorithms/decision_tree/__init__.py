@@ -1,6 +1,5 @@
 """The decision tree: split the points by the question that gains most, and then each part again."""
 
-from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Notice
@@ -64,9 +63,8 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
         return grown(job)
 
     def advance(self, state: Growth, job: TreeJob, count: int) -> tuple[Growth, Floats]:
-        step = min(state.step + count, state.total)
-        after = replace(state, step=step, status="running" if step < state.total else "finished")
-        return after, state.curve[state.step + 1 : step + 1]
+        after = state.revealed(count, state.total)
+        return after, state.curve[state.step + 1 : after.step + 1]
 
     def measure(self, state: Growth, job: TreeJob) -> float:
         return float(state.curve[0])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
+from engine.algorithms.common_settings import Share, threshold_ui
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.decision_tree.attributes import Attribute, attributes_of, columns_of
 from engine.algorithms.descent.classes import leaning
@@ -49,18 +50,7 @@ class TreeSettings(Settings):
             "Smallest leaf", "Forbids a split that leaves fewer points in a branch.", slider=(1, 30)
         ),
     ] = 1
-    threshold: Annotated[
-        float,
-        Field(ge=0, le=1),
-        Ui(
-            "Threshold",
-            "With two classes, the second needs this share of a leaf. At 0.5 the majority wins.",
-            "view",
-            slider=(0.0, 1.0),
-            folded=True,
-            classes="two",
-        ),
-    ] = 0.5
+    threshold: Annotated[Share, threshold_ui("a leaf", "view")] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

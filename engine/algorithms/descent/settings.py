@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from engine.algorithms.common_settings import Share
 from engine.models.passes import Optimizer, Recipe
 from engine.settings import Settings, Ui
 
@@ -73,7 +74,7 @@ THRESHOLD = Ui(
 )
 Degree = Annotated[int, Field(ge=1, le=20), DEGREE]
 Multiclass = Annotated[Literal["softmax", "one-vs-all", "one-vs-one"], MULTICLASS]
-Threshold = Annotated[float, Field(ge=0, le=1), THRESHOLD]
+Threshold = Annotated[Share, THRESHOLD]
 
 
 class DescentSettings(Settings):

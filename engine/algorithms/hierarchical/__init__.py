@@ -1,7 +1,6 @@
 """Hierarchical clustering: merge the two closest clusters until only one is left."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -44,11 +43,8 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
         return grow(job.data.x, job.settings.linkage)
 
     def advance(self, state: Tree, job: HJob, count: int) -> tuple[Tree, Floats]:
-        step = min(state.step + count, len(state.merges))
-        after = replace(
-            state, step=step, status="running" if step < len(state.merges) else "finished"
-        )
-        return after, state.merges[state.step : step, 2]
+        after = state.revealed(count, len(state.merges))
+        return after, state.merges[state.step : after.step, 2]
 
     def measure(self, state: Tree, job: HJob) -> float:
         return 0.0

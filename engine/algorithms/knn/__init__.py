@@ -1,6 +1,5 @@
 """k nearest neighbours: answer a query with the vote of the points closest to it."""
 
-from dataclasses import replace
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Notice
@@ -43,11 +42,8 @@ class Knn(Algorithm[KnnSettings, Tests]):
         return votes.leave_one_out(job)
 
     def advance(self, state: Tests, job: KnnJob, count: int) -> tuple[Tests, Floats]:
-        step = min(state.step + count, len(state.rows))
-        after = replace(
-            state, step=step, status="running" if step < len(state.rows) else "finished"
-        )
-        return after, state.curve[state.step : step]
+        after = state.revealed(count, len(state.rows))
+        return after, state.curve[state.step : after.step]
 
     def measure(self, state: Tests, job: KnnJob) -> float:
         return 0.0

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from engine.algorithms.common_settings import Share, threshold_ui
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats, Ints
@@ -45,17 +46,7 @@ class KnnSettings(Settings):
             names={"euclidean": "Euclidean", "manhattan": "Manhattan"},
         ),
     ] = "euclidean"
-    threshold: Annotated[
-        float,
-        Field(ge=0, le=1),
-        Ui(
-            "Threshold",
-            "With two classes, the second needs this share of the votes. At 0.5 the majority wins.",
-            slider=(0.0, 1.0),
-            folded=True,
-            classes="two",
-        ),
-    ] = 0.5
+    threshold: Annotated[Share, threshold_ui("the votes", "restart")] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

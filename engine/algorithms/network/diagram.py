@@ -21,6 +21,7 @@ from engine.arithmetic import counted, figure
 from engine.arrays import Floats, Ints, frozen
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Button, Labels, Lines, Mark, Scene
+from engine.scene.shapes import boxes_at
 
 LEAST_PITCH = 17.0
 MOST_SHOWN = 12  # units of one layer
@@ -305,6 +306,6 @@ def _input_switches(moment: NetworkMoment, y: float, view: View) -> list[Mark]:
         short = data.names if max(map(len, data.names)) <= 2 else ("x₁", "x₂")
         marks.append(Button((x, y), term.name(short), tip, changes, width - 4))
         if on:
-            box = np.array([[(x - width / 2 + 2, y - 10), (x + width / 2 - 2, y + 10)]])
+            box = boxes_at((x, y), width - 4, 20)
             marks.append(Boxes(box, "accent", width=1.5, fill=0.15, radius=5))
     return marks

@@ -14,6 +14,7 @@ from engine.algorithms.network.spot import NetworkMoment, output_names, selectio
 from engine.arithmetic import counted, sub
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Button, Labels, Mark, Scene
+from engine.scene.shapes import boxes_at
 
 TOP, LEFT = 62.0, 48.0
 ROW, COLUMN = 23.0, 64.0
@@ -76,7 +77,7 @@ def _layer_chips(moment: NetworkMoment, layer: int, view: View) -> list[Mark]:
     shapes = moment.state.problem.network.shapes
     width = min(96.0, view.width / len(shapes))
     centres = np.array([((i + 0.5) * width, 12.0) for i in range(len(shapes))])
-    boxes = centres[:, None] + np.array([(2 - width / 2, -10), (width / 2 - 2, 10)])
+    boxes = boxes_at(centres, width - 4, 20)
     texts = [
         (f"{sub('W', i)}  " if width > 72 else "") + f"{units}×{each - 1}"
         for i, (units, each) in enumerate(shapes, 1)
