@@ -18,6 +18,7 @@ from gui.tasks import Task
 from gui.window import Window
 
 USUAL_SIZE = QSize(1440, 860)
+LIBRARY_OBJECTS = 30_000
 PRELOAD_AFTER_MS = 1000
 
 
@@ -33,8 +34,16 @@ def configure(application: QApplication) -> None:
     # A collection on the worker could finalise Qt objects there, so only this thread collects.
     gc.disable()
     collector = QTimer(application, interval=1000)
-    collector.timeout.connect(lambda: gc.collect(1))
+    collector.timeout.connect(_collect_garbage)
     collector.start()
+
+
+def _collect_garbage() -> None:
+    """Only loading a library makes so many objects. They last, and scanning them drops frames."""
+    if gc.get_count()[0] > LIBRARY_OBJECTS:
+        gc.freeze()
+    else:
+        gc.collect(1)
 
 
 def open_window(path: Path | None) -> int:

@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +23,17 @@ from engine.data.media import text_data, text_of
 ROOT = Path(__file__).resolve().parents[2]
 SMALL, LARGE, HUGE = 700, 100_000, 1_000_000
 COMMAND_STEPS = 10
+# A child inherits its parent's peak memory, so a small process stands between.
+WATCH = """
+import subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+taken, peak = 1000 * (time.perf_counter() - began), 0
+if sys.platform != "win32":
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print([taken, peak / (2**20 if sys.platform == "darwin" else 2**10)])
+"""
 
 
 def sizes_for(algorithm):
@@ -62,16 +72,10 @@ def in_window(name, size):
 
 def child(arguments):
     """A process's output, milliseconds and, where the system tells, peak megabytes."""
-    began = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *arguments], cwd=ROOT, stdout=subprocess.PIPE
-    ) as process:
-        output, peak = process.stdout.read(), None
-        if hasattr(os, "wait4"):
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    assert process.returncode == 0, arguments
-    return output, 1000 * (time.perf_counter() - began), peak
+    command = [sys.executable, "-c", WATCH, sys.executable, *arguments]
+    output = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    *lines, figures = output.splitlines()
+    return b"".join(lines), *json.loads(figures)
 
 
 def on_command_line(algorithm, size, folder):
@@ -99,7 +103,7 @@ def row_for(algorithm, size, folder):
     notes = [f"{key} {median:.0f} (worst {worst:.0f})" for key, (median, worst) in frames.items()]
     notes += [f"{peak:,.0f} MB"] if peak else []
     if command := on_command_line(algorithm, size, folder):
-        notes.append(f"command {command[0] / 1000:.1f} s" + f", {command[1] or 0:,.0f} MB")
+        notes.append(f"command {command[0] / 1000:.1f} s" + f", {command[1]:,.0f} MB")
     return {
         "work": f"{algorithm.name}, " + (f"{size:,}" if size else "example"),
         "ours_ms": frames["play"][0],

@@ -91,7 +91,7 @@ def playing_rows(stage):
     rows = []
     for title, name, dataset, changes in cases:
         stage.load(name, dataset, changes)
-        gaps = stage.play()
+        gaps = stage.play(flat_out=not stage.window.controller.algorithm.constructive)
         rows.append(stage.row(f"Frame while playing {title}", gaps, 60))
     return rows
 
