@@ -142,6 +142,8 @@ QComboBox QAbstractItemView {{ border: 1px solid {faint}; selection-background-c
 QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {muted}; border-radius: 4px; }}
 QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
 QCheckBox::indicator:disabled {{ background: {faint}; border-color: {faint}; }}
+QProgressBar {{ background: {grid}; border: none; border-radius: 3px; text-align: center; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QSplitter::handle {{ background: transparent; }}
 """
 
