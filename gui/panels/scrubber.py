@@ -119,7 +119,8 @@ class Scrubber(QWidget):
         segments = joined(_thinned(pixels))
         past = segments[:, 1, 0] <= x + 0.5
         # Wide, smoothed strokes would take milliseconds on a curve that zigzags.
-        jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 8 * self._area.height()
+        climb = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum()
+        jagged = len(segments) > 100 and climb > 8 * self._area.height()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not jagged)
         painter.setPen(line_pen(theme.colour(ink, 0.45), 1.0))
         draw_segments(painter, segments[~past])

@@ -262,8 +262,8 @@ class Compare(Workspace):
         self, card: RunCard, edit: Callable[[Dataset, Columns], Dataset], gesture: int
     ) -> None:
         entry = card.entry
-        if entry is None:
-            return
+        if entry is None or entry.dataset.table.names != self.controller.dataset.table.names:
+            return  # the card has yet to show the present data
         shown = shown_columns(entry.dataset, entry.frame.task, entry.axes)
         if shown is None or entry.axes == "pca":
             self.show_notice(Notice(NO_COLUMNS, trouble=False))

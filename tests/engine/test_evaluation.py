@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from sklearn import dummy, metrics
 
-from engine.algorithms import MODULES
 from engine.comparing.sheet import scores_of
 from engine.data.catalogue import load_data
 from engine.data.generated import generate
@@ -26,14 +25,12 @@ from engine.saving.opening import open_experiment
 from engine.saving.snapshot import capture
 from engine.saving.writing import save_experiment
 from engine.scene.geometry import View
-from engine.scene.marks import Focus, Points
+from engine.scene.marks import Focus, Lines, Points
 from engine.session import Session
 from engine.timeline.checks import Checks
 from tests.support import dataset, run
 
-CLASSIFIERS = [
-    n for n in ("logistic-regression", "network", "k-nn", "decision-tree") if n in MODULES
-]
+CLASSIFIERS = ["logistic-regression", "network", "k-nn", "decision-tree"]
 ROOM = View(430, 330)
 
 
@@ -220,6 +217,13 @@ def test_a_shift_moves_fresh_points_sideways_only():
     moved = places(shifted(rows, plane, 2), plane) - places(rows, plane)
     assert np.allclose(moved, [2 * plane.xy[:, 0].std(), 0])
     assert not np.isin(places(rows, plane), plane.xy).any()
+
+
+def test_the_shift_curve_shows_large_errors_and_no_false_plateau():
+    scene = page(run("k-nn", load_data("moons")), "Fresh").page.scene
+    (curve,) = (m for m in scene.marks if isinstance(m, Lines) and m.ink == "accent")
+    heights = curve.xy[:, 0, 1]
+    assert len(heights) == 13 and np.count_nonzero(heights == heights.min()) == 1
 
 
 def test_a_flexible_model_trades_bias_for_variance():

@@ -9,7 +9,7 @@ from engine.evaluation.pages.page import Case, Page, Plot, message_page
 from engine.evaluation.scoring import Scored, at_most, scored
 from engine.explanation import Explanation, Worked
 from engine.scene.geometry import Rect
-from engine.scene.marks import CANVAS, Button, Curve, Dial, Focus, Key, Lines, Mark, Points, Scene
+from engine.scene.marks import CANVAS, Button, Dial, Focus, Key, Lines, Mark, Points, Scene
 from engine.scene.shapes import text_at
 
 MOST_SHIFT = 2.0  # standard deviations
@@ -35,16 +35,20 @@ def shift_page(case: Case) -> Page:
     if not np.isfinite([trained, now, *errors]).all():
         return message_page("The predictions are too large to draw.", "", view)
     # A polynomial's error soars outside the data, which must not flatten the rest.
-    top = 1.1 * max(now, trained, min(errors.max(), 8 * still or np.inf)) or 1.0
+    ceiling = 8 * still if rows.task == "regression" and still else np.inf
+    top = 1.1 * max(now, trained, min(errors.max(), ceiling)) or 1.0
     area = Rect(56, view.width - 20, view.height - 58, 28)
     plot = Plot(area, Rect(-MOST_SHIFT, MOST_SHIFT, 0, top))
-    curve = np.column_stack([np.append(SHIFTS, shift), np.append(errors, now).clip(max=top)])
+    curve = np.column_stack([np.append(SHIFTS, shift), np.append(errors, now)])
+    along = curve[curve[:, 0].argsort()]
+    pieces = np.stack([along[:-1], along[1:]], axis=1)
+    pieces = pieces[pieces[:, :, 1].max(axis=1) <= top]  # it ends where it leaves the plot
     level = np.array([[(-MOST_SHIFT, trained), (MOST_SHIFT, trained)]])
     y, room = view.height - 18, view.width - 175
     marks: list[Mark] = [
         *plot.frame("shift, in standard deviations", name),
         Lines(plot.pixels(level), "muted", 1.4, dashed=True),
-        Curve(plot.pixels(curve[curve[:, 0].argsort()]), "accent"),
+        Lines(plot.pixels(pieces), "accent", 2.0),
         Points(plot.pixels(curve[-1:]), "accent", 11.0, "circle"),
     ]
     if movable:
