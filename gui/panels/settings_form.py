@@ -74,6 +74,8 @@ class SettingsForm(QWidget):
             control.setVisible(control.ui.applies(settings, self._classes))
 
     def _build(self, settings: Settings) -> None:
+        for control in self.controls.values():
+            control.blockSignals(True)  # or a half-typed value is sent as its box disappears
         self._put_error_away()
         empty(self._main)
         empty(self._folded)

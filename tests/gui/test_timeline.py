@@ -136,3 +136,13 @@ def test_switching_algorithm_and_data_while_playing(app):
     app.keys("Space", settle=False)
     app.choose_data("circles")
     assert (app.frame.algorithm.name, app.frame.track.at, len(app.points)) == ("k-means", 0, 200)
+
+
+def test_a_half_typed_setting_goes_with_its_form(app):
+    form = app.train.side.form
+    app.click(form.controls["learning_rate"].box)
+    app.qtbot.keyClicks(form.controls["learning_rate"].box, "abc")
+    app.window.controller.choose_algorithm("k-means")
+    app.settle()
+    app.type_into(form.controls["k"].box, "none")
+    assert "cannot be none" in form.error.text() and form.error.isVisible()
