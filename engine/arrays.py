@@ -54,7 +54,8 @@ def footprint(value: object) -> dict[int, int]:
         return {id(owner): owner.nbytes}
     sizes: dict[int, int] = {}
     if is_dataclass(value) or isinstance(value, tuple):
-        for item in value if isinstance(value, tuple) else vars(value).values():
+        # A copy, because another thread may fill in a cached property meanwhile.
+        for item in value if isinstance(value, tuple) else tuple(vars(value).values()):
             if not isinstance(item, str | int | float):
                 sizes |= footprint(item)
     return sizes
