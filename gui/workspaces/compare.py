@@ -19,7 +19,7 @@ from engine.data.dataset import Dataset
 from engine.data.plane import Shown as Columns
 from engine.data.plane import shown_columns
 from engine.errors import Fix
-from engine.scene.marks import CANVAS
+from engine.scene.marks import CANVAS, Focus
 from engine.session import Frame, Session
 from engine.timeline.pace import PACES
 from gui.canvas.canvas import Tool
@@ -94,7 +94,7 @@ class Compare(Workspace):
         canvas.selected.connect(lambda focus: self.remote.set_for_all("focus", focus))
         canvas.pointed.connect(lambda xy: self._point_at(card, xy))
         canvas.changes_asked.connect(partial(self._change, letter))
-        canvas.dragged.connect(lambda *drag: self._act(letter, lambda run: run.drag(*drag)))
+        canvas.dragged.connect(partial(self._drag, card))
         canvas.added.connect(lambda xy, gesture: self._add_points(card, xy, gesture))
         canvas.moved.connect(
             lambda point, xy, gesture: self._edit_points(
@@ -230,6 +230,16 @@ class Compare(Workspace):
 
     def _act(self, letter: str, act: Callable[[Session], object], key: object = None) -> None:
         self.remote.alter(lambda comparison: comparison.change(letter, act), key)
+
+    def _drag(self, card: RunCard, handle: Focus, xy: tuple[float, float], gesture: int) -> None:
+        """The card may still show another algorithm, whose handles mean nothing to the run."""
+        drawn_by = card.entry and card.entry.frame.algorithm
+
+        def drag(run: Session) -> None:
+            if run.algorithm is drawn_by:
+                run.drag(handle, xy, gesture)
+
+        self._act(card.letter, drag)
 
     def _change(self, letter: str, changes: Mapping[str, Any], gesture: int = 0) -> None:
         key = ("compare", gesture) if gesture else None

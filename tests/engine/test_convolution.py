@@ -93,3 +93,10 @@ def test_bad_grids_are_refused(changes):
 
 def test_a_picture_with_rows_erased_is_refused():
     assert "every pixel" in str(Session("convolution", erase_points(HOUSE, np.array([1]))).problem)
+
+
+def test_a_dial_of_a_larger_kernel_changes_nothing():
+    session = Session("convolution", load_data("house"))
+    before = session.settings
+    session.drag(Focus("weight", (3, 0)), (5.0, 0.0))
+    assert session.settings == before

@@ -64,6 +64,8 @@ def react(moment: SlideMoment, handle: Focus, xy: tuple[float, float]) -> Mappin
     settings = moment.job.settings
     if handle.kind == "weight":
         kernel = np.array(settings.kernel, dtype=float)
+        if max(handle.key) >= len(kernel):  # the kernel has shrunk since the dial was drawn
+            return None
         kernel[handle.key] = np.clip(xy[0], -LARGEST_WEIGHT, LARGEST_WEIGHT)
         return {"kernel": kernel.tolist()}
     if handle.kind == "brush":
