@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from engine.algorithms import algorithm_named
@@ -9,7 +10,7 @@ from engine.algorithms.contract import AnyAlgorithm, Edit, Job, Moment, Notice
 from engine.arithmetic import counted
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset, Task
-from engine.data.plane import Axes, plane_of
+from engine.data.plane import Axes, Plane, plane_of
 from engine.errors import InputError
 from engine.evaluation.cover import TUNED, Cover
 from engine.evaluation.held_out import HeldOut, mentioning_held_out
@@ -21,6 +22,7 @@ from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
+from engine.timeline.checkpoints import Stop
 from engine.timeline.checks import Checks
 from engine.timeline.timeline import Timeline
 
@@ -60,6 +62,33 @@ class Frame:
     notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
 
 
+@dataclass(frozen=True, eq=False)
+class _Grip:
+    """Where a drag last was, and the run as it left it."""
+
+    gesture: int
+    xy: tuple[float, float]
+    stop: Stop
+    phase: int
+
+
+@dataclass(frozen=True, eq=False)
+class _Placing:
+    """What decides where the rows lie on the canvas."""
+
+    job: Job[Any]
+    axes: Axes
+    covered: bool
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        dataset = self.job.dataset
+        return HeldOut(dataset, plane_of(dataset, self.job.data, self.axes), self.covered)
+
+    def plane(self) -> Plane:
+        return self.held_out.plane
+
+
 class Session:
     """`dataset` always has the latest points, even while the timeline shows earlier ones."""
 
@@ -71,9 +100,9 @@ class Session:
         self.axes: Axes = None
         self.focus: Focus | None = None
         self.pointer: tuple[float, float] | None = None
-        self._last_drag: tuple[int | None, tuple[float, float]] | None = None
+        self._grip: _Grip | None = None
         self._views: Mapping[str, View] = {}
-        self._shown: tuple[Axes, HeldOut] | None = None
+        self._placing: _Placing | None = None
         self.cover = Cover()
         self._patience = 0
         self.choose(name, changes)
@@ -178,17 +207,28 @@ class Session:
         self._edit(self._settings, None, gesture)
 
     def drag(self, handle: Focus, xy: tuple[float, float], gesture: int | None = None) -> None:
-        """Pass on a drag of one of the algorithm's own marks."""
-        if self.running is None:
+        """Pass on a drag of one of the algorithm's own marks.
+
+        A gesture is made on a picture, which may be older than the model, and is ignored if the
+        present picture has no such handle.
+        """
+        if (timeline := self.running) is None:
             return
-        last, self._last_drag = self._last_drag, (gesture, xy)
-        before = last[1] if last and gesture and last[0] == gesture else None
-        change = self.algorithm.react(replace(self.moment(), dragged_from=before), handle, xy)
+        moment = self.moment()
+        grip = self._grip if self._grip and self._grip.gesture == gesture else None
+        undisturbed = grip and (grip.stop, grip.phase) == (timeline.stop, timeline.phase)
+        if gesture and self._views and not undisturbed:
+            scenes = self._scenes(moment, self._views).values()
+            if not any(scene.has_handle(handle) for scene in scenes):
+                return
+        change = self.algorithm.react(replace(moment, dragged_from=grip and grip.xy), handle, xy)
         if isinstance(change, Edit):
             self._settings = self.settings
             self._edit(self._settings, change, gesture)
         elif change:
             self.change(change, gesture)
+        if gesture and self.timeline:
+            self._grip = _Grip(gesture, xy, self.timeline.stop, self.timeline.phase)
 
     def _edit(self, settings: Settings, edit: Edit | None, gesture: int | None) -> None:
         if self.timeline is None:
@@ -205,7 +245,7 @@ class Session:
         if timeline is None:
             raise self.problem or RuntimeError("there is no run")
         job = replace(timeline.stop.job, settings=self.settings)
-        state, plane = timeline.stop.state, self._held_out(job).plane
+        state, plane = timeline.stop.state, self._placed(job).plane
         phases, phase = timeline.phases, timeline.phase
         return Moment(job, state, phases, phase, plane, self.focus, self._views, self.pointer)
 
@@ -217,15 +257,17 @@ class Session:
         moment = self.moment()
         return replace(moment, state=self.timeline.shown.state) if self.timeline else moment
 
-    def _held_out(self, job: Job[Any]) -> HeldOut:
-        covered = self.cover.look(job.dataset) is None
-        if self._shown:
-            axes, held = self._shown
-            if axes == self.axes and held.plane.data is job.data and held.covered == covered:
-                return held
-        held = HeldOut(job.dataset, plane_of(job.dataset, job.data, self.axes), covered)
-        self._shown = self.axes, held
-        return held
+    def _placed(self, job: Job[Any]) -> _Placing:
+        old, covered = self._placing, self.cover.look(job.dataset) is None
+        if old and (old.job.data, old.axes, old.covered) == (job.data, self.axes, covered):
+            return old
+        self._placing = _Placing(job, self.axes, covered)
+        return self._placing
+
+    def _scenes(self, moment: Moment[Any, Any], views: Mapping[str, View]) -> dict[str, Scene]:
+        algorithm = self.algorithm
+        keys = [panel.key for panel in (CANVAS, *algorithm.panels) if panel.key in views]
+        return {key: algorithm.draw(key, moment, views[key]) for key in keys}
 
     def frame(self, views: Mapping[str, View], *, explained: bool = True) -> Frame:
         """The explanation, and a scene for each of the algorithm's panels that has a view."""
@@ -240,10 +282,10 @@ class Session:
             )
         self._views = views
         moment = self.moment()
-        keys = [panel.key for panel in (CANVAS, *algorithm.panels) if panel.key in views]
-        scenes = {key: algorithm.draw(key, moment, views[key]) for key in keys}
+        scenes = self._scenes(moment, views)
         if CANVAS.key in scenes and algorithm.canvas == CANVAS:
-            scenes[CANVAS.key] = self._held_out(moment.job).added_to(scenes[CANVAS.key], self.focus)
+            held_out = self._placed(moment.job).held_out
+            scenes[CANVAS.key] = held_out.added_to(scenes[CANVAS.key], self.focus)
         tuned = self.cover.watch(algorithm.name, moment.job, timeline.shown.place)
         explanation = algorithm.explain(moment) if explained else Explanation(algorithm.summary)
         if algorithm.canvas == CANVAS:
@@ -313,9 +355,9 @@ def _track(timeline: Timeline) -> Track:
 
 
 def _notes(moment: Moment[Any, Any], timeline: Timeline, canvas: Scene | None) -> tuple[str, ...]:
-    data, plane, notes = moment.job.data, moment.plane, []
     if timeline.algorithm.canvas != CANVAS:
         return ()
+    data, plane, notes = moment.job.data, moment.plane, []
     if any(event.patch for event in timeline.events[timeline.stop.segment :]):
         notes.append("These are the points as they were then; your later edits lie ahead.")
     if plane.hidden and (canvas is None or canvas.axes == plane.axes):

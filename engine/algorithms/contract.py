@@ -5,7 +5,7 @@ samples), and the engine computes a part at a time. A part is shown in phases (p
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -63,7 +63,7 @@ class Moment(Generic[S, T]):
     state: T
     phases: tuple[str, ...]
     phase: int
-    plane: Plane
+    find_plane: Callable[[], Plane]  # only when asked: for images it is a decomposition
     focus: Focus | None = None
     views: Mapping[str, View] = field(default_factory=dict)  # of the panels last drawn
     pointer: tuple[float, float] | None = None  # over the canvas, if the algorithm follows it
@@ -72,6 +72,10 @@ class Moment(Generic[S, T]):
     @property
     def name(self) -> str:
         return self.phases[self.phase]
+
+    @property
+    def plane(self) -> Plane:
+        return self.find_plane()
 
     @property
     def canvas(self) -> View:

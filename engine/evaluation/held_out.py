@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 
 from engine.algorithms.contract import Moment
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.plane import Plane, framing
-from engine.data.prepare import Data
 from engine.explanation import Explanation
-from engine.scene.canvas import spotlight
-from engine.scene.marks import Focus, Ink, Key, Mark, Points, Scene
-
-
-def inks_of(rows: Data) -> Ink | Ints:
-    return rows.styles[rows.labels] if rows.task == "classification" else "muted"
+from engine.scene.canvas import inks_of, spotlight
+from engine.scene.marks import Focus, Key, Mark, Points, Scene
 
 
 def mentioning_held_out(explanation: Explanation, moment: Moment[Any, Any]) -> Explanation:
@@ -33,7 +28,7 @@ class HeldOut:
     """Validation points are hollow and test points are crosses, with no class while covered."""
 
     def __init__(self, dataset: Dataset, plane: Plane, covered: bool) -> None:
-        data, self.covered = plane.data, covered
+        data = plane.data
         self._marks: list[Points] = []
         self._legend: list[Key] = []
         # A handful of markers would be drawn large, and outweigh the training points.

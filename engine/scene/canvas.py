@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import DRAWING_AREA, Axes, Plane, column_axes, framing, shown_columns
+from engine.data.prepare import Data
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scene
 
@@ -32,6 +33,14 @@ def canvas_window(plane: Plane, view: View) -> Rect:
     return view.fit(plane.bounds, plane.aspect)
 
 
+def inks_of(rows: Data) -> Ink | Ints:
+    """The look of each row's class, or one look for all if there are no classes."""
+    if rows.task != "classification":
+        return "muted"
+    in_order = np.array_equal(rows.styles, np.arange(len(rows.styles)))
+    return rows.labels if in_order else rows.styles[rows.labels]  # no pass over a million rows
+
+
 def data_points(
     plane: Plane,
     ink: Ink | Ints | None = None,
@@ -39,10 +48,8 @@ def data_points(
     size: float | Floats | None = None,
 ) -> Points:
     """The training rows, which the canvas tools act on. They take their class's look by default."""
-    data = plane.data
-    if ink is None:
-        ink = data.styles[data.labels] if data.task == "classification" else "muted"
-    return Points(plane.xy, ink, size, ringed=ringed, pick="point", keys=data.ids)
+    ink = inks_of(plane.data) if ink is None else ink
+    return Points(plane.xy, ink, size, ringed=ringed, pick="point", keys=plane.data.ids)
 
 
 def spotlight(xy: Floats, ink: Ink = "accent") -> Points:

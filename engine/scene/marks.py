@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.scene.geometry import Axis, Rect
 
@@ -185,6 +187,19 @@ class Scene:
     facts: Sequence[tuple[str, str]] = ()  # live figures, such as ("loss", "0.213")
     click: str | None = None  # a press or drag on the background goes to `react` as Focus(click)
     rough: bool = False  # drawn coarsely for speed; it is asked for again with a `fine` view
+
+    def has_handle(self, handle: Focus) -> bool:
+        """Whether a drag in this picture could send this focus to `react`."""
+        return handle == Focus(self.click or "") or any(_is_handle(m, handle) for m in self.marks)
+
+
+def _is_handle(mark: Mark, handle: Focus) -> bool:
+    if isinstance(mark, Dial):
+        return mark.focus == handle
+    if isinstance(mark, Button | Image) or not mark.drag or mark.pick != handle.kind:
+        return False
+    keys = np.arange(len(mark.xy)) if mark.keys is None else mark.keys
+    return list(handle.key) in np.column_stack([keys]).tolist()
 
 
 @dataclass(frozen=True)

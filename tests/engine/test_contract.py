@@ -200,6 +200,23 @@ def live_edits(session):
         yield
 
 
+def test_a_gesture_moves_only_handles_that_the_picture_has(name, monkeypatch):
+    session, heard = Session(name, example(name)), []
+    monkeypatch.setattr(type(session.algorithm), "react", lambda *given: heard.append(given[2]))
+    for _ in range(2):
+        frame = frame_of(session)
+        handles = pickable(frame, lambda mark: mark.drag)[:3]
+        for handle in handles:
+            session.focus = handle  # as a press leaves it
+            session.drag(handle, (0.4, 0.6), gesture=len(heard) + 1)
+            assert heard[-1] is handle
+            session.drag(Focus(handle.kind, (10**6,)), (0.4, 0.6), gesture=-1)
+            assert heard[-1] is handle
+        session.drag(Focus("gone"), (0.4, 0.6), gesture=-1)
+        assert Focus("gone") not in heard
+        session.timeline.forward(3)
+
+
 def test_it_is_fully_declared(name):
     algorithm = algorithm_named(name)
     assert algorithm.name == name and algorithm.example in data_names()
