@@ -51,6 +51,7 @@ class Controller(QObject):
         self._shown: tuple[object, Snapshot | None] = None, None
         self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))
         self._drawn_by: tuple[object, int] = None, 0  # and the gesture at which that began
+        self._asked_data = self._drawn_data = self.dataset
         self.conductor.replied.connect(self._note_reply)
         self.tell = self.conductor.tell
         self.document.changed.connect(self._data_changed)
@@ -69,6 +70,7 @@ class Controller(QObject):
     def _watching(self, make: Callable[[list[Intent]], Request], intents: list[Intent]) -> Request:
         """Take a snapshot with each frame, so that autosave never has to interrupt play."""
         request, experiment = make(intents), self._experiment
+        self._asked_data = self.dataset
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
             self._shown = experiment, capture(session, playback.pace)
@@ -98,6 +100,7 @@ class Controller(QObject):
     def link(self, view: SceneView) -> None:
         """Have a view's selections, drags and buttons go to the algorithm."""
         view.view_changed.connect(self.conductor.refresh)
+        view.behind = lambda: self._drawn_data is not self.dataset and not self.conductor.idle
 
         def if_current(slot: Callable[..., None]) -> Callable[..., None]:
             # A picture of the algorithm before stays up for a moment, and a drag may outlast it.
@@ -113,6 +116,7 @@ class Controller(QObject):
         view.changes_asked.connect(if_current(self.change_settings))
 
     def _note_reply(self, reply: Reply) -> None:
+        self._drawn_data = self._asked_data
         if reply.report and reply.report.frame.algorithm is not self._drawn_by[0]:
             self._drawn_by = reply.report.frame.algorithm, next(gestures)
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.arrays import Floats
 
+ABREAST = 1024
+
 
 @dataclass(frozen=True)
 class Rect:
@@ -21,7 +23,7 @@ class Rect:
         """The points' bounding box plus a share of its size. It never has zero width or height."""
         if not len(xy):
             return cls(-1.0, 1.0, -1.0, 1.0)
-        edges = []
+        edges, xy = [], _extremes(xy)
         for side in (0, 1):
             low, high = float(xy[:, side].min()), float(xy[:, side].max())
             flat = high - low <= 1e-13 * abs(high)
@@ -57,6 +59,16 @@ class Rect:
         xs, ys = self.cells(columns, rows)
         xy[:, :, 0], xy[:, :, 1] = xs, ys[:, None]
         return xy.reshape(-1, 2)
+
+
+def _extremes(xy: Floats) -> Floats:
+    """Fewer points with the same bounding box. NumPy reduces long rows far faster than pairs."""
+    whole = len(xy) // ABREAST * ABREAST
+    if not whole:
+        return xy
+    rows = xy[:whole].reshape(whole // ABREAST, -1)
+    ends = np.stack([rows.min(axis=0), rows.max(axis=0)]).reshape(2 * ABREAST, -1)
+    return np.concatenate([ends, xy[whole:]])
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from engine.quiz.question import GUESS
-from engine.scene.marks import CANVAS, Points
+from engine.scene.marks import CANVAS, Points, Scene
 from gui import theme
+from gui.canvas.carrier import Carrier
 from gui.views.painter import line_pen
 from gui.views.picking import Hit, distances
 from gui.views.scene_view import Drag, SceneView
@@ -35,6 +36,12 @@ class Canvas(SceneView):
         self.tool: Tool = "point"
         self._pointer: QPointF | None = None
         self._scatter = np.random.default_rng()
+        self._carrier = Carrier(self)
+        self._carrier.moved.connect(self.moved)
+
+    def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
+        super().show_scene(scene, glide_ms)
+        self._carrier.picture_came()
 
     @property
     def _editing(self) -> bool:
@@ -80,9 +87,8 @@ class Canvas(SceneView):
         return x, y
 
     def _mover(self, point: int) -> Drag:
-        return lambda pixel: self.moved.emit(
-            point, self._tidy(self.mapping.place(pixel)), self.gesture
-        )
+        self._carrier.pick_up(point)
+        return lambda pixel: self._carrier.move(self._tidy(self.mapping.place(pixel)))
 
     def _stroke(self, start: QPointF, act: Callable[[list[QPointF]], None]) -> Drag:
         """Act at the press, and then at even spacing along the pointer's path."""
@@ -133,12 +139,17 @@ class Canvas(SceneView):
             self.update()
         super().pointer_moved(pixel, held=held)
 
+    def pointer_up(self) -> None:
+        self._carrier.send()
+        super().pointer_up()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.pointed.emit(None)
         self.update()
 
     def paint_over(self, painter: QPainter) -> None:
+        self._carrier.paint(painter)
         spraying = self._editing and self.tool in RADIUS
         if spraying and self._pointer and self.mapping.area.contains(self._pointer):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

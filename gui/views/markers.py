@@ -10,11 +10,13 @@ from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, Q
 from engine.arrays import Floats, Ints
 from engine.scene.marks import Ink, Points, Shape
 from gui import theme
+from gui.views.crowd import Crowd
 from gui.views.images import indexed
 from gui.views.mapping import Mapping, as_qt
 
 MOST_SHAPES = 2500
 MOST_VECTORS = 5000  # in an exported drawing
+MOST_CROWDS = 4  # training, validation and test points, and one of an algorithm's own
 SHAPE_NAMES = (
     *("circle", "triangle", "square", "diamond", "wedge", "plus", "pentagon", "cross", "star"),
 )
@@ -112,20 +114,20 @@ def stamp(painter: QPainter, pixels: Floats, shape: Shape, ink: Ink, size: float
 
 
 class PointPainter:
-    """Remembers where a crowd of points falls, since usually only their colours change."""
+    """Remembers where crowds of points fall, since usually only their colours change."""
 
     def __init__(self) -> None:
-        self._placed: tuple[Floats, Mapping, Ints] | None = None
+        self._crowds: list[Crowd] = []
 
     def paint(self, painter: QPainter, mark: Points, mapping: Mapping) -> None:
         count = len(mark.xy)
         shown: slice | Ints = slice(None)
         if count > MOST_SHAPES:
-            cells = self._cells(mark.xy, mapping)
-            if np.count_nonzero(cells) > (MOST_VECTORS if is_vector(painter) else MOST_SHAPES):
-                self._paint_crowd(painter, mark, mapping, cells)
+            crowd = self._crowd(mark.xy, mapping)
+            if crowd.inside > (MOST_VECTORS if is_vector(painter) else MOST_SHAPES):
+                _paint_crowd(painter, mark.ink, crowd)
                 return
-            shown = np.flatnonzero(cells)
+            shown = np.flatnonzero(crowd.cells)
         pixels = mapping.pixels(mark.xy[shown])
         visible = mapping.within(pixels, 30)
         pixels = pixels[visible]
@@ -144,37 +146,24 @@ class PointPainter:
             ringed = pixels[mark.ringed[shown][visible]]
             stamp(painter, ringed, "ring", "text", min(20, int(sizes.max()) + 6))
 
-    def _cells(self, xy: Floats, mapping: Mapping) -> Ints:
-        """One more than each point's pixel number within the area, or 0 if it is outside."""
-        if not self._placed or self._placed[0] is not xy or self._placed[1] != mapping:
-            blocks = np.array_split(xy, 1 + len(xy) // 16_000)  # each stays in the cache
-            self._placed = xy, mapping, np.concatenate([_cells_of(b, mapping) for b in blocks])
-        return self._placed[2]
-
-    @staticmethod
-    def _paint_crowd(painter: QPainter, mark: Points, mapping: Mapping, cells: Ints) -> None:
-        width, height = int(mapping.area.width()), int(mapping.area.height())
-        inks: list[Ink] = (
-            list(range(-1, COLOURS)) if isinstance(mark.ink, np.ndarray) else [mark.ink]
-        )
-        flat = np.zeros(width * height + 1, dtype=np.uint8)
-        flat[cells] = _style_codes(mark.ink) + 1 if isinstance(mark.ink, np.ndarray) else 1
-        codes = flat[1:].reshape(height, width)
-        # Grow each dot into its empty neighbours, as far as the crowding allows.
-        for grow in range(3 if len(cells) < 8000 else 2 if len(cells) < 30_000 else 1):
-            near, far = (slice(1, None), slice(-1))[:: 1 if grow % 2 else -1]
-            codes[near] += codes[far] * (codes[near] == 0)
-            codes[:, near] += codes[:, far] * (codes[:, near] == 0)
-        table = [0] + [theme.colour(ink, 0.85).rgba() for ink in inks]
-        painter.drawImage(QRectF(mapping.area), indexed(codes, table))
+    def _crowd(self, xy: Floats, mapping: Mapping) -> Crowd:
+        known = [crowd for crowd in self._crowds if crowd.mapping == mapping]
+        alike = [crowd for crowd in known if crowd.xy.shape == xy.shape]
+        if same := [crowd for crowd in alike if crowd.xy is xy]:
+            return same[0]
+        crowd = alike[-1].moved_to(xy) if alike else Crowd.of(xy, mapping)
+        self._crowds = [*known, crowd][-MOST_CROWDS:]
+        return crowd
 
 
-def _cells_of(xy: Floats, mapping: Mapping) -> Ints:
-    area, pixels = mapping.area, mapping.pixels(xy)
-    width, height = int(area.width()), int(area.height())
-    x, y = np.floor(pixels[:, 0] - area.left()), np.floor(pixels[:, 1] - area.top())
-    inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    return np.where(inside, y * width + x + 1, 0).astype(np.int64)
+def _paint_crowd(painter: QPainter, ink: Ink | Ints, crowd: Crowd) -> None:
+    if isinstance(ink, np.ndarray):
+        inks: list[Ink] = list(range(-1, COLOURS))
+        codes = crowd.picture(_style_codes(ink[crowd.on_top]) + 1)
+    else:
+        inks, codes = [ink], crowd.picture(1)
+    table = [0] + [theme.colour(each, 0.85).rgba() for each in inks]
+    painter.drawImage(QRectF(crowd.mapping.area), indexed(codes, table))
 
 
 def _style_codes(classes: Ints) -> Ints:

@@ -55,6 +55,7 @@ class SceneView(PointerWidget):
         self._on_drag: Drag | None = None
         self._on_click: Callable[[], object] | None = None
         self.gesture = 0
+        self.behind: Callable[[], bool] = lambda: False  # whether an edit has yet to be drawn
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(panel.title)
         self.setMinimumSize(240, 160)
