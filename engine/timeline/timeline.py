@@ -318,9 +318,9 @@ class Timeline:
         except DivergedError as error:
             after = self._advance(stop, error.good) if error.good else stop
             self._diverged.add(after.place)
-        seconds = perf_counter() - began
-        if count == chunk or seconds > room:  # a chunk grows at most fourfold
-            self._speeds[stop.segment] = count / max(seconds, room / 4, 1e-6)
+        seconds, done = perf_counter() - began, after.tick - stop.tick
+        if done == chunk or seconds > room:  # a chunk grows at most fourfold
+            self._speeds[stop.segment] = done / max(seconds, room / 4, 1e-6)
         if after.place > self.frontier:
             self._check(after.state, after.job)
             self.frontier = after.place

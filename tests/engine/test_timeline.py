@@ -315,3 +315,19 @@ def test_paces_rise_and_are_put_in_words():
         assert speeds == sorted(speeds)
     words = [PACES[i].describe("epoch", "batch", 25) for i in (0, 4, 7, -1)]
     assert words == ["0.25 phases/s", "4 batches/s", "10 epochs/s", "flat out"]
+
+
+def test_replaying_a_short_run_again_and_again_asks_for_no_more_work_each_time():
+    asked = []
+
+    class Watched(Tally):
+        def advance(self, state, job, count):
+            asked.append(count)
+            return super().advance(state, job, count)
+
+    timeline = timeline_of(Watched(), goal=30)
+    for _ in range(30):
+        timeline.go(0, 0)
+        timeline.forward(math.inf)
+    assert timeline.stop.tick == 30
+    assert max(asked) <= 4 * 30  # some algorithms set aside memory for all that is asked
