@@ -5,7 +5,7 @@ from time import perf_counter, thread_time
 
 from engine.data.generated import generate
 from engine.timeline.pace import PACES
-from tests.benchmarks.stage import Stage
+from tests.benchmarks.stage import Stage, gaps_between
 
 SECONDS = 2.0
 CASES = (  # the algorithm, a starting point with four runs, and the speed's notch
@@ -41,13 +41,13 @@ def play(stage, name, start, pace):
     worker, gui = worker_seconds(stage), thread_time()
     painted.clear()
     stage.rest(SECONDS)
-    stage.painted = list(painted.values())
+    gaps = gaps_between(painted.values())
     worker, gui = worker_seconds(stage) - worker, thread_time() - gui
     window.commands["start"].trigger()
     stage.settle()
     speed = "flat out" if pace == len(PACES) - 1 else f"{PACES[pace].steps:g} steps a second"
-    row = stage.row(f"Four runs on 1,000 points: {name}, by {start}, {speed}", stage.gaps(), 60)
-    each = 1000 / len(stage.painted)
+    row = stage.row(f"Four runs on 1,000 points: {name}, by {start}, {speed}", gaps, 60)
+    each = 1000 / (len(gaps) + 1)
     row["note"] += f"; {worker * each:.1f} ms on the worker, {gui * each:.1f} ms on the GUI thread"
     return row
 

@@ -65,6 +65,7 @@ def in_window(name, size):
         gaps = {
             "play": stage.play(1.5, flat_out=False),
             "scrub": stage.scrub(),
+            "refit": stage.refit(),
             "drag": stage.drag(),
         }
     return {key: (statistics.median(ms), max(ms)) for key, ms in gaps.items() if ms}

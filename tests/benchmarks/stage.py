@@ -1,6 +1,7 @@
 """A real 1280 × 800 window for benchmarks, which notes when each new frame has been painted."""
 
 import statistics
+from itertools import pairwise
 from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
@@ -13,13 +14,19 @@ from gui.app import configure
 from gui.window import Window
 
 
+def gaps_between(times):
+    return [1000 * (after - before) for before, after in pairwise(times)]
+
+
 class Stage:
-    def __enter__(self):
+    def __init__(self):
         self.application = QApplication.instance() or QApplication([])
         configure(self.application)
+
+    def __enter__(self):
         self.window = window = Window()
-        self.painted, self._shown = [], None
-        window.canvas.paint_over = self._note
+        self.painted, self.repainted, self._shown = [], [], None
+        self._paint_over, window.canvas.paint_over = window.canvas.paint_over, self._note
         window.resize(1280, 800)
         window.show()
         self.wait(lambda: window.frame)
@@ -31,6 +38,8 @@ class Stage:
         self.window.hide()
 
     def _note(self, painter):
+        self._paint_over(painter)
+        self.repainted.append(perf_counter())
         if self.window.canvas.scene is not self._shown:
             self._shown = self.window.canvas.scene
             self.painted.append(perf_counter())
@@ -81,7 +90,7 @@ class Stage:
             if window.conductor.idle:
                 play()
             self.rest(0.002)
-        gaps = self.gaps()
+        gaps = gaps_between(self.painted)
         window.commands["start"].trigger()
         self.settle()
         return gaps
@@ -93,14 +102,38 @@ class Stage:
         return self._follow(scrubber, [QPoint(round(x), 40) for x in xs])
 
     def drag(self):
-        """The same while a point is dragged, where the canvas has points."""
+        """Milliseconds between frames while a point is dragged by a mouse that reports every 8."""
+        canvas, start = self.window.canvas, self._point()
+        if start is None:
+            return []
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
+        self.settle()
+        path = [start + QPoint(5 + i, i // 3) for i in range(120)]
+        mouse = QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer)
+        mouse.timeout.connect(lambda: path and QTest.mouseMove(canvas, path.pop()))
+        mouse.start()
+        self.repainted.clear()
+        self.wait(lambda: not path)
+        times = gaps_between(self.repainted)
+        QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=start)
+        self.settle()
+        return times
+
+    def refit(self):
+        """Milliseconds from each move of a point until the model that it gives is painted."""
+        start = self._point()
+        if start is None:
+            return []
+        return self._follow(self.window.canvas, [start + QPoint(5 * i, 2 * i) for i in range(21)])
+
+    def _point(self):
+        """The pixel of a point, with the tool to move it; None if the canvas has no points."""
         canvas = self.window.canvas
         points = [mark for mark in canvas.scene.marks if mark.pick == "point"]
         if not points or canvas.scene.click or not self.window.controller.has_points:
-            return []
-        x, y = canvas.mapping.pixels(points[0].xy[0]).round().astype(int).tolist()
+            return None
         self.window.commands["move"].trigger()
-        return self._follow(canvas, [QPoint(x + 5 * i, y + 2 * i) for i in range(21)])
+        return QPoint(*canvas.mapping.pixels(points[0].xy[0]).round().astype(int).tolist())
 
     def _follow(self, widget, path, seconds=3.0):
         QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=path[0])
@@ -118,9 +151,6 @@ class Stage:
         QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=path[-1])
         self.settle()
         return times
-
-    def gaps(self):
-        return [1000 * (b - a) for a, b in zip(self.painted, self.painted[1:], strict=False)]
 
     @staticmethod
     def row(work, gaps, rate):
