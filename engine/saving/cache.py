@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
-from engine.algorithms.contract import Job
+from engine.algorithms.contract import Job, State
 from engine.data.dataset import Dataset
 from engine.jobs import make_job
 from engine.saving.archive import Archive, Members, as_json, size_of
 from engine.saving.tables import require
 from engine.saving.values import Packer, Surroundings, arrays_within, unpack
+from engine.saving.vetting import specimens_from, vet
 from engine.timeline.checkpoints import Stop
 from engine.timeline.events import Event, Segment
 from engine.timeline.record import Record
@@ -41,14 +42,15 @@ def open_cache(
     cache, first = archive.json(STATES), timeline.first
     segments = tuple(Segment(*numbers) for numbers in cache["segments"])
     require([segment.tick for segment in segments] == [0, *(event.tick for event in events)])
-    jobs = _jobs(timeline, events, {segment for segment, _, _ in cache["stops"]})
+    samples = _samples(timeline, events, {segment for segment, _, _ in cache["stops"]})
     stops = {first.place: first}
-    for segment, tick, packed in cache["stops"]:
-        job = jobs[segment]
+    for index, tick, packed in cache["stops"]:
+        segment, (job, specimens) = segments[index], samples[index]
         state = unpack(packed, archive.array, _surroundings(first, job))
-        require(type(state) is type(first.state))
-        require(segments[segment].parts == timeline.algorithm.parts(job))
-        stops[segment, tick] = Stop(segment, tick, job, state)
+        vet(state, specimens, len(job.data))
+        require(state.part < segment.parts == timeline.algorithm.parts(job))
+        require(segment.tick_of(state.step) + state.part == tick)
+        stops[index, tick] = Stop(index, tick, job, state)
     return segments, stops
 
 
@@ -60,14 +62,21 @@ def edited(dataset: Dataset, events: Sequence[Event]) -> Iterator[Dataset]:
         yield dataset
 
 
-def _jobs(timeline: Timeline, events: Sequence[Event], wanted: set[int]) -> Mapping[int, Job[Any]]:
-    job = timeline.first.job
-    jobs = {0: job}
+def _samples(
+    timeline: Timeline, events: Sequence[Event], wanted: set[int]
+) -> Mapping[int, tuple[Job[Any], list[State]]]:
+    """Each wanted segment's job and specimens. Making them also loads the classes of the trace."""
+    algorithm, job, state = timeline.algorithm, timeline.first.job, timeline.first.state
+    samples = {0: (job, specimens_from(algorithm, state, job))}
     for index, dataset in enumerate(edited(job.dataset, events), 1):
         if index in wanted:
-            settings = events[index - 1].settings
-            job = jobs[index] = make_job(timeline.algorithm, dataset, settings, job.seed, like=job)
-    return jobs
+            old, settings = job, events[index - 1].settings
+            job = make_job(algorithm, dataset, settings, old.seed, like=old)
+            state = algorithm.adapt(state, old, job)
+            if state is None:
+                raise ValueError("an edit no longer applies")
+            samples[index] = job, specimens_from(algorithm, state, job)
+    return samples
 
 
 def _surroundings(first: Stop, job: Job[Any]) -> Surroundings:

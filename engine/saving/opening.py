@@ -130,7 +130,6 @@ def _resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequenc
     if STATES not in archive or not archive.sealed:
         return False
     with suppress(Exception):  # whatever is wrong with a cache, the recipe still serves
-        timeline.forward(1)  # which loads the modules that define the trace
         segments, stops = open_cache(archive, timeline, events)
         record = Record(
             timeline.first,

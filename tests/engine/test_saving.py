@@ -20,6 +20,7 @@ from engine.data.table import Column, Table
 from engine.saving.opening import BEGUN_AGAIN, DIFFERS, open_experiment
 from engine.saving.recipe import Screen
 from engine.saving.values import Packer, unpack
+from engine.saving.vetting import SPECIMEN_PARTS
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus
 from engine.session import Session
@@ -113,7 +114,7 @@ def test_a_long_run_opens_and_rewinds_without_a_long_replay(path, monkeypatch):
     advance = algorithm.advance
     monkeypatch.setattr(algorithm, "advance", lambda *a: counts.append(a[2]) or advance(*a))
     again = open_experiment(path).session
-    assert result(again) == result(session) and sum(counts) == 1
+    assert result(again) == result(session) and sum(counts) == SPECIMEN_PARTS
     again.timeline.seek(420)
     assert again.timeline.steps == 420 and sum(counts) < 60
 
