@@ -9,8 +9,8 @@ from engine.algorithms import algorithm_named
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.commands.output import Report, aligned, as_typed, worded
-from engine.data.prepare import Data
 from engine.evaluation.folds import mean_and_spread
+from engine.evaluation.outputs import input_scaling, predictions
 from engine.evaluation.scoring import score_parts
 from engine.session import Session
 
@@ -39,7 +39,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
             "features": list(data.names),
             "targets": list(data.target_names),
             "classes": list((data.validation or data.test or data).classes),
-            "scaling": data.scale.method,
+            "scaling": input_scaling(state, data),
         },
         "step": algorithm.step_name_for(job.settings),
         "steps": state.step,
@@ -52,17 +52,6 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
     }
 
 
-def predictions(data: Data, outputs: Floats) -> list[Any]:
-    """For each row: a number, a list of numbers, a class's name or a cluster's number."""
-    if data.task == "regression":
-        values = outputs.astype(object)
-        values[~np.isfinite(outputs)] = None
-        return list((values[:, 0] if values.shape[1] == 1 else values).tolist())
-    names: Sequence[object] = data.classes or range(outputs.shape[1])
-    winners = zip(outputs.argmax(axis=1), np.isnan(outputs.max(axis=1)), strict=True)
-    return [None if lost else names[winner] for winner, lost in winners]
-
-
 def outcome_lines(report: Report) -> Iterator[str]:
     algorithm, data = algorithm_named(report["algorithm"]), report["data"]
     left_out = f" ({data['left_out']:,} without a target left out)" if data["left_out"] else ""
@@ -70,8 +59,9 @@ def outcome_lines(report: Report) -> Iterator[str]:
     source = f" on {data['name']}{size}{left_out}"
     yield algorithm.title + (source if algorithm.reads else "")
     facts = [(key, _cut(data[key])) for key in ("features", "targets", "classes") if data[key]]
-    settings = report["settings"] | {"scaling": data["scaling"]}
-    facts.append(("settings", " ".join(_assignments(settings))))
+    facts.append(("settings", " ".join(_assignments(report["settings"]))))
+    if data["features"]:
+        facts.append(("scaling", data["scaling"]))
     yield from aligned(facts)
 
     status = "still running" if report["status"] == "running" else report["status"]

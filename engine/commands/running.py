@@ -1,16 +1,16 @@
 """`chalkstep run`: set an experiment up, take its steps and report on it."""
 
-import json
 import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.arrays import Floats
+from engine.commands.assignments import changes_in
 from engine.commands.columns import with_roles
 from engine.commands.explaining import explained, explanation_lines
 from engine.commands.outcome import outcome, outcome_lines
@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         type=_assignment,
         metavar="KEY=VALUE",
-        help="change a setting; repeatable. VALUE is JSON or a bare word",
+        help="change a setting; repeatable. VALUE is JSON, a bare word or a list such as 4,2",
     )
     add("--steps", type=whole_number, metavar="N", help="take N more steps, not run to the end")
     add("--seed", type=whole_number, metavar="S", help="for the algorithm's random choices")
@@ -108,7 +108,7 @@ def lines(report: Report) -> Iterator[str]:
 def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
     """The experiment at its start, and remarks on how the data was taken."""
     algorithm = algorithm_named(options.algorithm)
-    changes = dict(options.set)
+    changes = changes_in(options.set, algorithm.settings)
     settings = algorithm.settings.checked(changes)
     with progress("Reading", not options.json) as report:
         source = algorithm.example if options.data is None else options.data
@@ -149,7 +149,7 @@ def _reopen(options: Namespace) -> "Opened":
     session = opened.session
     if options.seed not in (None, session.seed):
         session.reset(options.seed)
-    session.change(dict(options.set))
+    session.change(changes_in(options.set, session.algorithm.settings))
     return opened
 
 
@@ -218,11 +218,8 @@ def _destination(text: str) -> Path:
     return path
 
 
-def _assignment(text: str) -> tuple[str, Any]:
+def _assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"“{text}” is not of the form KEY=VALUE")
-    try:
-        return key.strip(), json.loads(value)
-    except (ValueError, RecursionError):
-        return key.strip(), value.strip()
+    return key.strip(), value.strip()

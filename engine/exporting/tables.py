@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.commands.outcome import predictions
 from engine.data.new_rows import features_of
 from engine.data.table import Column
 from engine.errors import InputError, Progress
+from engine.evaluation.outputs import predictions
 from engine.exporting.pictures import track_of
 from engine.session import Session
 

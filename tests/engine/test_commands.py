@@ -326,3 +326,29 @@ def test_a_bad_split_gets_one_line(words, capsys):
 def test_a_grid_world_names_no_data_and_calls_a_wall_a_wall(report, printed):
     assert report("run value-iteration")["data"]["name"] is None
     assert ", wall, " in printed("run value-iteration")
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "value"),
+    [
+        ("network --set hidden=64,64", "hidden", [64, 64]),
+        ("network --set hidden=[64,64]", "hidden", [64, 64]),
+        ("network --set hidden=3", "hidden", [3]),
+        ("network --set inputs=x1,x2^2", "inputs", ["x1", "x2^2"]),
+        ("perceptron --set init=0.5,-1,2", "init", [0.5, -1, 2]),
+        ("k-means --set init=[0,0],[1,1]", "init", [[0, 0], [1, 1]]),
+        ("value-iteration --set grid=S.+", "grid", ["S.+"]),
+        ("convolution --set brush=128", "brush", [128, 128, 128]),
+        ("attention --set sentence=one,two", "sentence", "one,two"),
+    ],
+)
+def test_a_list_needs_no_brackets(report, command, key, value):
+    assert report(f"run {command} --steps 0")["settings"][key] == value
+
+
+def test_run_reports_the_scaling_that_a_network_does_for_itself(printed, report):
+    command = "run network --data five-points --steps 0"
+    assert report(command)["data"]["scaling"] == "standard"
+    assert report(f"{command} --set scaling=none")["data"]["scaling"] == "none"
+    text = " ".join(printed(command).split())
+    assert "scaling=auto scaling standard" in text

@@ -1,0 +1,32 @@
+"""What goes into any model and what comes out, as reports and exports give them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.algorithms.contract import State
+from engine.arrays import Floats
+from engine.data.prepare import Data
+
+
+def input_scaling(state: State, data: Data) -> str:
+    """A model that makes its own `features` may scale them, though the data was left alone."""
+    return str(getattr(state, "features", data).scale.method)
+
+
+def model_inputs(state: State, data: Data) -> Floats:
+    """The training rows as the model's arithmetic shows them."""
+    features = getattr(state, "features", None)
+    return data.x if features is None else np.asarray(features(data.x))
+
+
+def predictions(data: Data, outputs: Floats) -> list[Any]:
+    """For each row: a number, a list of numbers, a class's name or a cluster's number."""
+    if data.task == "regression":
+        values = outputs.astype(object)
+        values[~np.isfinite(outputs)] = None
+        return list((values[:, 0] if values.shape[1] == 1 else values).tolist())
+    names: Sequence[object] = data.classes or range(outputs.shape[1])
+    winners = zip(outputs.argmax(axis=1), np.isnan(outputs.max(axis=1)), strict=True)
+    return [None if lost else names[winner] for winner, lost in winners]
