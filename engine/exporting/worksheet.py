@@ -9,10 +9,12 @@ import numpy as np
 
 from engine.arithmetic import DIGITS, IN_FULL, counted, figure, sub, vector
 from engine.errors import Fix, InputError, Progress
+from engine.evaluation.outputs import input_scaling, model_inputs
 from engine.explanation import MOST_DIGITS, Explanation, Worked
 from engine.exporting.pictures import Drawing, arithmetic_in
 from engine.exporting.questions import Exercise, Setter, subject_of
 from engine.exporting.samples import hand_sample
+from engine.exporting.unspoilt import points_alone, without_answers
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus, Labels
 from engine.session import Session
@@ -104,13 +106,15 @@ def _sheet(session: Session, variant: str, steps: int | None) -> Worksheet:
     _check_size(session)
     table, numbers = _table(session)
     view = BESIDE_TABLE if table and len(table[0]) <= 5 else UNDER_TABLE if table else ALONE
-    givens, before = tuple(_givens(session)), _drawing(session, view)
+    givens, before = tuple(_givens(session)), _drawing(session, view, bare=True)
     in_full = copy_context()
     in_full.run(IN_FULL.set, MOST_TERMS)
     exercises = in_full.run(lambda: tuple(_exercises(session, timeline, Setter(numbers), steps)))
-    if not any(exercise.questions for exercise in exercises):
+    answers = [one.answer.value for exercise in exercises for one in exercise.questions]
+    if not answers:
         raise InputError(f"{algorithm.title} has no step to work out on this data.")
-    before = replace(before, scene=replace(before.scene, facts=()))  # they may be answers
+    if algorithm.constructive:  # it knows every answer from the start, and may show some
+        before = replace(before, scene=without_answers(before.scene, answers))
     title, after = f"{algorithm.title.removesuffix(' by hand')} by hand", _drawing(session, view)
     return Worksheet(title, variant, algorithm.summary, givens, table, before, exercises, after)
 
@@ -163,7 +167,8 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
     """The training rows as text, and the numbers among them."""
     if not _reads_rows(session):
         return (), []
-    job = session.moment().job
+    moment = session.moment()
+    job = moment.job
     data, table = job.data, job.dataset.table
     used = [*(one.column for one in data.encoders), *job.dataset.roles(data.task).targets]
     columns, numbers = [("point", *map(str, data.ids))], list[float]()
@@ -184,25 +189,27 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
             add(column.name, column.values[data.rows])
         else:
             columns.append((column.name, *map(column.cell, data.rows)))
-    if data.scale.method != "none" and len(columns) + len(data.names) <= 2 * MOST_COLUMNS:
-        for index, values in enumerate(data.x.T, 1):
+    inputs = model_inputs(moment.state, data)
+    fits = len(columns) + inputs.shape[1] <= 2 * MOST_COLUMNS
+    if fits and input_scaling(moment.state, data) != "none":
+        for index, values in enumerate(inputs.T, 1):
             add(f"scaled {sub('x', index)}", values)
     return tuple(zip(*columns, strict=True)), numbers
 
 
 def _givens(session: Session) -> Iterator[str]:
     moment, frame = session.moment(), session.frame({})
-    values, chosen = dict(session.settings), []
-    for key, ui in session.settings.declared().items():
-        applies = all(values[other] in allowed for other, allowed in ui.when.items())
-        value = values[key]
-        if applies and not (ui.hidden or ui.folded or ui.effect == "view"):
+    settings, chosen = session.settings, []
+    classes = session.algorithm.class_count(settings, session.dataset)
+    for key, ui in settings.declared().items():
+        value = getattr(settings, key)
+        if ui.applies(settings, classes) and not (ui.hidden or ui.folded or ui.effect == "view"):
             named = next((name for one, name in ui.names.items() if one == value), None)
             chosen.append(f"{ui.label}: {named or _worded(value)}")
     yield " · ".join(chosen)
     if frame.track and moment.state.step + moment.state.part:
         yield f"The run has reached {frame.track.where}."
-    if moment.job.data.scale.method != "none":
+    if input_scaling(moment.state, moment.job.data) != "none":
         yield "The arithmetic uses the scaled features."
         return
     result = session.algorithm.result(moment.state, moment.job)
@@ -221,9 +228,11 @@ def _worded(value: object) -> str:
     return figure(value) if isinstance(value, float) else str(value)
 
 
-def _drawing(session: Session, view: View) -> Drawing:
-    """The canvas, with a number beside each point."""
+def _drawing(session: Session, view: View, *, bare: bool = False) -> Drawing:
+    """The canvas, with a number beside each point. A `bare` one shows only what is given."""
     scene, plane = session.frame({CANVAS.key: view}).scenes[CANVAS.key], session.moment().plane
+    if bare:
+        scene = replace(points_alone(scene) if scene.axes else scene, facts=())
     numbers = list(map(str, plane.data.ids))
     written = {text for mark in scene.marks if isinstance(mark, Labels) for text in mark.texts}
     if _reads_rows(session) and scene.axes == plane.axes and not written.issuperset(numbers):

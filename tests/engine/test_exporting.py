@@ -22,6 +22,7 @@ from engine.exporting.latex import step_as_latex
 from engine.exporting.orders import Order, export, write_files, written
 from engine.exporting.questions import GAP, Setter
 from engine.exporting.worksheet import worksheets
+from engine.scene.marks import Labels
 from engine.session import Session
 from tests.support import dataset, result, run
 
@@ -134,6 +135,35 @@ def test_a_worksheet_asks_for_every_centroid_though_one_stays_put():
     session = Session("k-means", rows, {"k": 2, "init": [[0, 0], [5, 5]]})
     (sheet,) = worksheets(session, 1, 1, None, quietly)
     assert [one.answer.value for one in sheet.exercises[-1].questions] == [0, 0, 6, 5, 1]
+
+
+@pytest.mark.parametrize("name", ["k-means", "k-nn", "dbscan", "anomalies", "perceptron"])
+def test_a_worksheets_picture_shows_only_the_points_and_the_centroids(name):
+    session = Session(name, load_data(algorithm_named(name).example))
+    (sheet,) = worksheets(session, None, 1, 6, quietly)
+    points, *others = (m for m in sheet.before.scene.marks if not isinstance(m, Labels))
+    assert len(points.xy) == 6 and points.ringed is None
+    assert [mark.id for mark in others] == ["centroids"] * (name == "k-means")
+    assert isinstance(points.ink, str) or name != "k-means"  # no cluster's colour yet
+    assert len(sheet.after.scene.marks) > len(sheet.before.scene.marks)
+
+
+def test_a_worksheets_diagram_holds_no_answer():
+    (sheet,) = worksheets(Session("attention", load_data("moons")), 4, 1, None, quietly)
+    before, after = (
+        {text for mark in one.scene.marks if isinstance(mark, Labels) for text in mark.texts}
+        for one in (sheet.before, sheet.after)
+    )
+    assert "0.772" in after - before and "itself" in before
+
+
+def test_a_worksheet_gives_the_inputs_that_a_network_scaled_for_itself():
+    x = np.array([[-9.0, 1], [3, 2], [6, -8]])
+    rows = replace(dataset(x, [1.0, 2, 3]), drawn=True)
+    (sheet,) = worksheets(Session("network", rows), 1, 1, None, quietly)
+    scaled = [[float(cell.replace("−", "-")) for cell in row[-2:]] for row in sheet.table[1:]]
+    assert scaled == pytest.approx((x - x.mean(axis=0)) / x.std(axis=0), rel=1e-3)
+    assert "The arithmetic uses the scaled features." in sheet.givens
 
 
 def test_a_worksheet_writes_short_sums_in_full():
