@@ -311,6 +311,9 @@ class Timeline:
         if self._watches(stop.job):
             limit = min(limit, self.segments[stop.segment].tick_of(next_check(stop.state.step)))
         chunk = max(1, int(self._speeds.get(stop.segment, 0) * room))
+        if chunk < (segment := self.segments[stop.segment]).parts:
+            # A seek lands where a step ends, so that is the place for a long step's checkpoint.
+            limit = min(limit, segment.tick_of(stop.state.step + 1))
         count = int(min(chunk, limit - stop.tick))
         began = perf_counter()
         try:
