@@ -12,8 +12,8 @@ from PySide6.QtCore import QSettings, QSize, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from engine.algorithms import MODULES, algorithm_named
 from gui import theme
+from gui.preloading import preload
 from gui.tasks import Task
 from gui.window import Window
 
@@ -60,9 +60,8 @@ def open_window(path: Path | None) -> int:
     else:
         window.show()
     window.files.start(path)
-    # The menu needs every algorithm's title, and importing them all then would stall it.
-    preload = Task(window, lambda _: [algorithm_named(name) for name in MODULES])
-    QTimer.singleShot(PRELOAD_AFTER_MS, preload.start)
+    preloading = Task(window, lambda _: preload())
+    QTimer.singleShot(PRELOAD_AFTER_MS, preloading.start)
     status = application.exec()
     tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
     if tasks or not window.conductor.worker.stop(0.3):

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from engine.arrays import Floats, Ints
 from engine.scene.marks import Ink, Points, Shape
@@ -55,26 +55,33 @@ def _outline(name: str) -> QPainterPath:
 
 
 def draw_marker(painter: QPainter, at: QPointF, shape: Shape, ink: Ink, size: float) -> None:
+    _draw_markers(painter, [at], shape, ink, size)
+
+
+def _draw_markers(
+    painter: QPainter, places: list[QPointF], shape: Shape, ink: Ink, size: float
+) -> None:
     if shape == "ring":
         painter.setPen(QPen(theme.colour(ink), 2.2 if size > 20 else 1.2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(at, size / 2, size / 2)
+        for at in places:
+            painter.drawEllipse(at, size / 2, size / 2)
         return
     name: str = shape
     if shape in ("class", "hollow", "centroid"):
         style = 0 if isinstance(ink, str) or ink < 0 else ink % COLOURS
         name = SHAPE_NAMES[style % len(SHAPE_NAMES)]
     painter.save()
-    painter.translate(at)
-    painter.scale(size, size)
     edge = (theme.colour("text"), 2.2) if shape == "centroid" else (theme.colour("paper"), 0.9)
     if shape == "hollow":
         edge = theme.colour(ink), 1.6
-    pen = QPen(edge[0], edge[1] / size)
+    pen = QPen(edge[0], edge[1])
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.setPen(pen)
     painter.setBrush(theme.colour("paper" if shape == "hollow" else ink))
-    painter.drawPath(_outline(name))
+    outline = QTransform.fromScale(size, size).map(_outline(name))
+    for at in places:
+        painter.drawPath(outline.translated(at))
     painter.restore()
 
 
@@ -101,8 +108,7 @@ def stamp(painter: QPainter, pixels: Floats, shape: Shape, ink: Ink, size: float
     if not len(pixels):
         return
     if is_vector(painter):
-        for x, y in pixels.tolist():
-            draw_marker(painter, QPointF(x, y), shape, ink, size)
+        _draw_markers(painter, [QPointF(x, y) for x, y in pixels.tolist()], shape, ink, size)
         return
     ratio = painter.deviceTransform().m11()
     pixmap = sprite(shape, ink, size, ratio, theme.current())
