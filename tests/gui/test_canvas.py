@@ -1,11 +1,16 @@
+from threading import Event
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.scene.geometry import Rect
 from engine.scene.marks import Points
+from gui.views.crowd import Crowd
+from gui.views.mapping import Mapping
 
 
 def labels(app):
@@ -122,3 +127,35 @@ def test_a_drag_does_not_carry_over_to_another_algorithm(launch):
     QTest.mouseRelease(app.canvas, Qt.MouseButton.LeftButton, pos=at + QPoint(40, 0))
     app.settle()
     assert app.frame.settings == settings
+
+
+def test_a_dragged_point_follows_the_pointer_while_the_model_is_busy(launch):
+    app, busy = launch("hierarchical"), Event()
+    start, end = app.pixel(app.points[0]), app.pixel((0.0, 0.0))
+    around = QRect(end - QPoint(15, 15), end + QPoint(15, 15))
+    app.keys("M")
+    QTest.mousePress(app.canvas, Qt.MouseButton.LeftButton, pos=start)
+    app.settle()
+    before, edits = app.canvas.grab(around).toImage(), []
+    app.window.document.changed.connect(lambda *_: edits.append(app.table))
+    app.window.controller.tell(lambda *_: busy.wait(60))
+    for share in (0.4, 0.6, 0.8, 1.0):
+        QTest.mouseMove(app.canvas, start + (end - start) * share)
+    during, passed_on = app.canvas.grab(around).toImage(), len(edits)
+    QTest.mouseRelease(app.canvas, Qt.MouseButton.LeftButton, pos=end)
+    busy.set()
+    app.settle()
+    assert during != before
+    assert (passed_on, len(edits)) == (1, 2)
+    assert app.points[0] == pytest.approx((0, 0), abs=0.02)
+
+
+def test_a_crowd_with_a_moved_point_is_painted_as_a_new_crowd_is():
+    xy = np.random.default_rng(0).normal(size=(5000, 2))
+    mapping = Mapping(Rect(-3, 3, -3, 3), QRectF(10, 10, 90, 60))
+    moved = xy.copy()
+    moved[[7, 4999]] = (2.9, 2.9), (50, 0)
+    followed, fresh = Crowd.of(xy, mapping).moved_to(moved), Crowd.of(moved, mapping)
+    assert np.array_equal(followed.on_top, fresh.on_top)
+    assert followed.inside == np.count_nonzero((np.abs(moved) < 3).all(axis=1))
+    assert followed.picture(np.where(followed.on_top == 7, 2, 1))[0:2, 87:90].max() == 2
