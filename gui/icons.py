@@ -55,10 +55,10 @@ def _pixmap(name: str, colour: str, side: int) -> QPixmap:
     return pixmap
 
 
-def icon(name: str, ink: Ink = "text") -> QIcon:
+def icon(name: str, ink: Ink = "text", size: int = 18) -> QIcon:
     """The icon in today's theme; ask again when the theme changes."""
     result = QIcon()
-    for side in (18, 36):
+    for side in (size, 2 * size):
         result.addPixmap(_pixmap(name, theme.colour(ink).name(), side))
         result.addPixmap(_pixmap(name, theme.current().faint, side), QIcon.Mode.Disabled)
     return result

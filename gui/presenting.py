@@ -1,29 +1,52 @@
-"""Full screen for the lecture theatre: large type, thick lines and no settings."""
+"""How large things are shown: a little in a large window, and much more in a lecture theatre."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import theme
 
-LEAST_MAGNIFICATION = 1.2
-DESIGN_HEIGHT = 620  # pixels: a screen this high would need no magnification
+ROOMY, ROOMY_MAGNIFICATION = QSize(1600, 950), 1.25
+LEAST_MAGNIFICATION = 1.2  # when presenting
+DESIGN = QSize(960, 620)  # a screen of this size would need no magnification
 
 
 class Presenter:
-    """Switches a window in and out of presenting."""
+    """Presenting fills the screen, hides the `clutter` and enlarges the controls of the `stage`."""
 
-    def __init__(self, window: QWidget, clutter: Sequence[QWidget]) -> None:
-        self._window, self._clutter = window, clutter
+    def __init__(
+        self, window: QWidget, clutter: Sequence[QWidget], stage: Sequence[QWidget]
+    ) -> None:
+        self._window, self._clutter, self._stage = window, clutter, stage
+        self._presenting = False
         self._before = Qt.WindowState.WindowNoState
 
     def present(self, on: bool) -> None:
-        window = self._window
-        scale = max(LEAST_MAGNIFICATION, window.screen().size().height() / DESIGN_HEIGHT)
-        theme.magnify(round(scale, 1) if on else 1.0)
-        for widget in self._clutter:  # after magnifying, which panels notice as they are resized
+        window, self._presenting = self._window, on
+        self.fit()
+        for widget in self._stage:
+            widget.setStyleSheet(theme.enlarged_style(theme.magnification()) if on else "")
+        for widget in self._clutter:
             widget.setVisible(not on)
         if on:
             self._before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
+
+    def fit(self) -> None:
+        """Magnify pictures and arithmetic to suit the window, or when presenting the screen."""
+        if (factor := self._magnification()) != theme.magnification():
+            theme.magnify(factor)
+            for child in self._window.findChildren(QWidget):  # each reads it when it is resized
+                QApplication.sendEvent(child, QResizeEvent(child.size(), child.size()))
+            self._window.update()
+
+    def _magnification(self) -> float:
+        size = self._window.size()
+        if not self._presenting:
+            roomy = size.width() >= ROOMY.width() and size.height() >= ROOMY.height()
+            return ROOMY_MAGNIFICATION if roomy else 1.0
+        size = self._window.screen().size()
+        fitting = min(size.width() / DESIGN.width(), size.height() / DESIGN.height())
+        return round(max(LEAST_MAGNIFICATION, fitting), 1)

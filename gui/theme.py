@@ -147,6 +147,15 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QSplitter::handle {{ background: transparent; }}
 """
 
+# For a part of the window whose controls are to be read from afar.
+_ENLARGED = """
+* {{ font-size: {text}px; }}
+QLabel#muted, QFrame#banner QLabel, QFrame#banner QPushButton {{ font-size: {small}px; }}
+QToolButton#play {{ border-radius: {play}px; }}
+QSlider {{ min-height: {slider}px; }}
+QSlider::handle {{ width: {handle}px; margin: -{overhang}px 0; border-radius: {radius}px; }}
+"""
+
 _in_use = [LIGHT]
 _magnified = [1.0]
 
@@ -172,6 +181,20 @@ def magnification() -> float:
 
 def magnify(factor: float) -> None:
     _magnified[0] = factor
+
+
+def enlarged_style(factor: float) -> str:
+    """A style sheet that makes type larger. Icons and fixed sizes follow the type."""
+    text, radius = round(TEXT_SIZE * factor), round(7 * factor)
+    return _ENLARGED.format(
+        text=text,
+        small=round(12 * factor),
+        play=20 * text // TEXT_SIZE,
+        slider=2 * radius + 4,
+        handle=2 * radius,
+        overhang=radius - 2,
+        radius=radius,
+    )
 
 
 def colour(ink: Ink, opacity: float = 1.0) -> QColor:

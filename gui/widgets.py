@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -81,14 +81,49 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
-def scroller(layout: QLayout) -> QScrollArea:
+class Scroller(QScrollArea):
     """A column that scrolls up and down when it does not fit."""
-    area = QScrollArea(widgetResizable=True)
-    area.setWidget(holder(layout))
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
+
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if layout is not None:
+            self.hold(layout)
+
+    def hold(self, layout: QLayout) -> None:
+        self.setWidget(holder(layout))
+
+
+def enlargement(widget: QWidget) -> float:
+    """How much larger than usual a widget's type is, as it is while presenting."""
+    return max(1.0, widget.font().pixelSize() / theme.TEXT_SIZE)
+
+
+class _Sizer(QObject):
+    def __init__(self, widget: QWidget, width: int, height: int) -> None:
+        super().__init__(widget)
+        self._size = QSize(width, height)
+        widget.installEventFilter(self)
+        self._fit(widget)
+
+    def _fit(self, widget: QWidget) -> None:
+        size = self._size * enlargement(widget)
+        if size.width():
+            widget.setFixedWidth(size.width())
+        if size.height():
+            widget.setFixedHeight(size.height())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange and isinstance(watched, QWidget):
+            self._fit(watched)
+        return False
+
+
+def fix_size(widget: QWidget, width: int = 0, height: int = 0) -> None:
+    """Fix a widget's width, height or both, in proportion to its type."""
+    _Sizer(widget, width, height)
 
 
 def split(orientation: Qt.Orientation, shares: Mapping[QWidget, int]) -> QSplitter:
@@ -142,9 +177,8 @@ class Readout(QWidget):
     def __init__(self, width: int, size: int, ink: Ink, *, bold: bool = False) -> None:
         super().__init__()
         self.text = ""
-        self._ink = ink
-        self._font = theme.font(size, bold=bold)
-        self.setFixedSize(width, size + 6)
+        self._size, self._ink, self._bold = size, ink, bold
+        fix_size(self, width, size + 6)
 
     def show_text(self, text: str) -> None:
         if text != self.text:
@@ -153,7 +187,7 @@ class Readout(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setFont(self._font)
+            painter.setFont(theme.font(self._size * enlargement(self), bold=self._bold))
             painter.setPen(theme.colour(self._ink))
             text = painter.fontMetrics().elidedText(
                 self.text, Qt.TextElideMode.ElideRight, self.width()
@@ -165,11 +199,15 @@ class IconButton(QToolButton):
     """A button whose icon follows the theme. Given an action, it triggers and mirrors it."""
 
     def __init__(
-        self, name: str, action: QAction | None = None, text: str = "", ink: Ink = "text"
+        self,
+        name: str,
+        action: QAction | None = None,
+        text: str = "",
+        ink: Ink = "text",
+        icon_side: int = 18,
     ) -> None:
         super().__init__()
-        self._name, self._ink = name, ink
-        self.setIconSize(QSize(18, 18))
+        self._name, self._ink, self._icon_side = name, ink, icon_side
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setText(text)
         if text:
@@ -189,7 +227,9 @@ class IconButton(QToolButton):
 
     def show_icon(self, name: str) -> None:
         self._name = name
-        self.setIcon(icon(name, self._ink))
+        side = round(self._icon_side * enlargement(self))
+        self.setIconSize(QSize(side, side))
+        self.setIcon(icon(name, self._ink, side))
 
     def _mirror(self) -> None:
         if self._action:
@@ -199,9 +239,17 @@ class IconButton(QToolButton):
             self.setAccessibleName(self._action.iconText())
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             self.show_icon(self._name)
         super().changeEvent(event)
+
+
+def small_button(name: str, tip: str, side: int = 26) -> IconButton:
+    """A square button with only an icon."""
+    button = IconButton(name)
+    button.describe(tip)
+    fix_size(button, side, side)
+    return button
 
 
 class Chooser(IconButton):

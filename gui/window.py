@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import get_args
 
-from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
@@ -32,7 +32,7 @@ from gui.panels.keys import KeysDialog
 from gui.panels.timeline_bar import TimelineBar
 from gui.panels.top_bar import TopBar
 from gui.presenting import Presenter
-from gui.widgets import Slot, column, holder, row, split
+from gui.widgets import Slot, column, fix_size, holder, row, split
 from gui.worker import Intent, Reply, Request
 from gui.workspaces.base import Workspace
 from gui.workspaces.train import Train
@@ -42,7 +42,6 @@ HINT = "Click to add points"
 EXPORTS = "export", "copy-picture", "copy-latex"
 GLIDE_MS = 350
 REFINE_MS = 150
-ROOMY, ROOMY_MAGNIFICATION = QSize(1600, 950), 1.25
 AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
 
 
@@ -87,7 +86,7 @@ class Window(QMainWindow):
             self.tabs.addTab(title)
         self.menuBar().setNativeMenuBar(False)
         self.side, self._main, self._bottom = Slot(), Slot(), Slot()
-        self.side.setFixedWidth(200)
+        fix_size(self.side, 200)
         self._columns = column(self.card, gap=2), column(self._main, gap=2)
         self._left, right = map(holder, self._columns)
         middle = split(Qt.Orientation.Horizontal, {self._left: 56, right: 44})
@@ -98,6 +97,8 @@ class Window(QMainWindow):
         self.menuBar().setCornerWidget(self._corner)
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(1000, 600)
+        clutter = self.menuBar(), self.top, self.side
+        self._presenter = Presenter(self, clutter, stage=(self.side, middle, self._bottom))
 
     def _connect_panels(self) -> None:
         controller = self.controller
@@ -151,10 +152,8 @@ class Window(QMainWindow):
             slots[f"class-{index + 1}"] = partial(self.top.classes.choose, index)
         for name, slot in slots.items():
             self.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
-        self._presenter = Presenter(self, (self.menuBar(), self.top, self.side))
         self.commands["present"].toggled.connect(self._presenter.present)
         self.commands["present"].toggled.connect(lambda _: self.canvas.setFocus())
-        self.commands["present"].toggled.connect(lambda _: self._magnify())
         self.commands["point"].setChecked(True)
         self.commands["dark"].setChecked(theme.current().dark)
 
@@ -289,15 +288,14 @@ class Window(QMainWindow):
         if not self.frame or self.frame.algorithm is not now.algorithm:  # nothing shown is true
             summary = Explanation(now.algorithm.summary)
             blank = Frame(now.algorithm, now.settings, now.task, {}, summary, None)
-            self.card.show_notice(self._notice)
+            self.card.banner.show_notice(self._notice)
             self.bar.show_frame(blank, now.algorithm.pace_for(now.settings), playing=False)
             self.train.step.chips.show_phases(blank.phases, blank.phase)
             self.train.step.working.show_explanation(summary)
 
     def show_notice(self, notice: Notice) -> None:
         self._notice = notice
-        self.card.show_notice(None)
-        self.card.show_notice(notice)
+        self.card.banner.repeat(notice)
         self.workspace.show_notice(notice)
 
     def show_fault(self, trace: str) -> None:
@@ -339,7 +337,8 @@ class Window(QMainWindow):
         if canvas := frame.scenes.get(CANVAS.key):
             caption = " ".join([*frame.notes, canvas.caption]).strip()
             self.canvas.show_scene(replace(canvas, caption=caption), glide_ms)
-        self.card.show_notice(self._notice or frame.notice)
+        self.card.banner.show_notice(self._notice or frame.notice)
+        self.card.banner.show_subject((frame.algorithm, self.document.version.lineage))
         self.bar.show_frame(frame, reply.pace, playing=reply.moving)
         if reply.owner is self.workspace:
             self.workspace.show_frame(frame, reply.report.payload, glide_ms)
@@ -363,17 +362,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self.conductor.start)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._magnify()
-
-    def _magnify(self) -> None:
-        """A large window gets larger pictures and type."""
-        roomy = self.width() >= ROOMY.width() and self.height() >= ROOMY.height()
-        factor = ROOMY_MAGNIFICATION if roomy else 1.0
-        if factor != theme.magnification() and not self.commands["present"].isChecked():
-            theme.magnify(factor)
-            for child in self.findChildren(QWidget):  # each reads the factor when it is resized
-                QApplication.sendEvent(child, QResizeEvent(child.size(), child.size()))
-            self.update()
+        self._presenter.fit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_close():

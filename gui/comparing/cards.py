@@ -15,16 +15,17 @@ from engine.scene.marks import CANVAS, Scene
 from gui import theme
 from gui.canvas.canvas import Canvas
 from gui.comparing import INKS
-from gui.panels.banner import Banner
+from gui.panels.banner import DockedBanner
 from gui.theme import GAP
 from gui.views.mapping import Mapping
 from gui.views.picking import Hit
 from gui.views.sheet import FOOTER, drawing_area
 from gui.views.text import Writer
-from gui.widgets import column
+from gui.widgets import column, enlargement, fix_size
 
 HEADER = 28
 ROOMY = 330, 240  # in less than this, the canvas does without axes and figures
+SQUEEZED = 150  # the height down to which it keeps them when a banner takes its room
 FACT_WIDTH = 150
 
 
@@ -50,8 +51,10 @@ class RunCanvas(Canvas):
 
     @property
     def _bare(self) -> bool:
-        room = self.room
-        return self.panel == CANVAS and (room.width() < ROOMY[0] or room.height() < ROOMY[1])
+        room, card = self.room, self.parentWidget()
+        lent = card.contentsMargins().bottom() / theme.magnification() if card else 0
+        low = room.height() + lent < ROOMY[1] or room.height() < SQUEEZED
+        return self.panel == CANVAS and (room.width() < ROOMY[0] or low)
 
     @property
     def _area(self) -> QRectF:
@@ -102,10 +105,12 @@ class RunCard(QWidget):
         self.entry: Entry | None = None
         self.canvas = RunCanvas()
         self.canvas.pressed.connect(self.chosen)
-        layout = column(self.canvas)
-        layout.setContentsMargins(GAP, HEADER, GAP, GAP)
+        header = QWidget()  # keeps the room in which the name is painted
+        fix_size(header, height=HEADER)
+        layout = column(header, self.canvas, gap=0)
+        layout.setContentsMargins(GAP, 0, GAP, GAP)
         self.setLayout(layout)
-        self.banner = Banner(self)
+        self.banner = DockedBanner(self)
 
     def show_entry(self, entry: Entry, glide_ms: int) -> None:
         before, self.entry = self.entry, entry
@@ -123,21 +128,13 @@ class RunCard(QWidget):
             self.canvas.show_scene(scene, glide_ms)
         notice = entry.frame.notice  # a happy ending is told in the table
         notice = replace(notice, fixes=notice.fixes[:1]) if notice and notice.trouble else None
-        if self.banner.show_notice(notice):
-            self._place_banner()
+        self.banner.show_notice(notice)
+        self.banner.show_subject((entry.frame.algorithm, entry.panel, entry.name))
 
     def show_active(self, active: bool) -> None:
         if active != self.canvas.active:
             self.canvas.active = active
             self.update()
-
-    def _place_banner(self) -> None:
-        width = self.width() - 4 * GAP
-        height = self.banner.heightForWidth(width)
-        self.banner.setGeometry(2 * GAP, self.height() - height - 2 * GAP, width, height)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_banner()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit()
@@ -149,10 +146,12 @@ class RunCard(QWidget):
             painter.setPen(QPen(theme.colour(edge), 2))
             painter.setBrush(theme.colour("paper"))
             painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 8, 8)
+            factor = enlargement(self)
+            painter.scale(factor, factor)
             paint_badge(painter, self.letter, 18, HEADER / 2 + 1)
             painter.setPen(theme.colour("text"))
             Writer(painter, 12, bold=True).write(
-                self.name, 32, HEADER / 2 + 1, room=self.width() - 40
+                self.name, 32, HEADER / 2 + 1, room=self.width() / factor - 40
             )
 
 

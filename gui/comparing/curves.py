@@ -1,29 +1,29 @@
 """The timeline bar with every run's curve on it, and the forks marked."""
 
-from collections.abc import Mapping as Named
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import ceil
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QAction, QMouseEvent, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QAction, QPainter
 
 from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.comparing.sheet import Entry, Sheet
-from engine.scene.geometry import Rect
 from engine.session import Track
 from engine.timeline.pace import PACES
 from gui import theme
 from gui.comparing import INKS
-from gui.panels.scrubber import LOG_RATIO, SHORTEST_SPAN, TEXT_SIZE, Scrubber
+from gui.panels.scrubber import LOG_RATIO, TEXT_SIZE, Scrubber, on_curve
 from gui.panels.timeline_bar import TimelineBar
-from gui.views.mapping import Mapping
 from gui.views.markers import draw_marker
 from gui.views.painter import line_pen
 from gui.views.text import Writer
 
 REPAINT_SECONDS = 0.05  # at speed, when the canvases need the time more than the curves do
+LEAST_SHARE = 0.15  # of the width, for the steps before a fork
+FORK_LINE = 13  # pixels
 
 
 class Overlay(Scrubber):
@@ -54,8 +54,25 @@ class Overlay(Scrubber):
         name = ", ".join(dict.fromkeys(algorithm.curve_name for algorithm in algorithms))
         return curves, name, len(algorithms) == 1
 
+    def _ruler(self) -> tuple[list[float], list[float]]:
+        """However long the runs grow, the stretch before each fork keeps room to be seen."""
+        area, span = self._area, self._span
+        steps, shares = [0.0], [0.0]
+        for step in sorted({entry.fork.step for entry in self.entries if entry.fork}):
+            even = shares[-1] + (1 - shares[-1]) * (step - steps[-1]) / max(1e-9, span - steps[-1])
+            if 0 < step < span and even < shares[-1] + LEAST_SHARE < 1 - LEAST_SHARE:
+                steps.append(step)
+                shares.append(shares[-1] + LEAST_SHARE)
+        return [*steps, span], [area.left() + area.width() * share for share in (*shares, 1)]
+
+    @property
+    def _area(self) -> QRectF:
+        """Under the curves is a line for the forks' names."""
+        forked = any(entry.fork for entry in self.entries)
+        return super()._area.adjusted(0, 0, 0, -FORK_LINE * forked)
+
     def _paint_track(self, painter: QPainter, track: Track) -> None:
-        area, x, span = self._area, self.x_of(track.at), max(SHORTEST_SPAN, track.furthest)
+        area, x = self._area, self.x_of(track.at)
         curves, name, comparable = self.curves()
         every = np.concatenate([curve[:, 1:].ravel() for curve in curves.values()])
         log = comparable and every.min() > 0 and every.max() > LOG_RATIO * every.min()
@@ -63,65 +80,62 @@ class Overlay(Scrubber):
         painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
         for letter, curve in reversed(curves.items()):  # a shared past has the first run's colour
             values = every if comparable else curve[:, 1:]
-            low, high = np.log([values.min(), values.max()]) if log else _range(values)
-            mapping = Mapping(Rect(0, span, low, high), area)
+            low, high = values.min(), values.max()
+            low, high = np.log([low, high]) if log else (min(0.0, low), high)
             for index in range(1, curve.shape[1]):
                 heights = np.log(curve[:, index]) if log else curve[:, index]
-                pixels = mapping.pixels(np.column_stack([curve[:, 0], heights]))
+                pixels = self._pixels(curve[:, 0], heights, low, high)
                 painter.setOpacity(1.0 if index == curve.shape[1] - 1 else 0.3)
                 self._paint_curve(painter, pixels, INKS[letter], x)
-            at = min(x, pixels[-1, 0])
-            dot = QPointF(at, float(np.interp(at, pixels[:, 0], pixels[:, 1])))
-            draw_marker(painter, dot, "circle", INKS[letter], 9)
+            draw_marker(painter, on_curve(pixels, min(x, pixels[-1, 0])), "circle", INKS[letter], 9)
 
         self.title = f"{name} by {self.step_name}"
         self.title += ", log scale" if log else "" if comparable else ", each to its own scale"
-        reach = f"0 to {int(span):,}" if track.furthest else "press Space to train"
+        self.title += ", stretched before the fork" * (len(self._ruler()[0]) > 2)
         writer = Writer(painter, TEXT_SIZE)
-        painter.setPen(theme.colour("muted"))
-        room = area.width() - writer.write(reach, area.right(), 7, "right") - 12
+        room = self._paint_reach(painter, writer, track) - area.left()
         writer.write(self.title, area.left(), 7, room=room)
         for at in {round(self.x_of(step)) for step, _ in track.marks}:
             draw_marker(painter, QPointF(at, area.bottom() + 2), "circle", "warning", 6)
         self._paint_forks(painter, writer)
 
     def _paint_forks(self, painter: QPainter, writer: Writer) -> None:
+        """Each is named under the curves, as near to its line as the others allow."""
         area = self._area
-        forks = [(entry.letter, entry.fork) for entry in self.entries if entry.fork]
-        for index, (letter, fork) in enumerate(forks):
-            x, y = round(self.x_of(fork.step)) + 0.5, area.top() + 6 + 14 * index
+        forks = sorted((e.fork.step, e.letter, e.fork.parent) for e in self.entries if e.fork)
+        texts = [
+            f"{letter} forks from {parent} at {self.step_name} {ceil(step):,}"
+            for step, letter, parent in forks
+        ]
+        if sum(writer.width(text) + 12 for text in texts) > area.width():
+            texts = [f"{letter} at {ceil(step):,}" for step, letter, _ in forks]
+        widths, free = [writer.width(text) + 12 for text in texts], area.left()
+        for index, (step, letter, _) in enumerate(forks):
+            x = round(self.x_of(step)) + 0.5
             painter.setPen(line_pen(theme.colour(INKS[letter]), 1.4, dashed=True))
-            painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
-            text = f"{letter} forks from {fork.parent}"
-            width = writer.width(text) + 8
-            left = x - width - 2 if x - width > area.left() else x + 2
-            painter.fillRect(QRectF(left, y - 7, width, 14), theme.colour("paper", 0.8))
-            writer.write(text, left + 4, y)
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 5))
+            left = max(free, min(x - 4, area.right() + 12 - sum(widths[index:])))
+            writer.write(texts[index], left, area.bottom() + FORK_LINE)
+            free = left + widths[index]
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton or self.track is None:
-            super().mouseMoveEvent(event)
-            return
-        x = event.position().x()
-        step, lines = (x - self.x_of(0)) / (self.x_of(1) - self.x_of(0)), []
-        for letter, curve in self.curves()[0].items():
-            at, *_, value = curve[np.abs(curve[:, 0] - step).argmin()]
-            lines.append(f"{letter} at step {at:,.0f}: {figure(value)}")
-        lines += [text for at, text in self.track.marks if abs(self.x_of(at) - x) < 6][:5]
-        self.setToolTip("\n".join([*lines, "Drag to rewind."]))
+    def _readings(self, track: Track, step: float) -> list[str]:
+        nearest = {
+            letter: curve[np.abs(curve[:, 0] - step).argmin()]
+            for letter, curve in self.curves()[0].items()
+        }
+        return [
+            f"{letter} at {self.step_name} {at:,.0f}: {figure(value)}"
+            for letter, (at, *_, value) in nearest.items()
+        ]
 
 
 class CompareBar(TimelineBar):
     """Taller than the usual bar, as it has more curves to tell apart."""
 
-    def __init__(self, actions: Named[str, QAction]) -> None:
-        super().__init__(actions)
-        self.overlay, layout = Overlay(), self.layout()
-        assert layout is not None
-        layout.replaceWidget(self.scrubber, self.overlay)
-        self.scrubber.hide()
-        self.scrubber = self.overlay
-        self.setFixedHeight(116)
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        overlay = Overlay()
+        super().__init__(actions, overlay, height=116)
+        self.overlay = overlay
         self._due = 0.0
 
     def show_sheet(self, sheet: Sheet, pace: int, *, playing: bool) -> None:
@@ -130,8 +144,3 @@ class CompareBar(TimelineBar):
             return
         self._due, self.overlay.entries = now + REPAINT_SECONDS, sheet.entries
         self.show_frame(sheet.lead, pace, playing=playing)
-
-
-def _range(values: Floats) -> tuple[float, float]:
-    low, high = min(0.0, float(values.min())), float(values.max())
-    return low, high if high > low else low + 1

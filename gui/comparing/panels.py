@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.comparing.sheet import Entry
@@ -14,7 +14,7 @@ from engine.settings import Ui
 from gui.panels.controls import Choice, Switch
 from gui.panels.settings_form import SettingsForm
 from gui.theme import GAP
-from gui.widgets import column, empty, holder, label, literal, push_button, row
+from gui.widgets import Scroller, column, empty, holder, label, literal, push_button, row
 
 FORKED = "Change a setting or move a point, then play."
 
@@ -70,7 +70,7 @@ class StartBar(QWidget):
         return made
 
 
-class RunPanel(QScrollArea):
+class RunPanel(Scroller):
     """The selected run: its algorithm, its settings, and what can be done with it."""
 
     def __init__(self) -> None:
@@ -100,11 +100,7 @@ class RunPanel(QScrollArea):
             gap=3,
         )
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
-        self.setWidget(holder(layout))
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hold(layout)
 
     def show_entry(self, entry: Entry, runs: int, *, alone: bool) -> None:
         algorithm, settings, dataset = entry.frame.algorithm, entry.frame.settings, entry.dataset

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from engine.comparing.sheet import Entry
 from gui import theme
 from gui.comparing.cards import paint_badge
 from gui.views.text import Writer
+from gui.widgets import enlargement
 
 ROW, EDGE = 21, 4
 REACHED, TIME = "reached", "compute time"
@@ -41,11 +42,23 @@ class ScoreTable(QWidget):
         }
         if (rows, names, active) != (self.rows, self._names, self._active):
             self.rows, self._names, self._active = rows, names, active
-            self.setFixedHeight(ROW * (len(rows) + 1) + 2 * EDGE)
+            self._fit()
             self.update()
 
+    @property
+    def _width(self) -> float:
+        """Before enlargement."""
+        return self.width() / enlargement(self)
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round((ROW * (len(self.rows) + 1) + 2 * EDGE) * enlargement(self)))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = int((event.position().y() - EDGE) // ROW) - 1
+        index = int((event.position().y() / enlargement(self) - EDGE) // ROW) - 1
         if 0 <= index < len(self.rows):
             self.chosen.emit(list(self.rows)[index])
 
@@ -55,13 +68,14 @@ class ScoreTable(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("paper"))
             painter.drawRoundedRect(self.rect(), 8, 8)
+            painter.scale(enlargement(self), enlargement(self))
             heights = {letter: EDGE + ROW * (i + 1.5) for i, letter in enumerate(self.rows)}
             for letter, y in heights.items():
                 if letter == self._active:
-                    band = QRectF(EDGE, y - ROW / 2, self.width() - 2 * EDGE, ROW)
+                    band = QRectF(EDGE, y - ROW / 2, self._width - 2 * EDGE, ROW)
                     painter.fillRect(band, theme.colour("faint", 0.35))
                 paint_badge(painter, letter, 18, y)
-            writer, right = Writer(painter, 12), self.width() - 12.0
+            writer, right = Writer(painter, 12), self._width - 12
             for heading, width in reversed(self._widths(writer).items()):
                 painter.setPen(theme.colour("muted"))
                 writer.write(heading, right, EDGE + ROW / 2, "right", width - 8)
@@ -78,7 +92,7 @@ class ScoreTable(QWidget):
         widths = {heading: max(80.0, writer.width(heading) + 20) for heading in headings}
         widths.pop(TIME, None)
         widths |= {REACHED: 200.0, TIME: 104.0}
-        share = min(1.0, (self.width() - 150) / sum(widths.values()))
+        share = min(1.0, (self._width - 150) / sum(widths.values()))
         return {heading: width * share for heading, width in widths.items()}
 
 

@@ -1,8 +1,5 @@
 """The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
-
 from engine.data.preparation import Preparation
 from engine.evaluation.pages.judge import Verdict
 from engine.evaluation.pages.page import PART_NAMES
@@ -12,7 +9,7 @@ from engine.settings import Ui
 from gui.panels.controls import Choice, Number, Switch
 from gui.panels.fixes import FixButtons
 from gui.theme import GAP
-from gui.widgets import column, holder, label, push_button, row
+from gui.widgets import Scroller, column, holder, label, push_button, row
 
 SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
 SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
@@ -27,11 +24,11 @@ PATIENCE = Ui(
 )
 
 
-class Side(QScrollArea):
+class Side(Scroller):
     """In the order of the work, from the top."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         declared = Preparation.declared()
         names: dict[object, str] = {split: " / ".join(map(str, split)) for split in SPLITS}
         self.split = Choice(SPLIT, names | {SPLITS[0]: "no split"})
@@ -62,12 +59,9 @@ class Side(QScrollArea):
         trials = column(label("Try", "heading"), self.study, sine, self.capacities)
         layout = column(controls, self.warning, None, trials, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
-        self.setWidget(holder(layout))
+        self.hold(layout)
         self.study.show_fixes((BREAST_CANCER.fix,))
         self.capacities.show_fixes(tuple(study.fix for study in CAPACITIES))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_split(self, preparation: Preparation, classes: bool) -> None:
         self.split.show_value(preparation.split)

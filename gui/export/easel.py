@@ -4,13 +4,15 @@ Fonts and the painter's caches belong to the GUI thread. So an export computes a
 own thread, and hands each picture over to be painted between the window's events.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Future
+from functools import partial
 from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
+from engine.errors import Progress
 from gui import theme
 
 T = TypeVar("T")
@@ -21,6 +23,8 @@ class _Courier(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        if application := QCoreApplication.instance():  # this may be imported on any thread
+            self.moveToThread(application.thread())
         self.sent.connect(self.deliver, Qt.ConnectionType.QueuedConnection)
 
     def deliver(self, work: Callable[[], Any], outcome: "Future[Any]") -> None:
@@ -45,3 +49,12 @@ def painted(work: Callable[[], T], *, dark: bool = False) -> T:
     outcome: Future[T] = Future()
     _COURIER.sent.emit(themed, outcome)
     return outcome.result()
+
+
+def painted_in_turns(turns: Generator[float], progress: Progress) -> None:
+    """Long work on the GUI thread, which gives way to the window whenever it yields progress."""
+    try:
+        while (done := painted(partial(next, turns, None))) is not None:
+            progress(done)
+    finally:
+        painted(turns.close)  # its Qt objects must end on the thread where they began

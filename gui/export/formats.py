@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from contextlib import closing
+from io import BytesIO
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -34,10 +36,11 @@ def pixels_of(block: Block) -> Pixels:
     return pixels & np.uint32(0xFFFFFF)
 
 
-def png(block: Block) -> bytes:
-    file = _memory()
-    image_of(block).save(file, "PNG")  # type: ignore[call-overload]
-    return bytes(file.data().data())
+def png(image: QImage) -> bytes:
+    """Slower than the painting, but any thread can do it, and the others run meanwhile."""
+    size, file = (image.width(), image.height()), BytesIO()
+    Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX").save(file, "PNG")
+    return file.getvalue()
 
 
 def svg(block: Block) -> bytes:
@@ -55,30 +58,38 @@ def svg(block: Block) -> bytes:
     return text.replace(f'{family}"', f'{family}, Helvetica, Arial, sans-serif"').encode()
 
 
-def pdf(*pages: Block) -> bytes:
-    """Every page has the size of the first."""
-    file = _memory()
-    writer = QPdfWriter(file)
-    inches = QSizeF(pages[0].width, pages[0].height) / DOTS_PER_INCH
-    exact = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
-    writer.setPageMargins(QMarginsF())
-    writer.setResolution(DOTS_PER_INCH)
-    writer.setCreator("Chalkstep")
-    _print(writer, pages)
-    return bytes(file.data().data())
+class Pdf:
+    """A document that is painted a page at a time. Every page has the size of the first."""
+
+    def __init__(self) -> None:
+        self._file, self._painter = _memory(), QPainter()
+        self._writer = QPdfWriter(self._file)
+        self._writer.setResolution(DOTS_PER_INCH)
+        self._writer.setCreator("Chalkstep")
+
+    def add(self, page: Block) -> None:
+        writer, painter = self._writer, self._painter
+        if painter.isActive():
+            writer.newPage()
+        else:
+            inches = QSizeF(page.width, page.height) / DOTS_PER_INCH
+            exact = QPageSize.SizeMatchPolicy.ExactMatch
+            writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exact))
+            writer.setPageMargins(QMarginsF())
+            painter.begin(writer)
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        _paint(painter, page)
+
+    def close(self) -> bytes:
+        if self._painter.isActive():
+            self._painter.end()
+        return bytes(self._file.data().data())
 
 
-ENCODERS: dict[str, Callable[[Block], bytes]] = {".png": png, ".svg": svg, ".pdf": pdf}
-
-
-def _print(writer: QPdfWriter, pages: Sequence[Block]) -> None:
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for index, page in enumerate(pages):
-            if index:
-                writer.newPage()
-            _paint(painter, page)
+def pdf(block: Block) -> bytes:
+    with closing(Pdf()) as document:
+        document.add(block)
+        return document.close()
 
 
 def _paint(painter: QPainter, block: Block) -> None:

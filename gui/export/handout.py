@@ -1,6 +1,6 @@
 """Laying a worksheet and its answer key out on A4 pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -22,16 +22,21 @@ ELIDED = " A number marked like [3&nbsp;more] is the sum of that many further te
 ROUNDING = "The answers were worked out without rounding, so the last figure may differ by hand."
 
 
-def pages_of(sheet: Worksheet, *, key: bool) -> list[Block]:
+def blocks_of(sheet: Worksheet, *, key: bool) -> Iterator[Block]:
+    """The questions or the answers, laid out as they are asked for."""
+    return _key(sheet) if key else _questions(sheet)
+
+
+def pages_of(sheet: Worksheet, blocks: Iterable[Block], *, key: bool) -> list[Block]:
     pages: list[list[Block]] = [[]]
-    for block in _key(sheet) if key else _questions(sheet):
+    for block in blocks:
         if pages[-1] and stacked([*pages[-1], block], SPACE).height > HEIGHT:
             pages.append([])
         pages[-1].append(block)
     name = _name(sheet, key=key)
     return [
-        _page(blocks, f"{name} · page {number} of {len(pages)}")
-        for number, blocks in enumerate(pages, 1)
+        _page(page, f"{name} · page {number} of {len(pages)}")
+        for number, page in enumerate(pages, 1)
     ]
 
 

@@ -1,6 +1,7 @@
 """From a session and an order to painted files. Any thread may call these."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -25,9 +26,9 @@ from engine.scene.geometry import View
 from engine.session import Session
 from gui.export import blocks
 from gui.export.blocks import Block, block_of, fitted, padded, paragraph, stacked
-from gui.export.easel import painted
-from gui.export.formats import ENCODERS, pdf, pixels_of
-from gui.export.handout import pages_of
+from gui.export.easel import painted, painted_in_turns
+from gui.export.formats import Pdf, image_of, pdf, pixels_of, png, svg
+from gui.export.handout import blocks_of, pages_of
 from gui.formulas import typeset
 
 FILMED, BESIDE = View(480, 400), View(440, 250)
@@ -42,25 +43,18 @@ def paint(session: Session, order: Order, path: Path, progress: Progress) -> Fil
         return {path: [_gif(session, order, progress)]}
     if order.kind == "picture":
         return picture_file(picture_of(session, order.view, order.camera), order, path)
-    sheets = _worksheets(session, order, _share(progress, 0, 0.5))
-    pages: dict[bool, list[Block]] = {False: [], True: []}
-
-    def lay_out(sheet: Worksheet) -> None:
-        for key, those in pages.items():
-            those.extend(pages_of(sheet, key=key))
-
-    try:
-        for index, sheet in enumerate(sheets):
-            progress(0.5 + 0.4 * index / len(sheets))
-            painted(partial(lay_out, sheet))
-        questions, answers = (painted(partial(pdf, *those)) for those in pages.values())
-    finally:
-        painted(pages.clear)  # their Qt objects must end on the thread where they began
-    return {path: [questions], key_path(path): [answers]}
+    sheets = _worksheets(session, order, _share(progress, 0, 0.4))
+    return {
+        path: [_handout(sheets, _share(progress, 0.4, 0.7), key=False)],
+        key_path(path): [_handout(sheets, _share(progress, 0.7, 1), key=True)],
+    }
 
 
 def picture_file(picture: Picture, order: Order, path: Path) -> Files:
-    layout, encode = picture_layout(picture, order), ENCODERS[path.suffix.lower()]
+    layout, suffix = picture_layout(picture, order), path.suffix.lower()
+    if suffix == ".png":
+        return {path: [png(painted(lambda: image_of(layout()), dark=order.dark))]}
+    encode = svg if suffix == ".svg" else pdf
     return {path: [painted(lambda: encode(layout()), dark=order.dark)]}
 
 
@@ -76,13 +70,32 @@ def preview_layout(session: Session, order: Order, progress: Progress) -> Layout
     if order.kind == "animation":
         return _frame(session, order)
     sheet = _worksheets(session, order, progress)[0]
-    return lambda: pages_of(sheet, key=False)[0]
+    return lambda: pages_of(sheet, blocks_of(sheet, key=False), key=False)[0]
 
 
 def _worksheets(session: Session, order: Order, progress: Progress) -> list[Worksheet]:
     sheets = worksheets(session, order.steps, order.variants, order.sample, progress)
     _typeset(latex for sheet in sheets for one in sheet.exercises for latex in one.formulas)
     return sheets
+
+
+def _handout(sheets: Sequence[Worksheet], progress: Progress, *, key: bool) -> bytes:
+    made = []
+
+    def turns() -> Generator[float]:
+        with closing(Pdf()) as document:
+            for index, sheet in enumerate(sheets):
+                laid_out = []
+                for block in blocks_of(sheet, key=key):
+                    laid_out.append(block)
+                    yield index / len(sheets)
+                for page in pages_of(sheet, laid_out, key=key):
+                    document.add(page)
+                    yield index / len(sheets)
+            made.append(document.close())
+
+    painted_in_turns(turns(), progress)
+    return made[0]
 
 
 def _gif(session: Session, order: Order, progress: Progress) -> bytes:

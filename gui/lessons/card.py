@@ -10,31 +10,14 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy, QText
 from engine.lessons.lesson import Stop
 from gui import theme
 from gui.theme import GAP
-from gui.widgets import (
-    Card,
-    IconButton,
-    column,
-    empty,
-    holder,
-    label,
-    push_button,
-    row,
-)
+from gui.widgets import Card, column, empty, fix_size, holder, label, push_button, row, small_button
 
 LINES, WIDE_LINES = 6, 4  # of text: above the canvas, and across a whole tab
-FRAME_HEIGHT = 78  # the two rows of buttons and the margins
 
 
 def _button(text: str, tip: str) -> QPushButton:
     button = push_button(text, tip, wrap=True)
     button.setAutoDefault(True)  # Enter presses it, since Space plays the run
-    return button
-
-
-def _icon(name: str, tip: str) -> IconButton:
-    button = IconButton(name)
-    button.describe(tip)
-    button.setFixedSize(26, 26)
     return button
 
 
@@ -50,9 +33,9 @@ class LessonCard(Card):
         self._lines, self._last = LINES, False
         self.title, self.place = label(style="heading"), label(style="muted")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.back = _icon("back", "The stop before (Ctrl+PgUp)")
-        self.again = _icon("reset", "Set this stop up again")
-        self.leave = _icon("close", "Leave the lesson, and keep the experiment")
+        self.back = small_button("back", "The stop before (Ctrl+PgUp)")
+        self.again = small_button("reset", "Set this stop up again")
+        self.leave = small_button("close", "Leave the lesson, and keep the experiment")
         self.hint = _button("Hint", "A nudge in the right direction (H)")
         self.show_me = _button("Show me", "Give the answer, and show it in the simulator (S)")
         self.onward = _button("", "Go on (Ctrl+PgDown)")
@@ -70,7 +53,7 @@ class LessonCard(Card):
         self.box.setAccessibleName("Your answer")
         self.box.setPlaceholderText("Your answer")
         self.box.setToolTip("Type a number, and press Enter. The key A comes here")
-        self.box.setFixedWidth(110)
+        fix_size(self.box, 110)
         self._typing = holder(row(self.box, self.check))
         for signal in (self.box.returnPressed, self.check.clicked):
             signal.connect(lambda: self.answered.emit(self.box.text()))
@@ -83,6 +66,7 @@ class LessonCard(Card):
             line.setStretch(0, 1)
         self.setLayout(column(top, self.words, bottom))
         self.setContentsMargins(3 * GAP, GAP, 2 * GAP, 2 * GAP)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def show_stop(self, title: str, index: int, count: int, stop: Stop) -> None:
         self._stop, self._verdict, self._remark = stop, "", ""
@@ -123,7 +107,7 @@ class LessonCard(Card):
     def _refresh(self) -> None:
         stop, look = self._stop, theme.current()
         size = round(theme.TEXT_SIZE * theme.magnification())
-        self.setFixedHeight(FRAME_HEIGHT + round(self._lines * 1.3 * size))
+        self.words.setFixedHeight(round(self._lines * 1.3 * size) + GAP)
         asking = bool(stop.ask) and not self._verdict
         for button in self.choices:
             button.setVisible(asking)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from engine.lessons import bundled_lessons
-from gui.widgets import IconButton, holder, label, push_button, row
+from gui.widgets import holder, label, push_button, row, small_button
 from gui.worker import Request
 
 if TYPE_CHECKING:
@@ -28,12 +28,10 @@ class Entrance(QWidget):
         self._window = window
         self.guide: Guide | None = None
         command = window.commands["lessons"]
-        self.button = _small_button("Lessons", command.toolTip())
-        self.first = _small_button("Start lesson 1", "It takes about five minutes")
+        self.button = _low_button("Lessons", command.toolTip())
+        self.first = _low_button("Start lesson 1", "It takes about five minutes")
         self.first.setDefault(True)
-        self.decline = IconButton("close")
-        self.decline.describe("No, thanks")
-        self.decline.setFixedSize(HEIGHT, HEIGHT)
+        self.decline = small_button("close", "No, thanks", HEIGHT)
         self.offer = holder(row(label("New here?", "muted"), self.first, self.decline))
         policy = self.offer.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # a menu bar measures its corner only once
@@ -76,7 +74,7 @@ class Entrance(QWidget):
         self.offer.hide()
 
 
-def _small_button(text: str, tip: str) -> QPushButton:
+def _low_button(text: str, tip: str) -> QPushButton:
     button = push_button(text, tip)
     button.setFixedHeight(HEIGHT)
     button.setStyleSheet("QPushButton { padding: 0 10px; font-weight: 600; }")

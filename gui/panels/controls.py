@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, 
 
 from engine.settings import Ui
 from gui.views.scene_view import gestures
-from gui.widgets import column, label, row
+from gui.widgets import column, enlargement, fix_size, label, row
 
 NOTCHES = 200
 EFFECTS = {
@@ -38,8 +38,9 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.gesture = next(gestures)
-        x = round(event.position().x()) - 7
-        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - 14))
+        radius = round(7 * enlargement(self))  # of the handle
+        x, travel = round(event.position().x()) - radius, self.width() - 2 * radius
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, travel))
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -163,7 +164,7 @@ class Number(Typed):
         super().__init__(ui)
 
     def arrange(self) -> None:
-        self.box.setFixedWidth(68)
+        fix_size(self.box, 68)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         layout = column(row(label(self.ui.label, wrap=True), self.box), gap=0)
         self._stops = self._slider_stops()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabBar
 
 from engine.scene.marks import CANVAS, Panel
 from gui.views.scene_view import SceneView
-from gui.widgets import Card, IconButton, column, literal, row
+from gui.widgets import Card, column, literal, row, small_button
 
 
 class ModelPanel(Card):
@@ -19,9 +19,7 @@ class ModelPanel(Card):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setAccessibleName("Pictures of the model")
         self.tabs.currentChanged.connect(self._show_tab)
-        self._fit = IconButton("fit")
-        self._fit.describe("Show the whole picture again")
-        self._fit.setFixedSize(26, 26)
+        self._fit = small_button("fit", "Show the whole picture again")
         self._fit.clicked.connect(lambda: self.view.look_at(None))
         self._fit.hide()
         self.view.view_changed.connect(lambda: self._fit.setVisible(self.view.camera is not None))

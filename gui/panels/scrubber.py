@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arithmetic import figure
 from engine.arrays import Floats
-from engine.scene.geometry import Rect
 from engine.scene.marks import Ink
 from engine.session import Track
 from gui import theme
-from gui.views.mapping import Mapping, draw_segments, joined
+from gui.views.mapping import draw_segments, joined
 from gui.views.markers import draw_marker
 from gui.views.painter import line_pen
 from gui.views.text import Writer
+from gui.widgets import enlargement
 
 SHORTEST_SPAN = 1  # step
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale
@@ -47,15 +47,30 @@ class Scrubber(QWidget):
 
     @property
     def _area(self) -> QRectF:
-        return QRectF(8, 19, self.width() - 16, self.height() - 25)
+        """Where the curves go. Like all that is painted here, it is measured unenlarged."""
+        size = self.size() / enlargement(self)
+        return QRectF(8, 19, size.width() - 16, size.height() - 25)
+
+    @property
+    def _span(self) -> float:
+        return max(SHORTEST_SPAN, self.track.furthest if self.track else 0)
+
+    def _ruler(self) -> tuple[list[float], list[float]]:
+        """Some steps and where they stand. The steps between them are evenly spaced."""
+        return [0, self._span], [self._area.left(), self._area.right()]
 
     def x_of(self, step: float) -> float:
-        span = max(SHORTEST_SPAN, self.track.furthest if self.track else 0)
-        return self._area.left() + self._area.width() * step / span
+        return float(np.interp(step, *self._ruler()))
+
+    def _pixels(self, steps: Floats, heights: Floats, low: float, high: float) -> Floats:
+        area = self._area
+        ys = area.bottom() - area.height() * (heights - low) / (high - low if high > low else 1)
+        return np.column_stack([np.interp(steps, *self._ruler()), ys])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
+            painter.scale(enlargement(self), enlargement(self))
             area = self._area
             painter.setPen(theme.colour("faint"))
             painter.drawLine(
@@ -72,9 +87,7 @@ class Scrubber(QWidget):
         log = values.min() > 0 and values.max() > ratio * values.min()
         heights = np.log(values) if log else values
         low = heights.min() if log else min(0.0, heights.min())
-        span = max(SHORTEST_SPAN, track.furthest)
-        window = Rect(0, span, low, heights.max() if heights.max() > low else low + 1)
-        mapping, x = Mapping(window, area), self.x_of(track.at)
+        high, x = heights.max(), self.x_of(track.at)
 
         painter.setPen(line_pen(theme.colour("warning", 0.7), 1.0))
         xs = np.unique([round(self.x_of(step)) + 0.5 for step, _ in track.marks]).tolist()
@@ -85,22 +98,29 @@ class Scrubber(QWidget):
         painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
         for ink, curve in reversed(curves.items()):
             heights = np.log(curve[:, 1]) if log else curve[:, 1]
-            pixels = mapping.pixels(np.column_stack([curve[:, 0], heights]))
+            pixels = self._pixels(curve[:, 0], heights, low, high)
             self._paint_curve(painter, pixels, ink, x)
             if ink == "accent":
-                draw_marker(painter, _on_curve(pixels, x), "circle", ink, 11)
+                draw_marker(painter, on_curve(pixels, x), "circle", ink, 11)
             elif track.best is not None:
-                draw_marker(painter, _on_curve(pixels, self.x_of(track.best)), "star", ink, 12)
+                draw_marker(painter, on_curve(pixels, self.x_of(track.best)), "star", ink, 12)
+        self._paint_heading(painter, track, log=log)
 
-        curve_name, step_name = self._names
+    def _paint_reach(self, painter: QPainter, writer: Writer, track: Track) -> float:
+        """Say at the top right how far the run goes. Returns where the room beside that ends."""
+        unstarted = "press Space to train" if track.trains else "nothing to train"
+        reach = f"0 to {ceil(self._span):,}" if track.furthest else unstarted
+        painter.setPen(theme.colour("muted"))
+        return self._area.right() - writer.write(reach, self._area.right(), 7, "right") - 12
+
+    def _paint_heading(self, painter: QPainter, track: Track, *, log: bool) -> None:
+        """The curve's name and key, and the latest live edit."""
+        area, (curve_name, step_name) = self._area, self._names
         curve_name = track.loss_name if len(track.checks) else curve_name
         title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
-        unstarted = "press Space to train" if track.trains else "nothing to train"
-        reach = f"0 to {ceil(span):,}" if track.furthest else unstarted
         writer = Writer(painter, TEXT_SIZE)
-        painter.setPen(theme.colour("muted"))
         keys = {ink: f"— {name}" for ink, name in NAMES.items() if len(track.checks)}
-        right = area.right() - writer.write(reach, area.right(), 7, "right") - 12
+        right = self._paint_reach(painter, writer, track)
         room = right - area.left() - sum(writer.width(key) + 10 for key in keys.values())
         left = area.left() + writer.write(title, area.left(), 7, room=max(0, room)) + 12
         for ink, key in keys.items():
@@ -132,24 +152,27 @@ class Scrubber(QWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        track, x = self.track, event.position().x()
+        track, x = self.track, event.position().x() / enlargement(self)
         if track is None:
             return
-        step = (x - self.x_of(0)) / (self.x_of(1) - self.x_of(0))
+        steps, xs = self._ruler()
+        step = float(np.interp(x, xs, steps))
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.sought.emit(step if step >= track.furthest else round(step))
             return
-        index = int(np.abs(track.steps - step).argmin())
+        edits = [text for at, text in track.marks if abs(self.x_of(at) - x) < 6][:5]
+        lines = *self._readings(track, step), *edits, "Drag to rewind."
+        self.setToolTip("<br>".join(f"<nobr>{escape(line)}</nobr>" for line in lines))
+
+    def _readings(self, track: Track, step: float) -> list[str]:
+        """What the curves say nearest to a step."""
         curve_name, step_name = self._names
-        lines = [f"{step_name} {track.steps[index]:,}: {curve_name} {figure(track.values[index])}"]
         if len(rows := track.checks.rows):
             checked, train, validation = rows[np.abs(rows[:, 0] - step).argmin()]
             losses = f"{figure(train)} on training rows, {figure(validation)} on validation rows"
-            lines = [f"{step_name} {checked:,.0f}: {track.loss_name} {losses}"]
-        lines += [text for at, text in track.marks if abs(self.x_of(at) - x) < 6][:5]
-        self.setToolTip(
-            "<br>".join(f"<nobr>{escape(line)}</nobr>" for line in [*lines, "Drag to rewind."])
-        )
+            return [f"{step_name} {checked:,.0f}: {track.loss_name} {losses}"]
+        index = int(np.abs(track.steps - step).argmin())
+        return [f"{step_name} {track.steps[index]:,}: {curve_name} {figure(track.values[index])}"]
 
 
 def _curves(track: Track) -> dict[Ink, Floats]:
@@ -159,7 +182,7 @@ def _curves(track: Track) -> dict[Ink, Floats]:
     return {ink: track.checks.rows[:, [0, column]] for column, ink in enumerate(NAMES, 1)}
 
 
-def _on_curve(pixels: Floats, x: float) -> QPointF:
+def on_curve(pixels: Floats, x: float) -> QPointF:
     return QPointF(x, float(np.interp(x, pixels[:, 0], pixels[:, 1])))
 
 

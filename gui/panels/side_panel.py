@@ -1,16 +1,13 @@
 """The column on the left: what the algorithm does, its settings, and the canvas's axes."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
-
 from gui.panels.axes_chooser import AxesChooser
 from gui.panels.fixes import FixButtons
 from gui.panels.settings_form import SettingsForm
 from gui.theme import GAP
-from gui.widgets import column, holder, label
+from gui.widgets import Scroller, column, label
 
 
-class SidePanel(QScrollArea):
+class SidePanel(Scroller):
     """Scrolls when the folded settings are opened in a short window."""
 
     def __init__(self) -> None:
@@ -20,8 +17,4 @@ class SidePanel(QScrollArea):
         self.offers = FixButtons(column(), "Things to try")
         layout = column(self.summary, self.form, self.offers, self.axes, None, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
-        self.setWidget(holder(layout))
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hold(layout)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
@@ -11,33 +11,32 @@ from engine.timeline.pace import PACES
 from gui.panels.controls import Slider
 from gui.panels.scrubber import Scrubber
 from gui.theme import GAP
-from gui.widgets import Card, IconButton, Readout, column, holder, row
+from gui.widgets import Card, IconButton, Readout, column, fix_size, holder, row
 
 
 class TimelineBar(Card):
     """Its buttons mirror the window's actions of the same names."""
 
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, actions: Mapping[str, QAction], scrubber: Scrubber | None = None, height: int = 72
+    ) -> None:
         super().__init__()
         names = ("start", "step-back", "back", "play", "next", "step", "end")
-        self.buttons = {
-            name: IconButton(name, actions[name], ink="paper" if name == "play" else "text")
-            for name in names
-        }
+        self.buttons = {name: IconButton(name, actions[name]) for name in names if name != "play"}
+        self.buttons["play"] = IconButton("play", actions["play"], ink="paper", icon_side=22)
         self.buttons["play"].setObjectName("play")
-        self.buttons["play"].setFixedSize(40, 40)
-        self.buttons["play"].setIconSize(QSize(22, 22))
+        fix_size(self.buttons["play"], 40, 40)
         self.buttons["reset"] = IconButton("reset", actions["reset"], "Reset")
         self.buttons["reseed"] = IconButton("dice", actions["reseed"], "New start")
         self._playing = False
 
         self.speed = Slider("Speed", len(PACES) - 1)
         self.speed.setToolTip("From slow motion to flat out ( [ and ] )")
-        self.speed.setFixedWidth(130)
+        fix_size(self.speed, 130)
         self._pace = Readout(130, 12, "muted")
         self.where = Readout(176, 13, "text", bold=True)
         self._detail = Readout(176, 12, "muted")
-        self.scrubber = Scrubber()
+        self.scrubber = scrubber or Scrubber()
         self.scrubber.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         restart = column(self.buttons["reset"], self.buttons["reseed"], gap=0)
         restart.setAlignment(Qt.AlignmentFlag.AlignVCenter)
@@ -52,7 +51,7 @@ class TimelineBar(Card):
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.setFixedHeight(72)
+        fix_size(self, height=height)
 
     def show_frame(self, frame: Frame, pace: int, *, playing: bool) -> None:
         algorithm, track = frame.algorithm, frame.track

@@ -10,7 +10,7 @@ from engine.quiz.question import MOST_CHOICES, Question
 from engine.quiz.quiz import Tally
 from engine.quiz.typed import read_number
 from gui import theme
-from gui.widgets import column, label, literal, push_button, row
+from gui.widgets import column, fix_size, label, literal, push_button, row
 
 NUMBER_KEYS = frozenset("0123456789.,+-−eE")
 WAITING = "Step or play, and you will be asked."
@@ -42,7 +42,7 @@ class Answers(QWidget):
         self.box = NumberBox(placeholderText="your answer")
         self.box.setAccessibleName("Your answer")
         self.box.setToolTip("Type a number, and press Enter")
-        self.box.setMaximumWidth(150)
+        fix_size(self.box, 130)
         self.box.returnPressed.connect(self._check)
         self.check = push_button("Check", "Reveal the answer (Enter)")
         self.check.clicked.connect(self._check)

@@ -64,11 +64,15 @@ class Host(QObject):
         changed = question is not self.answers.question
         self._step.working.verdict = shown if isinstance(shown, Verdict) else None
         self._step.working.asking = question is not None
-        had_keys = QApplication.focusWidget() in (self.answers, *self.answers.children())
+        had_keys = self._has_keys
         if standing or changed:
             self.answers.show_question(question, tally)
         if changed and (question or had_keys):
             self._give_keys()
+
+    @property
+    def _has_keys(self) -> bool:
+        return QApplication.focusWidget() in (self.answers, *self.answers.children())
 
     def take_keys_back(self) -> None:
         """Once the window has finished moving the focus, return it to a standing question."""
@@ -86,6 +90,8 @@ class Host(QObject):
 
     def _switch(self, on: bool) -> None:
         self._quiz = Quiz() if on else None
+        if self._has_keys:  # or they would pass to whichever button comes next
+            self.canvas_wanted.emit()
         self.answers.setVisible(on)
         self._tell(self._quiz.watch if self._quiz else lambda *_: None)
 

@@ -12,8 +12,9 @@ from engine.data.dataset import Dataset
 from engine.data.sheet import Role, role_of
 from engine.data.table import Kind
 from gui import theme
-from gui.table.headers import ColumnHeader, RowHeader
+from gui.table.headers import ROW_HEIGHT, ColumnHeader, RowHeader
 from gui.table.model import TableModel
+from gui.widgets import enlargement
 
 MOST_MEASURED = 200  # columns; the rest get the usual width
 USUAL_WIDTH = 84
@@ -33,6 +34,7 @@ class Grid(QTableView):
         self.heads, self.numbers = ColumnHeader(self.cells), RowHeader(self.cells)
         self.menu = QMenu(self)
         self._names: tuple[str, ...] = ()
+        self._factor = 1.0  # the enlargement for which the cells were fitted
         self.setHorizontalHeader(self.heads)
         self.setVerticalHeader(self.numbers)
         self.setModel(self.cells)
@@ -41,7 +43,6 @@ class Grid(QTableView):
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.heads.setDefaultSectionSize(USUAL_WIDTH)
         self.heads.sectionPressed.disconnect()  # a click is for the menu, and selects nothing
         self.heads.sectionEntered.disconnect()
         self.heads.sectionClicked.connect(self.open_menu)
@@ -52,7 +53,7 @@ class Grid(QTableView):
         names = dataset.table.names if dataset else ()
         if names != self._names:
             self._names = names
-            self._fit_columns()
+            self._fit_cells()
         self.redraw()
 
     def redraw(self) -> None:
@@ -83,12 +84,17 @@ class Grid(QTableView):
                 action.triggered.connect(lambda _=False, value=value: choose(value))
         self.menu.addSeparator()
 
-    def _fit_columns(self) -> None:
+    def _fit_cells(self) -> None:
+        self._factor = factor = enlargement(self)
+        self.numbers.setDefaultSectionSize(round(ROW_HEIGHT * factor))
+        self.heads.setDefaultSectionSize(round(USUAL_WIDTH * factor))
         cells, metrics = self.cells, QFontMetrics(theme.font(bold=True))
         for index, column in enumerate(cells.columns[:MOST_MEASURED]):
             first = [cells.data(cells.index(row, index)) for row in range(min(cells.length, 12))]
             width = max(metrics.horizontalAdvance(text) for text in (column.name[:60], *first))
-            self.setColumnWidth(index, min(WIDEST, max(USUAL_WIDTH - 12, width + 16)))
+            self.setColumnWidth(
+                index, round(min(WIDEST, max(USUAL_WIDTH - 12, width + 16)) * factor)
+            )
 
     def _restyle(self) -> None:
         now = theme.current()
@@ -107,6 +113,8 @@ class Grid(QTableView):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self._restyle()
+        elif event.type() == QEvent.Type.FontChange and enlargement(self) != self._factor:
+            self._fit_cells()
         super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,6 +1,6 @@
 """The grid's headings, painted by hand: Qt's own look at every selected cell of a section."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
 
@@ -9,6 +9,7 @@ from engine.scene.marks import Ink
 from gui import theme
 from gui.icons import icon
 from gui.table.model import TableModel
+from gui.widgets import enlargement
 
 ROW_HEIGHT = 24
 REMARK_WIDTH = 84
@@ -23,6 +24,13 @@ def _write(
     painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
+def _enlarge(painter: QPainter, rect: QRect, factor: float) -> QRect:
+    """Have the painter paint a section larger, and return the section in the painter's pixels."""
+    painter.translate(rect.topLeft())
+    painter.scale(factor, factor)
+    return QRect(QPoint(), rect.size() / factor)
+
+
 class ColumnHeader(QHeaderView):
     """Each column's name, over its kind and role."""
 
@@ -34,7 +42,7 @@ class ColumnHeader(QHeaderView):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 58)
+        return QSize(0, 58) * enlargement(self)
 
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:  # noqa: N802
         if self._model.dataset is None:
@@ -43,6 +51,8 @@ class ColumnHeader(QHeaderView):
         painter.fillRect(rect, theme.colour("paper"))
         shade = theme.current().tint if role == "target" else theme.current().window
         painter.fillRect(rect.adjusted(0, 0, -1, 0), shade)
+        painter.save()
+        rect = _enlarge(painter, rect, enlargement(self))
         line = QRect(rect.x() + 6, rect.y() + 4, rect.width() - 10, 18)
         painter.setFont(theme.font(bold=True))
         _write(painter, line, column.name[:200], "muted" if role == "left out" else "text")
@@ -51,6 +61,7 @@ class ColumnHeader(QHeaderView):
         painter.setFont(theme.font(11, bold=role == "target"))
         _write(painter, line.translated(0, 32), role, "accent" if role == "target" else "muted")
         icon("down", "muted").paint(painter, QRect(rect.right() - 20, rect.bottom() - 20, 18, 18))
+        painter.restore()
 
 
 class RowHeader(QHeaderView):
@@ -69,14 +80,18 @@ class RowHeader(QHeaderView):
         return 14 + 8 * max(2, len(str(self._model.id_at(self._model.length - 1) or 0)))
 
     def sizeHint(self) -> QSize:
-        return QSize(self.number_width + REMARK_WIDTH * bool(self._model.remarks), 0)
+        width = self.number_width + REMARK_WIDTH * bool(self._model.remarks)
+        return QSize(width, 0) * enlargement(self)
 
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:  # noqa: N802
         point = self._model.id_at(index)
         current = index == self.selectionModel().currentIndex().row() and self._model.editable
         painter.fillRect(rect, theme.current().tint if current else theme.current().paper)
+        painter.save()
+        rect = _enlarge(painter, rect, enlargement(self))
         painter.setFont(theme.font(12))
         number = QRect(rect.x(), rect.y(), self.number_width - 6, rect.height())
         _write(painter, number, str(point or "+"), "muted", RIGHT)
         if remark := self._model.remarks.get(point or 0):
             _write(painter, rect.adjusted(self.number_width + 2, 0, -4, 0), remark, "accent")
+        painter.restore()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QCheckBox, QLineEdit, QPushButton, QWidget
 
@@ -14,8 +14,7 @@ from engine.errors import InputError
 from engine.scene.marks import Focus
 from gui.controller import Controller
 from gui.table.editor import Block, Editor
-from gui.table.headers import REMARK_WIDTH
-from gui.widgets import Card, column, label, push_button, row
+from gui.widgets import Card, column, enlargement, label, push_button, row
 
 HOW = "Type in the last row to add one. Click a heading for its kind, role and name."
 AS_TABLE = "To open what you copied as a new table, use Edit > Paste a table."
@@ -105,7 +104,8 @@ class TablePanel(Card):
             grid.numbers.viewport().update()
             if resized:
                 grid.redraw()
-        self._caption.setGeometry(grid.numbers.number_width + 2, 36, REMARK_WIDTH - 4, 18)
+        self._caption.move(QPoint(grid.numbers.number_width + 2, 36) * enlargement(self))
+        self._caption.adjustSize()
         self._caption.setVisible(bool(verdicts))
 
     def _enable_buttons(self) -> None:
@@ -172,9 +172,8 @@ class TablePanel(Card):
         grid.updateGeometries()
         grid.scrollTo(grid.cells.index(max(0, grid.rowAt(0)), index))
         self._renaming = index
-        self.name_box.setGeometry(
-            heads.sectionViewportPosition(index), 1, heads.sectionSize(index), 24
-        )
+        left, height = heads.sectionViewportPosition(index), round(24 * enlargement(self))
+        self.name_box.setGeometry(left, 1, heads.sectionSize(index), height)
         self.name_box.setText(grid.cells.columns[index].name)
         self.name_box.setPlaceholderText(self.name_box.text())
         self.name_box.selectAll()

@@ -13,7 +13,8 @@ from engine.data.table import Column
 from engine.querying import Answer, typical_entry
 from gui import theme
 from gui.panels.controls import Combo
-from gui.widgets import Card, Readout, column, empty, label, row
+from gui.views.text import metrics
+from gui.widgets import Card, Readout, column, empty, enlargement, fix_size, label, row
 
 MOST_FIELDS = 100
 MOST_LISTED = 1000  # a category with more labels is typed
@@ -39,7 +40,9 @@ class Field(QWidget):
             self.box.setAccessibleName(shown.name)
             self.box.textEdited.connect(self._touch)
         self.setToolTip(f"<p>{escape(shown.name)}</p>")
-        beside = shown.kind == "number" and self.fontMetrics().horizontalAdvance(shown.name) < 106
+        beside = (
+            shown.kind == "number" and metrics(theme.TEXT_SIZE).horizontalAdvance(shown.name) < 106
+        )
         name = Readout(106 if beside else WIDTH, theme.TEXT_SIZE, "text")
         name.show_text(shown.name)
         self.setLayout(row(name, self.box) if beside else column(name, self.box, gap=0))
@@ -104,19 +107,19 @@ class Chances(QWidget):
         self.hide()
 
     def show_chances(self, chances: tuple[tuple[str, float, int], ...]) -> None:
-        if len(chances) != len(self.chances):
-            self.setFixedHeight(BAR * len(chances))
-            self.setVisible(bool(chances))
+        self.setFixedHeight(round(BAR * len(chances) * enlargement(self)))
+        self.setVisible(bool(chances))
         self.chances = chances
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        middle = Qt.AlignmentFlag.AlignVCenter
+        middle, factor = Qt.AlignmentFlag.AlignVCenter, enlargement(self)
         with QPainter(self) as painter:
+            painter.scale(factor, factor)
             painter.setFont(theme.font(12))
             painter.setPen(theme.colour("text"))
             for line, (name, chance, style) in enumerate(self.chances):
-                whole = QRectF(0, line * BAR + 1, self.width(), BAR - 2)
+                whole = QRectF(0, line * BAR + 1, self.width() / factor, BAR - 2)
                 painter.fillRect(whole, theme.current().grid)
                 filled = whole.adjusted(0, 0, (chance - 1) * whole.width(), 0)
                 painter.fillRect(filled, theme.colour(style, 0.45))
@@ -136,7 +139,7 @@ class Verdict(Card):
         self.chances, self.note = Chances(), label(style="muted", wrap=True)
         self.note.setMinimumHeight(32)  # so that stepping through phases moves nothing
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.note.setFixedWidth(WIDTH)
+        fix_size(self.note, WIDTH)
         self.setLayout(column(self.subject, self.verdict, self.chances, self.note, margin=2))
 
     def show_answer(self, answer: Answer) -> None:

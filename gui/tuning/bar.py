@@ -9,7 +9,7 @@ from engine.arithmetic import counted
 from engine.tuning.board import Board
 from gui.tasks import PROGRESS_NOTCHES
 from gui.theme import GAP
-from gui.widgets import Card, IconButton, Readout, column, label, push_button, row
+from gui.widgets import Card, IconButton, Readout, column, fix_size, label, push_button, row
 
 
 class TuneBar(Card):
@@ -19,7 +19,7 @@ class TuneBar(Card):
         super().__init__()
         self.run = push_button("Run", "Run or cancel (Space)")
         self.run.setDefault(True)
-        self.run.setFixedSize(184, 40)
+        fix_size(self.run, 184, 40)
         self.run.clicked.connect(actions["play"].trigger)
         self.status = label()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -36,7 +36,7 @@ class TuneBar(Card):
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setFixedHeight(72)
+        fix_size(self, height=72)
 
     def show_board(self, board: Board, where: str, *, running: bool) -> None:
         setup, done = board.setup, 0 if board.stale else len(board.fits)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFrame, QScrollArea, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton
 
 from engine.errors import InputError
 from engine.evaluation.search import Setup
@@ -15,7 +15,7 @@ from engine.tuning.knobs import Knob, knobs_of
 from engine.tuning.plan import Plan
 from gui.panels.controls import Choice, Number, Switch, Typed
 from gui.theme import GAP
-from gui.widgets import column, holder, label, row
+from gui.widgets import Scroller, column, holder, label, row
 
 METHODS = {
     "folds": "Cross-validate",
@@ -43,13 +43,13 @@ class Values(Typed):
         self.setLayout(column(self.box))
 
 
-class TuneSide(QScrollArea):
+class TuneSide(Scroller):
     """Reports only plans that are valid, and says what is wrong with any other."""
 
     planned = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self._plan = Plan()
         self._searched: list[Knob] = []
         self.methods = {method: self._method_button(method) for method in METHODS}
@@ -75,10 +75,7 @@ class TuneSide(QScrollArea):
         self._form = holder(column(self.error, self._search, *numbers, self.stratified, gap=2))
         layout = column(methods, self._form, None, gap=2)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
-        self.setWidget(holder(layout))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hold(layout)
 
     def _method_button(self, method: str) -> QToolButton:
         button = QToolButton()

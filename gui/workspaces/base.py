@@ -22,7 +22,7 @@ class Workspace(QObject):
     changed = Signal()  # what `saved` returns is new work
     tab_asked = Signal(str)  # the title of another tab to open
 
-    side: QWidget  # 200 pixels wide
+    side: QWidget  # 200 pixels wide, before any enlargement
     main: QWidget
     covers_canvas = False  # `main` takes the canvas's room as well
     bar: QWidget | None = None  # stands in for the timeline bar

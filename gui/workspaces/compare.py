@@ -156,8 +156,7 @@ class Compare(Workspace):
         self.alone, self._panel = (kept.alone, kept.panel) if kept else (False, "")
 
     def show_notice(self, notice: Notice) -> None:
-        self.banner.show_notice(None)  # even if the same message was closed before
-        self.banner.show_notice(notice)
+        self.banner.repeat(notice)
 
     def show_experiment(self, reframe: bool) -> None:
         if reframe:

@@ -13,7 +13,7 @@ from gui.panels.axes_chooser import AxesChooser
 from gui.table.panel import TablePanel
 from gui.table.predict_box import Fields, Verdict
 from gui.theme import GAP
-from gui.widgets import column, holder, label, scroller
+from gui.widgets import Scroller, column, holder, label
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -31,7 +31,7 @@ class Data(Workspace):
         self.fields, self.verdict = Fields(), Verdict()
         self._query = Query()
         self._point: int | None = None
-        scroll = scroller(column(self.fields, None))
+        scroll = Scroller(column(self.fields, None))
         heading = label("Predict for a new input", "heading")
         layout = column(heading, self.verdict, scroll, self.axes, gap=2)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)

@@ -35,7 +35,7 @@ from gui.panels.step_panel import Working
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
-from gui.widgets import Card, column, holder, label, row, scroller
+from gui.widgets import Card, Scroller, column, holder, label, row
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -118,7 +118,7 @@ class Prepare(Workspace):
         layout = column(steps, self.form, self.chooser, self.ticks, None, self.summary, gap=3)
         layout.setStretchFactor(self.ticks, 100)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
-        self.side = scroller(layout)
+        self.side = Scroller(layout)
 
     def _build_main(self) -> None:
         self.before, self.after, self.table = map(Picture, ("Before", "After", "Rows"))
@@ -165,8 +165,7 @@ class Prepare(Workspace):
 
     def show_notice(self, notice: Notice) -> None:
         self._notice = replace(notice, fixes=tuple(f for f in notice.fixes if not f.command))
-        self.banner.show_notice(None)  # even if the same message was closed before
-        self.banner.show_notice(self._notice)
+        self.banner.repeat(self._notice)
 
     def show_experiment(self, reframe: bool) -> None:
         controller, dataset = self.controller, self.controller.dataset

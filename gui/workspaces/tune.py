@@ -31,7 +31,7 @@ from gui.tuning.bar import TuneBar
 from gui.tuning.side import METHODS, TuneSide
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
-from gui.widgets import Card, column, label, row, split
+from gui.widgets import Card, column, fix_size, label, row, split
 from gui.worker import Intent, Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -75,7 +75,7 @@ class Tune(Workspace):
 
     def _build_main(self) -> None:
         self.title, self.score = label(style="heading"), Combo("Score")
-        self.score.setFixedWidth(160)
+        fix_size(self.score, 160)
         self.score.setToolTip("The score that models are judged by.")
         self.score.activated.connect(lambda _: self.side.ask({"score": self.score.currentData()}))
         self.view = SceneView(DIAGRAM)
