@@ -1,5 +1,6 @@
 """Every command of the window: its name, words, keys and menu, declared once."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -117,3 +118,11 @@ def install_actions(window: QMainWindow) -> dict[str, QAction]:
     for command in UNLISTED:
         make(command)
     return actions
+
+
+def connect_actions(
+    actions: Mapping[str, QAction], slots: Mapping[str, Callable[[], object]]
+) -> None:
+    """Have the named actions call their slots, without the argument that Qt would pass."""
+    for name, slot in slots.items():
+        actions[name].triggered.connect(lambda _=False, slot=slot: slot())

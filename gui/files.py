@@ -16,6 +16,7 @@ from engine.data.dataset import Dataset
 from engine.data.media import PICTURE_SUFFIXES
 from engine.lessons import SUFFIX as LESSON
 from engine.saving import SUFFIX
+from gui.actions import connect_actions
 from gui.saving.keeper import EXPERIMENTS, Keeper
 from gui.saving.recent import forget_all, recent_files, remember
 from gui.tasks import run_task
@@ -52,8 +53,7 @@ class Files(QObject):
             "save-as": self.keeper.save_as,
             "paste": lambda: self._take(QApplication.clipboard().mimeData()),
         }
-        for name, slot in slots.items():
-            window.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
+        connect_actions(window.commands, slots)
         window.recent_menu.aboutToShow.connect(self._list_recent)
         window.recent_menu.setToolTipsVisible(True)
         window.setAcceptDrops(True)

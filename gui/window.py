@@ -2,19 +2,18 @@
 
 import platform
 import sys
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from importlib import import_module
 from typing import get_args
 
-from PySide6.QtCore import QSettings, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
-from engine.data.editing import MOST_DRAWN_CLASSES, class_names
+from engine.data.editing import class_names
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.marks import CANVAS
@@ -22,13 +21,13 @@ from engine.session import Frame, idle_canvas
 from engine.timeline.pace import PACES
 from gui import theme, transport, workspaces
 from gui.actions import install_actions
+from gui.bindings import bind_commands
 from gui.canvas.canvas import Tool
 from gui.canvas.card import CanvasCard
 from gui.controller import Controller
 from gui.files import Files
 from gui.lessons.entrance import Entrance
 from gui.panels.data_picker import DataPicker
-from gui.panels.keys import KeysDialog
 from gui.panels.timeline_bar import TimelineBar
 from gui.panels.top_bar import TopBar
 from gui.presenting import Presenter
@@ -39,7 +38,6 @@ from gui.workspaces.train import Train
 
 FIRST_ALGORITHM = "network"
 HINT = "Click to add points"
-EXPORTS = "export", "copy-picture", "copy-latex"
 GLIDE_MS = 350
 REFINE_MS = 150
 AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
@@ -72,7 +70,7 @@ class Window(QMainWindow):
         self.lessons = Entrance(self)
         self._lay_out()
         self._connect_panels()
-        self._connect_commands()
+        bind_commands(self)
         self.files = Files(self)
         self.open_tab(workspaces.TRAIN)
         self._show_experiment(reframe=True)
@@ -98,7 +96,7 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(1000, 600)
         clutter = self.menuBar(), self.top, self.side
-        self._presenter = Presenter(self, clutter, stage=(self.side, middle, self._bottom))
+        self.presenter = Presenter(self, clutter, stage=(self.side, middle, self._bottom))
 
     def _connect_panels(self) -> None:
         controller = self.controller
@@ -125,38 +123,6 @@ class Window(QMainWindow):
         self.bar.speed.valueChanged.connect(controller.set_pace)
         self._refine.timeout.connect(self._ask_for_fine_scenes)
 
-    def _connect_commands(self) -> None:
-        speed = self.bar.speed
-        slots: dict[str, Callable[[], object]] = {
-            "data": self._show_picker,
-            "quit": self.close,
-            "undo": self.document.undo,
-            "redo": self.document.redo,
-            "fork": self._fork,
-            "deselect": self._escape,
-            "keys": lambda: KeysDialog(self, self.commands).show(),
-            "clear": self.controller.clear_points,
-            "faster": lambda: speed.setValue(speed.value() + 1),
-            "slower": lambda: speed.setValue(speed.value() - 1),
-            "zoom-in": lambda: self.canvas.zoom(1.4),
-            "zoom-out": lambda: self.canvas.zoom(1 / 1.4),
-            "fit": lambda: self.canvas.look_at(None),
-            "next-tab": partial(self._turn_tab, 1),
-            "tab-before": partial(self._turn_tab, -1),
-            "dark": self._switch_theme,
-        }
-        slots |= {name: partial(self._transport, name) for name in transport.INTENTS}
-        slots |= {name: partial(self._export, name) for name in EXPORTS}
-        slots |= {tool: partial(self._use_tool, tool) for tool in get_args(Tool)}
-        for index in range(MOST_DRAWN_CLASSES):
-            slots[f"class-{index + 1}"] = partial(self.top.classes.choose, index)
-        for name, slot in slots.items():
-            self.commands[name].triggered.connect(lambda _=False, slot=slot: slot())
-        self.commands["present"].toggled.connect(self._presenter.present)
-        self.commands["present"].toggled.connect(lambda _: self.canvas.setFocus())
-        self.commands["point"].setChecked(True)
-        self.commands["dark"].setChecked(theme.current().dark)
-
     def tab(self, title: str) -> Workspace:
         """The workspace with this title, built on first use."""
         if title not in self.opened:
@@ -178,41 +144,17 @@ class Window(QMainWindow):
         if focused and not focused.isVisibleTo(self):  # or a box would take it, and Space with it
             (workspace.main if workspace.covers_canvas else self.canvas).setFocus()
         workspace.show_experiment(reframe=True)
-        self.conductor.tell(lambda *_: None)  # a frame is due even if the run stands still
+        workspace.redraw()
         self.tab_opened.emit()
-
-    def _turn_tab(self, by: int) -> None:
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % self.tabs.count())
 
     def show_above(self, widget: QWidget, *, canvas: bool) -> None:
         """Put a widget above the canvas, or else above the tab's own panels."""
         self._columns[not canvas].insertWidget(0, widget)
 
-    def _transport(self, name: str) -> None:
+    def move_run(self, name: str) -> None:
+        """Do what one of the timeline's keys and buttons means in the open tab."""
         self.hint, self._notice = "", None
         self.controller.tell(self.workspace.intent(name))
-
-    def _export(self, name: str) -> None:
-        from gui.export.commands import perform
-
-        perform(self, name)
-
-    def _fork(self) -> None:
-        self.tab(workspaces.COMPARE).fork()
-        self.open_tab(workspaces.COMPARE)
-
-    def _escape(self) -> None:
-        self.controller.select(None)
-        self.commands["present"].setChecked(False)
-
-    def _use_tool(self, tool: Tool) -> None:
-        self.canvas.tool = tool
-        self.canvas.update()
-
-    def _switch_theme(self) -> None:
-        dark = self.commands["dark"].isChecked()
-        QSettings().setValue("dark", dark)
-        theme.apply(theme.DARK if dark else theme.LIGHT)
 
     @cached_property
     def picker(self) -> DataPicker:
@@ -222,11 +164,6 @@ class Window(QMainWindow):
         picker.open_asked.connect(self.commands["open"].trigger)
         picker.blank_asked.connect(self.controller.empty_canvas)
         return picker
-
-    def _show_picker(self) -> None:
-        self.picker.show_current(self.document.dataset)
-        self.picker.move(self.top.mapToGlobal(self.top.rect().bottomLeft()))
-        self.picker.show()
 
     def _request(self, intents: list[Intent]) -> Request:
         workspace, views = self.workspace, self.workspace.views()
@@ -362,7 +299,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self.conductor.start)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._presenter.fit()
+        self.presenter.fit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_close():

@@ -78,6 +78,15 @@ class Remote:
 
         self.tell(change, key)
 
+    def act(self, letter: str, act: Callable[[Session], object], key: object = None) -> None:
+        """Alter one run."""
+        self.alter(lambda comparison: comparison.change(letter, act), key)
+
+    def change(self, letter: str, changes: Mapping[str, Any], gesture: int = 0) -> None:
+        """Change one run's settings."""
+        key = ("compare", gesture) if gesture else None
+        self.act(letter, lambda run: run.change(changes, gesture or None), key)
+
     def set_for_all(self, name: str, value: object) -> None:
         """Give every run the same selection or pointer."""
 

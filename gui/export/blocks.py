@@ -12,7 +12,7 @@ from engine.exporting.pictures import Arithmetic, Drawing, Picture
 from engine.scene.marks import Ink
 from gui import theme
 from gui.formulas import TYPESET_SIZE, formula_renderer
-from gui.panels.step_panel import line_markup
+from gui.panels.working import line_markup
 from gui.views.mapping import Mapping
 from gui.views.sheet import FOOTER, Sheet, drawing_area
 

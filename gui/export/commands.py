@@ -16,7 +16,7 @@ from gui.export.dialog import ExportDialog
 from gui.export.easel import painted
 from gui.export.formats import image_of
 from gui.export.options import Offer
-from gui.panels.step_panel import Working
+from gui.panels.working import Working
 from gui.views.scene_view import SceneView
 
 if TYPE_CHECKING:

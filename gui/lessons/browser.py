@@ -8,10 +8,8 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDialog,
-    QFrame,
     QGridLayout,
     QPushButton,
-    QScrollArea,
     QWidget,
 )
 
@@ -20,7 +18,7 @@ from engine.lessons.reading import Lesson, read_lesson
 from gui import theme
 from gui.lessons.progress import done_in, forget_progress
 from gui.theme import GAP
-from gui.widgets import column, holder, label, row
+from gui.widgets import Scroller, column, label, row
 
 COLUMNS = 4
 WIDTH, HEIGHT, PICTURE_HEIGHT, EDGE = 224, 186, 104, 8
@@ -101,9 +99,7 @@ class Browser(QDialog):
             chapters.addWidget(label(chapter, "heading"))
             chapters.addLayout(grid)
             chapters.addSpacing(2 * GAP)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setWidget(holder(chapters))
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll = Scroller(chapters)
         self.count, self.forget = label(style="muted"), QPushButton("Forget my progress")
         self.forget.setAutoDefault(False)
         self.forget.setToolTip("Mark every lesson as not begun")

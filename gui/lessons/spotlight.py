@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui import theme
 from gui.panels.settings_form import SettingsForm
-from gui.panels.step_panel import Working
+from gui.panels.working import Working
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 

@@ -1,16 +1,13 @@
-"""“This step”: the phases, a sentence, the formulas and the formulas with their numbers."""
+"""“This step”: the phases, over the working of the present one."""
 
-from html import escape
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QRectF, Qt, QUrl, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QFrame, QPushButton, QTextBrowser, QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from engine.explanation import Explanation, Worked
-from engine.quiz.question import Verdict
 from gui import theme
-from gui.formulas import formula_image
+from gui.panels.working import Working
 from gui.views.text import metrics
 from gui.widgets import Card, column, label, row
 
@@ -97,86 +94,6 @@ def _round_length(phases: tuple[str, ...]) -> int:
     """Phases may go round and round, as in an episode's moves. Only one round gets chips."""
     lengths = (n for n in range(2, len(phases)) if phases[:n] * (len(phases) // n) == phases)
     return next((n for n in lengths if phases[0] != phases[n - 1]), len(phases) or 1)
-
-
-class Working(QTextBrowser):
-    """The explanation as rich text that can be selected and copied."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.explanation = Explanation("")
-        self.verdict: Verdict | None = None  # on a guess, to go above the explanation
-        self.asking = False  # the lines are then what a question gives, and not asides
-        self._html = ""
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName("This step's arithmetic")
-        self.document().setDocumentMargin(0)
-
-    def show_explanation(self, explanation: Explanation) -> None:
-        self.explanation = explanation
-        look, ratio = theme.current(), self.devicePixelRatioF()
-        size = 16 if self.width() > 560 and self.height() > 280 else theme.TEXT_SIZE
-        if theme.magnification() > 1:
-            size = round(theme.TEXT_SIZE * theme.magnification())
-        room, gap = self.width() - 12, size // 3
-        images = {
-            f"formula:{index}": formula_image(latex, look.text, size + 3, room, ratio)
-            for index, latex in enumerate(explanation.formulas)
-        }
-        pictures = "&nbsp;&nbsp;&nbsp;&nbsp;&nbsp; ".join(
-            f'<img src="{name}" width="{image.width() / ratio}" height="{image.height() / ratio}"'
-            f' align="middle" alt="{image.cacheKey()}">'
-            for name, image in images.items()
-        )
-        lines = [escape(str(x)) if self.asking else line_markup(x) for x in explanation.lines]
-        blocks = [_verdict(self.verdict), escape(explanation.sentence), pictures, *lines]
-        html = "".join(
-            f'<p style="margin: 0 0 {gap}px 0; font-size: {size}px">{block}</p>'
-            for block in blocks
-            if block
-        )
-        if html != self._html:
-            self._html, scrolled = html, self.verticalScrollBar().value()
-            for name, image in images.items():
-                self.document().addResource(
-                    QTextDocument.ResourceType.ImageResource, QUrl(name), image
-                )
-            self.document().setHtml(html)
-            self.verticalScrollBar().setValue(scrolled)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.show_explanation(self.explanation)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self.show_explanation(self.explanation)
-
-
-def _verdict(verdict: Verdict | None) -> str:
-    if verdict is None:
-        return ""
-    look = theme.current()
-    word, colour = {
-        True: ("Right.", look.accent),
-        False: ("Not quite.", look.warning),
-        None: ("Skipped.", look.muted),
-    }[verdict.right]
-    return f'<b style="color: {colour}">{word} {escape(verdict.text)}</b>'
-
-
-def line_markup(line: Worked | str) -> str:
-    look = theme.current()
-    if isinstance(line, str):
-        return f'<span style="color: {look.muted}">{escape(line)}</span>'
-    working, answer = line.parts()
-    # Lines break only before + − = ≈, so that a product and an answer each stay in one piece.
-    working = escape(working).replace(" × ", "&nbsp;×&nbsp;").removesuffix(" ") + "&nbsp;"
-    remark = f'&nbsp; <span style="color: {look.muted}">{escape(line.remark)}</span>'
-    return f'{working}<b style="color: {look.accent}">{answer}</b>{remark if line.remark else ""}'
 
 
 class StepPanel(Card):

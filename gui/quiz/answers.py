@@ -78,7 +78,7 @@ class Answers(QWidget):
         self.note.setText(str(tally) or hint)
         self.next.setText("Skip" if question else "Next")
         self.next.setToolTip(
-            "Reveal without guessing (→)" if question else "On to the next question"
+            "Reveal without guessing (→)" if question else "On to the next question (Enter)"
         )
         size = f"* {{ font-size: {round(theme.TEXT_SIZE * theme.magnification())}px; }}"
         if size != self.styleSheet():

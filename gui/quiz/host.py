@@ -67,7 +67,9 @@ class Host(QObject):
         had_keys = self._has_keys
         if standing or changed:
             self.answers.show_question(question, tally)
-        if changed and (question or had_keys):
+        if changed and had_keys and isinstance(shown, Verdict) and self.answers.next.isEnabled():
+            self.answers.next.setFocus()  # so that Enter goes on
+        elif changed and (question or had_keys):
             self._give_keys()
 
     @property

@@ -92,9 +92,8 @@ class Grid(QTableView):
         for index, column in enumerate(cells.columns[:MOST_MEASURED]):
             first = [cells.data(cells.index(row, index)) for row in range(min(cells.length, 12))]
             width = max(metrics.horizontalAdvance(text) for text in (column.name[:60], *first))
-            self.setColumnWidth(
-                index, round(min(WIDEST, max(USUAL_WIDTH - 12, width + 16)) * factor)
-            )
+            width = min(WIDEST, max(USUAL_WIDTH - 12, width + 16))
+            self.setColumnWidth(index, round(width * factor))
 
     def _restyle(self) -> None:
         now = theme.current()

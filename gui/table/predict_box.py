@@ -18,7 +18,7 @@ from gui.widgets import Card, Readout, column, empty, enlargement, fix_size, lab
 
 MOST_FIELDS = 100
 MOST_LISTED = 1000  # a category with more labels is typed
-WIDTH = 168
+WIDTH, NAME_WIDTH = 168, 106
 BAR = 20
 
 
@@ -40,10 +40,9 @@ class Field(QWidget):
             self.box.setAccessibleName(shown.name)
             self.box.textEdited.connect(self._touch)
         self.setToolTip(f"<p>{escape(shown.name)}</p>")
-        beside = (
-            shown.kind == "number" and metrics(theme.TEXT_SIZE).horizontalAdvance(shown.name) < 106
-        )
-        name = Readout(106 if beside else WIDTH, theme.TEXT_SIZE, "text")
+        short = metrics(theme.TEXT_SIZE).horizontalAdvance(shown.name) < NAME_WIDTH
+        beside = shown.kind == "number" and short
+        name = Readout(NAME_WIDTH if beside else WIDTH, theme.TEXT_SIZE, "text")
         name.show_text(shown.name)
         self.setLayout(row(name, self.box) if beside else column(name, self.box, gap=0))
 

@@ -35,6 +35,10 @@ class Workspace(QObject):
         """Have a view's selections, drags and buttons go to the algorithm."""
         self.controller.link(view)
 
+    def redraw(self) -> None:
+        """Ask for a new frame, even if the run stands still."""
+        self.controller.tell(lambda *_: None, key="redraw")
+
     def views(self) -> dict[str, View]:
         """The algorithm's own panels that are showing, to be drawn into each frame."""
         return {}

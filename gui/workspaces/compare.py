@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
@@ -14,17 +14,13 @@ from engine.algorithms.contract import Notice
 from engine.comparing.comparison import LETTERS, Comparison
 from engine.comparing.keeping import Kept, work_in
 from engine.comparing.sheet import Entry
-from engine.data import editing
-from engine.data.dataset import Dataset
-from engine.data.plane import Shown as Columns
-from engine.data.plane import shown_columns
 from engine.errors import Fix
-from engine.scene.marks import CANVAS, Focus
+from engine.scene.marks import CANVAS
 from engine.session import Frame, Session
 from engine.timeline.pace import PACES
-from gui.canvas.canvas import Tool
-from gui.comparing.cards import RunCard, RunGrid
+from gui.comparing.cards import RunGrid
 from gui.comparing.curves import CompareBar
+from gui.comparing.gestures import Gestures
 from gui.comparing.panels import RunPanel, StartBar
 from gui.comparing.remote import RESTARTS, Remote, Shown
 from gui.comparing.scores import ScoreTable
@@ -37,7 +33,6 @@ from gui.workspaces.base import Workspace
 
 GLIDE_MS, REFINE_MS = 200, 150
 VALIDATION = 25  # per cent of the rows
-NO_COLUMNS = "Points can be placed and moved only while the canvas shows the table's columns."
 
 
 class Compare(Workspace):
@@ -61,7 +56,9 @@ class Compare(Workspace):
         self.restore(None)
         self._connect_panels()
         for card in self.grid.cards.values():
-            self._connect_card(card)
+            card.chosen.connect(partial(self.select, card.letter))
+            card.banner.fixes.chosen.connect(partial(self._apply_fix, card.letter))
+            Gestures(self, card)
 
     def _connect_panels(self) -> None:
         side, starts = self.side, self.starts
@@ -70,7 +67,7 @@ class Compare(Workspace):
         starts.hold_out.clicked.connect(self._hold_out)
         starts.add.clicked.connect(lambda: self._add(Comparison.add))
         side.algorithm.edited.connect(lambda name, _: self._choose(self.selected, name, {}))
-        side.form.changed.connect(lambda *change: self._change(self.selected, *change))
+        side.form.changed.connect(lambda *change: self.remote.change(self.selected, *change))
         side.picture.edited.connect(lambda key, _: self._show_panel(key))
         side.alone.edited.connect(lambda alone, _: setattr(self, "alone", alone))
         side.share.clicked.connect(self._share_points)
@@ -83,33 +80,6 @@ class Compare(Workspace):
         self._added.connect(self._show_added)
         self._refine.timeout.connect(self._ask_for_fine_scenes)
         self.commands["deselect"].triggered.connect(self._deselect)
-        for name, factor in (("zoom-in", 1.4), ("zoom-out", 1 / 1.4), ("fit", 0.0)):
-            self.commands[name].triggered.connect(lambda _=False, by=factor: self._zoom(by))
-
-    def _connect_card(self, card: RunCard) -> None:
-        letter, canvas = card.letter, card.canvas
-        card.chosen.connect(lambda: self.select(letter))
-        card.banner.fixes.chosen.connect(partial(self._apply_fix, letter))
-        canvas.view_changed.connect(lambda: self._share_camera(card))
-        canvas.selected.connect(lambda focus: self.remote.set_for_all("focus", focus))
-        canvas.pointed.connect(lambda xy: self._point_at(card, xy))
-        canvas.changes_asked.connect(partial(self._change, letter))
-        canvas.dragged.connect(partial(self._drag, card))
-        canvas.added.connect(lambda xy, gesture: self._add_points(card, xy, gesture))
-        canvas.moved.connect(
-            lambda point, xy, gesture: self._edit_points(
-                card, lambda data, shown: editing.move_point(data, shown, point, xy), gesture
-            )
-        )
-        canvas.erased.connect(
-            lambda ids, gesture: self._edit_points(
-                card, lambda data, _: editing.erase_points(data, ids), gesture
-            )
-        )
-        for tool in get_args(Tool):
-            action = self.commands[tool]
-            action.triggered.connect(lambda _=False, tool=tool: setattr(canvas, "tool", tool))
-            canvas.tool = tool if action.isChecked() else canvas.tool
 
     def intent(self, name: str) -> Intent:
         self.banner.show_notice(None)
@@ -227,23 +197,6 @@ class Compare(Workspace):
     def _seek(self, step: float) -> None:
         self.controller.tell(self.remote.paused(lambda runs: runs.seek(step)), "seek")
 
-    def _act(self, letter: str, act: Callable[[Session], object], key: object = None) -> None:
-        self.remote.alter(lambda comparison: comparison.change(letter, act), key)
-
-    def _drag(self, card: RunCard, handle: Focus, xy: tuple[float, float], gesture: int) -> None:
-        """The card may still show another algorithm, whose handles mean nothing to the run."""
-        drawn_by = card.entry and card.entry.frame.algorithm
-
-        def drag(run: Session) -> None:
-            if run.algorithm is drawn_by:
-                run.drag(handle, xy, gesture)
-
-        self._act(card.letter, drag)
-
-    def _change(self, letter: str, changes: Mapping[str, Any], gesture: int = 0) -> None:
-        key = ("compare", gesture) if gesture else None
-        self._act(letter, lambda run: run.change(changes, gesture or None), key)
-
     def _choose(self, letter: str, name: str, changes: Mapping[str, Any]) -> None:
         algorithm = algorithm_named(name)
         self.remote.alter(lambda comparison: comparison.choose(letter, algorithm, dict(changes)))
@@ -257,34 +210,13 @@ class Compare(Workspace):
         if fix.algorithm:
             self._choose(letter, fix.algorithm, fix.changes)
         else:
-            self._change(letter, fix.changes)
+            self.remote.change(letter, fix.changes)
         if fix.command in RESTARTS:
-            self._act(letter, RESTARTS[fix.command])
-
-    def _add_points(self, card: RunCard, xy: Any, gesture: int) -> None:
-        label = self.controller.drawn_class()
-        self._edit_points(
-            card, lambda data, shown: editing.add_points(data, shown, xy, label), gesture
-        )
-
-    def _edit_points(
-        self, card: RunCard, edit: Callable[[Dataset, Columns], Dataset], gesture: int
-    ) -> None:
-        entry = card.entry
-        if entry is None or entry.dataset.table.names != self.controller.dataset.table.names:
-            return  # the card has yet to show the present data
-        shown = shown_columns(entry.dataset, entry.frame.task, entry.axes)
-        if shown is None or entry.axes == "pca":
-            self.show_notice(Notice(NO_COLUMNS, trouble=False))
-        elif self.alone:
-            self._act(card.letter, lambda run: run.edit_points(edit(run.dataset, shown), gesture))
-        else:
-            self.controller.document.edit(edit(self.controller.dataset, shown), gesture)
-        self._share_camera(card)
+            self.remote.act(letter, RESTARTS[fix.command])
 
     def _share_points(self) -> None:
         dataset = self.controller.dataset
-        self._act(self.selected, lambda run: run.edit_points(dataset))
+        self.remote.act(self.selected, lambda run: run.edit_points(dataset))
 
     def _take_to_train(self) -> None:
         """Its own points, if it has any, come along as an edit that can be undone."""
@@ -313,27 +245,9 @@ class Compare(Workspace):
         self._panel = key
         self.controller.conductor.refresh()
 
-    def _point_at(self, card: RunCard, xy: tuple[float, float] | None) -> None:
-        if card.entry and card.entry.frame.algorithm.follows_pointer and card.entry.panel == CANVAS:
-            self.remote.set_for_all("pointer", xy)
-
     def _deselect(self) -> None:
         if self.main.isVisible():
             self.remote.set_for_all("focus", None)
-
-    def _zoom(self, factor: float) -> None:
-        canvas = self.grid.cards[self.selected].canvas
-        if canvas.isVisible() and canvas.panel.kind == "plot":
-            canvas.zoom(factor) if factor else canvas.look_at(None)
-
-    def _share_camera(self, moved: RunCard) -> None:
-        """Runs that show the same plane pan and zoom together."""
-        for card in self.grid.cards.values():
-            same = card.entry and moved.entry and card.entry.frame.task == moved.entry.frame.task
-            if same and card.canvas.panel == moved.canvas.panel:
-                card.canvas.camera = moved.canvas.camera
-                card.canvas.update()
-        self.controller.conductor.refresh()
 
     def _ask_for_fine_scenes(self) -> None:
         if self.controller.conductor.idle and self.main.isVisible() and not _dragging():

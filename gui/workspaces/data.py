@@ -77,7 +77,7 @@ class Data(Workspace):
         query = Query(self.fields.entries, rows if self.main.predictions.isChecked() else range(0))
         if query != self._query:
             self._query = query
-            self.controller.tell(lambda *_: None, key="query")  # a frame is due, even at rest
+            self.redraw()
 
 
 WORKSPACE = Data

@@ -20,11 +20,9 @@ from engine.timeline.timeline import Timeline
 from gui import transport
 from gui.controller import Controller
 from gui.evaluating.side import Side
-from gui.panels.fixes import FixButtons
 from gui.panels.model_panel import ModelPanel
-from gui.panels.step_panel import Working
-from gui.theme import GAP
-from gui.widgets import Card, column, row, split
+from gui.panels.working import WorkingCard
+from gui.widgets import split
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -41,10 +39,8 @@ class Evaluate(Workspace):
         self.choices = Choices()
         self._judge = Judge()  # used on the worker alone
         self._cover, self._patience = Cover(), 0
-        self.side, self.pages, self.working = Side(), ModelPanel(), Working()
-        self.offers, card = FixButtons(row()), Card()
-        card.setLayout(column(self.working, self.offers))
-        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, GAP)
+        self.side, self.pages, card = Side(), ModelPanel(), WorkingCard()
+        self.working, self.offers = card.working, card.offers
         self.main = split(Qt.Orientation.Vertical, {self.pages: 72, card: 28})
         self._connect()
         self._hand_over()
@@ -116,7 +112,7 @@ class Evaluate(Workspace):
 
     def _choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
-        self.controller.tell(lambda *_: None, key="choose")  # a frame is due, even at rest
+        self.redraw()
 
     def _select(self, focus: Focus | None) -> None:
         if not focus or focus.kind not in ("strip", "roc"):  # a cell stays lit during a drag

@@ -29,9 +29,8 @@ from engine.timeline.playback import Playback
 from gui.controller import Controller
 from gui.panels.banner import Banner
 from gui.panels.controls import Choice
-from gui.panels.fixes import FixButtons
 from gui.panels.settings_form import SettingsForm
-from gui.panels.step_panel import Working
+from gui.panels.working import WorkingCard
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
@@ -126,12 +125,10 @@ class Prepare(Workspace):
             picture.view.view_changed.connect(self.controller.conductor.refresh)
             picture.view.changes_asked.connect(self._change)
         self.table.view.selected.connect(self.controller.select)
-        self.title, self.working = label(style="heading"), Working()
-        self.offers = FixButtons(row())
+        self.title = label(style="heading")
+        card = WorkingCard(self.title)
+        self.working, self.offers = card.working, card.offers
         self.offers.chosen.connect(self._take_offer)
-        card = Card()
-        card.setLayout(column(self.title, self.working, self.offers, gap=2))
-        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, 2 * GAP)
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2 * GAP)
@@ -150,7 +147,7 @@ class Prepare(Workspace):
     def open_step(self, title: str) -> None:
         self.step, self._column = title, None
         self.show_experiment(reframe=True)
-        self._ask_again()
+        self.redraw()
 
     def reporter(self) -> Reporter:
         request = Request(self.step, self._column, self.before.room, self.table.room)
@@ -211,12 +208,9 @@ class Prepare(Workspace):
         for title, button in self.steps.items():
             button.outcome.setText(preview.outcomes.get(title, ""))
 
-    def _ask_again(self) -> None:
-        self.controller.tell(lambda *_: None)
-
     def _choose_column(self, index: int) -> None:
         self._column = index
-        self._ask_again()
+        self.redraw()
 
     def _tick(self, item: QListWidgetItem) -> None:
         others = [

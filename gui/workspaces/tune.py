@@ -23,8 +23,7 @@ from engine.tuning.showing import FoldRun, load
 from gui import transport
 from gui.controller import Controller
 from gui.panels.controls import Combo
-from gui.panels.fixes import FixButtons
-from gui.panels.step_panel import Working
+from gui.panels.working import WorkingCard
 from gui.tasks import Task
 from gui.theme import GAP
 from gui.tuning.bar import TuneBar
@@ -69,8 +68,8 @@ class Tune(Workspace):
         self.side.planned.connect(self._take_plan)
         self.side.stratified.edited.connect(lambda on, _: self._stratify(on))
         self._build_main()
-        self._redraw = QTimer(self.main, interval=REDRAW_MS, singleShot=True)
-        self._redraw.timeout.connect(self._refresh)
+        self._soon = QTimer(self.main, interval=REDRAW_MS, singleShot=True)
+        self._soon.timeout.connect(self._refresh)
         controller.experiment_changed.connect(self._follow_algorithm)
 
     def _build_main(self) -> None:
@@ -85,12 +84,10 @@ class Tune(Workspace):
         heading.setContentsMargins(2 * GAP, GAP, GAP, 0)
         layout = column(heading, self.view, gap=0, margin=1)
         layout.setStretch(1, 1)
-        picture, card = Card(), Card()
+        picture, card = Card(), WorkingCard()
         picture.setLayout(layout)
-        self.working, self.offers = Working(), FixButtons(row())
+        self.working, self.offers = card.working, card.offers
         self.offers.chosen.connect(self.controller.apply_fix)
-        card.setLayout(column(self.working, self.offers))
-        card.setContentsMargins(3 * GAP, 2 * GAP, 2 * GAP, 2 * GAP)
         self.main = split(Qt.Orientation.Vertical, {picture: 62, card: 38})
 
     @property
@@ -218,8 +215,8 @@ class Tune(Workspace):
         def collect(fraction: float) -> None:
             self.bar.show_progress(fraction)
             self.results[plan.method] = board.blank.model_copy(update={"fits": tuple(fits)})
-            if not self._redraw.isActive():
-                self._redraw.start()
+            if not self._soon.isActive():
+                self._soon.start()
 
         self._task = task = Task(self, work)
         task.progressed.connect(collect)
@@ -239,7 +236,7 @@ class Tune(Workspace):
 
     def _refresh(self) -> None:
         if self.main.isVisible():
-            self.controller.conductor.tell(lambda *_: None, key="tune")
+            self.redraw()
 
 
 WORKSPACE = Tune

@@ -118,3 +118,14 @@ def test_a_message_from_the_window_has_its_remedy_for_the_selected_run(app):
     app.click(tab.banner.fixes.findChild(QPushButton))
     assert [entry.frame.settings.learning_rate for entry in entries(tab)] == [0.01, 0.1, 0.1]
     assert not tab.banner.isVisible()
+
+
+def test_the_steps_before_a_fork_stay_within_reach_on_a_long_run(app):
+    tab = fork_at_three(app)
+    app.keys(*["]"] * 4, "Space", settle=False)
+    app.until(lambda: min(steps(tab)) > 200)
+    app.keys("Space")
+    scrubber = tab.bar.scrubber
+    assert scrubber.x_of(3) - scrubber.x_of(0) > scrubber.width() / 8
+    app.click(scrubber, QPoint(round(scrubber.x_of(2)), 50))
+    assert steps(tab) == [2, 2]

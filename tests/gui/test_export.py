@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QProgressDia
 import main
 from engine.algorithms import MODULES, algorithm_named
 from engine.data.catalogue import load_data
-from engine.errors import InputError
+from engine.errors import CancelledError, InputError
 from engine.exporting.orders import SUFFIXES, Order, export
 from engine.exporting.pictures import panels_of
 from engine.saving.snapshot import capture, revive
@@ -230,3 +230,15 @@ def test_the_command_complains_in_one_line(saved, monkeypatch, capsys, words, co
     assert main.main(["export", saved, *words.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert complaint in line and not list(Path().glob("*out*"))
+
+
+@pytest.mark.parametrize("stop", [0.5, 0.8])
+def test_a_worksheet_cancelled_between_pages_leaves_no_file(application, tmp_path, stop):
+    def progress(done):
+        if done > stop:
+            raise CancelledError
+
+    session, order = run("k-means", load_data("blobs"), 0), Order("worksheet", variants=3, sample=6)
+    with pytest.raises(CancelledError):
+        export(session, order, tmp_path / "sheet.pdf", paint, progress)
+    assert not list(tmp_path.iterdir())

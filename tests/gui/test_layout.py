@@ -1,7 +1,9 @@
 """The window makes room for what it shows, at any size."""
 
+import pytest
+from PySide6.QtWidgets import QToolButton
+
 from gui import theme
-from gui.views.axes import BOTTOM_MARGIN
 
 
 def resize(app, width, height):
@@ -9,12 +11,28 @@ def resize(app, width, height):
     app.settle()
 
 
-def test_an_ending_banner_leaves_the_axis_numbers_clear(launch):
-    app = launch("k-means")
+@pytest.mark.parametrize("name", ["k-means", "value-iteration"])
+def test_a_banner_hides_nothing_and_its_room_is_kept_until_the_picture_changes(launch, name):
+    app = launch(name)
+    banner, whole = app.window.card.banner, app.canvas.height()
     app.keys("End")
-    banner = app.window.card.banner
-    assert app.banner and banner.fixes.buttons
-    assert banner.y() > app.canvas.mapping.area.bottom() + BOTTOM_MARGIN / 2
+    app.until(lambda: not banner.easing)
+    assert app.banner and banner.y() > app.canvas.geometry().bottom()
+    eased = app.canvas.height()
+    app.keys("Shift+Left")
+    assert (app.banner, banner.easing, app.canvas.height()) == (None, False, eased)
+    app.choose_algorithm("network")
+    app.until(lambda: app.canvas.height() == whole)
+
+
+def test_closing_a_banner_gives_its_room_back(launch):
+    app = launch("k-means")
+    banner, whole = app.window.card.banner, app.canvas.height()
+    app.keys("End")
+    app.until(lambda: not banner.easing)
+    assert app.canvas.height() < whole
+    app.click(banner.findChild(QToolButton))
+    app.until(lambda: app.canvas.height() == whole)
 
 
 def test_a_short_run_fills_the_timeline(launch):

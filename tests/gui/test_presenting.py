@@ -1,8 +1,10 @@
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
 from gui import theme
 from gui.panels.keys import KeysDialog
+from gui.widgets import enlargement
 
 
 def test_presenting_hides_the_settings_magnifies_and_steps_by_clicker(launch):
@@ -49,3 +51,18 @@ def test_the_phases_grow_with_the_rest(launch):
     app.until(lambda: chips.height() > usual)
     app.keys("F5")
     app.until(lambda: chips.height() == usual)
+
+
+def test_the_controls_grow_with_their_type_and_shrink_again(launch):
+    app = launch("k-means")
+    app.keys("End")
+    window, bar = app.window, app.window.bar
+    widgets = bar, bar.buttons["play"], bar.buttons["next"], bar.where, app.train.model.tabs
+    usual = [widget.height() for widget in widgets]
+    app.keys("F5")
+    app.until(lambda: all(w.height() > h for w, h in zip(widgets, usual, strict=True)))
+    scrubber = bar.scrubber
+    app.click(scrubber, QPoint(round(scrubber.x_of(1) * enlargement(scrubber)), 40))
+    assert window.frame.track.at == 1
+    app.keys("F5")
+    app.until(lambda: [widget.height() for widget in widgets] == usual)

@@ -55,3 +55,15 @@ def test_a_choice_is_made_by_its_number_while_presenting(launch):
         assert app.working.startswith("Right.")
     finally:
         app.keys("F5")
+
+
+def test_enter_goes_on_after_an_answer_and_leaving_gives_the_canvas_the_keys(launch):
+    app = launch("perceptron")
+    answers = app.train.quiz.answers
+    app.keys("Q", "Space")
+    app.type_into(answers.box, "99")
+    assert answers.question is None
+    app.keys("Return")
+    assert answers.question and QApplication.focusWidget() is answers.box
+    app.keys("Q")
+    assert QApplication.focusWidget() is app.canvas
