@@ -17,18 +17,17 @@ from engine.commands.outcome import outcome, outcome_lines
 from engine.commands.output import Report, progress
 from engine.data.catalogue import load_with_notes
 from engine.data.preparation import Preparation
-from engine.errors import InputError, Progress
+from engine.errors import InputError
 from engine.evaluation.folds import cross_validate
 from engine.evaluation.metrics import Metrics
 from engine.saving import SUFFIX
 from engine.session import Session
-from engine.timeline.timeline import Timeline
+from engine.timeline.running import run_to_step
 
 if TYPE_CHECKING:
     from engine.saving.opening import Opened
 
 MOST_COUNT = 2**32 - 1
-SLICE_SECONDS = 0.1  # between reports of progress
 AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
 
 
@@ -81,7 +80,7 @@ def perform(options: Namespace) -> Report:
     session.stop_early(options.patience or 0)
     if not options.explain:
         with progress("Running", not options.json) as told:
-            _run(timeline, goal, told)
+            run_to_step(timeline, goal, told)
     elif options.json:
         extras["explanations"] = list(explained(session, timeline, goal))
     else:
@@ -183,12 +182,6 @@ def _new_rows(path: str, session: Session) -> Floats:
     if session.algorithm.predict(moment.state, job, job.data.x[:1]) is None:
         raise InputError(f"{session.algorithm.title} cannot predict for new rows of this data.")
     return features_of(read_new_rows(Path(path), job.dataset), job.dataset, job.data)
-
-
-def _run(timeline: Timeline, goal: float, report: Progress) -> None:
-    while timeline.stop.state.step < goal and not timeline.ended:
-        timeline.forward(math.inf, goal, SLICE_SECONDS)
-        report(timeline.steps / goal)
 
 
 def whole_number(text: str) -> int:

@@ -13,9 +13,8 @@ from engine.errors import InputError, Progress
 from engine.evaluation.scoring import Scored, scored
 from engine.jobs import make_job
 from engine.settings import Settings
+from engine.timeline.running import run_to_step
 from engine.timeline.timeline import Timeline
-
-SLICE_SECONDS = 0.05  # between reports of progress, which are the chances to cancel
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +32,16 @@ def fold_of(dataset: Dataset, fold: int) -> Dataset:
 
 
 def trained(
-    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress | None = None
+    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress = lambda _: None
 ) -> Any:
     """The state that the window's own run has after so many steps, or where it ends before."""
     timeline = Timeline(algorithm, job, aside=True)
-    while timeline.stop.state.step < steps and not timeline.ended:
-        timeline.forward(math.inf, steps, SLICE_SECONDS)
-        if progress:
-            progress(timeline.steps / steps)
+    run_to_step(timeline, steps, progress)
     return timeline.stop.state
 
 
 def fit_fold(
-    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress | None = None
+    algorithm: AnyAlgorithm, job: Job[Any], steps: float, progress: Progress = lambda _: None
 ) -> Fold:
     """Train and score a job that was made from `fold_of`."""
     if job.data.task == "clustering":
@@ -65,13 +61,13 @@ def cross_validate(
     settings: Settings,
     seed: int,
     steps: float,
-    progress: Progress | None = None,
+    progress: Progress = lambda _: None,
 ) -> Iterator[Fold]:
     """The folds that `dataset.preparation` asks for, each prepared anew from its training rows."""
     count = dataset.preparation.folds
     for fold in range(count):
         job = make_job(algorithm, fold_of(dataset, fold), settings, seed)
-        yield fit_fold(algorithm, job, steps, progress and part_of(progress, fold, count))
+        yield fit_fold(algorithm, job, steps, part_of(progress, fold, count))
 
 
 def mean_and_spread(scores: Sequence[float | None]) -> tuple[float, float] | None:

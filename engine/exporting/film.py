@@ -1,6 +1,5 @@
 """Choosing the moments of a run that an animation shows."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +7,12 @@ import numpy as np
 from engine.arithmetic import counted
 from engine.errors import InputError, Progress
 from engine.session import Session
+from engine.timeline.running import run_to_step
 from engine.timeline.timeline import Timeline
 
 MOST_FRAMES = 60
 MOST_PHASES = 48  # more would be tedious to watch one by one
 UNTRAINED_STEPS = 300  # the most that is filmed of a run that has not begun
-SLICE_SECONDS = 0.1  # between reports of progress
 SHORTEST_MS, LONGEST_MS, WHOLE_MS = 80, 700, 7000
 READING_MS = 1800  # for a phase with its arithmetic
 PAUSE_MS = 1800  # on the last frame
@@ -46,9 +45,7 @@ def plan_film(session: Session, first: int, last: int | None, progress: Progress
         raise InputError(f"The animation would end at {name} {goal:,.0f}, before it begins.")
     if goal > timeline.furthest:
         timeline.go(*timeline.frontier)
-        while timeline.stop.state.step < goal and not timeline.ended:
-            timeline.forward(math.inf, goal, SLICE_SECONDS)
-            progress(timeline.steps / goal)
+        run_to_step(timeline, goal, progress)
     if first > timeline.furthest:
         raise InputError(f"The run ends after {counted(int(timeline.furthest), name)}.")
     timeline.seek(goal)

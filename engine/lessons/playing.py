@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from engine.errors import CancelledError, InputError, Progress
+from engine.evaluation.folds import part_of
 from engine.explanation import Worked
 from engine.lessons.figures import Figures
 from engine.lessons.lesson import Setup, Stop
@@ -109,10 +110,7 @@ def rehearse(lesson: Lesson, progress: Progress = lambda _: None) -> None:
     """Play every stop. Raises InputError, with the line, at the first mistake or false claim."""
     count = len(lesson.stops)
     for index in range(count):
-
-        def report(fraction: float, done: int = index) -> None:
-            progress((done + fraction) / count)
-
+        report = part_of(progress, index, count)
         report(0)
         ready(lesson, index, report, check=True)
 

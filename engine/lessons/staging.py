@@ -25,10 +25,10 @@ from engine.lessons.reading import MistakeError, blamed
 from engine.preparing.steps import STEPS
 from engine.scene.marks import Focus
 from engine.session import Session
+from engine.timeline.running import run_to_tick
 from engine.timeline.timeline import Timeline
 from engine.tuning.plan import Plan
 
-SLICE_SECONDS = 0.1  # between reports of progress
 LOOKS = {"settings", "select", "tab", "panel", "tool", "speed", "uncover"}
 
 
@@ -116,10 +116,7 @@ def _with_points(dataset: Dataset, setup: Setup, task: Task) -> Dataset:
 
 def _go(timeline: Timeline, setup: Setup, progress: Progress) -> None:
     steps = timeline.algorithm.horizon if isinstance(setup.at, str) else setup.at
-    goal = math.ceil(steps * timeline.segments[-1].parts - 1e-9)
-    while timeline.stop.tick < goal and not timeline.ended:
-        timeline.forward(goal - timeline.stop.tick, seconds=SLICE_SECONDS)
-        progress(timeline.stop.tick / goal)
+    run_to_tick(timeline, math.ceil(steps * timeline.segments[-1].parts - 1e-9), progress)
     if setup.at == "best":
         if timeline.best is None:
             raise MistakeError("There is no best step without validation rows.", "at")

@@ -35,9 +35,9 @@ from engine.session import Session
 from engine.timeline.checks import Checks
 from engine.timeline.events import Event
 from engine.timeline.record import Record
+from engine.timeline.running import run_to_tick
 from engine.timeline.timeline import Timeline
 
-SLICE_SECONDS = 0.1  # between reports of progress
 DIFFERS = "The run was worked out again, and its model differs from the one that was saved."
 BEGUN_AGAIN = "The run cannot be repeated, so it begins again with its latest data and settings."
 
@@ -158,9 +158,7 @@ def _replay(timeline: Timeline, run: SavedRun, events: Sequence[Event], report: 
 
     def run_to(tick: int) -> None:
         timeline.go(len(timeline.events), min(tick, timeline.frontier[1]))
-        while timeline.stop.tick < tick and not timeline.ended:
-            timeline.forward(tick - timeline.stop.tick, seconds=SLICE_SECONDS)
-            report(timeline.stop.tick / max(tick, run.furthest.tick))
+        run_to_tick(timeline, tick, lambda done: report(done * tick / max(tick, run.furthest.tick)))
         if Place(edits=timeline.stop.segment, tick=tick) in run.diverged:
             timeline.forward(1)  # divergence shows only when the next part is tried
 

@@ -46,9 +46,8 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
         drawn=dataset.drawn,
         credit=dataset.credit,
         layout=SavedLayout(**asdict(dataset.layout)),
-        preparation=dataset.preparation.model_dump(
-            exclude={"scaling"}
-        ),  # the algorithm's to choose
+        # Scaling is the algorithm's to choose.
+        preparation=dataset.preparation.model_dump(exclude={"scaling"}),
         source=SavedSource(**asdict(dataset.source)) if dataset.source else None,
     )
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from engine.arithmetic import figure, num
 from engine.evaluation.fresh import FRESH_ROWS, places, shifted
-from engine.evaluation.held_out import inks_of
 from engine.evaluation.pages.page import Case, Page, Plot, message_page
 from engine.evaluation.scoring import Scored, at_most, scored
 from engine.explanation import Explanation, Worked
+from engine.scene.canvas import inks_of
 from engine.scene.geometry import Rect
 from engine.scene.marks import CANVAS, Button, Dial, Focus, Key, Lines, Mark, Points, Scene
 from engine.scene.shapes import text_at
@@ -63,7 +63,7 @@ def shift_page(case: Case) -> Page:
         )
     legend = [
         Key("training rows", "muted", "dashed"),
-        Key(f"{len(rows)} {kind} rows" + ", shifted", "accent"),
+        Key(f"{len(rows)} {kind} rows, shifted", "accent"),
     ]
     caption = f"The shift makes “{plane.axes[0].title}” read too high; the truth stays the same."
     if not movable:

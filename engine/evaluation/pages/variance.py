@@ -21,6 +21,16 @@ from engine.scene.shapes import box_of, text_at
 
 WORK_SECONDS = 0.004  # a frame's share
 CELLS, MOST_ROWS = 1600, 300
+SQUARED_PARTS = (
+    "Bias² and noise: the MSE of the mean fit",
+    "Variance: how far fits stray from their mean",
+    "Error: the mean MSE of a fit",
+)
+VOTED_PARTS = (
+    "Bias and noise: how often the fits' vote is wrong",
+    "Variance: how often a fit differs from the vote",
+    "Error: how often a fit is wrong",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,28 +129,10 @@ def _draw(case: Case, fit: Refit, rows: Data, wanted: object) -> Drawn:
 
 
 def _bars(case: Case, parts: Parts) -> list[Mark]:
-    squared, view = case.moment.job.data.task == "regression", case.view
-    bars: tuple[tuple[str, float, Ink], ...] = (
-        (
-            "Bias² and noise: the MSE of the mean fit"
-            if squared
-            else "Bias and noise: how often the fits' vote is wrong",
-            parts.bias,
-            "accent",
-        ),
-        (
-            "Variance: how far fits stray from their mean"
-            if squared
-            else "Variance: how often a fit differs from the vote",
-            parts.variance,
-            "warning",
-        ),
-        (
-            "Error: the mean MSE of a fit" if squared else "Error: how often a fit is wrong",
-            parts.error,
-            "muted",
-        ),
-    )
+    view = case.view
+    names = SQUARED_PARTS if case.moment.job.data.task == "regression" else VOTED_PARTS
+    inks: tuple[Ink, ...] = "accent", "warning", "muted"
+    bars = list(zip(names, (parts.bias, parts.variance, parts.error), inks, strict=True))
     longest, gap = max(value for _, value, _ in bars) or 1.0, min(80, view.height / 3.3)
     marks: list[Mark] = []
     for index, (name, value, ink) in enumerate(bars):
