@@ -1,10 +1,14 @@
-"""Settings that several algorithms have, declared once."""
+"""Settings and remedies that several algorithms have, declared once."""
 
 from typing import Annotated
 
 from pydantic import Field
 
+from engine.errors import Fix
 from engine.settings import Effect, Ui
+
+STANDARDISE = Fix("Standardise the data", {"scaling": "standard"})
+ANOTHER_START = Fix("Try another start", command="reseed")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 AdamRate = Annotated[

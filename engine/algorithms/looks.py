@@ -1,6 +1,6 @@
 """How the algorithms without labels show things: class colours, images, an axis, long sums."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from engine.arrays import Bytes, Floats, Ints, frozen
 from engine.data.dataset import Dataset
 from engine.data.prepare import Data
-from engine.scene.geometry import Axis
+from engine.scene.geometry import Axis, View
+from engine.scene.marks import Labels
 from engine.scene.shapes import shade_codes
 
 MOST_NUMERALS = 12
+NAME_WIDTH = 90  # the most pixels for a class's name on a map
 NO_IMAGE = "Some pixels are not among the features, so there is no image."
 
 
@@ -33,11 +35,30 @@ def class_inks(dataset: Dataset, data: Data) -> Ints:
     return frozen(np.nan_to_num(dataset.classes.values[data.rows], nan=-1).astype(np.int64))
 
 
-def class_middles(xy: Floats, inks: Ints) -> Iterator[tuple[int, Floats, Floats]]:
-    """Each class on a map, its points, and their median, where its name can stand."""
+def class_names(dataset: Dataset, xy: Floats, inks: Ints, pixel: Floats, scatter: float) -> Labels:
+    """Each class's name amid its points on a map, unless another name is there already.
+
+    A class gets none if its points lie more than `scatter` from their middle, on average.
+    """
+    places, names = np.empty((0, 2)), list[str]()
     for ink in np.flatnonzero(np.bincount(inks[inks >= 0])).tolist():
-        own = xy[inks == ink]
-        yield ink, own, np.sort(own, axis=0)[len(own) // 2]
+        own, name = xy[inks == ink], dataset.classes.levels[ink]
+        middle = np.sort(own, axis=0)[len(own) // 2]
+        room = np.array([min(NAME_WIDTH, 8 * len(name)) + 12, 22]) * pixel
+        clear = (np.abs(places - middle) > room).any(axis=1).all()
+        if clear and np.hypot(*(own - middle).T).mean() < scatter:
+            places, names = np.vstack([places, middle]), [*names, name]
+    return Labels(places, names, size=14, bold=True, backed=True, room=NAME_WIDTH)
+
+
+def two_rows(
+    view: View, titles: Sequence[str], count: int, left: float, pitch: float
+) -> tuple[Floats, Labels]:
+    """The centres of `count` pictures above as many more, from `left`, and each row's title."""
+    across, heights = left + pitch * (np.arange(count) + 0.5), view.height * np.array([0.28, 0.74])
+    corners = np.column_stack([np.full(2, left + 0.04 * pitch), heights - pitch / 2 - 10])
+    xy = np.column_stack([np.tile(across, 2), np.repeat(heights, count)])
+    return xy, Labels(corners, titles, align="left", bold=True)
 
 
 def has_images(dataset: Dataset, data: Data) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from engine.algorithms.contract import Algorithm, DivergedError, Job, Moment, Notice, S, State
-from engine.arithmetic import call, figure, num
+from engine.arithmetic import call, figure, num, rounded
 from engine.arrays import Floats, Ints, frozen
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import Blueprint, bench_with, first_weights
@@ -100,10 +100,6 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
         """The most rows in a batch. One should take a few milliseconds, to keep play smooth."""
 
     @abstractmethod
-    def rate(self, job: Job[S], step: int) -> float:
-        """The learning rate, which the setting `learning_rate` decides."""
-
-    @abstractmethod
     def batch_loss(
         self, module: "nn.Module", job: Job[S], step: int, part: int, rng: np.random.Generator
     ) -> "Tensor":
@@ -112,6 +108,10 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
     @abstractmethod
     def batch_phases(self, job: Job[S]) -> tuple[str, ...]:
         """The phases of a batch before its update."""
+
+    def rate(self, job: Job[Any]) -> float:
+        """Every such algorithm has the setting `learning_rate`."""
+        return float(job.settings.learning_rate)
 
     def smaller(self, job: Job[S]) -> tuple[Fix, ...]:
         """Remedies for a model that is too large."""
@@ -142,7 +142,7 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
             loss = self.batch_loss(bench.module, job, step, part, randomness(job.seed, step, part))
             slopes = torch.autograd.grad(loss, bench.parameters, materialize_grads=True)
             gradient = torch.cat([slope.reshape(-1) for slope in slopes])
-            value, rate = loss.item(), self.rate(job, step)
+            value, rate = loss.item(), self.rate(job)
             if not (abs(value) < LARGEST_LOSS and math.isfinite(gradient.dot(gradient))):
                 raise DivergedError(index)
             if index == count - 1:
@@ -186,7 +186,7 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
         if state.status != "diverged":
             return None
         usual = self.settings.model_fields["learning_rate"].default
-        lower = min(usual, float(f"{self.rate(job, state.step) / 10:.1g}"))
+        lower = min(usual, rounded(self.rate(job) / 10, 1))
         return Notice(
             "Training diverged: the steps were so large that the loss blew up.",
             (Fix(f"Lower the rate to {figure(lower)}", {"learning_rate": lower}, command="reset"),),

@@ -9,6 +9,7 @@ from engine.algorithms.anomalies import draw, explain
 from engine.algorithms.anomalies.scoring import AMoment, Inquiry, open_inquiry, score
 from engine.algorithms.anomalies.settings import AnomalySettings
 from engine.algorithms.contract import Algorithm, Job, Notice
+from engine.algorithms.sampling import all_alike
 from engine.arithmetic import counted, figure, rounded
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
@@ -60,7 +61,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry]):
 
     def start(self, job: AJob) -> Inquiry:
         x = job.data.x
-        if (x == x[0]).all():
+        if all_alike(x):
             raise InputError("A point can only stand out among others. Add some different points.")
         most = int(np.sqrt(MOST_DIFFERENCES / x.shape[1])) // 100 * 100
         if job.settings.method == "neighbours" and x.shape[1] > WIDEST_TREE and len(x) > most:

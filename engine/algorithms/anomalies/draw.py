@@ -13,9 +13,10 @@ from engine.algorithms.anomalies.scoring import (
     flagged,
     score,
 )
-from engine.algorithms.looks import NO_IMAGE, counting_axis, grey_images, has_images
+from engine.algorithms.figures import spokes
+from engine.algorithms.looks import NO_IMAGE, counting_axis, grey_images, has_images, two_rows
 from engine.arithmetic import figure
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, even_rows
 from engine.data.plane import Plane
 from engine.scene.canvas import (
     canvas_scene,
@@ -84,7 +85,7 @@ def _measurement(moment: AMoment) -> list[Mark]:
     marks: list[Mark]
     if isinstance(normal, Crowd):
         near = plane.xy[normal.nearest(x)[0]]
-        marks = [Lines(np.stack([np.broadcast_to(here, near.shape), near], axis=1), "muted")]
+        marks = [Lines(spokes(here, near), "muted")]
     elif isinstance(normal, Centres):
         marks = [Points(plane.project(normal.centroids), "text", 16.0, "centroid")]
     else:
@@ -99,9 +100,7 @@ def _measurement(moment: AMoment) -> list[Mark]:
 def ranked(moment: AMoment, view: View) -> Scene:
     state, ranking, ids = moment.state, moment.state.ranking, moment.job.data.ids
     count = len(ranking.order)
-    ranks = np.union1d(
-        np.arange(min(count, MOST_RANKS)), np.arange(0, count, 1 + count // MOST_RANKS)
-    )
+    ranks = np.union1d(np.arange(min(count, MOST_RANKS)), even_rows(count, MOST_RANKS))
     rows = ranking.order[ranks]
     xy = np.column_stack([ranks + 1.0, ranking.scores[rows]])
     row = example_row(moment)
@@ -130,14 +129,12 @@ def images(moment: AMoment, view: View) -> Scene:
         return message_scene(NO_IMAGE, view)
     count, pitch = min(8, len(data)), min(view.width / 8.5, view.height / 4)
     rows: Ints = np.concatenate([ranking.order[:count], ranking.order[-count:]])
-    across = view.width / 2 + pitch * (np.arange(count) - (count - 1) / 2)
-    heights = view.height * np.array([0.28, 0.74])
-    xy = np.column_stack([np.tile(across, 2), np.repeat(heights, count)])
-    titles = np.column_stack([np.full(2, across[0] - 0.46 * pitch), heights - pitch / 2 - 10])
+    left = (view.width - pitch * count) / 2
+    xy, titles = two_rows(view, ("Highest scores", "Lowest scores"), count, left, pitch)
     corners = boxes_at(xy, 0.92 * pitch, 0.92 * pitch)
     scores = [figure(value, 3) for value in ranking.scores[rows]]
     marks: list[Mark] = [
-        Labels(titles, ["Highest scores", "Lowest scores"], align="left", bold=True),
+        titles,
         Boxes(corners[np.isin(rows, flagged(moment))], "warning", 2.0),
         Tiles(
             xy,

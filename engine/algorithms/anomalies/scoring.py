@@ -1,5 +1,6 @@
 """Three ideas of normal. Each gives a place an anchor, and its score is the distance to that."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -9,8 +10,10 @@ import numpy as np
 from engine.algorithms.anomalies.settings import AnomalySettings
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.kmeans.settings import KMeansSettings
-from engine.algorithms.kmeans.steps import best_start, settle
+from engine.algorithms.kmeans.steps import best_start, settle, squared_distances
+from engine.algorithms.nearby import index_for, same_rows
 from engine.algorithms.pca.components import Spectrum, spectrum_of
+from engine.algorithms.sampling import distinct_rows
 from engine.arrays import Floats, Ints, freeze_fields
 from engine.data.dataset import Dataset
 from engine.data.prepare import Data
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 
 STARTS = 5
 NOISE = 1e-9  # a score must clear the automatic threshold by this share of the data's spread
+
+_scored: deque[tuple[Data, int, Floats]] = deque(maxlen=1)  # the latest rows, k and their scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,21 +124,50 @@ def open_inquiry(job: Job[AnomalySettings]) -> Inquiry:
 @lru_cache(maxsize=1)
 def _ranking(dataset: Dataset, data: Data, settings: AnomalySettings, seed: int) -> Ranking:
     normal = _normal(Job(dataset, data, settings, seed))
-    scores = score(normal, data.x)
+    scores = _crowd_scores(normal, data) if isinstance(normal, Crowd) else score(normal, data.x)
+    order = _highest_first(scores)
     low, high = np.quantile(scores, (0.25, 0.75)).tolist()
-    noise = NOISE * float(np.ptp(data.x, axis=0).max())
-    return Ranking(normal, scores, np.argsort(-scores, kind="stable"), (low, high), noise)
+    noise = NOISE * float(np.ptp(np.ascontiguousarray(data.x.T), axis=1).max())
+    return Ranking(normal, scores, order, (low, high), noise)
+
+
+def _highest_first(scores: Floats) -> Ints:
+    """Of equals, the earlier first. Two quick sorts take a fraction of the time of a stable one."""
+    order = np.argsort(-scores)
+    ties = np.append(0, np.cumsum(np.diff(scores[order]) != 0))  # equal scores share a number
+    ordered: Ints = np.sort(ties * len(scores) + order) % len(scores)
+    return ordered
+
+
+def _crowd_scores(crowd: Crowd, data: Data) -> Floats:
+    """Every point's score. While one is dragged, only those near it are scored again."""
+    scores, rows = np.empty(len(data)), crowd.index.rows  # box by box, which is quickest to search
+    for old, count, known in tuple(_scored):
+        if same_rows(old, data) and count == crowd.count:
+            width = data.x.shape[1]  # one more changed number than this means two moved rows
+            moved = np.unique(np.flatnonzero(old.x != data.x)[: width + 1] // width)
+            if len(moved) <= 1:
+                scores, rows = known.copy(), _disturbed(old.x, data.x, moved, known)
+    scores[rows] = score(crowd, data.x[rows])
+    _scored.append((data, crowd.count, scores))
+    return scores
+
+
+def _disturbed(before: Floats, after: Floats, moved: Ints, scores: Floats) -> Ints:
+    """The rows among whose nearest a moved point was, or now is. That includes itself."""
+    if not len(moved):
+        return moved
+    gaps = np.sqrt(squared_distances(before, np.vstack([before[moved], after[moved]])))
+    return np.flatnonzero(gaps <= scores * (1 + 1e-9))
 
 
 def _normal(job: Job[AnomalySettings]) -> Normal:
     """Each count is lowered to the most that the data allows."""
-    from engine.kernels.neighbours import index_of
-
     settings, x = job.settings, job.data.x
     if settings.method == "neighbours":
-        return Crowd(x, index_of(x), min(settings.k, len(x) - 1))
+        return Crowd(x, index_for(job.data), min(settings.k, len(x) - 1))
     if settings.method == "centroid":
-        k = min(settings.clusters, len(np.unique(x, axis=0)))
+        k = distinct_rows(x, settings.clusters)
         clustering = Job(job.dataset, job.data, KMeansSettings(k=k, restarts=STARTS), job.seed)
         return Centres(settle(best_start(clustering), x).centroids, k)
     spectrum = spectrum_of(job.data)

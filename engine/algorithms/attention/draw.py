@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.algorithms.attention.head import REACH, Head, HeadMoment, pair_of, stage_of
+from engine.algorithms.figures import spokes
 from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.scene.geometry import Rect, View
@@ -59,10 +60,6 @@ def _texts(head: Head, query: int, row: int) -> list[str]:
     return ["masked" if gone else figure(n, 3) for n, gone in zip(numbers, hidden, strict=True)]
 
 
-def _arrows(xy: Floats, square: Square) -> Floats:
-    return np.stack([np.broadcast_to((square.x, square.y), xy.shape), xy], axis=1)
-
-
 def draw_canvas(moment: HeadMoment, view: View) -> Scene:
     head, stage, (query, key) = moment.state, stage_of(moment), pair_of(moment)
     left, right = square_for("keys", view), square_for("values", view)
@@ -71,8 +68,8 @@ def draw_canvas(moment: HeadMoment, view: View) -> Scene:
     marks: list[Mark] = [
         *left.paper("Queries and keys"),
         *right.paper("Values"),
-        Lines(_arrows(keys, left), 0, 1.5, opacity=0.6),
-        Lines(_arrows(queries[[query]], left), 1, 3, id="query"),
+        Lines(spokes((left.x, left.y), keys), 0, 1.5, opacity=0.6),
+        Lines(spokes((left.x, left.y), queries[[query]]), 1, 3, id="query"),
     ]
     if stage > len(ROWS):
         for value, weight in zip(values, head.weights[query], strict=True):

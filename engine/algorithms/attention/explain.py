@@ -3,24 +3,19 @@
 import numpy as np
 
 from engine.algorithms.attention.head import HeadMoment, pair_of
-from engine.arithmetic import Expr, call, dot, figure, num, total, vector
+from engine.algorithms.sums import softmax_share
+from engine.arithmetic import call, dot, figure, num, vector
 from engine.arrays import Floats
 from engine.explanation import Explanation, Worked
 
 ATTENTION_FORMULA = r"\mathrm{softmax}(QK^{T} / \sqrt{d} + \mathrm{mask})\,V"
-LARGEST_POWER = 30  # beyond this, the top score is taken off every score, which changes no share
 
 
 def softmax_line(name: str, scores: Floats, index: int, value: float) -> Worked:
     """One score's share among them all."""
-    top = scores.max() if abs(scores.max()) > LARGEST_POWER else 0.0
-
-    def power(i: int) -> Expr:
-        return call("exp", num(scores[i]) - top if top else scores[i])
-
     if isinstance(value, np.float32) and value < np.finfo(np.float32).tiny:
         return Worked(name, num(value), value)  # too small for single precision to work out
-    return Worked(name, power(index) / total(np.exp(scores - top), power, 2, index), value)
+    return Worked(name, softmax_share(scores, index, first=index), value)
 
 
 def explain(moment: HeadMoment) -> Explanation:

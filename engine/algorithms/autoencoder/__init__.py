@@ -68,9 +68,6 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
     def batch_size(self, job: CodeJob) -> int:
         return min(job.settings.batch_size, len(job.data))
 
-    def rate(self, job: CodeJob, step: int) -> float:
-        return job.settings.learning_rate
-
     def smaller(self, job: CodeJob) -> tuple[Fix, ...]:
         return (Fix("Use a small model", {"hidden": (16,), "latent": 0, "batch_size": 64}),)
 

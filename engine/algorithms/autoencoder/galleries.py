@@ -11,13 +11,14 @@ from engine.algorithms.autoencoder.model import (
     rows_of,
 )
 from engine.algorithms.autoencoder.shown import facts_of, spoilt, subject_of, survey_of
+from engine.algorithms.figures import row_table
 from engine.algorithms.looks import grey_images
 from engine.arithmetic import figure
 from engine.arrays import Floats, Ints, even_rows
 from engine.deep.library import Singles
 from engine.deep.training import shown_weights
 from engine.scene.geometry import Rect, View
-from engine.scene.grid import rows_that_fit, text_grid
+from engine.scene.grid import rows_that_fit
 from engine.scene.marks import Boxes, Labels, Mark, Scene, Tiles
 
 NAMES_WIDTH = 66
@@ -89,10 +90,8 @@ def draw_anomalies(moment: CodeMoment, view: View) -> Scene:
             (str(point), figure(error, 3), figure(error / mean, 3))
             for point, error in zip(ids, errors, strict=True)
         ]
-        lit = [(int(line), 0) for line in np.flatnonzero(rows == subject_of(moment).row)]
-        head, cells, *rest = text_grid(("point", "error", "times the mean"), lines, area, lit)
-        assert isinstance(cells, Boxes)
-        marks = [head, Boxes(cells.xy, radius=0, pick="point", keys=ids.repeat(3)), *rest]
+        lit = np.flatnonzero(rows == subject_of(moment).row).tolist()
+        marks = row_table(("point", "error", "times the mean"), lines, area, lit, "point", ids)
     caption = f"The worst rebuilt of {len(survey.rows):,}. After training, these are the odd ones."
     return Scene(marks, view.pixels, caption=caption, rough=rough)
 

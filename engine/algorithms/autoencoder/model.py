@@ -11,6 +11,7 @@ from engine.algorithms.autoencoder.settings import AutoencoderSettings
 from engine.algorithms.contract import Job, Moment
 from engine.algorithms.looks import has_images
 from engine.algorithms.pca.components import Spectrum, spectrum_of
+from engine.algorithms.sampling import all_alike
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.prepare import Data
@@ -71,7 +72,7 @@ class Inputs:
 @lru_cache(maxsize=4)
 def _inputs(dataset: Dataset, data: Data) -> tuple[Inputs, Singles]:
     x, scale = data.x, data.scale
-    if (x == x[0]).all():
+    if all_alike(x):
         raise InputError("An autoencoder needs at least two different points, or nothing varies.")
     if has_images(dataset, data):
         darkest = float(np.abs(scale.undo(x)).max())

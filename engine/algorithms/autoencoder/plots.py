@@ -10,17 +10,16 @@ from engine.algorithms.autoencoder.model import (
     rows_of,
 )
 from engine.algorithms.autoencoder.shown import facts_of, probe_of, subject_of, survey_of
-from engine.algorithms.looks import class_inks, class_middles, grey_images
-from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset
+from engine.algorithms.looks import class_inks, class_names, grey_images
+from engine.arrays import Floats, even_rows
 from engine.deep.library import Singles
 from engine.deep.training import shown_weights
 from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import Axis, Rect, View
-from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene, Tiles
+from engine.scene.marks import Curve, Key, Lines, Mark, Points, Scene, Tiles
 
 MOST_LINES = 300
-PROBE_PIXELS, NAME_PIXELS = 72, 22
+PROBE_PIXELS = 72
 
 
 def draw_canvas(moment: CodeMoment, view: View) -> Scene:
@@ -32,16 +31,6 @@ def _flat(codes: Singles | Floats) -> Floats:
     xy = np.zeros((len(codes), 2))
     xy[:, : codes.shape[1]] = codes[:, :2]
     return xy
-
-
-def _class_names(dataset: Dataset, xy: Floats, inks: Ints, room: Floats) -> Labels:
-    """Each class's name in the middle of its points, unless another is there already."""
-    places, names = np.empty((0, 2)), []
-    for ink, _, median in class_middles(xy, inks):
-        if (np.abs(places - median) > room).any(axis=1).all():
-            places = np.vstack([places, median])
-            names.append(dataset.classes.levels[ink])
-    return Labels(places, names, size=15, bold=True, backed=True)
 
 
 def draw_codes(moment: CodeMoment, view: View) -> Scene:
@@ -60,7 +49,7 @@ def draw_codes(moment: CodeMoment, view: View) -> Scene:
         pixel = np.array([window.width / view.width, window.height / view.height])
         at = probe + towards * pixel * (PROBE_PIXELS / 2 + 10)
         image = grey_images(job.dataset, job.data, inputs.scaled(rebuilt[None]))
-        marks.append(_class_names(job.dataset, xy, inks, NAME_PIXELS * pixel))
+        marks.append(class_names(job.dataset, xy, inks, pixel, scatter=np.inf))
         marks.append(Tiles(at, image, PROBE_PIXELS, "grey"))
     marks.append(Points(probe, "text", 20.0, "star", pick="probe", drag=True))
     second = Axis("code number 2") if len(code) > 1 else Axis("", ("",))
@@ -80,7 +69,7 @@ def _draw_points(moment: CodeMoment, view: View) -> Scene:
     def placed(seen: Singles | Floats) -> Floats:
         return plane.project(inputs_of(job).scaled(seen))
 
-    some = slice(None, None, 1 + len(survey.rows) // MOST_LINES)
+    some = even_rows(len(survey.rows), MOST_LINES)
     rows, rebuilt = survey.rows[some], placed(survey.rebuilt[some])
     marks: list[Mark] = [Lines(np.stack([plane.xy[rows], rebuilt], axis=1), "muted", opacity=0.5)]
     legend = [Key("rebuilt", "accent", "circle"), Key("your code", "text", "star")]

@@ -60,9 +60,6 @@ class Cnn(DeepAlgorithm[CnnSettings]):
     def batch_size(self, job: CnnJob) -> int:
         return min(job.settings.batch_size, len(job.data))
 
-    def rate(self, job: CnnJob, step: int) -> float:
-        return job.settings.learning_rate
-
     def smaller(self, job: CnnJob) -> tuple[Fix, ...]:
         usual = {**USE_USUAL.changes, "batch_size": CnnSettings().batch_size}
         return (Fix("Use the usual sizes", usual),)

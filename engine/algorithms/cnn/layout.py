@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.algorithms.cnn.layers import Design
 from engine.algorithms.cnn.shown import Unit, Window
+from engine.algorithms.figures import square_grid
 from engine.arrays import Floats, frozen
 
 HEAD, FOOT = 44, 84  # pixels for the titles above, and for the strip below
@@ -34,15 +35,6 @@ class Stack:
         return corners
 
 
-def square_grid(count: int, width: float, height: float, largest: float) -> tuple[Floats, float]:
-    """The centres, about the origin, and the side of the largest equal squares that fit."""
-    across = np.arange(1, count + 1)
-    pitches = np.minimum(np.minimum(width / across, height / -(-count // across)), largest)
-    columns, pitch = int(across[pitches.argmax()]), max(float(pitches.max()), 2.0)
-    cells = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
-    return (cells - cells.max(axis=0) / 2) * pitch, np.floor(pitch - min(GAP, pitch / 4))
-
-
 @lru_cache(maxsize=4)
 def stacks_of(design: Design, width: int, height: int) -> tuple[Stack, ...]:
     """One for the image, and one for each layer. The classes are a column of single cells."""
@@ -56,7 +48,9 @@ def stacks_of(design: Design, width: int, height: int) -> tuple[Stack, ...]:
             step = min(tall / count, 30.0)
             offsets, side = np.outer(np.arange(count) - (count - 1) / 2, (0, step)), 0.7 * step
         else:
-            offsets, side = square_grid(count, pitch - GUTTER, tall, largest)
+            cells, step = square_grid(count, (pitch - GUTTER, tall), 0, largest)
+            step = max(step, 2.0)
+            offsets, side = cells * step, np.floor(step - min(GAP, step / 4))
         centres = frozen(offsets + np.array([middle, HEAD + tall / 2]))
         stacks.append(Stack(middle, OUTPUT_WIDTH if last else pitch, centres, side, rows, columns))
     return tuple(stacks)

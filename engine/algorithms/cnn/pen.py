@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.algorithms.cnn.images import full_ink
 from engine.algorithms.cnn.settings import Drawing
+from engine.algorithms.figures import segments_of
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Layout
 from engine.data.prepare import Data
@@ -39,7 +40,7 @@ def habit_of(data: Data, layout: Layout) -> Habit:
 def drawn_image(drawing: Drawing, habit: Habit) -> Singles:
     """(1, 1, height, width). However large the drawing was, the pen is as wide as usual."""
     strokes = [np.array((stroke[0], *stroke)) for stroke in drawing]
-    segments = np.concatenate([np.stack([each[:-1], each[1:]], axis=1) for each in strokes])
+    segments = np.concatenate([segments_of(each) for each in strokes])
     low, high = segments.min(axis=(0, 1)), segments.max(axis=(0, 1))
     pen = max(PEN * habit.side, THINNEST_PEN)
     scale = (habit.side - pen) / max((high - low).max(), 0.05)  # a dot stays a dot

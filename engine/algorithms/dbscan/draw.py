@@ -4,9 +4,10 @@ import numpy as np
 
 from engine.algorithms.dbscan.reach import k_distances
 from engine.algorithms.dbscan.visits import DMoment, circle_round, steps_shown, subject
+from engine.algorithms.figures import circle, pixel_size, spokes
 from engine.arithmetic import figure
-from engine.arrays import Floats
-from engine.scene.canvas import canvas_scene, canvas_window, data_points
+from engine.arrays import Floats, even_rows
+from engine.scene.canvas import canvas_scene, data_points
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
@@ -14,8 +15,7 @@ from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
 MOST_SHAPED = 2500  # more points are drawn as dots, which only their colour tells apart
 MOST_SPOKES = 100
 CURVE_POINTS = 200
-_TURN = np.linspace(0, 2 * np.pi, 73)
-_RING = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+RING = circle(72)
 LEGEND = (Key("frontier", "text", "ring"), Key("noise", "text", "cross"))
 
 
@@ -46,15 +46,15 @@ def unit_lengths(moment: DMoment, view: View) -> Floats:
     """How far a distance of 1 reaches along each side of the canvas."""
     lengths: Floats = np.linalg.norm(moment.plane.dual, axis=0)
     if not lengths[1]:  # with one feature, the circle is drawn round
-        window = canvas_window(moment.plane, view)
-        lengths[1] = lengths[0] * (window.height / view.height) / (window.width / view.width)
+        across, up = pixel_size(moment.plane, view)
+        lengths[1] = lengths[0] * up / across
     return np.where(lengths > 0, lengths, 1.0)
 
 
 def _circle(moment: DMoment, view: View) -> tuple[list[Mark], list[Mark]]:
     """The marks that go under the points, and those that go over them."""
     state, data, xy, point = moment.state, moment.job.data, moment.plane.xy, subject(moment)
-    ring = xy[point] + _RING * unit_lengths(moment, view) * state.eps
+    ring = xy[point] + RING * unit_lengths(moment, view) * state.eps
     keys = np.tile((data.ids[point], state.step), (len(ring), 1))
     below: list[Mark] = [
         Curve(ring, "accent", 1.6, fill=0.08, id="circle", pick="circle", keys=keys, drag=True)
@@ -62,9 +62,8 @@ def _circle(moment: DMoment, view: View) -> tuple[list[Mark], list[Mark]]:
     above: list[Mark] = [Points(ring[:1], "accent", 9.0, "circle", id="handle")]
     if moment.name != "circle":
         inside = circle_round(data, point, state.eps).inside
-        ends = xy[inside[:: 1 + len(inside) // (MOST_SPOKES + 1)]]
-        spokes = np.stack([np.broadcast_to(xy[point], ends.shape), ends], axis=1)
-        below.append(Lines(spokes, "accent", opacity=0.6))
+        ends = xy[inside[even_rows(len(inside), MOST_SPOKES)]]
+        below.append(Lines(spokes(xy[point], ends), "accent", opacity=0.6))
         count, top = [f"{len(inside):,}"], ring[[len(ring) // 4]]
         above.append(Labels(top, count, "accent", 13, offset=(0, -11), bold=True, backed=True))
     return below, [*above, Points(xy[[point]], "accent", 16.0, "ring", id="centre")]

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.algorithms.nearby import index_for
 from engine.arithmetic import rounded
 from engine.arrays import Floats, frozen, random_rows
 from engine.data.prepare import Data
@@ -17,11 +18,11 @@ MOST_SPARED = 5  # larger counts vary too little by chance to need more room
 @lru_cache(maxsize=2)
 def k_distances(data: Data, k: int) -> Floats:
     """Sorted distances to the kth nearest point, where the first is the point itself."""
-    from engine.kernels.neighbours import index_of, nearest
+    from engine.kernels.neighbours import nearest
 
     k = min(k, len(data))
     rows = random_rows(len(data), min(MOST_MEASURED, 100 * MOST_MEASURED // k))
-    return frozen(np.sort(nearest(index_of(data.x), data.x[rows], k).distances[:, -1]))
+    return frozen(np.sort(nearest(index_for(data), data.x[rows], k).distances[:, -1]))
 
 
 def knee_radius(data: Data, k: int) -> float:

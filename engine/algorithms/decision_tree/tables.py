@@ -1,12 +1,12 @@
 """A node's candidate questions with their scores, and the rows that it holds."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from engine.algorithms.decision_tree.growth import TreeMoment
 from engine.algorithms.decision_tree.subject import stage, subject_of
+from engine.algorithms.figures import picked_by_row, row_table
 from engine.arithmetic import counted, figure
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import message_scene, rows_that_fit, text_grid
@@ -40,17 +40,10 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
             [[figure(s) for s in row[:known]] + [""] * (3 - known) for row in scores],
         ),
     )
+    lit = [line for line, rank in enumerate(ranks) if rank == subject.rank and known > 1]
     marks = []
     for (header, rows), area in zip(tables, areas, strict=True):
-        lit = [
-            (row, column)
-            for row, rank in enumerate(ranks)
-            for column in range(len(header))
-            if rank == subject.rank and known > 1
-        ]
-        grid = text_grid(header, rows, area, lit, "candidate")
-        grid[1] = replace(grid[1], keys=np.repeat([(node, r) for r in ranks], len(header), axis=0))
-        marks += grid
+        marks += row_table(header, rows, area, lit, "candidate", [(node, rank) for rank in ranks])
     some = f"The best {len(ranks)} columns" if len(ranks) < len(state.attributes) else "Each column"
     caption = f"{some} that can split this node; a number is tried at its best threshold. "
     return Scene(marks, view.pixels, caption=caption + "Click a row for its arithmetic.")
@@ -78,8 +71,7 @@ def draw_rows(moment: TreeMoment, view: View) -> Scene:
     header = ["point", *(state.attributes[c].name for c in columns), data.target_names[0]]
     lit = [(i, columns.index(c) + 1) for c in asked for i in range(len(rows))]
     lit += [(i, c) for i, row in enumerate(rows) if row == subject.row for c in range(len(header))]
-    marks = text_grid(header, texts, area, lit, "point")
-    marks[1] = replace(marks[1], keys=np.repeat(data.ids[rows], len(header)))
+    marks = picked_by_row(text_grid(header, texts, area, lit, "point"), len(header), data.ids[rows])
     some = f"{len(rows)} of the" if len(rows) < len(held) else "The"
     caption = f"{some} {counted(len(held), 'point')} in this node. Click one to follow its path."
     return Scene(marks, view.pixels, caption=caption)

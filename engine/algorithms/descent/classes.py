@@ -1,22 +1,32 @@
 """From chances to a decision: the threshold, and the vote among models of pairs."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
 
 def two_scores(chance: Floats, threshold: float) -> Floats:
     """Scores [row, class] that add up to 1, the second winning where `chance` ≥ `threshold`.
 
-    At a threshold of ½ they are the chances themselves. Otherwise each side is stretched to meet
-    at ½, which keeps the rows in the same order.
+    At a threshold of ½ they are the chances themselves. Otherwise the odds are multiplied so that
+    they meet at ½. That leaves no kink there, which would make a traced boundary jagged.
     """
-    below = 0.5 * chance / (threshold or 1.0)
-    above = 0.5 + 0.5 * (chance - threshold) / ((1 - threshold) or 1.0)
-    second = np.where(chance >= threshold, np.maximum(above, np.nextafter(0.5, 1)), below)
+    whole = threshold + chance.clip(0, 1) * (1 - 2 * threshold)
+    share = chance * (1 - threshold) / np.maximum(whole, 1e-12)
+    wins = chance >= threshold  # decided apart from the rounding above
+    second = np.where(wins, np.maximum(share, np.nextafter(0.5, 1)), np.minimum(share, 0.5))
     return np.vstack([1 - second, second]).T
+
+
+def one_hot(labels: Ints, classes: Sequence[int]) -> Floats:
+    """Targets with a column for each of these classes: 1 for its rows, and 0 for the rest."""
+    targets = np.empty((len(labels), len(classes)))
+    for column, label in zip(targets.T, classes, strict=True):
+        np.equal(labels, label, out=column)
+    return targets
 
 
 def leaning(shares: Floats, threshold: float) -> Floats:

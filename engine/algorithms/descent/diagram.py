@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.contract import Moment
 from engine.algorithms.descent.family import ADDED_UNITS
 from engine.algorithms.descent.features import Features
+from engine.algorithms.descent.slice import Slice
 from engine.algorithms.descent.tiles import (
     FILL,
     FOOTER,
@@ -17,11 +18,12 @@ from engine.algorithms.descent.tiles import (
     chance_picture,
     margin,
     signed_picture,
-    tile_rows,
+    tile_places,
     within_one,
 )
 from engine.arithmetic import counted, figure, sub
 from engine.arrays import Floats, Ints
+from engine.models.dense import Network
 from engine.scene.canvas import Model
 from engine.scene.geometry import View
 from engine.scene.marks import Dial, Focus, Labels, Lines, Mark, Scene, Tiles
@@ -40,7 +42,7 @@ class Unit:
     weights: Floats  # as trained, the bias first
     users: Floats  # the same in the user's units
     output: str
-    activation: tuple[str, Model] | None = None  # its name, and its values (0 to 1) for scaled rows
+    activation: tuple[str, Model] | None = None  # its name, and its values (0 to 1) at places
     key: tuple[int, ...] | None = ()  # a slider's focus is this and its slot; None for no sliders
     styles: Ints | None = None  # of the two classes that it tells apart, or the one it stands for
     bias: bool = True
@@ -55,7 +57,7 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     ys, pitch = _heights(view, min(len(slots), room), bias=unit.bias)
     small, size = min(pitch * FILL, LARGEST), min(_usual_pitch(view) * FILL, LARGEST)
 
-    names = [("1", *unit.features.names)[slot] for slot in shown]
+    names = [unit.features.names[slot - 1] if slot else "1" for slot in shown]
     # Long names borrow the place of the activation, if there is none.
     left = margin(names, view.width * (0.19 if unit.activation else 0.32))
     right = margin([unit.output], view.width * 0.19)
@@ -70,15 +72,17 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     half, above = np.array([size / 2, 0]), (0, -size / 2 - 11)
     strength, flow = np.tanh(0.7 * unit.weights[shown]), FLOWS.get(moment.name, 0)
     edges = np.stack([bends, np.repeat(adder - half, len(shown), axis=0)], axis=1)
-    rows = tile_rows(moment, SIDE)
-    values = np.column_stack([np.ones(len(rows)), unit.features(rows)])
-    varies = (np.ptp(values[:, shown], axis=0) > 0) | (shown == 0)  # a hidden feature is left blank
+    places, across = tile_places(moment, SIDE), Slice(moment.plane, unit.features)
+    values = np.ones((len(shown), len(places)))
+    values[shown > 0] = across.inputs(places, shown[shown > 0] - 1)
+    values[(np.ptp(values, axis=1) == 0) & (shown > 0)] = 0  # a hidden feature is left blank
+    sums = across.outputs(Network((len(unit.weights) - 1, 1), ("identity",)), unit.weights, places)
     marks: list[Mark] = [
         Lines(np.stack([inputs, bends], axis=1), "faint"),
         Lines(edges, width=4.0, strength=strength, flow=flow),
-        _tiles(inputs, signed_picture(within_one((values[:, shown] * varies).T), SIDE), small),
+        _tiles(inputs, signed_picture(within_one(values), SIDE), small),
         Labels(inputs, names, align="right", offset=(-small / 2 - 6, 0), room=left - 6),
-        _tiles(adder, signed_picture(within_one((values @ unit.weights)[None]), SIDE), size),
+        _tiles(adder, signed_picture(within_one(sums.T), SIDE), size),
         Labels(adder, ["sum"], "muted", offset=above),
         Labels(end, [unit.output], align="left", offset=(size / 2 + 6, 0), room=right - 6),
         *_weights(unit, shown.tolist(), dials, width, named=pitch > 44),
@@ -87,7 +91,7 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
         name, model = unit.activation
         marks += [
             Lines(np.array([[adder[0] + half, end[0] - half]]), "muted", 1.5, arrow=True),
-            _tiles(end, _output_picture(model(rows).T, unit.styles), size),
+            _tiles(end, _output_picture(model(places).T, unit.styles), size),
             Labels(end, [name], "muted", offset=above),
             Labels(adder, ["z"], offset=(0, size / 2 + 12)),
         ]

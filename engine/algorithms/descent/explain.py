@@ -1,7 +1,10 @@
 """The arithmetic of a gradient and an update, and the banner for divergence."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from engine.algorithms.common_settings import STANDARDISE
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.steps import DescentState
 from engine.arithmetic import Expr, call, figure, num, rounded, total
@@ -52,6 +55,16 @@ def with_penalty_slope(gradient: Expr, recipe: Recipe, weight: float) -> Expr:
     if recipe.l2:
         gradient = gradient + num(2) * num(recipe.l2, "L2") * weight
     return gradient
+
+
+def without_penalty(loss: float, recipe: Recipe, weights: Floats) -> float:
+    return loss - with_penalty(num(0), recipe, weights).value()
+
+
+def data_slope(update: Update, recipe: Recipe, index: int, *, bias: bool) -> float:
+    """The sum of the batch's slopes for one parameter, without what the penalties add."""
+    added = 0.0 if bias else with_penalty_slope(num(0), recipe, update.before[index]).value()
+    return float(update.gradient[index] - added) * len(update.rows)
 
 
 def update_lines(update: Update, recipe: Recipe, index: int, name: str) -> list[Worked]:
@@ -112,7 +125,7 @@ def divergence_notice(state: DescentState, stable_rate: float | None = None) -> 
         lower = min(lower, 0.1 / max(recipe.l1, recipe.l2))
     elif problem.units.inputs.method == "none" and reach > 2 * CANVAS_REACH:
         cause += f". Unscaled values as large as {figure(reach, 3)} make the slopes steep"
-        fixes.append(Fix("Standardise the data", {"scaling": "standard"}, command="reset"))
+        fixes.append(replace(STANDARDISE, command="reset"))
     if lower := rounded(lower, 1):
         label = f"Lower the rate to {figure(lower)}"
         fixes.append(Fix(label, {"learning_rate": lower}, command="reset"))

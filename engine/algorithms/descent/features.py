@@ -8,12 +8,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from engine.algorithms.common_settings import STANDARDISE
 from engine.algorithms.contract import Job
 from engine.algorithms.given import LARGEST
 from engine.arithmetic import SUPERSCRIPTS
@@ -41,6 +42,7 @@ class Term:
         return "sin " * self.sine + "·".join(powers)
 
 
+@lru_cache(maxsize=4)
 def polynomial(width: int, degree: int) -> tuple[Term, ...]:
     """Every product of up to `degree` features, lowest first: x₁, x₂, x₁², x₁x₂, x₂² …"""
     count = math.comb(width + degree, degree) - 1
@@ -80,8 +82,13 @@ class Features:
     source: Scale  # of the data
     scale: Scale  # of the terms; it is `source` itself when the rows pass through unchanged
 
+    @property
+    def unchanged(self) -> bool:
+        """Told by an array, since a reopened run shares those but has records of its own."""
+        return self.scale.shift is self.source.shift
+
     def __call__(self, x: Floats) -> Floats:
-        if self.scale is self.source:
+        if self.unchanged:
             return x
         return self.scale.apply(expanded(self.source.undo(x), self.terms))
 
@@ -95,7 +102,7 @@ def check_reach(x: Floats) -> None:
     if _reach(x) > LARGEST:
         raise InputError(
             "The features’ values are too large to work out a gradient.",
-            Fix("Standardise the data", {"scaling": "standard"}),
+            STANDARDISE,
         )
 
 
@@ -107,8 +114,8 @@ def features_of(
     If the model `saturates`, as hidden units do far from 0, even plain features are brought in.
     """
     data, terms = job.data, tuple(terms)
-    names = tuple(term.name(data.names) for term in terms)
     plain = terms == polynomial(len(data.names), 1)
+    names = data.names if plain else tuple(term.name(data.names) for term in terms)
     free = job.settings.scaling == "auto" and data.scale.method == "none"
     far = saturates and free and _reach(data.x) > CANVAS_REACH
     if plain and not far and (bias or data.scale.method == "none"):

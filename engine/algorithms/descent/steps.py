@@ -1,5 +1,6 @@
 """Gradient descent on the timeline: a step is an epoch, and a part is one batch's update."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -9,10 +10,11 @@ from engine.algorithms.contract import DivergedError, Job, State
 from engine.algorithms.descent.units import Units, converted
 from engine.arrays import Floats
 from engine.models.dense import Network
-from engine.models.descent import Learner, Training, Update, begin, rebase, train
+from engine.models.descent import BLOW_UP, Learner, Training, Update, begin, rebase, train
 from engine.models.passes import Examples, Recipe, evaluate
 
 LARGEST_WEIGHT = 1e30  # nine layers of these still give a finite output
+FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,20 @@ class DescentState(State):
     @property
     def params(self) -> Floats:
         return self.learner.params
+
+    @property
+    def first_loss(self) -> float:
+        """The higher of the losses when training last began, and with every weight at zero."""
+        return self.learner.ceiling / BLOW_UP * self.problem.units.loss_factor
+
+    @property
+    def flailing(self) -> bool:
+        """A bounded gradient lets a hopeless rate flail about without ever overflowing."""
+        return self.loss > FLAILING * self.first_loss
+
+    def params_in(self, phase: str) -> Floats:
+        """As the pictures show them: only a batch's last phase shows its update."""
+        return self.params if self.last is None or phase == "update" else self.last.before
 
 
 T = TypeVar("T", bound=DescentState)
@@ -102,6 +118,16 @@ def advanced(state: T, count: int, *, keep_path: bool = False) -> tuple[T, Float
         last=run.last,
     )
     return after, curve, run
+
+
+def kept_up(rival: T, count: int, advance: Callable[[T, int], T]) -> T:
+    """A model trained beside the main one. If it diverges, it stays at its last good update."""
+    if rival.status != "running" or not count:
+        return rival
+    try:
+        return advance(rival, count)
+    except DivergedError as error:
+        return replace(kept_up(rival, error.good, advance), status="diverged")
 
 
 def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:

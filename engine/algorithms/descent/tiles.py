@@ -31,11 +31,11 @@ def along_a_line(moment: Moment[Any, Any]) -> bool:
     return moment.job.data.task == "regression" or one_input
 
 
-def tile_rows(moment: Moment[Any, Any], side: int) -> Floats:
-    """Scaled rows all over the canvas, for tiles of `side` cells across."""
+def tile_places(moment: Moment[Any, Any], side: int) -> Floats:
+    """Places all over the canvas, for tiles of `side` cells across."""
     plane = moment.plane
     window = View(1, 1, moment.canvas.window).fit(plane.bounds, plane.aspect)
-    return plane.lift(window.grid(side, 1 if along_a_line(moment) else side))
+    return window.grid(side, 1 if along_a_line(moment) else side)
 
 
 def within_one(values: Floats) -> Floats:

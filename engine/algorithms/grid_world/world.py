@@ -150,9 +150,8 @@ def greedy(worth: Floats) -> Ints:
 
 
 def world_of(settings: WorldSettings) -> World:
-    s = settings
-    pay = s.step_reward, s.goal_reward, s.pit_reward, s.cell_reward
-    return _build(s.grid, pay, s.slip, s.discount)
+    pay = settings.step_reward, settings.goal_reward, settings.pit_reward, settings.cell_reward
+    return _build(settings.grid, pay, settings.slip, settings.discount)
 
 
 @lru_cache(maxsize=32)

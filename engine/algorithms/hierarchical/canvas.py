@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import circle, pixel_size
 from engine.algorithms.hierarchical.distances import deciding_pairs, point_distances
 from engine.algorithms.hierarchical.tree import (
     HMoment,
@@ -12,7 +13,7 @@ from engine.algorithms.hierarchical.tree import (
 )
 from engine.arithmetic import figure
 from engine.arrays import Floats
-from engine.scene.canvas import canvas_scene, canvas_window, data_points
+from engine.scene.canvas import canvas_scene, data_points
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
@@ -20,14 +21,12 @@ MOST_LINKS = 400
 MOST_NAMES = 30
 MOST_PAIRS = 60
 # The directions that the sides of an outline face.
-_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-_FACING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_FACING = circle(48)[:-1]
 _SIDES = 15 * _FACING[[12, 0, 24, 36, 6, 18, 30, 42]]  # for a point's number: above is best
 
 
 def canvas(moment: HMoment, view: View) -> Scene:
-    tree, plane, window = moment.state, moment.plane, canvas_window(moment.plane, view)
-    pixel = np.array([window.width / view.width, window.height / view.height])
+    tree, plane, pixel = moment.state, moment.plane, pixel_size(moment.plane, view)
     merged, merge, few = merged_so_far(moment), shown_merge(moment), tree.points <= MOST_NAMES
     facts = [("clusters", f"{tree.points - merged:,}")]
     if merge is not None:
@@ -95,7 +94,8 @@ def _band(xy: Floats, pixel: Floats, margin: float = 26.0) -> Floats:
     shadows = np.einsum("sd,dn->sn", _FACING[: len(_FACING) // 2].astype(np.float32), pixels)
     reach = np.concatenate([shadows.max(axis=1), -shadows.min(axis=1)]) + margin  # opposite sides
     # Each corner is where a side meets the next.
-    along = (np.roll(reach, -1) - reach * np.cos(_ANGLES[1])) / np.sin(_ANGLES[1])
+    cos, sin = _FACING[1]
+    along = (np.roll(reach, -1) - reach * cos) / sin
     corners = _FACING * reach[:, None] + _FACING[:, ::-1] * (-1, 1) * along[:, None]
     band: Floats = xy[0] + corners * pixel
     return band

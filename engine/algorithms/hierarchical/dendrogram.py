@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import segments_of
 from engine.algorithms.hierarchical.tree import (
     HMoment,
     Tree,
@@ -74,7 +75,7 @@ def _brackets(tree: Tree, merges: Ints, earliest: int) -> Floats:
     corners[:, :, 0] = tree.layout.across[children[:, [0, 0, 1, 1]]]
     corners[:, :, 1] = tree.merges[merges, 2:3]
     corners[:, [0, 3], 1] = np.where(children < tree.points + earliest, 0, tree.heights[children])
-    return np.stack([corners[:, :-1], corners[:, 1:]], axis=2)
+    return segments_of(corners).reshape(-1, 3, 2, 2)
 
 
 def _leaves(moment: HMoment, colours: Ints, window: Rect, view: View) -> list[Mark]:

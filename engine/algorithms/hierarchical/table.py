@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import row_table
 from engine.algorithms.hierarchical.distances import affordable, distance_table
 from engine.algorithms.hierarchical.tree import HMoment, merged_so_far, node_name, shown_merge
 from engine.arithmetic import figure
@@ -56,6 +57,6 @@ def _latest_merges(moment: HMoment, view: View, area: Rect, why: str) -> Scene:
         for merge in merges
     ]
     header, shown = ["cluster", "joins", "distance", "points"], shown_merge(moment)
-    lit = [(merge - merges.start, c) for merge in merges if merge == shown for c in range(4)]
-    marks = text_grid(header, rows or [["–"] * 4], area, lit)
+    lit = [line for line, merge in enumerate(merges) if merge == shown]
+    marks = row_table(header, rows or [["–"] * 4], area, lit)
     return Scene(marks, view.pixels, caption=f"{why} These are the latest merges.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.algorithms.common_settings import ANOTHER_START
 from engine.algorithms.contract import Algorithm, Edit, Notice
 from engine.algorithms.kmeans import compare, draw, explain, picture
 from engine.algorithms.kmeans.settings import KJob, KMeansSettings
@@ -18,6 +19,7 @@ from engine.algorithms.kmeans.steps import (
     settle,
     squared_distances,
 )
+from engine.algorithms.sampling import distinct_rows
 from engine.arithmetic import counted, figure, sub
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Dataset, Task
@@ -139,14 +141,13 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
         return PICTURES[panel](moment, view)
 
     def notice(self, state: Clustering, job: KJob) -> Notice | None:
-        another = Fix("Try another start", command="reseed")
         if state.trace and state.trace.jumps:
             empty, row = next(iter(state.trace.jumps.items()))
             return Notice(
                 f"No point is nearest to centroid {sub('μ', empty + 1)}, so its cluster is empty "
                 f"and has no mean. It jumps to point {job.data.ids[row]}, the farthest from any "
                 "other centroid.",
-                (another,),
+                (ANOTHER_START,),
             )
         if state.status != "converged":
             return None
@@ -155,7 +156,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
         return Notice(
             f"Converged after {counted(state.step, 'iteration')}: {why}. The inertia is "
             f"{figure(state.assignment.inertia)}; another start may end differently.",
-            (another,),
+            (ANOTHER_START,),
             trouble=False,
         )
 
@@ -172,10 +173,9 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
 
 
 def _check_points(job: KJob) -> None:
-    x, k = job.data.x, job.settings.k
-    for rows in (x[: 4 * k], x):  # the first few nearly always settle it
-        if (distinct := len(np.unique(rows, axis=0))) >= k:
-            return
+    k = job.settings.k
+    if (distinct := distinct_rows(job.data.x, k)) == k:
+        return
     raise InputError(
         f"{k} clusters need {k} different points, and this data has only {distinct}. "
         "Add points, or lower k.",

@@ -15,7 +15,7 @@ from engine.algorithms.kmeans.survey import (
 )
 from engine.algorithms.looks import counting_axis
 from engine.arithmetic import figure
-from engine.arrays import Floats
+from engine.arrays import Floats, even_rows
 from engine.scene.canvas import spotlight
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
@@ -91,7 +91,7 @@ def starts(moment: KMoment, view: View) -> Scene:
         return places
 
     rows = sample_rows(plane.data)
-    some = slice(None, None, 1 + len(rows) // MOST_DOTS)
+    some = even_rows(len(rows), MOST_DOTS)
     dots = np.concatenate([shrunk(plane.xy[rows[some]], cell) for cell in range(STARTS)])
     inks = np.concatenate([one.labels[some] for one in survey]).astype(np.int64)
     centroids = np.concatenate(

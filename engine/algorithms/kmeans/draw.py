@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import beyond_view, row_table, segments_of, spokes
 from engine.algorithms.kmeans.cells import voronoi_cells
 from engine.algorithms.kmeans.shown import (
     KMoment,
@@ -16,17 +17,18 @@ from engine.arithmetic import figure, sub
 from engine.arrays import Floats
 from engine.scene.canvas import canvas_scene, canvas_window, data_points, spotlight
 from engine.scene.geometry import Rect, View
-from engine.scene.grid import rows_that_fit, text_grid
+from engine.scene.grid import rows_that_fit
 from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_CELLS = 32  # more centroids than this get neither regions nor names
 MOST_SPOKES = 600
+EDGE = 46  # pixels for the name of a centroid that is out of view
 CENTROID = Key("centroid", "text", "centroid")
 
 
 def canvas(moment: KMoment, view: View) -> Scene:
     if moment.name == "draw":
-        return _draw(moment)
+        return _draw(moment, view)
     state, plane = moment.state, moment.plane
     # The regions are those that gave the points their colours, so they change only on assigning.
     assigned = state.trace or state
@@ -42,19 +44,18 @@ def canvas(moment: KMoment, view: View) -> Scene:
     else:
         here = plane.xy[example_row(moment)]
         ends = xy if moment.name == "assign" and len(xy) <= 9 else xy[[labels[example_row(moment)]]]
-        reaches = np.stack([np.broadcast_to(here, ends.shape), ends], axis=1)
-        marks += [Lines(reaches, "text", 1.2, dashed=True), spotlight(here)]
+        marks += [Lines(spokes(here, ends), "text", 1.2, dashed=True), spotlight(here)]
     inertia = (assigned if moment.name == "assign" else state).assignment.inertia
     return canvas_scene(
         plane,
-        marks + _centroids(xy),
+        marks + _centroids(moment, view, xy),
         [("inertia", figure(inertia)), ("clusters", str(len(xy)))],
         [CENTROID, Key("its trail", "text")],
         "Drag a centroid at any time, or select a point to see its distances.",
     )
 
 
-def _draw(moment: KMoment) -> Scene:
+def _draw(moment: KMoment, view: View) -> Scene:
     """A k-means++ draw, with the area of each point showing its chance."""
     plane, weights = moment.plane, draw_weights(moment)
     largest = float(np.clip(260 / np.sqrt(len(weights)), 4, 22))
@@ -63,21 +64,24 @@ def _draw(moment: KMoment) -> Scene:
     points = data_points(plane, size=sizes if moment.phase else None)
     return canvas_scene(
         plane,
-        [points, Points(xy[-1:], "accent", 32.0, "ring"), *_centroids(xy)],
+        [points, Points(xy[-1:], "accent", 32.0, "ring"), *_centroids(moment, view, xy)],
         [("centroids drawn", f"{len(xy)} of {moment.job.settings.k}")],
         [CENTROID],
         "The bigger a point, the better its chance in this draw. Select one to see its odds.",
     )
 
 
-def _centroids(xy: Floats) -> list[Mark]:
+def _centroids(moment: KMoment, view: View, xy: Floats) -> list[Mark]:
+    """One that is out of view waits at the edge, small and with an arrow, to be dragged back."""
+    places, arrows = beyond_view(moment.plane, view, xy, EDGE)
+    sizes = np.where([bool(arrow) for arrow in arrows], 13.0, 20.0)
     inks = np.arange(len(xy))
     marks: list[Mark] = [
-        Points(xy, inks, 20.0, "centroid", id="centroids", pick="centroid", drag=True)
+        Points(places, inks, sizes, "centroid", id="centroids", pick="centroid", drag=True)
     ]
-    if len(xy) <= MOST_CELLS:
-        names = [sub("μ", index + 1) for index in range(len(xy))]
-        marks.append(Labels(xy, names, offset=(24, -17), bold=True, backed=True, id="names"))
+    named = [index for index, arrow in enumerate(arrows) if arrow or len(xy) <= MOST_CELLS]
+    names = [f"{sub('μ', index + 1)} {arrows[index]}".strip() for index in named]
+    marks.append(Labels(places[named], names, offset=(24, -17), bold=True, backed=True, id="names"))
     return marks
 
 
@@ -99,7 +103,7 @@ def _trails(moment: KMoment) -> list[Mark]:
     if len(path) < 2 or len(state.centroids) > MOST_CELLS:
         return []
     xy = moment.plane.project(np.array(path))
-    segments = np.stack([xy[:-1], xy[1:]], axis=2).reshape(-1, 2, 2)
+    segments = segments_of(xy.swapaxes(0, 1))
     return [Lines(segments, "text", 1.5), Points(xy[:-1].reshape(-1, 2), "text", 4.0, "circle")]
 
 
@@ -121,8 +125,8 @@ def clusters(moment: KMoment, view: View) -> Scene:
     ]
     header = ["centroid", *data.names[: places.shape[1]], "points", "moved"]
     chosen = example_centroid(moment) if moment.name == "move" else selected_centroid(moment)
-    lit = [(row, column) for row in range(count) if row == chosen for column in range(len(header))]
-    marks = text_grid(header, rows, area, lit, pick="centroid")
+    lit = [row for row in range(count) if row == chosen]
+    marks = row_table(header, rows, area, lit, "centroid", np.arange(count))
     texts = marks[-1]
     assert isinstance(texts, Labels)
     marks.append(Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.algorithms.figures import circle
 from engine.algorithms.kmeans.shown import KMoment, example_centroid
 from engine.arithmetic import sub, vector
 from engine.arrays import Floats
@@ -13,8 +14,6 @@ from engine.scene.marks import Curve, Key, Lines, Points, Scene
 
 SHARE_OF_SPREAD = 0.25  # how far out a guess may be
 LEAST_PIXELS = 12.0
-_ANGLES = np.linspace(0, 2 * np.pi, 49)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,7 +43,7 @@ class Destination(Question):
             bool(click.pixels_to(self.end) <= reach),
             f"You said {said}; {self.name} goes to {truth}.",
             [
-                Curve(self.end + reach * click.pixel * _CIRCLE, "warning", 1.2, True, 0.1),
+                Curve(self.end + reach * click.pixel * circle(48), "warning", 1.2, True, 0.1),
                 Lines(np.array([[click.xy, self.end]]), "warning", opacity=0.6),
                 Points(click.xy[None], "warning", 16.0, "cross"),
             ],

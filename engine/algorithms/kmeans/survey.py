@@ -7,11 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from engine.algorithms.kmeans.settings import KJob, KMeansSettings
 from engine.algorithms.kmeans.silhouette import mean_silhouette
 from engine.algorithms.kmeans.steps import best_start, draw_start, placed_at, settle
+from engine.algorithms.sampling import distinct_rows
 from engine.arrays import Bytes, Floats, Ints, random_rows
 from engine.data.prepare import Data
 
@@ -57,11 +56,9 @@ def _recall(job: KJob, k: int | None, work: Callable[[KJob], Survey] | None) -> 
     return known.get((job.seed, k))
 
 
-def _sample(job: KJob) -> tuple[KJob, int]:
-    """The job on the sample, and how many different points that has."""
+def _sample(job: KJob) -> KJob:
     rows = sample_rows(job.data)
-    data = replace(job.data, x=job.data.x[rows], ids=job.data.ids[rows])
-    return replace(job, data=data), len(np.unique(data.x, axis=0))
+    return replace(job, data=replace(job.data, x=job.data.x[rows], ids=job.data.ids[rows]))
 
 
 def _outcome(job: KJob, centroids: Floats) -> Outcome:
@@ -72,9 +69,9 @@ def _outcome(job: KJob, centroids: Floats) -> Outcome:
 def _try_each_k(job: KJob) -> Survey:
     from scipy.spatial.distance import pdist, squareform
 
-    sample, distinct = _sample(job)
+    sample = _sample(job)
     distances, outcomes = squareform(pdist(sample.data.x)), []
-    for k in range(1, min(MOST_K, distinct) + 1):
+    for k in range(1, distinct_rows(sample.data.x, MOST_K) + 1):
         start = best_start(replace(sample, settings=KMeansSettings(k=k, restarts=STARTS_PER_K)))
         outcome = _outcome(job, settle(start, sample.data.x).centroids)
         outcomes.append(replace(outcome, silhouette=mean_silhouette(distances, outcome.labels)))
@@ -82,8 +79,8 @@ def _try_each_k(job: KJob) -> Survey:
 
 
 def _try_starts(job: KJob) -> Survey:
-    sample, distinct = _sample(job)
-    if distinct < job.settings.k:
+    sample = _sample(job)
+    if distinct_rows(sample.data.x, job.settings.k) < job.settings.k:
         return ()
     sample = replace(sample, settings=KMeansSettings(k=job.settings.k, init="random"))
     ends = (settle(draw_start(sample, attempt), sample.data.x) for attempt in range(STARTS))

@@ -6,10 +6,11 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.algorithms.descent.classes import leaning
+from engine.algorithms.figures import circle, spokes
 from engine.algorithms.knn.query import Query, query_of
 from engine.algorithms.knn.votes import KnnMoment, KnnSettings, predictions, query_cost
 from engine.arithmetic import figure
-from engine.arrays import Ints
+from engine.arrays import even_rows
 from engine.data.plane import Plane
 from engine.scene.canvas import (
     canvas_scene,
@@ -27,11 +28,7 @@ CELLS = {False: 5000, True: 256 * 256}
 WORK = {False: 1_500_000, True: 150_000_000}
 FEWEST_CELLS = 64
 MOST_SPOKES = 200
-_ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-BALLS = {
-    "euclidean": np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]),
-    "manhattan": np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]),
-}
+BALLS = {"euclidean": circle(72), "manhattan": circle(4)}
 
 
 def draw_canvas(moment: KnnMoment, view: View) -> Scene:
@@ -40,12 +37,14 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
     backdrop, rough = _backdrop(moment, view)
     marks = list(backdrop)
     if moment.name == "distances":
-        some = np.arange(0, len(data), 1 + len(data) // MOST_SPOKES)
-        marks.append(replace(_spokes(query, plane, some), ink="muted", opacity=0.3))
+        some = even_rows(len(data), MOST_SPOKES)
+        marks.append(Lines(spokes(query.xy, plane.xy[some]), "muted", opacity=0.3))
     else:
         near = query.rows[:MOST_SPOKES]
         marks += _ball(moment, query, view)
-        marks.append(replace(_spokes(query, plane, near), width=1.4 if len(near) < 20 else 1.0))
+        marks.append(
+            Lines(spokes(query.xy, plane.xy[near]), "accent", 1.4 if len(near) < 20 else 1.0)
+        )
         marks.append(Points(plane.xy[near], "accent", 17.0, "circle", opacity=0.3))
     tested = state.step - (not decided)
     wrong = np.zeros(len(data), dtype=bool)
@@ -97,11 +96,6 @@ def _backdrop(moment: KnnMoment, view: View) -> tuple[list[Mark], bool]:
     elif fine not in drawn:
         drawn[fine] = [replace(fitted_curve(plane, view, model, "text"), width=1.6)]
     return drawn[fine], not fine
-
-
-def _spokes(query: Query, plane: Plane, rows: Ints) -> Lines:
-    ends = plane.xy[rows]
-    return Lines(np.stack([np.broadcast_to(query.xy, ends.shape), ends], axis=1), "accent")
 
 
 def _ball(moment: KnnMoment, query: Query, view: View) -> list[Mark]:

@@ -1,22 +1,21 @@
 """The table of neighbours with their vote, and the curse of dimensionality."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.knn.query import Query, query_of
+from engine.algorithms.figures import class_bars, row_table
+from engine.algorithms.knn.query import query_of
 from engine.algorithms.knn.votes import KnnMoment
 from engine.arithmetic import figure
 from engine.arrays import Floats, frozen
-from engine.data.prepare import Data
 from engine.scene.geometry import Axis, Rect, View
-from engine.scene.grid import rows_that_fit, text_grid
-from engine.scene.marks import Boxes, Curve, Key, Labels, Lines, Mark, Scene
+from engine.scene.grid import rows_that_fit
+from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Scene
+from engine.scene.shapes import text_at
 
 DIMENSIONS = 2 ** np.arange(10)
 CUBE_POINTS, CUBE_QUERIES = 200, 20
-BAR_PITCH = 38
 
 
 def draw_table(moment: KnnMoment, view: View) -> Scene:
@@ -36,33 +35,16 @@ def draw_table(moment: KnnMoment, view: View) -> Scene:
         for rank, row in zip(ranks, query.rows[ranks], strict=True)
     ]
     chosen = moment.selected("neighbour")
-    lit = [(i, c) for i, rank in enumerate(ranks) if chosen == (rank,) for c in range(4)]
+    lit = [line for line, rank in enumerate(ranks) if chosen == (rank,)]
     header = ["rank", "point", "distance", "class" if classes else data.target_names[0]]
-    marks = text_grid(header, rows, area, lit, "neighbour")
-    marks[1] = replace(marks[1], keys=np.repeat(ranks, 4))
+    marks = row_table(header, rows, area, lit, "neighbour", ranks)
     if classes and moment.name in ("vote", "ask"):
-        marks += _tally(data, query, Rect(area.right + 14, view.width - 8, view.height, 2))
+        beside = Rect(area.right + 14, view.width - 8, view.height, 22)
+        marks.append(text_at(beside.left, 12, "votes", align="left", bold=True))
+        marks += class_bars(data, beside, query.answer, [f"{votes:,}" for votes in query.votes])
     skipped = f" The {k - len(ranks):,} before the last are not listed." if k > room else ""
     caption = f"The points nearest to {query.name}.{skipped} Click a row for its arithmetic."
     return Scene(marks, view.pixels, caption=caption)
-
-
-def _tally(data: Data, query: Query, area: Rect) -> list[Mark]:
-    """A bar for each class's votes."""
-    room = max(1, int(area.bottom - 24) // BAR_PITCH)
-    shown = np.sort(np.argsort(-query.answer, kind="stable")[:room])
-    left = np.column_stack([np.full(len(shown), area.left), 36 + BAR_PITCH * np.arange(len(shown))])
-    corner, votes = left + np.array([0, 10]), query.votes[shown]
-    lengths = np.column_stack([query.answer[shown] * area.width, np.full(len(shown), 10)])
-    track = np.stack([corner, corner + np.array([area.width, 10])], axis=1)
-    bars = np.stack([corner, corner + lengths], axis=1)
-    return [
-        Labels(np.array([[area.left, 12.0]]), ["votes"], align="left", bold=True),
-        Labels(left, [data.classes[c] for c in shown], align="left", room=area.width - 30),
-        Labels(left + np.array([area.width, 0]), [f"{v:,}" for v in votes], align="right"),
-        Boxes(track, "faint", width=0, fill=0.4),
-        Boxes(bars[votes > 0], data.styles[shown][votes > 0], width=0, fill=1.0),
-    ]
 
 
 @lru_cache(maxsize=4)

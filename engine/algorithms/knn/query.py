@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.algorithms.figures import pixel_size
 from engine.algorithms.knn.votes import KnnMoment, answers, neighbours
 from engine.arrays import Floats, Ints
-from engine.scene.canvas import canvas_window
 
 SNAP_PIXELS = 10
 
@@ -52,7 +52,5 @@ def query_of(moment: KnnMoment) -> Query:
 
 
 def _touches(moment: KnnMoment, xy: Floats, point: Floats) -> bool:
-    view = moment.canvas
-    window = canvas_window(moment.plane, view)
-    pixels = (xy - point) / (window.width, window.height) * (view.width, view.height)
+    pixels = (xy - point) / pixel_size(moment.plane, moment.canvas)
     return bool(np.hypot(*pixels) <= SNAP_PIXELS)

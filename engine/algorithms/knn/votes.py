@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
@@ -11,19 +10,20 @@ from pydantic import Field
 from engine.algorithms.common_settings import Share, threshold_ui
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.descent.classes import leaning
+from engine.algorithms.nearby import index_for
 from engine.arrays import Floats, Ints
 from engine.data.prepare import Data
 from engine.settings import Settings, Ui
 
 if TYPE_CHECKING:
-    from engine.kernels.neighbours import Index, Neighbours
+    from engine.kernels.neighbours import Neighbours
 
 MOST_TESTS, FEWEST_TESTS = 1000, 20
 TEST_WORK = 30_000_000
 MOST_HELD = 2_000_000  # neighbours in memory at once
 GOLDEN = (5**0.5 - 1) / 2
 
-_sorted: deque[tuple[Data, "Index"]] = deque(maxlen=1)  # the latest points sorted into boxes
+_tested: deque[tuple[Ints, Ints]] = deque(maxlen=1)  # the latest ids, and the rows to test
 
 
 class KnnSettings(Settings):
@@ -62,26 +62,13 @@ KnnJob = Job[KnnSettings]
 KnnMoment = Moment[KnnSettings, Tests]
 
 
-@lru_cache(maxsize=2)
-def _index(data: Data) -> "Index":
-    """While a point is dragged the rows stay the same, so they need not be sorted again."""
-    from engine.kernels.neighbours import index_of, refitted
-
-    for old, index in tuple(_sorted):
-        if old.ids is data.ids and (old.names, old.scale.method) == (data.names, data.scale.method):
-            return refitted(index, data.x)
-    index = index_of(data.x)
-    _sorted.append((data, index))
-    return index
-
-
 def neighbours(job: KnnJob, x: Floats, without: Ints | None = None) -> "Neighbours":
     """The k nearest, or all the points if there are fewer."""
     from engine.kernels.neighbours import nearest
 
     k = min(job.settings.k, len(job.data) - (without is not None))
     manhattan = job.settings.distance == "manhattan"
-    return nearest(_index(job.data), x, k, manhattan=manhattan, without=without)
+    return nearest(index_for(job.data), x, k, manhattan=manhattan, without=without)
 
 
 def shares(labels: Ints, classes: int) -> Floats:
@@ -113,14 +100,23 @@ def query_cost(job: KnnJob) -> int:
     return int(min(count, (30 + 2 * k) * 2 ** min(width - 1, 20)) * (width + k // 20))
 
 
+def _test_order(ids: Ints, count: int) -> Ints:
+    """Tables are often sorted by class. This order mixes them, and survives adding a point."""
+    for known, rows in tuple(_tested):  # a drag leaves the ids as they are
+        if known is ids and len(rows) == count:
+            return rows
+    turns = (ids - 1) * GOLDEN
+    turns -= np.floor(turns)
+    rows = np.argpartition(turns, min(count, len(ids) - 1))[:count]
+    rows = rows[np.lexsort((rows, turns[rows]))]
+    _tested.append((ids, rows))
+    return rows
+
+
 def leave_one_out(job: KnnJob) -> Tests:
     data = job.data
     count = min(max(TEST_WORK // query_cost(job), FEWEST_TESTS), MOST_TESTS)
-    # Tables are often sorted by class. This order mixes them, and survives adding a point.
-    turns = (data.ids - 1) * GOLDEN
-    turns -= np.floor(turns)
-    rows = np.argpartition(turns, min(count, len(data) - 1))[:count]
-    rows = rows[np.lexsort((rows, turns[rows]))]
+    rows = _test_order(data.ids, count)
     said = answers(data, neighbours(job, data.x[rows], rows).rows)
     if data.task == "classification":
         misses = (leaning(said, job.settings.threshold).argmax(axis=1) != data.labels[rows]) * 1.0

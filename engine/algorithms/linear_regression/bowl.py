@@ -1,12 +1,16 @@
 """The squared error of a linear model is a bowl: where its bottom is, and how steep its sides."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.linear_regression.wide import WideHessian, is_wide, narrowed, wide_slopes
+from engine.algorithms.descent.curvature import MOST_DECOMPOSED, largest_eigenvalue
+from engine.algorithms.linear_regression.wide import WideHessian, is_wide, wide_slopes
 from engine.arrays import Floats, freeze_fields
 from engine.models.passes import Examples, Recipe
+
+REFINEMENTS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +28,19 @@ class Bowl:
     @classmethod
     def of(cls, examples: Examples, l2: float, *, bias: bool = True) -> "Bowl":
         x, y = examples.x, examples.y[:, 0]
-        means = np.ascontiguousarray(x.T).mean(axis=1)
+        means = np.array([column.mean() for column in x.T]) if len(x.T) < 8 else x.mean(axis=0)
         centre, level = (means, y.mean()) if bias else (0 * means, 0.0)
         hessian: Floats | WideHessian
         if is_wide(x):
             slopes, hessian = wide_slopes(x, centre, y - level, l2), WideHessian(x, l2)
-            # Turning the rows turns the bowl, and leaves it as steep as it was.
-            square = WideHessian(narrowed(x), l2).between(list(range(1 + len(x))))
+            steepest = hessian.steepest(bias=bias)
         else:
             slopes, hessian = _from_covariance(x, centre, y - level, l2)
             hessian[0, 1:] = hessian[1:, 0] = 2 * means
-            square = hessian
+            steepest = largest_eigenvalue(hessian if bias else hessian[1:, 1:])
         bottom = np.append(level - centre @ slopes, slopes)
         lean = 0.0 if bias else 2 * float(means @ slopes - y.mean())
-        steepest = np.linalg.eigvalsh(square if bias else square[1:, 1:])[-1]
-        return cls(bottom, hessian, lean, float(steepest) or 1.0)
+        return cls(bottom, hessian, lean, steepest or 1.0)
 
     def rise(self, pair: list[int], places: Floats) -> Floats:
         """The loss above the bottom at places (…, 2) of two weights, the rest at their best."""
@@ -55,20 +57,45 @@ class Bowl:
         """Below this, a plain update cannot overshoot further, whichever rows its batch has."""
         rows = len(examples)
         size = rows % recipe.batch_rows(rows) or recipe.batch_rows(rows)  # the smallest batch
-        lengths = 1 + np.einsum("ij,ij->i", examples.x, examples.x)
-        longest = lengths if size == rows else np.partition(lengths, rows - size)[-size:]
-        worst = 2 * float(longest.mean() + recipe.l2)
+        worst = 2 * (_longest(examples, size) + recipe.l2)
         return 2 / min(worst, self.curvature * rows / size)
+
+
+@lru_cache(maxsize=1)
+def _longest(examples: Examples, count: int) -> float:
+    """The mean squared length of the longest few rows, with the bias's 1."""
+    x = examples.x
+    if count == len(x):
+        return 1 + float(np.vdot(x, x)) / count
+    return 1 + float(np.partition(np.einsum("ij,ij->i", x, x), -count)[-count:].mean())
 
 
 def _from_covariance(x: Floats, centre: Floats, wanted: Floats, l2: float) -> tuple[Floats, Floats]:
     """The best slopes about `centre`, and the second derivatives."""
     centred = x - centre
-    covariance = centred.T @ centred / len(x) + l2 * np.eye(len(centre))
+    covariance = centred.T @ centred
+    covariance /= len(x)
+    covariance[np.diag_indices(len(centre))] += l2
     spreads = covariance.diagonal()
     # Solving in standard units keeps a feature with small values from being rounded away.
     sizes = np.where(spreads > (1e-14 * centre) ** 2, np.sqrt(spreads), np.inf)
-    inverse = np.linalg.pinv(covariance / np.outer(sizes, sizes), 1e-12, hermitian=True)
-    slopes = inverse @ (centred.T @ wanted / len(x) / sizes) / sizes
+    slopes = _solved(covariance / sizes / sizes[:, None], centred.T @ wanted / len(x) / sizes)
     typical = np.append(1.0, centre)
-    return slopes, 2 * (np.outer(typical, typical) + np.pad(covariance, (1, 0)))
+    hessian = np.outer(2 * typical, typical)
+    hessian[1:, 1:] += 2 * covariance
+    return slopes / sizes, hessian
+
+
+def _solved(correlation: Floats, pulls: Floats) -> Floats:
+    """The smallest solution, since several tie if some features add up to another."""
+    if len(pulls) < MOST_DECOMPOSED:
+        return np.linalg.pinv(correlation, 1e-12, hermitian=True) @ pulls
+    from scipy.linalg import cho_factor, cho_solve
+
+    # A sliver on the diagonal breaks the ties, and each round undoes most of what else it did.
+    sliver, solution = 1e-12 * len(pulls), np.zeros(len(pulls))
+    correlation[np.diag_indices(len(pulls))] += sliver
+    factor = cho_factor(correlation.T, overwrite_a=True, check_finite=False)
+    for _ in range(REFINEMENTS):
+        solution = cho_solve(factor, pulls + sliver * solution, check_finite=False)
+    return solution

@@ -1,15 +1,22 @@
 """Linear regression on the canvas: the line, and each point's error."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from engine.algorithms.descent.diagram import Unit, draw_unit
+from engine.algorithms.descent.facts import Fact, loss_fact, scored_rows
+from engine.algorithms.descent.slice import Slice
+from engine.algorithms.figures import lost_curve, pixel_size
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.state import LinearMoment
 from engine.arithmetic import figure
-from engine.arrays import Floats
+from engine.arrays import Floats, even_rows
+from engine.data.plane import Plane
 from engine.scene.canvas import (
+    Model,
     canvas_scene,
-    canvas_window,
     data_points,
     fitted_curve,
     regions,
@@ -28,12 +35,12 @@ CAPTION = "Each stroke is an error, from prediction to point."
 
 
 def draw_canvas(moment: LinearMoment, view: View) -> Scene:
-    plane, data, state = moment.plane, moment.job.data, moment.state
+    data, state = moment.job.data, moment.state
     problem, weights, batch = state.problem, shown.weights(moment), shown.batch(moment)
     if data.task == "classification":
         return _draw_classes(moment, view)
-    whole = len(batch) == len(data)
-    rows = batch[:: -(-len(batch) // MOST_ERRORS)]
+    plane, whole = _with_room_for_zero(moment.plane), len(batch) == len(data)
+    rows = batch[even_rows(len(batch), MOST_ERRORS)]
     strokes = np.repeat(plane.xy[rows, None], 2, axis=1)  # from the prediction to the point
     strokes[:, 0, 1] = shown.predictions(moment, rows)
     few = len(rows) <= MOST_SQUARES
@@ -41,7 +48,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     marks: list[Mark] = []
     legend = [Key("model", "accent"), Key("errors", "warning")]
     if moment.name == "loss" and few:
-        marks.append(_squares(moment, view, strokes))
+        marks.append(_squares(plane, view, strokes))
     pulling = moment.name == "gradient" and few
     width, opacity = (1.4, 0.75) if few and not pulling else (1.0, 0.35)
     marks.append(Lines(strokes, "warning", width, id="errors" if whole else None, opacity=opacity))
@@ -53,19 +60,18 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(plane.xy[batch], "warning", 10.0 if few else 4.0, "circle"))
         legend[1] = Key("this batch’s errors", "warning")
     if state.last and moment.name == "update":
-        before = fitted_curve(plane, view, shown.model(state, state.last.before))
-        marks.append(Curve(before.xy, "muted", 1.4, dashed=True))
+        marks.append(Curve(_fit(moment, view, state.last.before).xy, "muted", 1.4, dashed=True))
     if moment.name == "try":
-        best = fitted_curve(plane, view, shown.model(state, state.params))
-        marks.append(Curve(best.xy, "text", 1.4, dashed=True))
+        marks.append(Curve(_fit(moment, view, state.params).xy, "text", 1.4, dashed=True))
         legend.append(Key("best so far", "text", "dashed"))
-    marks.append(fitted_curve(plane, view, shown.model(state, weights)))
+    fit = _fit(moment, view, weights)
+    marks += [fit, *lost_curve(plane, view, fit)]
     if moment.name == "predict" and few:
         marks.append(Points(strokes[:, 0], "accent", 7.5, "circle"))
     if moment.point is None and moment.name not in ("update", "try", "best", "solve"):
         marks.append(spotlight(plane.xy[shown.row(moment)]))
 
-    facts = [("loss", figure(problem.loss(weights)))]
+    facts, rough = _loss(moment, view)
     if moment.job.settings.solver == "descent":
         facts.append(("rate", figure(problem.recipe.learning_rate)))
     if len(weights) == 2:
@@ -75,13 +81,44 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         caption = f"Strokes show {len(rows):,} of the errors."
     elif plane.hidden:
         caption = "Errors may end off the line."
-    return canvas_scene(plane, marks, facts, legend, caption)
+    return replace(canvas_scene(plane, marks, facts, legend, caption), rough=rough)
+
+
+def _with_room_for_zero(plane: Plane) -> Plane:
+    """Training usually starts from the line ŷ = 0, so that is in view if it is near the points."""
+    bounds = plane.bounds
+    if abs(bounds.centre[1]) > bounds.height:
+        return plane
+    margin = 0.06 * bounds.height
+    taller = replace(bounds, bottom=min(bounds.bottom, -margin), top=max(bounds.top, margin))
+    return replace(plane, bounds=taller)
+
+
+def _model(moment: LinearMoment, weights: Floats) -> tuple[Plane, Model]:
+    """The model over places on the canvas, and the plane to draw it with."""
+    across = Slice(moment.plane, moment.state.features)
+    return across.places, partial(across.outputs, moment.state.problem.network, weights)
+
+
+def _fit(moment: LinearMoment, view: View, weights: Floats) -> Curve:
+    places, model = _model(moment, weights)
+    return fitted_curve(places, view, model)
+
+
+def _loss(moment: LinearMoment, view: View) -> tuple[list[Fact], bool]:
+    """The loss as a fact, and whether it would be fresher once nothing is moving."""
+    state, data, weights = moment.state, moment.job.data, shown.weights(moment)
+    if state.trial and moment.name == "try":
+        return [("loss", figure(state.trial[0]))], False
+    exact = view.fine or len(scored_rows(data, len(weights), view)) == len(data)
+    fact = loss_fact([state], [weights], exact=exact)
+    return [fact], fact[0] != "loss"
 
 
 def _draw_classes(moment: LinearMoment, view: View) -> Scene:
     plane, data, weights = moment.plane, moment.job.data, shown.weights(moment)
-    model = shown.model(moment.state, weights)
-    marks = regions(plane, view, lambda x: shown.class_scores(model(x)), data.styles)
+    places, model = _model(moment, weights)
+    marks = regions(places, view, lambda xy: shown.class_scores(model(xy)), data.styles)
     marks.append(data_points(plane))
     if moment.point is None and moment.name != "update":
         marks.append(spotlight(plane.xy[shown.row(moment)]))
@@ -89,8 +126,9 @@ def _draw_classes(moment: LinearMoment, view: View) -> Scene:
         f"The sum is fitted to 0 for “{data.classes[0]}” and 1 for “{data.classes[1]}”. "
         "With no activation, it overshoots both."
     )
-    facts = [("loss", figure(moment.state.problem.loss(weights)))]
-    return canvas_scene(plane, marks, facts, [Key("ŷ = 0.5", "text")], caption)
+    facts, rough = _loss(moment, view)
+    scene = canvas_scene(plane, marks, facts, [Key("ŷ = 0.5", "text")], caption)
+    return replace(scene, rough=rough)
 
 
 def draw_diagram(moment: LinearMoment, view: View) -> Scene:
@@ -109,10 +147,9 @@ def draw_diagram(moment: LinearMoment, view: View) -> Scene:
     return draw_unit(moment, view, unit, caption + " Slide or type a weight to guess." * by_hand)
 
 
-def _squares(moment: LinearMoment, view: View, strokes: Floats) -> Boxes:
+def _squares(plane: Plane, view: View, strokes: Floats) -> Boxes:
     """Boxes that look square, whatever the scales of the axes."""
-    window = canvas_window(moment.plane, view)
-    stretch = (window.width / view.width) / (window.height / view.height)
+    across, up = pixel_size(plane, view)
     corners = strokes.copy()
-    corners[:, 1, 0] -= (strokes[:, 1, 1] - strokes[:, 0, 1]) * stretch
+    corners[:, 1, 0] -= (strokes[:, 1, 1] - strokes[:, 0, 1]) * (across / up)
     return Boxes(corners, "warning", 0.6, 0.08, 0, opacity=0.6)

@@ -1,5 +1,6 @@
 """Least squares in one go, and the table of sums from which it is worked by hand."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from engine.algorithms.descent.steps import Problem
 from engine.algorithms.linear_regression import shown
+from engine.algorithms.linear_regression.grid import DESCEND
 from engine.algorithms.linear_regression.state import LinearMoment
 from engine.algorithms.linear_regression.wide import column_sizes, is_wide, wide_slopes
-from engine.arithmetic import Expr, dot, figure, num, total, vector
+from engine.arithmetic import Expr, dot, figure, num, vector
 from engine.arrays import Floats
 from engine.errors import Fix, InputError
 from engine.explanation import Explanation, Worked
@@ -34,7 +36,7 @@ def least_squares(problem: Problem) -> Floats:
     if problem.recipe.l1:
         raise InputError(
             "With an L1 penalty there is no formula for the best weights.",
-            Fix("Use gradient descent", {"solver": "descent"}),
+            DESCEND,
             Fix("Remove the L1 penalty", {"l1": 0.0}),
         )
     x, y = problem.examples.x, problem.examples.y[:, 0]
@@ -44,16 +46,18 @@ def least_squares(problem: Problem) -> Floats:
 
 
 def _slopes(x: Floats, centre: Floats, wanted: Floats, l2: float) -> Floats:
-    # The L2 penalty is the error on some made-up rows, one for each weight.
-    penalty = np.sqrt(len(x) * l2) * np.eye(x.shape[1])
-    rows, wanted = np.vstack([x - centre, penalty]), np.append(wanted, 0 * centre)
+    rows = x - centre
+    if l2:  # the penalty is the error on some made-up rows, one for each weight
+        penalty = np.sqrt(len(x) * l2) * np.eye(x.shape[1])
+        rows, wanted = np.vstack([rows, penalty]), np.append(wanted, 0 * centre)
     sizes = column_sizes(rows, centre, len(x))
+    if rows.size > MOST_REFINED:
+        return np.linalg.lstsq(rows / sizes, wanted, rcond=1e-13)[0] / sizes
     left, strengths, right = np.linalg.svd(rows / sizes, full_matrices=False)
     strengths[strengths <= 1e-13 * strengths[0]] = np.inf  # a column that the others add up to
     inverse = (right / sizes).T / strengths
     slopes: Floats = inverse @ (left.T @ wanted)
-    if rows.size <= MOST_REFINED:  # one Newton step mends the rounding so far
-        slopes += inverse @ (inverse.T @ _pull(rows, wanted, slopes))
+    slopes += inverse @ (inverse.T @ _pull(rows, wanted, slopes))  # mends the rounding so far
     return slopes
 
 
@@ -145,15 +149,22 @@ def explain_exact(moment: LinearMoment) -> Explanation:
 
 def _explain_sums(moment: LinearMoment) -> Explanation:
     table, sums = _sums(moment.state.problem)
-    x, y, first = table[:, 1], table[:, -1], shown.row(moment)
+    some = shown.excerpt(moment)
+    x, y = table[some.rows, 1], table[some.rows, -1]
+
+    def line(
+        name: str, terms: Floats, term: Callable[[int], Expr], show: int, whole: float
+    ) -> Worked:
+        return Worked(name, some.total(terms, term, show, whole), whole)
+
     which = f" Here x is {moment.state.features.names[0][:30]}."
     return Explanation(
         "Least squares needs no steps. Multiply the columns together, point by point, and add "
         "each product up." + which * (len(moment.job.data.names) > 1),
         lines=[
-            Worked("Σx", total(x, lambda i: num(x[i]), 4, first), sums[0, 1]),
-            Worked("Σy", total(y, lambda i: num(y[i]), 4, first), sums[0, -1]),
-            Worked("Σxy", total(x * y, lambda i: num(x[i]) * y[i], 2, first), sums[1, -1]),
-            Worked("Σx²", total(x * x, lambda i: num(x[i]) ** 2, 2, first), sums[1, 1]),
+            line("Σx", x, lambda i: num(x[i]), 4, sums[0, 1]),
+            line("Σy", y, lambda i: num(y[i]), 4, sums[0, -1]),
+            line("Σxy", x * y, lambda i: num(x[i]) * y[i], 2, sums[1, -1]),
+            line("Σx²", x * x, lambda i: num(x[i]) ** 2, 2, sums[1, 1]),
         ],
     )

@@ -6,14 +6,16 @@ import numpy as np
 
 from engine.algorithms.descent.explain import (
     PENALTIES,
+    data_slope,
     explain_update,
     update_lines,
     with_penalty,
     with_penalty_slope,
+    without_penalty,
 )
 from engine.algorithms.linear_regression import grid, shown
 from engine.algorithms.linear_regression.state import LinearMoment
-from engine.arithmetic import Expr, counted, dot, figure, num, sub, total, vector
+from engine.arithmetic import counted, dot, figure, num, sub, vector
 from engine.arrays import Floats, Ints
 from engine.explanation import Explanation, Worked
 from engine.models.descent import Update
@@ -66,17 +68,17 @@ def _predict(moment: LinearMoment) -> Explanation:
     return Explanation(sentence, [formula], [*lines, *_units(moment)])
 
 
-def _errors(moment: LinearMoment, rows: Ints) -> tuple[Floats, int | None]:
-    """The batch's errors, and where the selected point is among them."""
-    errors = shown.predictions(moment, rows) - moment.state.problem.examples.y[rows, 0]
-    places = np.flatnonzero(rows == shown.row(moment))
-    return errors, int(places[0]) if len(places) else None
+def _errors(moment: LinearMoment, rows: Ints) -> Floats:
+    errors: Floats = shown.predictions(moment, rows) - moment.state.problem.examples.y[rows, 0]
+    return errors
 
 
-def _mean_square(moment: LinearMoment) -> Expr:
-    errors, first = _errors(moment, shown.batch(moment))
-    loss = total(errors**2, lambda i: num(errors[i]) ** 2, first=first) / len(errors)
-    return with_penalty(loss, moment.state.problem.recipe, shown.weights(moment)[1:])
+def _loss_line(moment: LinearMoment, loss: float) -> Worked:
+    some, recipe = shown.excerpt(moment), moment.state.problem.recipe
+    errors, weights = _errors(moment, some.rows), shown.weights(moment)[1:]
+    whole = without_penalty(loss, recipe, weights) * some.count
+    mean = some.total(errors**2, lambda i: num(errors[i]) ** 2, 3, whole) / some.count
+    return Worked("L", with_penalty(mean, recipe, weights), loss)
 
 
 def _search(moment: LinearMoment) -> Explanation:
@@ -103,13 +105,13 @@ def _search(moment: LinearMoment) -> Explanation:
     )
     if moment.name == "best":
         sentence = f"Of all {tries:,} tries, w = {best} has the lowest loss."
-        return Explanation(sentence, [LOSS], [Worked("L", _mean_square(moment), state.loss)])
+        return Explanation(sentence, [LOSS], [_loss_line(moment, state.loss)])
     verdict = "the best so far" if loss < before or state.step == 1 else "no better"
     return Explanation(
         f"Try {state.step:,} of {tries:,} is w = {guess}. Its loss is {verdict}.",
         [LOSS],
         [
-            Worked("L", _mean_square(moment), loss),
+            _loss_line(moment, loss),
             f"The best is w = {best}, with a loss of {figure(state.loss)}.",
         ],
     )
@@ -123,21 +125,21 @@ def _loss(moment: LinearMoment, last: Update) -> Explanation:
         "Square each error, so that none cancel and large ones count most. The loss L is their "
         f"mean{whose}{', plus the penalty' * penalised}.",
         [LOSS + PENALTIES * penalised],
-        [Worked("L", _mean_square(moment), last.loss)],
+        [_loss_line(moment, last.loss)],
     )
 
 
 def _gradient(moment: LinearMoment, last: Update) -> Explanation:
-    errors, first = _errors(moment, last.rows)
-    problem = moment.state.problem
+    problem, some = moment.state.problem, shown.excerpt(moment)
+    errors, share = _errors(moment, some.rows), num(2) / some.count
 
     def slope(index: int) -> Worked:
-        share = num(2) / len(errors)
+        whole = data_slope(last, problem.recipe, index, bias=not index) / 2
         if index == 0:
-            working = share * total(errors, lambda i: num(errors[i]), 2, first)
+            working = share * some.total(errors, lambda i: num(errors[i]), 2, whole)
         else:
-            x = problem.examples.x[last.rows, index - 1]
-            working = share * total(errors * x, lambda i: num(errors[i]) * x[i], 2, first)
+            x = problem.examples.x[some.rows, index - 1]
+            working = share * some.total(errors * x, lambda i: num(errors[i]) * x[i], 2, whole)
             working = with_penalty_slope(working, problem.recipe, last.before[index])
         return Worked(sub("g", index), working, last.gradient[index])
 

@@ -59,7 +59,7 @@ def paths(moment: LinearMoment) -> list[tuple[str, Ink, Floats]]:
 
     def path(runner: LinearState) -> Floats:
         early = runner.last and moment.name != "update" and runner.status != "diverged"
-        here = runner.last.before if runner.last and early else runner.params
+        here = runner.params_in(moment.name) if early else runner.params
         return np.vstack([runner.trail.weights[: -1 if early else None, pair], here[pair]])
 
     names = [rival.problem.recipe.optimizer for rival in state.rivals]

@@ -1,14 +1,16 @@
 """How a run of linear regression ended, or why it is slow."""
 
+from engine.algorithms.common_settings import STANDARDISE
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.explain import divergence_notice
 from engine.algorithms.linear_regression import grid
 from engine.algorithms.linear_regression.shown import equation
-from engine.algorithms.linear_regression.state import LinearJob, LinearState
+from engine.algorithms.linear_regression.state import LinearJob, LinearState, lowest_loss
 from engine.arithmetic import counted, figure
 from engine.errors import Fix
 
 SLOW_AFTER = 1000  # epochs
+AUTOMATIC = Fix("Choose the rate automatically", {"learning_rate": "auto"})
 EXACT = Fix("Solve it exactly", {"solver": "exact"})
 
 
@@ -23,7 +25,7 @@ def notice_for(state: LinearState, job: LinearJob) -> Notice | None:
     if job.settings.solver == "exact":
         return Notice(f"No weights have a lower loss than {model}.", trouble=False)
     if job.settings.solver == "grid":
-        lowest = problem.loss(state.bowl.bottom)
+        lowest = lowest_loss(problem, state.bowl)
         missed = state.loss - lowest > 1e-3 * lowest + 1e-9 * problem.examples.scales[1] ** 2
         off = f" Off the grid the loss can fall to {figure(lowest)}." * missed
         return Notice(
@@ -61,20 +63,18 @@ def _slowness(state: LinearState) -> Notice | None:
     problem, recipe = state.problem, state.problem.recipe
     if recipe.optimizer != "sgd" or recipe.l1:
         return None
-    lowest = problem.loss(state.bowl.bottom)
+    lowest = lowest_loss(problem, state.bowl)
     if state.loss - lowest <= 0.01 * lowest + 1e-6 * problem.examples.scales[1] ** 2:
         return None
     text = f"The loss is {figure(state.loss)}, and the lowest possible is {figure(lowest)}: "
     if recipe.learning_rate < min(0.01, state.bowl.safe_rate(problem.examples, recipe) / 20):
-        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
-        return Notice(text + "the rate is so low that descent crawls.", (fix,))
+        return Notice(text + "the rate is so low that descent crawls.", (AUTOMATIC,))
     if recipe.batches(len(problem.examples)) > 1:
         fix = Fix("Use every point", {"batch_size": 0})
         return Notice(text + "each small batch pulls the line its own way.", (fix,), trouble=False)
     if recipe.learning_rate >= state.bowl.stable_rate(recipe):
-        fix = Fix("Choose the rate automatically", {"learning_rate": "auto"})
-        return Notice(text + "the rate is so high that updates jump across the bowl.", (fix,))
-    fix = Fix("Standardise the data", {"scaling": "standard"})
+        return Notice(text + "the rate is so high that updates jump across the bowl.", (AUTOMATIC,))
+    fix = STANDARDISE
     if problem.units.inputs.method == "standard":
         fix = Fix("Use momentum", {"optimizer": "momentum"})
     text += "the bowl is a long, narrow valley, and descent crawls along it."

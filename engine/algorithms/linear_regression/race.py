@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import get_args
 
-from engine.algorithms.contract import DivergedError
 from engine.algorithms.descent import steps
 from engine.algorithms.linear_regression.state import LinearJob, LinearState, recipe_for
 from engine.arrays import Floats
@@ -33,11 +32,7 @@ def descend(state: LinearState, count: int) -> tuple[LinearState, Floats]:
 
 
 def _kept_up(rival: LinearState, leader: LinearState, count: int) -> LinearState:
-    """A rival that explodes stays at its last good place, and the race goes on without it."""
     if rival.status == "diverged":
         return rival
-    rival = replace(rival, step=leader.step, part=leader.part)
-    try:
-        return descend(rival, count)[0]
-    except DivergedError as error:
-        return replace(descend(rival, error.good)[0] if error.good else rival, status="diverged")
+    in_step = replace(rival, step=leader.step, part=leader.part)
+    return steps.kept_up(in_step, count, lambda runner, updates: descend(runner, updates)[0])

@@ -5,28 +5,32 @@ import numpy as np
 from engine.algorithms.linear_regression.grid import tried
 from engine.algorithms.linear_regression.state import LinearMoment, LinearState
 from engine.algorithms.linear_regression.trail import MOST_WEIGHTS
+from engine.algorithms.sums import Excerpt
 from engine.arithmetic import figure, vector
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, every_row
 from engine.models.passes import predict
 from engine.scene.canvas import Model
 
 
 def weights(moment: LinearMoment) -> Floats:
-    last = moment.state.last
     if moment.name == "try":
         return tried(moment.state.problem, moment.state.step - 1)
-    return moment.state.params if last is None or moment.name == "update" else last.before
+    return moment.state.params_in(moment.name)
 
 
 def batch(moment: LinearMoment) -> Ints:
     """The rows of this update, or all of them when there is none."""
     last = moment.state.last
-    return np.arange(len(moment.job.data)) if last is None else last.rows
+    return every_row(len(moment.job.data)) if last is None else last.rows
 
 
 def row(moment: LinearMoment) -> int:
     """The selected point, or else the batch's first."""
     return int(batch(moment)[0]) if moment.point is None else moment.point
+
+
+def excerpt(moment: LinearMoment) -> Excerpt:
+    return Excerpt.of(batch(moment), row(moment), len(moment.state.params))
 
 
 def slope_index(moment: LinearMoment) -> int:

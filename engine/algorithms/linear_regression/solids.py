@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import segments_of
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.loss_map import (
     facts,
@@ -11,9 +12,9 @@ from engine.algorithms.linear_regression.loss_map import (
     rise_at,
     thinned,
 )
-from engine.algorithms.linear_regression.state import LinearMoment
+from engine.algorithms.linear_regression.state import LinearMoment, lowest_loss
 from engine.arithmetic import sub
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, even_rows
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Ink, Key, Lines, Mark, Points, Scene
@@ -33,7 +34,7 @@ def _solid(moment: LinearMoment, view: View, floor: Rect, heights: Floats) -> So
 def draw_surface(moment: LinearMoment, view: View) -> Scene:
     state, pair = moment.state, shown.pair(moment)
     bottom, l1 = state.bowl.bottom[None, pair], state.problem.recipe.l1
-    level = state.problem.loss(state.bowl.bottom) - rise_at(state.bowl, pair, l1, bottom)[0]
+    level = lowest_loss(state.problem, state.bowl) - rise_at(state.bowl, pair, l1, bottom)[0]
 
     def raised(places: Floats) -> Floats:
         loss = np.maximum(level + rise_at(state.bowl, pair, l1, places), 0)
@@ -49,7 +50,7 @@ def draw_surface(moment: LinearMoment, view: View) -> Scene:
         marks.append(Points(solid.place(raised(state.params[None, pair])), "text", 15.0, "ring"))
     for name, ink, path in paths(moment):
         xyz = raised(thinned(path, floor.width / 150))
-        strides = solid.place(np.stack([xyz[:-1], xyz[1:]], axis=1))
+        strides = segments_of(solid.place(xyz))
         marks.append(Lines(strides, ink, 1.8 if len(strides) < 200 else 1.0))
         if len(path) > 1:
             marks.append(Points(solid.place(xyz[:1]), "text", 11.0, "ring"))
@@ -62,7 +63,7 @@ def draw_plane(moment: LinearMoment, view: View) -> Scene:
     data, state = moment.job.data, moment.state
     if len(data.names) != 2:
         return message_scene("With exactly two inputs, the model is shown here as a plane.", view)
-    rows = np.arange(0, len(data), -(-len(data) // MOST_POINTS))
+    rows = even_rows(len(data), MOST_POINTS)
     targets = state.problem.examples.y[:, 0]
     points = np.column_stack([data.scale.undo(data.x[rows]), targets[rows]])
     guesses = np.column_stack([points[:, :2], shown.predictions(moment, rows)])

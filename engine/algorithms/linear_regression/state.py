@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.algorithms.contract import Job, Moment
+from engine.algorithms.descent.classes import one_hot
 from engine.algorithms.descent.family import add_activation
 from engine.algorithms.descent.features import Features, check_reach, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
@@ -34,6 +36,11 @@ class LinearState(DescentState):
     trial: tuple[float, float] | None = None  # of the grid: this try's loss and the one to beat
 
 
+@lru_cache(maxsize=1)  # asked for in every frame, and each time a pass over the rows
+def lowest_loss(problem: Problem, bowl: Bowl) -> float:
+    return problem.loss(bowl.bottom)
+
+
 LinearJob = Job[LinearSettings]
 LinearMoment = Moment[LinearSettings, LinearState]
 
@@ -59,13 +66,13 @@ def _targets(job: LinearJob) -> Floats:
                 f"One weighted sum can be fitted to two classes, not {len(data.classes)}.",
                 add_activation(job.settings),
             )
-        return data.labels[:, None].astype(np.float64)
+        return one_hot(data.labels, [1])
     if len(data.target_names) > 1:
         raise InputError(
             f"Linear regression predicts one number, not {len(data.target_names)}.",
             Fix("Use a neural network", algorithm="network"),
         )
-    if np.abs(data.y).max() > LARGEST:
+    if max(data.y.max(), -data.y.min()) > LARGEST:
         raise InputError("The target’s values are too large to work out a squared error.")
     return data.y
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.algorithms.descent.curvature import largest_eigenvalue
 from engine.algorithms.descent.features import MOST_TERMS
 from engine.arrays import Floats
 
@@ -30,13 +31,6 @@ def column_sizes(centred: Floats, centre: Floats, count: int) -> Floats:
     return np.where(sizes > 1e-14 * np.abs(centre) * np.sqrt(count), sizes, np.inf)
 
 
-def narrowed(x: Floats) -> Floats:
-    """The same rows, turned so that they need only as many features as there are rows."""
-    squares, directions = np.linalg.eigh(x @ x.T)
-    turned: Floats = directions * np.sqrt(squares.clip(0))
-    return turned
-
-
 @dataclass(frozen=True, eq=False)
 class WideHessian:
     """Second derivatives of the loss, worked out from the rows only where they are asked for."""
@@ -49,3 +43,11 @@ class WideHessian:
         inputs = np.array([self.x[:, k - 1] if k else np.ones(len(self.x)) for k in weights])
         penalty = np.diag([self.l2 * (k > 0) for k in weights])
         return 2 * (inputs @ inputs.T / len(self.x) + penalty)
+
+    def steepest(self, *, bias: bool) -> float:
+        """The largest eigenvalue."""
+        squares, directions = np.linalg.eigh(self.x @ self.x.T)
+        # Turned so, the rows need only as many features as there are rows. That turns the bowl,
+        # and leaves it as steep as it was.
+        turned = WideHessian(directions * np.sqrt(squares.clip(0)), self.l2)
+        return largest_eigenvalue(turned.between(list(range(not bias, 1 + len(self.x)))))

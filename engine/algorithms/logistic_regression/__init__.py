@@ -79,7 +79,7 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
 
     def apply(self, state: LogisticState, job: LogisticJob, edit: Edit) -> LogisticState:
         members, (number, slot) = list(state.members), edit.key
-        outputs, each = members[0].problem.network.shapes[0]
+        outputs, each = state.network.shapes[0]
         index, output = divmod(number, outputs)
         if index < len(members):  # its class may have been erased since
             members[index] = steps.with_weight(members[index], output * each + slot, edit.values[0])

@@ -6,14 +6,17 @@ import numpy as np
 
 from engine.algorithms.descent.explain import (
     PENALTIES,
+    data_slope,
     explain_update,
     update_lines,
     with_penalty,
     with_penalty_slope,
+    without_penalty,
 )
 from engine.algorithms.logistic_regression.models import LogisticMoment, users_weights
 from engine.algorithms.logistic_regression.subject import Pass, Subject, output_names, subject_of
-from engine.arithmetic import Expr, call, dot, figure, num, sub, total, vector
+from engine.algorithms.sums import softmax_share
+from engine.arithmetic import Expr, call, dot, figure, num, sub, vector
 from engine.explanation import Explanation, Worked
 from engine.models.descent import Update
 
@@ -47,11 +50,7 @@ def _predict(moment: LogisticMoment, subject: Subject) -> Explanation:
     point, name = f"For point {data.ids[subject.row]}:", subject.member.yes[subject.output][:20]
     lines: list[Worked | str] = [Worked("z", dot(weights[1:], own.x[0], weights[0]), z)]
     if state.scheme == "softmax":
-        # Taking the same from every sum changes nothing, and keeps the powers in range.
-        top = own.z.max()
-        sums = own.z[0] - (top if abs(top) > 50 else 0)
-        whole = total(np.exp(sums), lambda k: call("exp", sums[k]))
-        lines.append(Worked("p", call("exp", sums[subject.output]) / whole, p))
+        lines.append(Worked("p", softmax_share(own.z[0], subject.output), p))
         sentence = f"Each class has a sum z, and softmax turns the sums into chances. {point}"
         return Explanation(sentence, [SOFTMAX], [*lines, *_units(subject)])
     sentence = f"The sigmoid squeezes the weighted sum z into p, the chance of “{name}”. {point}"
@@ -81,19 +80,14 @@ def _surprise(own: Pass) -> Expr:
     return -num(y[0]) * yes - (num(1) - num(y[0])) * no
 
 
-def _first(subject: Subject) -> int | None:
-    """Where the point is in the batch."""
-    places = np.flatnonzero(subject.batch == subject.place)
-    return int(places[0]) if len(places) else None
-
-
 def _loss(moment: LogisticMoment, subject: Subject, last: Update) -> Explanation:
     problem, own = subject.member.problem, subject.own
-    losses = Pass.of(subject.member, last.before, last.rows).losses
-    mean = total(losses, lambda i: num(losses[i]), first=_first(subject)) / len(losses)
-    weights = problem.network.layers(last.before)[0][:, 1:].ravel()
+    some, weights = subject.excerpt, problem.network.layers(last.before)[0][:, 1:].ravel()
+    losses = Pass.of(subject.member, last.before, some.rows).losses
+    whole = without_penalty(last.loss, problem.recipe, weights) * some.count
+    mean = some.total(losses, lambda i: num(losses[i]), 3, whole) / some.count
     penalised = bool(problem.recipe.l1 or problem.recipe.l2)
-    whose = "" if len(losses) == len(subject.member.rows) else " over this batch"
+    whose = "" if some.count == len(subject.member.rows) else " over this batch"
     each = BOTH_WAYS if moment.state.scheme == "number" else SURPRISE
     return Explanation(
         "A point’s cross-entropy ℓ is its surprise: large when the truth was given a small chance. "
@@ -112,12 +106,14 @@ def _slots(moment: LogisticMoment, subject: Subject) -> tuple[int, int]:
 
 
 def _gradient(moment: LogisticMoment, subject: Subject, last: Update) -> Explanation:
-    batch, first = Pass.of(subject.member, last.before, last.rows), _first(subject)
-    start, slot = _slots(moment, subject)
+    some, recipe = subject.excerpt, subject.member.problem.recipe
+    batch, (start, slot) = Pass.of(subject.member, last.before, some.rows), _slots(moment, subject)
     p, y, x = batch.p[:, subject.output], batch.y[:, subject.output], batch.x[:, slot - 1]
-    bias = total(p - y, lambda i: num(p[i]) - y[i], 2, first) / len(p)
-    slope = total((p - y) * x, lambda i: (num(p[i]) - y[i]) * x[i], 1, first) / len(p)
-    slope = with_penalty_slope(slope, subject.member.problem.recipe, subject.weights[slot])
+    errors = data_slope(last, recipe, start, bias=True)
+    pulls = data_slope(last, recipe, start + slot, bias=False)
+    bias = some.total(p - y, lambda i: num(p[i]) - y[i], 2, errors) / some.count
+    slope = some.total((p - y) * x, lambda i: (num(p[i]) - y[i]) * x[i], 1, pulls) / some.count
+    slope = with_penalty_slope(slope, recipe, subject.weights[slot])
     return Explanation(
         "The gradient is as in linear regression: each error p − y, times its input. "
         "Points that are sure and right hardly pull at all.",

@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.algorithms.contract import Job, Moment, State
 from engine.algorithms.descent import steps
-from engine.algorithms.descent.classes import pairs, two_scores, votes
+from engine.algorithms.descent.classes import one_hot, pairs, two_scores, votes
+from engine.algorithms.descent.curvature import largest_eigenvalue
 from engine.algorithms.descent.features import Features, check_reach, features_of, polynomial
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.algorithms.descent.units import Units, unscaled
@@ -51,6 +52,11 @@ class LogisticState(State):
         return math.fsum(member.loss for member in self.members) / len(self.members)
 
     @property
+    def network(self) -> Network:
+        """The shape that every member has."""
+        return self.members[0].problem.network
+
+    @property
     def traced(self) -> bool:
         return any(member.last for member in self.members)
 
@@ -82,7 +88,7 @@ def untrained(job: LogisticJob) -> LogisticState:
         return steps.started(Member, problem, zeros, rows=rows, yes=yes, no=no)
 
     def marked(label: int) -> Floats:
-        return np.asarray(data.labels[:, None] == label, np.float64)
+        return one_hot(data.labels, [label])
 
     _check_count(job, scheme)
     if scheme == "number":
@@ -91,7 +97,7 @@ def untrained(job: LogisticJob) -> LogisticState:
     elif scheme == "two":
         members = [member(everyone, marked(1), classes[1:], classes[0])]
     elif scheme == "softmax":
-        members = [member(everyone, np.eye(len(classes))[data.labels], classes)]
+        members = [member(everyone, one_hot(data.labels, range(len(classes))), classes)]
     elif scheme == "one-vs-all":
         members = [member(everyone, marked(k), (name,)) for k, name in enumerate(classes)]
     else:
@@ -136,7 +142,7 @@ def _recipe(job: LogisticJob, x: Floats, *, softmax: bool) -> Recipe:
         calm = 1 - recipe.momentum * (recipe.optimizer == "momentum")
         rate = calm * min(0.1, 1 / (moments.trace() / 2 + 2 * recipe.l2))
     else:
-        steepest = np.linalg.eigvalsh(moments)[-1] / (2 if softmax else 4) + 2 * recipe.l2
+        steepest = largest_eigenvalue(moments) / (2 if softmax else 4) + 2 * recipe.l2
         rate = min(HIGHEST_RATE, 1 / steepest)
     return replace(recipe, learning_rate=rounded(float(rate), 1))
 
@@ -196,8 +202,7 @@ def users_weights(member: Member, params: Floats | None = None) -> Floats:
 def chances(state: LogisticState, params: list[Floats], x: Floats) -> Floats:
     """Every member's outputs side by side, for the data's scaled rows."""
     inputs = np.ascontiguousarray(state.features(x))
-    network = state.members[0].problem.network
-    return np.vstack([predict(network, own, inputs).T for own in params]).T
+    return np.vstack([predict(state.network, own, inputs).T for own in params]).T
 
 
 def scores(state: LogisticState, job: LogisticJob, given: Floats) -> Floats:

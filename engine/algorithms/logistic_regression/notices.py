@@ -11,9 +11,7 @@ from engine.algorithms.logistic_regression.models import LogisticJob, LogisticSt
 from engine.algorithms.logistic_regression.subject import Pass
 from engine.arithmetic import counted, figure
 from engine.errors import Fix
-from engine.models.descent import BLOW_UP
 
-FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side
 ENDLESS_AFTER = 300  # epochs
 MOST_WORK = 50_000  # multiplications for one model’s check
@@ -22,8 +20,7 @@ TWO_CLASSES = Fix("Load two classes", command="example")
 
 def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
     worst = max(state.members, key=lambda member: member.loss)
-    # The gradient is bounded, so a hopeless rate may flail about without ever overflowing.
-    if state.status == "diverged" or worst.loss > FLAILING * worst.learner.ceiling / BLOW_UP:
+    if state.status == "diverged" or worst.flailing:
         return divergence_notice(worst)
     if state.status == "converged":
         text = (

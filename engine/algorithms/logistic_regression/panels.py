@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.algorithms.descent.classes import votes
 from engine.algorithms.descent.diagram import Unit, draw_unit
+from engine.algorithms.figures import class_bars, row_table
 from engine.algorithms.logistic_regression.models import (
     LogisticMoment,
     chances,
@@ -14,6 +15,7 @@ from engine.algorithms.logistic_regression.models import (
 )
 from engine.algorithms.logistic_regression.subject import (
     Pass,
+    chances_across,
     output_names,
     shown_params,
     subject_of,
@@ -22,14 +24,14 @@ from engine.arithmetic import counted, figure
 from engine.arrays import Floats, Ints
 from engine.scene.canvas import spotlight
 from engine.scene.geometry import Axis, Rect, View
-from engine.scene.grid import message_scene, rows_that_fit, text_grid
-from engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
+from engine.scene.grid import message_scene, rows_that_fit
+from engine.scene.marks import Curve, Ink, Key, Lines, Mark, Points, Scene
 
 MOST_POINTS = 600
 
 
 def draw_diagram(moment: LogisticMoment, view: View) -> Scene:
-    state, subject, params = moment.state, subject_of(moment), shown_params(moment)
+    state, subject = moment.state, subject_of(moment)
     name = "softmax" if state.scheme == "softmax" else "sigmoid"
     data, yes = moment.job.data, subject.member.yes[subject.output]
     styles = data.styles if len(data.classes) == 2 else data.styles[np.isin(data.classes, yes)]
@@ -38,7 +40,7 @@ def draw_diagram(moment: LogisticMoment, view: View) -> Scene:
         subject.weights,
         users_weights(subject.member, subject.params)[subject.output],
         "p" if state.span else f"P({yes})",
-        (name, lambda x: chances(state, params, x)[:, subject.number, None]),
+        (name, lambda xy: chances_across(moment, xy)[:, subject.number, None]),
         key=(subject.number,),
         styles=None if state.span else styles,
     )
@@ -135,37 +137,9 @@ def draw_vote(moment: LogisticMoment, view: View) -> Scene:
             line.append(state.members[i].yes[0] if given[0, i] >= 0.5 else state.members[i].no)
         count = votes(given, len(data.classes))[0][0]
         tally, texts = count / (len(count) - 1), [counted(int(n), "vote") for n in count]
-    lit = [(subject.number - page[0], column) for column in range(len(header))]
-    marks = [
-        replace(mark, keys=mark.keys[:, 0] + page[0]) if mark.keys is not None else mark
-        for mark in text_grid(header, table, area, lit, pick="model")
-    ]
-    marks += _bars(moment, Rect(area.right + 12, view.width - 6, area.bottom, 4), tally, texts)
+    marks = row_table(header, table, area, [subject.number - page[0]], "model", page)
+    marks += class_bars(data, Rect(area.right + 12, view.width - 6, area.bottom, 4), tally, texts)
     facts = [(f"point {data.ids[subject.row]} is", data.classes[data.labels[subject.row]])]
     facts.append(("the winner is", data.classes[winner]))
     caption = "Click a model to follow it, or inspect another point."
     return Scene(marks, view.pixels, caption=caption, facts=facts)
-
-
-def _bars(moment: LogisticMoment, area: Rect, tally: Floats, texts: list[str]) -> list[Mark]:
-    """A bar for each class, or for the leading ones if they do not all fit."""
-    data = moment.job.data
-    shown = np.sort(np.argsort(-tally, kind="stable")[: rows_that_fit(area) + 1])
-    pitch = min((area.bottom - area.top) / len(shown), 27.0)
-    ys = area.top + (np.arange(len(shown)) + 0.5) * pitch
-    lefts = np.column_stack([np.full(len(ys), area.left), ys])
-    rights = lefts + np.array([area.width, 0])
-    tips = lefts + np.outer(tally[shown], [area.width, 0])
-    half = np.array([0, pitch * 0.42])
-    return [
-        Boxes(np.stack([lefts - half, rights + half], axis=1)),
-        Boxes(np.stack([lefts - half, tips + half], axis=1), data.styles[shown], 0, 0.45),
-        Labels(
-            lefts,
-            [data.classes[k] for k in shown],
-            align="left",
-            offset=(6, 0),
-            room=area.width / 2,
-        ),
-        Labels(rights, [texts[k] for k in shown], align="right", offset=(-6, 0), bold=True),
-    ]

@@ -5,16 +5,26 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from engine.algorithms.descent.slice import Slice
 from engine.algorithms.logistic_regression.models import LogisticMoment, Member
-from engine.arrays import Floats, Ints
+from engine.algorithms.sampling import FEWEST_ROWS
+from engine.algorithms.sums import Excerpt
+from engine.arrays import Floats, Ints, even_rows, every_row
 from engine.models.dense import Network
 from engine.models.passes import predict
+
+SAMPLE_WORK = 400_000  # multiplications for the points of one panel
 
 
 def shown_params(moment: LogisticMoment) -> list[Floats]:
     """Each member's weights: as they were before the update, until the update is shown."""
-    early = moment.name != "update"
-    return [m.last.before if m.last and early else m.params for m in moment.state.members]
+    return [member.params_in(moment.name) for member in moment.state.members]
+
+
+def chances_across(moment: LogisticMoment, xy: Floats) -> Floats:
+    """Every member's outputs side by side, at places on the canvas."""
+    across, network = Slice(moment.plane, moment.state.features), moment.state.network
+    return np.vstack([across.outputs(network, own, xy).T for own in shown_params(moment)]).T
 
 
 def output_names(moment: LogisticMoment) -> list[str]:
@@ -36,17 +46,24 @@ def output_styles(moment: LogisticMoment) -> Ints:
 class Pass:
     """Some of a member's examples, run through it. Arrays are [example, output]."""
 
+    network: Network
+    params: Floats
     x: Floats
     y: Floats
-    z: Floats
-    p: Floats
 
     @classmethod
     def of(cls, member: Member, params: Floats, places: Ints) -> "Pass":
-        network, examples = member.problem.network, member.problem.examples
+        examples = member.problem.examples
         x, y = examples.x.take(places, axis=0), examples.y.take(places, axis=0)
-        sums = predict(Network(network.sizes, ("identity",)), params, x)
-        return cls(x, y, sums, predict(network, params, x))
+        return cls(member.problem.network, params, x, y)
+
+    @cached_property
+    def z(self) -> Floats:
+        return predict(Network(self.network.sizes, ("identity",)), self.params, self.x)
+
+    @cached_property
+    def p(self) -> Floats:
+        return predict(self.network, self.params, self.x)
 
     @cached_property
     def losses(self) -> Floats:
@@ -81,10 +98,14 @@ class Subject:
     def own(self) -> Pass:
         return Pass.of(self.member, self.params, np.array([self.place]))
 
+    @cached_property
+    def excerpt(self) -> Excerpt:
+        return Excerpt.of(self.batch, self.place, len(self.weights))
+
     def sample(self, most: int) -> tuple[Ints, Pass]:
         """Evenly spread rows of the data, with their pass."""
-        count = len(self.member.rows)
-        places = np.arange(0, count, -(-count // most))
+        affordable = max(FEWEST_ROWS, SAMPLE_WORK // len(self.params))
+        places = even_rows(len(self.member.rows), min(most, affordable))
         return self.member.rows[places], Pass.of(self.member, self.params, places)
 
 
@@ -101,6 +122,6 @@ def subject_of(moment: LogisticMoment) -> Subject:
         number = next(index for index, side in enumerate(sides) if name in side)
     index, output = divmod(number, len(members[0].yes))
     member = members[index]
-    batch = member.last.rows if member.last else np.arange(len(member.rows))
+    batch = member.last.rows if member.last else every_row(len(member.rows))
     place = int(batch[0] if point is None else np.searchsorted(member.rows, point))
     return Subject(number, member, output, shown_params(moment)[index], place, batch)

@@ -4,12 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.network.spot import NetworkMoment, Spot, affordable_rows, model_of, spot_of
-from engine.arithmetic import figure, percent
-from engine.arrays import Bools
+from engine.algorithms.descent.facts import Fact, accuracy_fact, loss_fact, scored_rows
+from engine.algorithms.figures import lost_curve
+from engine.algorithms.network.problem import answers
+from engine.algorithms.network.spot import (
+    NetworkMoment,
+    model_of,
+    slice_of,
+    spot_of,
+)
+from engine.arithmetic import figure
+from engine.arrays import Bools, Floats, Ints
 from engine.scene.canvas import (
     GRID_CELLS,
-    Model,
     canvas_scene,
     data_points,
     fitted_curve,
@@ -28,14 +35,18 @@ MOST_HALOS = 200
 def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
     plane, data, problem = moment.plane, moment.job.data, moment.state.problem
     spot = spot_of(moment)
-    model = model_of(moment)
-    facts, wrong = _scores(moment, spot, model)
+    across, tried = slice_of(moment), scored_rows(data, len(spot.params), view)
+
+    def model(xy: Floats) -> Floats:
+        return answers(problem, moment.job, across.outputs(problem.network, spot.params, xy))
+
+    facts, wrong = _scores(moment, tried)
     stepped = data.task == "classification" and "threshold" in problem.network.activations
     marks: list[Mark]
     if data.task == "classification":
         wanted = STEPPED_CELLS if stepped and view.fine else GRID_CELLS
-        cells = min(wanted, max(GRID_WORK // problem.network.parameter_count, FEWEST_CELLS))
-        marks = regions(plane, view, model, data.styles, cells=cells)
+        cells = min(wanted, max(GRID_WORK // across.cost(problem.network), FEWEST_CELLS))
+        marks = regions(across.places, view, model, data.styles, cells=cells)
         legend = [Key("boundary", "text")]
         caption = "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong."
         if problem.network.activations[-1] == "threshold":
@@ -45,7 +56,8 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         elif moment.name == "start":  # half the points are wrong, and ringing them says nothing
             wrong, caption = None, "The network's guess before training. Deeper colour is surer."
     else:
-        marks = [fitted_curve(plane, view, model)]
+        fit = fitted_curve(across.places, view, model)
+        marks = [fit, *lost_curve(plane, view, fit)]
         legend = [Key("network", "accent")]
         caption = "The curve is the network's prediction. Add or drag points while it trains."
     if problem.units.inputs.method != data.scale.method:
@@ -57,29 +69,22 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         marks.append(Points(plane.xy[last.rows], "accent", 20.0, "circle", opacity=0.25))
         legend.append(Key("this batch", "accent", "circle"))
     if working and data.task == "regression":
-        guess = plane.xy[spot.row, 0], model(data.x[spot.row][None])[0, 0]
+        guess = plane.xy[spot.row, 0], model_of(moment)(data.x[spot.row][None])[0, 0]
         marks.append(Lines(np.array([[plane.xy[spot.row], guess]]), "warning", 2.0))
     marks.append(data_points(plane, ringed=wrong))
     if moment.point is None and moment.name != "update":
         marks.append(spotlight(plane.xy[spot.row]))
     scene = canvas_scene(plane, marks, facts, legend, caption)
-    return replace(scene, rough=stepped and not view.fine)
+    return replace(scene, rough=(stepped or len(tried) < len(data)) and not view.fine)
 
 
-def _scores(
-    moment: NetworkMoment, spot: Spot, model: Model
-) -> tuple[list[tuple[str, str]], Bools | None]:
-    """The live figures, and which points are wrong if all of them could be tried."""
-    state, data = moment.state, moment.job.data
-    rows = affordable_rows(state.problem)
-    guesses, exact = model(data.x[rows]), rows.step == 1
-    about = "" if exact else "about "
-    if exact:
-        facts = [("loss", figure(state.problem.loss(spot.params)))]
-    else:
-        facts = [("last epoch's loss", figure(state.loss))]
+def _scores(moment: NetworkMoment, rows: Ints) -> tuple[list[Fact], Bools | None]:
+    """The live figures from these rows, and which points are wrong if those are all of them."""
+    data = moment.job.data
+    guesses, exact = model_of(moment)(data.x.take(rows, axis=0)), len(rows) == len(data)
+    loss = loss_fact([moment.state], [spot_of(moment).params], exact=exact)
     if data.task == "regression":
         error = np.sqrt(np.mean((guesses - data.y[rows]) ** 2))
-        return [*facts, ("RMSE", about + figure(error, 3))], None
-    wrong = guesses.argmax(axis=1) != data.labels[rows]
-    return [*facts, ("accuracy", about + percent((~wrong).mean()))], wrong if exact else None
+        return [loss, ("RMSE", "about " * (not exact) + figure(error, 3))], None
+    accuracy, wrong = accuracy_fact(data, rows, guesses)
+    return [loss, accuracy], wrong

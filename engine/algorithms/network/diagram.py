@@ -20,8 +20,8 @@ from engine.algorithms.network.tiles import frame_round, unit_tiles
 from engine.arithmetic import counted, figure
 from engine.arrays import Floats, Ints, frozen
 from engine.scene.geometry import View
-from engine.scene.marks import Boxes, Button, Labels, Lines, Mark, Scene
-from engine.scene.shapes import boxes_at
+from engine.scene.marks import Button, Labels, Lines, Mark, Scene
+from engine.scene.shapes import option
 
 LEAST_PITCH = 17.0
 MOST_SHOWN = 12  # units of one layer
@@ -249,10 +249,10 @@ def _pair(
             (at[0] + side * reach, at[1]),
             text,
             f"{verb} {noun}",
-            {} if option is None else moment.job.settings.reshaped(option),
+            {} if hidden is None else moment.job.settings.reshaped(hidden),
             min(20.0, 2 * reach - 1),
         )
-        for side, text, verb, option in zip((-1, 1), "−+", ("Remove", "Add"), options, strict=True)
+        for side, text, verb, hidden in zip((-1, 1), "−+", ("Remove", "Add"), options, strict=True)
     ]
 
 
@@ -304,8 +304,5 @@ def _input_switches(moment: NetworkMoment, y: float, view: View) -> list[Mark]:
         changes = {"inputs": inputs, **settings.refitting} if possible.keys() & inputs else {}
         tip = f"{'Remove' if on else 'Add'} the input {term.name(data.names)}"
         short = data.names if max(map(len, data.names)) <= 2 else ("x₁", "x₂")
-        marks.append(Button((x, y), term.name(short), tip, changes, width - 4))
-        if on:
-            box = boxes_at((x, y), width - 4, 20)
-            marks.append(Boxes(box, "accent", width=1.5, fill=0.15, radius=5))
+        marks += option(Button((x, y), term.name(short), tip, changes, width - 4), chosen=on)
     return marks

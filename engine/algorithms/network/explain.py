@@ -18,6 +18,7 @@ from engine.algorithms.network.spot import (
     spot_of,
     unit_name,
 )
+from engine.algorithms.sums import LARGEST_POWER, softmax_share
 from engine.arithmetic import Expr, call, counted, dot, figure, num, total
 from engine.explanation import Explanation, Worked
 from engine.models.dense import Activation
@@ -37,7 +38,6 @@ ACTIVATION_FORMULAS = {
 }
 GRADIENT_FORMULA = r", \qquad g = \frac{1}{n} \sum \delta \, a_{\mathrm{in}}"
 CANCELLED = 1e-6  # a sum this small beside its terms cannot be followed on a calculator
-LARGEST_EXPONENT = 30.0  # beyond this, eᶻ is no longer a number to work with by hand
 
 
 def explain(moment: NetworkMoment) -> Explanation:
@@ -128,13 +128,7 @@ def _activation(kind: Activation, spot: Spot) -> Expr:
     sums = spot.passes.z[spot.layer][spot.at]
     z = sums[spot.unit]
     if kind == "softmax":
-        # Taking the same amount from every z changes nothing, and keeps the powers in range.
-        top = sums.max() if abs(sums.max()) > LARGEST_EXPONENT else 0.0
-
-        def power(unit: int) -> Expr:
-            return call("exp", num(sums[unit]) - top if top else sums[unit])
-
-        return power(spot.unit) / total(np.exp(sums - top), power, show=2)
+        return softmax_share(sums, spot.unit)
     if kind in ("relu", "leaky-relu"):
         return call("max", 0 if kind == "relu" else num(0.01) * z, z)
     functions = {"sigmoid": "σ", "tanh": "tanh", "threshold": "step"}
@@ -182,7 +176,7 @@ def _point_loss(moment: NetworkMoment, spot: Spot) -> tuple[str, Expr]:
 
     def entropy(k: int) -> Expr:
         target = float(y[k])
-        if abs(z[k]) > LARGEST_EXPONENT / 2:  # a has rounded towards 0 or 1, so go back to z
+        if abs(z[k]) > LARGEST_POWER / 2:  # a has rounded towards 0 or 1, so go back to z
             sure = num(abs(z[k])) * abs(float(z[k] > 0) - target)
             return sure + call("ln", num(1) + call("exp", -abs(z[k])))
         if target in (0, 1):

@@ -5,9 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from engine.algorithms.descent.steps import DescentState, Problem
-from engine.algorithms.network.spot import NetworkMoment, affordable_rows, spot_of
+from engine.algorithms.network.spot import NetworkMoment, spot_of
+from engine.algorithms.sampling import sample_of
 from engine.arithmetic import SUPERSCRIPTS, figure
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.models.passes import Recipe, activations, probe
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
@@ -17,6 +18,11 @@ SAMPLE = 64
 SMALLEST, LARGEST = -8, 1  # the powers of ten that the bars span
 
 
+def tried_rows(problem: Problem) -> Ints:
+    """Those on which a unit must give 0 to count as dead."""
+    return sample_of(len(problem.examples), problem.network.parameter_count)
+
+
 @lru_cache(maxsize=1)  # the banner and the pictures all ask
 def dead_units(state: DescentState) -> list[Bools]:
     """For each hidden layer, its ReLU units that give 0 for every row tried."""
@@ -24,13 +30,12 @@ def dead_units(state: DescentState) -> list[Bools]:
     network = problem.network
     if "relu" not in network.activations:
         return [np.zeros(size, bool) for size in network.sizes[1:-1]]
-    x = problem.examples.x[affordable_rows(problem)]
-    for rows in (x[:GLANCE], x):
-        hidden = zip(
-            activations(network, state.params, rows)[1:-1], network.activations, strict=False
-        )
+    tried = tried_rows(problem)
+    for rows in (tried[:GLANCE], tried):
+        layers = activations(network, state.params, problem.examples.x.take(rows, axis=0))
+        hidden = zip(layers[1:-1], network.activations, strict=False)
         dead = [(values.max(axis=1) == 0) & (kind == "relu") for values, kind in hidden]
-        if not any(layer.any() for layer in dead):
+        if len(rows) == len(tried) or not any(layer.any() for layer in dead):
             break
     return dead
 

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from engine.algorithms.network.spot import NetworkMoment, layer_values, selection, spot_of
+from engine.algorithms.figures import segments_of
+from engine.algorithms.network.spot import (
+    NetworkMoment,
+    layer_values,
+    layers_across,
+    selection,
+    spot_of,
+)
+from engine.algorithms.sampling import FRAME_WORK, sample_of
 from engine.arrays import Floats
 from engine.models.dense import Network
 from engine.models.passes import predict
@@ -22,7 +30,7 @@ def draw_hidden(moment: NetworkMoment, view: View) -> Scene:
     data, network, spot = moment.job.data, moment.state.problem.network, spot_of(moment)
     chosen, last = selection(moment), len(network.sizes) - 2
     layer = min(chosen[0], last) if chosen else last
-    rows = np.arange(0, len(data), -(-len(data) // MOST_POINTS) | 1)
+    rows = sample_of(len(data), max(len(spot.params), FRAME_WORK // MOST_POINTS))
     rows = np.union1d(rows, [spot.row])
     values = layer_values(moment, data.x[rows])[layer].T
     decider = network.layers(spot.params)[-1]
@@ -34,10 +42,10 @@ def draw_hidden(moment: NetworkMoment, view: View) -> Scene:
     marks: list[Mark] = []
     if layer == last and (by_output or values.shape[1] <= 2):
         marks.append(_decision(moment, view.fit(bounds), view, by_output))
-    mesh = layer_values(moment, moment.plane.lift(_mesh(moment.plane.bounds)))[layer].T
+    mesh = layers_across(moment, _mesh(moment.plane.bounds))[layer - 1].T
     paths = (mesh @ basis + shift).reshape(-1, MESH_STEPS, 2)
     marks += [
-        Lines(_segments(paths), "muted", opacity=0.3),
+        Lines(segments_of(paths), "muted", opacity=0.3),
         Points(xy, data.styles[data.labels[rows]], size, pick="point", keys=data.ids[rows]),
         spotlight(xy[rows == spot.row]),
     ]
@@ -81,10 +89,6 @@ def _decision(moment: NetworkMoment, window: Rect, view: View, by_output: bool) 
     return Image(codes.reshape(rows, columns), window, "classes")
 
 
-def _segments(paths: Floats) -> Floats:
-    return np.stack([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 2, 2)
-
-
 def _mesh(window: Rect) -> Floats:
     """Places along the lines of a grid, one line after another."""
     level = window.grid(MESH_STEPS, MESH_LINES)
@@ -99,7 +103,7 @@ def draw_sum(moment: NetworkMoment, view: View) -> Scene:
     output = chosen[1] if chosen and chosen[0] > layer else 0
     window = canvas_window(plane, moment.canvas)
     xs = np.linspace(window.left, window.right, CURVE_STEPS)
-    values = layer_values(moment, plane.lift(np.column_stack([xs, 0 * xs])))[layer]
+    values = layers_across(moment, np.column_stack([xs, 0 * xs]))[layer - 1]
     weights = problem.network.layers(problem.to_users(spot_of(moment).params))[-1][output]
     parts = weights[1:, None] * values
     whole = weights[0] + parts.sum(axis=0)
@@ -109,7 +113,7 @@ def draw_sum(moment: NetworkMoment, view: View) -> Scene:
     units = np.repeat(shown, CURVE_STEPS - 1)
     inks = (weights[1 + units] >= 0).astype(np.int64)  # classes 1 and 0 are "plus" and "minus"
     keys = np.column_stack([np.full(len(units), layer), units])
-    marks: list[Mark] = [Lines(_segments(paths), inks, pick="unit", keys=keys)]
+    marks: list[Mark] = [Lines(segments_of(paths), inks, pick="unit", keys=keys)]
     if chosen and chosen[0] >= layer:
         lit = chosen[1] if chosen[0] == layer else chosen[2] - 1
         if lit >= 0:

@@ -55,8 +55,7 @@ def draw_matrices(moment: NetworkMoment, view: View) -> Scene:
         for column, x in zip(columns, xs, strict=True):
             marks.append(dial(weights, (layer, row, column), (x, y), COLUMN - 4))
             if (row, column) == (unit, slot):
-                box = np.array([[(x - COLUMN / 2 + 2, y - 10), (x + COLUMN / 2 - 2, y + 10)]])
-                marks.append(Boxes(box, "accent", width=1.5, radius=5))
+                marks.append(Boxes(boxes_at((x, y), COLUMN - 4, 20), "accent", width=1.5, radius=5))
     if gate:
         marks += truth_table(moment, view.width - 2, (TOP + view.height) / 2)
     more = len(rows) < units or len(columns) < slots

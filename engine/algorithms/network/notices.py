@@ -5,15 +5,12 @@ import numpy as np
 from engine.algorithms.contract import Notice
 from engine.algorithms.descent.explain import divergence_notice
 from engine.algorithms.descent.steps import DescentState
-from engine.algorithms.network.health import dead_units, gradient_sizes
+from engine.algorithms.network.health import dead_units, gradient_sizes, tried_rows
 from engine.algorithms.network.problem import NetworkJob
-from engine.algorithms.network.spot import affordable_rows
 from engine.algorithms.network.steps import NetworkState
 from engine.arithmetic import counted, figure, rounded
 from engine.errors import Fix
-from engine.models.descent import BLOW_UP
 
-FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high
 VANISHED = 500.0  # how many times smaller the first layer's gradient is than the last's
 
 
@@ -48,14 +45,10 @@ def _no_slope(state: DescentState) -> Notice | None:
     )
 
 
-def _first_loss(state: DescentState) -> float:
-    return state.learner.ceiling / BLOW_UP * state.problem.units.loss_factor
-
-
 def _vanishing(state: DescentState) -> Notice | None:
     """Only in a deep network that has hardly learned, since a trained one's gradient is small."""
     kinds = state.problem.network.activations
-    if len(kinds) < 4 or not state.step or state.loss < 0.5 * _first_loss(state):
+    if len(kinds) < 4 or not state.step or state.loss < 0.5 * state.first_loss:
         return None
     first, *_, last = gradient_sizes(state.problem, state.params)
     if first * VANISHED >= last:
@@ -85,7 +78,7 @@ def _dead_units(state: DescentState) -> Notice | None:
         return None
     layer, problem = int(np.argmax(shares)), state.problem
     size, dead = len(layers[layer]), int(layers[layer].sum())
-    tried = len(problem.examples.x[affordable_rows(problem)])
+    tried = len(tried_rows(problem))
     points = "every point" if tried == len(problem.examples) else f"all {tried:,} points tried"
     return Notice(
         f"In layer {layer + 1}, {dead} of {counted(size, 'ReLU unit')} "
@@ -99,8 +92,7 @@ def _dead_units(state: DescentState) -> Notice | None:
 
 
 def _flailing(state: DescentState) -> Notice | None:
-    """Bounded activations keep the loss from exploding, however hopeless the rate."""
-    if state.loss <= FLAILING * _first_loss(state):
+    if not state.flailing:
         return None
     rate = state.problem.recipe.learning_rate
     lower = rounded(min(rate / 10, 0.1), 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.algorithms.contract import Job
-from engine.algorithms.descent.classes import two_scores
+from engine.algorithms.descent.classes import one_hot, two_scores
 from engine.algorithms.descent.features import Features, Term, features_of, polynomial
 from engine.algorithms.descent.steps import LARGEST_WEIGHT, DescentState, Problem
 from engine.algorithms.descent.units import Units, converted, unscaled
@@ -52,9 +52,9 @@ def problem_of(job: NetworkJob, features: Features) -> Problem:
         scale = _target_scale(job) if output == "identity" else unscaled(data.y.shape[1])
         y = scale.apply(data.y)
     else:
-        y = np.eye(len(data.classes)).take(data.labels, axis=0)
-        if len(data.classes) == 2 and output != "softmax":
-            y = y[:, 1:]  # one unit is enough: the chance of the second class
+        # For two classes one unit is enough: the chance of the second.
+        single = len(data.classes) == 2 and output != "softmax"
+        y = one_hot(data.labels, [1] if single else range(len(data.classes)))
         scale = unscaled(y.shape[1])
     sizes = (len(features.terms), *settings.hidden, y.shape[1])
     network = Network(sizes, (*settings.bends, output), loss)
@@ -134,7 +134,11 @@ def predictions(
     problem: Problem, job: NetworkJob, features: Features, params: Floats, x: Floats
 ) -> Floats:
     """For scaled rows of the data: targets in the user's units, or a score for each class."""
-    outputs = predict(problem.network, params, features(x))
+    return answers(problem, job, predict(problem.network, params, features(x)))
+
+
+def answers(problem: Problem, job: NetworkJob, outputs: Floats) -> Floats:
+    """The same, from the values of the output units."""
     if job.data.task == "regression":
         return problem.units.outputs.undo(outputs)
     threshold, last = job.settings.threshold, problem.network.activations[-1]

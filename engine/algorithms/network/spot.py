@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.algorithms.contract import Moment
-from engine.algorithms.descent.steps import DescentState, Problem
+from engine.algorithms.descent.slice import Slice
+from engine.algorithms.descent.steps import DescentState
 from engine.algorithms.network.problem import predictions
 from engine.algorithms.network.settings import NetworkSettings
 from engine.algorithms.network.steps import NetworkState
@@ -17,7 +18,6 @@ from engine.scene.canvas import Model
 
 NetworkMoment = Moment[NetworkSettings, NetworkState]
 
-FRAME_WORK = 2_000_000  # the multiplications that one picture may spend on the data
 PROBED_VALUES = 50_000  # a batch with more rows × units than this is not written out row by row
 
 
@@ -26,12 +26,6 @@ def phases_of(state: DescentState) -> tuple[str, ...]:
         return ("ready" if state.step or state.part else "start",)
     layers = len(state.problem.network.activations)
     return (*["forward"] * layers, "loss", *["backward"] * layers, "update")
-
-
-def affordable_rows(problem: Problem) -> slice:
-    """Every row, or an even sample of them if the network is too large to run on all each frame."""
-    work = len(problem.examples) * problem.network.parameter_count
-    return slice(None, None, -(-work // FRAME_WORK))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +65,9 @@ def spot_of(moment: NetworkMoment) -> Spot:
     # Unless one is selected, follow the point with the most to learn.
     at = int(np.argmax(passes.losses if moment.point is None else rows == row))
     row = int(rows[at])
-    params = state.params if moment.name == "update" else before
-    return Spot(params, row, *_parameter(moment, row), passes, at, whole, in_batch)
+    return Spot(
+        state.params_in(moment.name), row, *_parameter(moment, row), passes, at, whole, in_batch
+    )
 
 
 def model_of(moment: NetworkMoment) -> Model:
@@ -85,6 +80,15 @@ def layer_values(moment: NetworkMoment, x: Floats) -> list[Floats]:
     """For scaled rows of the data, each layer's values [unit, row] as the pictures show them."""
     state = moment.state
     return activations(state.problem.network, spot_of(moment).params, state.features(x))
+
+
+def slice_of(moment: NetworkMoment) -> Slice:
+    return Slice(moment.plane, moment.state.features)
+
+
+def layers_across(moment: NetworkMoment, xy: Floats) -> list[Floats]:
+    """The same at places on the canvas, but beginning with the first layer after the inputs."""
+    return slice_of(moment).layers(moment.state.problem.network, spot_of(moment).params, xy)
 
 
 def selection(moment: NetworkMoment) -> tuple[int, int, int] | None:

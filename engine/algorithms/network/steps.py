@@ -12,6 +12,7 @@ from engine.algorithms.descent.steps import (
     adapted,
     advanced,
     batches,
+    kept_up,
     started,
     with_weight,
 )
@@ -112,7 +113,8 @@ def advance(state: NetworkState, job: NetworkJob, count: int) -> tuple[NetworkSt
     else:
         after, curve, _ = advanced(state, count)
     done = (after.step - state.step) * batches(job) + after.part - state.part
-    return replace(after, rivals=tuple(_keeping_up(rival, done) for rival in state.rivals)), curve
+    rivals = tuple(kept_up(rival, done, _untraced) for rival in state.rivals)
+    return replace(after, rivals=rivals), curve
 
 
 def _until_no_better(
@@ -135,15 +137,8 @@ def _until_no_better(
     return state, np.array(curve)
 
 
-def _keeping_up(rival: DescentState, count: int) -> DescentState:
-    """A rival that diverges stays at its last good update, and the others go on."""
-    if rival.status != "running":
-        return rival
-    try:
-        return replace(advanced(rival, count)[0], last=None)
-    except DivergedError as error:
-        good = _keeping_up(rival, error.good) if error.good else rival
-        return replace(good, status="diverged")
+def _untraced(rival: DescentState, count: int) -> DescentState:
+    return replace(advanced(rival, count)[0], last=None)
 
 
 def adapt(state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState:

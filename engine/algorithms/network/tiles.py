@@ -9,11 +9,16 @@ from engine.algorithms.descent.tiles import (
     along_a_line,
     chance_picture,
     signed_picture,
-    tile_rows,
+    tile_places,
     within_one,
 )
 from engine.algorithms.network.health import dead_units
-from engine.algorithms.network.spot import NetworkMoment, layer_values, selection
+from engine.algorithms.network.spot import (
+    NetworkMoment,
+    layers_across,
+    selection,
+    slice_of,
+)
 from engine.arrays import Floats, Ints
 from engine.scene.geometry import View
 from engine.scene.marks import Boxes, Labels, Mark, Points, Scene, Tiles
@@ -28,9 +33,11 @@ def unit_tiles(
     if along_a_line(moment):
         side = int(np.clip(2 * size, 8, 64))
     else:
-        affordable = np.sqrt(TILE_WORK / moment.state.problem.network.parameter_count)
+        affordable = np.sqrt(TILE_WORK / slice_of(moment).cost(moment.state.problem.network))
         side = int(np.clip(min(size, affordable), 8, 24))
-    values = layer_values(moment, tile_rows(moment, side))
+    places = tile_places(moment, side)
+    later = zip(layers_across(moment, places), units[1:], strict=True)
+    values = [slice_of(moment).inputs(places, units[0]), *(each[shown] for each, shown in later)]
     marks: list[Mark] = []
     for layer, (shown, xy) in enumerate(zip(units, centres, strict=True)):
         if len(shown):
@@ -43,11 +50,13 @@ def unit_tiles(
     return marks
 
 
-def _picture(moment: NetworkMoment, layer: int, values: Floats, shown: Ints, side: int) -> Picture:
-    data, kinds = moment.job.data, ("identity", *moment.state.problem.network.activations)
-    own = values[shown]
+def _picture(moment: NetworkMoment, layer: int, own: Floats, shown: Ints, side: int) -> Picture:
+    """From the values [unit, place] of the units `shown`."""
+    data, network = moment.job.data, moment.state.problem.network
+    kinds = ("identity", *network.activations)
     if layer == len(kinds) - 1 and data.task == "classification":
-        return chance_picture(own, side, data.styles if len(values) == 1 else data.styles[shown])
+        alone = network.sizes[-1] == 1
+        return chance_picture(own, side, data.styles if alone else data.styles[shown])
     if layer == 0:  # a feature that the canvas does not show is left blank
         own = own * (np.ptp(own, axis=1, keepdims=True) > 0)
     if kinds[layer] in ("sigmoid", "threshold"):

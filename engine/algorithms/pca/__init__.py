@@ -9,6 +9,7 @@ from engine.algorithms.contract import Algorithm, Job, Notice
 from engine.algorithms.pca import canvas, explain
 from engine.algorithms.pca import panels as pictures
 from engine.algorithms.pca.components import Components, PcaSettings, PMoment, flat_of, spectrum_of
+from engine.algorithms.sampling import all_alike
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
@@ -64,7 +65,7 @@ class Pca(Algorithm[PcaSettings, Components]):
 
     def start(self, job: PJob) -> Components:
         x = job.data.x
-        if (x == x[0]).all():
+        if all_alike(x):
             raise InputError("PCA needs at least two different points, or nothing varies.")
         spectrum = spectrum_of(job.data)
         return Components(spectrum=spectrum, scores=spectrum.scores(x, job.settings.components))

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from engine.algorithms.figures import circle, pixel_size
 from engine.algorithms.looks import class_inks
 from engine.algorithms.pca.components import PMoment, example_row, flat_of
 from engine.arithmetic import figure, sub
-from engine.arrays import Floats, Ints
-from engine.scene.canvas import canvas_scene, canvas_window, data_points, spotlight
+from engine.arrays import Floats, Ints, even_rows
+from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
@@ -73,8 +74,7 @@ def canvas(moment: PMoment, view: View) -> Scene:
 
 
 def _some_rows(moment: PMoment) -> Ints:
-    count = len(moment.job.data)
-    return np.union1d(np.arange(0, count, 1 + count // MOST_SHADOWS), [example_row(moment)])
+    return np.union1d(even_rows(len(moment.job.data), MOST_SHADOWS), [example_row(moment)])
 
 
 def _shadows(moment: PMoment, rows: Ints, xy: Floats) -> list[Mark]:
@@ -87,8 +87,7 @@ def _shadows(moment: PMoment, rows: Ints, xy: Floats) -> list[Mark]:
 
 def _reach(moment: PMoment, view: View, run: Floats) -> Floats:
     """Offsets both ways along `run`, each as long as the canvas."""
-    window = canvas_window(moment.plane, view)
-    pixels = np.hypot(run[0] * view.width / window.width, run[1] * view.height / window.height)
+    pixels = np.hypot(*run / pixel_size(moment.plane, view))
     return np.outer([-1, 1], run / (pixels or 1.0) * min(view.width, view.height))
 
 
@@ -106,17 +105,15 @@ def _hand_axis(moment: PMoment, view: View, mean: Floats, run: Floats) -> list[M
 
 
 def _ellipse(moment: PMoment, mean: Floats) -> Curve:
-    flat, angles = flat_of(moment.plane), np.linspace(0, 2 * np.pi, 90)
+    flat = flat_of(moment.plane)
     variances, axes = np.linalg.eigh(flat.covariance)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    outline = circle * np.sqrt(variances.clip(0)) @ axes.T @ (flat.sides @ moment.plane.dual)
+    outline = circle(89) * np.sqrt(variances.clip(0)) @ axes.T @ (flat.sides @ moment.plane.dual)
     return Curve(mean + outline, "accent", 1.2, fill=0.07)
 
 
 def _arrows(moment: PMoment, view: View, mean: Floats) -> list[Mark]:
     """The first few components and the latest. One pointing out of the canvas is too short."""
-    state, window = moment.state, canvas_window(moment.plane, view)
-    pixel = np.array([window.width / view.width, window.height / view.height])
+    state, pixel = moment.state, pixel_size(moment.plane, view)
     marks: list[Mark] = []
     for index in (*range(min(state.step, MOST_ARROWS) - 1), state.step - 1):
         length = np.sqrt(state.spectrum.variances[index])

@@ -1,5 +1,6 @@
 """The principal components, worked out at once and revealed one by one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -12,6 +13,8 @@ from engine.arrays import Floats, freeze_fields, frozen
 from engine.data.plane import Plane
 from engine.data.prepare import Data
 from engine.settings import Settings, Ui
+
+BLOCK_VALUES = 32_000
 
 
 class PcaSettings(Settings):
@@ -51,22 +54,46 @@ class Spectrum:
 
     def scores(self, x: Floats, count: int) -> Floats:
         """How far each row lies from the mean along the first few components."""
-        return (x - self.mean) @ self.directions[:count].T
+        directions = self.directions[:count]
+        scores = np.empty((len(x), len(directions)))
+        for rows in _blocks(x):
+            scores[rows] = (directions @ _centred(x[rows], self.mean)).T
+        return scores
 
     def rebuilt(self, scores: Floats) -> Floats:
         return self.mean + scores @ self.directions[: scores.shape[-1]]
 
 
+def _blocks(x: Floats) -> list[slice]:
+    """The rows, in stretches that stay in the processor's cache if they are narrow."""
+    size = max(BLOCK_VALUES // x.shape[1], 40 * x.shape[1])
+    return [slice(start, start + size) for start in range(0, len(x), size)]
+
+
+def _centred(x: Floats, centre: Floats) -> Floats:
+    """(features, rows), since NumPy is far quicker along long rows than along short ones."""
+    columns: Floats = np.subtract(x.T, centre[:, None], order="C")
+    return columns
+
+
 @lru_cache(maxsize=1)
 def spectrum_of(data: Data) -> Spectrum:
     x = data.x
-    mean = x[0] + (x - x[0]).mean(axis=0)  # exact for a constant column, and sound near 1e12
+    offsets, varies = np.zeros(x.shape[1]), np.zeros(x.shape[1], dtype=bool)
+    for rows in _blocks(x):
+        # Measuring from the first row is exact for a constant column, and sound near 1e12.
+        away = _centred(x[rows], x[0])
+        offsets += away.sum(axis=1)
+        varies |= away.any(axis=1)
+    mean = x[0] + offsets / len(x)
     # The covariance matrix's eigenvectors are the centred rows' singular vectors. This way never
     # forms that matrix, so it keeps the digits of small components and suits any width.
-    _, sizes, directions = np.linalg.svd(np.linalg.qr(x - mean, mode="r"), full_matrices=False)
+    # A block's triangle has the same singular vectors and values as its rows, in far fewer numbers.
+    triangles = [np.linalg.qr(_centred(x[rows], mean).T, mode="r") for rows in _blocks(x)]
+    _, sizes, directions = np.linalg.svd(np.vstack(triangles), full_matrices=False)
     largest = directions[np.arange(len(sizes)), np.abs(directions).argmax(axis=1)]
     sizes[sizes < 1e-13 * sizes[0]] = 0  # rounding noise
-    directions[np.ix_(sizes > 0, (x == x[0]).all(axis=0))] = 0  # likewise, in constant columns
+    directions[np.ix_(sizes > 0, ~varies)] = 0  # likewise, in constant columns
     return Spectrum(mean, directions * np.sign(largest)[:, None] + 0.0, sizes**2 / (len(x) - 1))
 
 
@@ -114,18 +141,23 @@ def flat_of(plane: Plane) -> Flat:
     sides = (plane.dual / np.where(lengths > 0, lengths, 1)).T
     if abs(sides[0] @ sides[1]) > 0.5:  # the same column on both axes
         sides[1] = 0
-    along = (plane.data.x - spectrum_of(plane.data).mean) @ sides.T
-    covariance = along.T @ along / (len(along) - 1)
-    sizes = np.sqrt(covariance.diagonal())
-    covariance[np.abs(covariance) < 1e-12 * np.outer(sizes, sizes)] = 0  # rounding noise
-    return Flat(frozen(sides), frozen(covariance))
+    return Flat(frozen(sides), _covariance(plane.data, lambda columns: sides @ columns))
 
 
-def covariances(moment: PMoment, count: int) -> Floats:
-    """The covariance matrix of the first few features."""
-    centred = moment.job.data.x[:, :count] - moment.state.spectrum.mean[:count]
-    matrix: Floats = centred.T @ centred / (len(centred) - 1)
-    return matrix
+@lru_cache(maxsize=4)
+def covariances(data: Data, features: tuple[int, ...]) -> Floats:
+    """The covariance matrix of some features."""
+    return _covariance(data, lambda columns: columns[list(features)])
+
+
+def _covariance(data: Data, chosen: Callable[[Floats], Floats]) -> Floats:
+    """Of the quantities that `chosen` makes from the centred features."""
+    mean = spectrum_of(data).mean
+    blocks = (chosen(_centred(data.x[rows], mean)) for rows in _blocks(data.x))
+    matrix: Floats = np.sum([block @ block.T for block in blocks], axis=0) / (len(data) - 1)
+    sizes = np.sqrt(matrix.diagonal())
+    matrix[np.abs(matrix) < 1e-12 * np.outer(sizes, sizes)] = 0  # rounding noise
+    return frozen(matrix)
 
 
 def example_row(moment: PMoment) -> int:

@@ -1,8 +1,16 @@
 """The arithmetic of each phase of PCA."""
 
 from engine.algorithms.looks import largest_first
-from engine.algorithms.pca.components import PMoment, example_cell, example_row, flat_of
-from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, total, vector
+from engine.algorithms.pca.components import (
+    PMoment,
+    covariances,
+    example_cell,
+    example_row,
+    flat_of,
+)
+from engine.algorithms.sums import Excerpt
+from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, vector
+from engine.arrays import every_row
 from engine.explanation import Explanation, Worked
 
 ALONG = r"C_{xx} \cos^2 \theta + 2 \, C_{xy} \cos \theta \sin \theta + C_{yy} \sin^2 \theta"
@@ -41,9 +49,11 @@ def centre(moment: PMoment) -> Explanation:
 
 def covariance(moment: PMoment) -> Explanation:
     data, mean, (a, b) = moment.job.data, moment.state.spectrum.mean, example_cell(moment)
-    first, second = data.x[:, a] - mean[a], data.x[:, b] - mean[b]
-    products = total(first * second, lambda i: num(first[i]) * second[i], 2, example_row(moment))
-    value = first @ second / (len(data) - 1)
+    some = Excerpt.of(every_row(len(data)), example_row(moment), 2)
+    value = covariances(data, (a, b))[0, 1]
+    first, second = data.x[some.rows, a] - mean[a], data.x[some.rows, b] - mean[b]
+    whole = value * (len(data) - 1)
+    products = some.total(first * second, lambda i: num(first[i]) * second[i], 2, whole)
     return Explanation(
         "The covariance of two features is positive if they rise together, and negative if one "
         "falls as the other rises. A feature's own is its variance.",

@@ -1,5 +1,7 @@
 """The pictures beside PCA's canvas."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.algorithms.looks import (
@@ -11,6 +13,7 @@ from engine.algorithms.looks import (
     upright,
 )
 from engine.algorithms.pca.components import (
+    Components,
     PMoment,
     covariances,
     example_cell,
@@ -18,6 +21,7 @@ from engine.algorithms.pca.components import (
     flat_of,
 )
 from engine.arithmetic import figure, sub
+from engine.arrays import Floats
 from engine.scene.canvas import signed_codes, spotlight
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene, rows_that_fit, text_grid
@@ -81,7 +85,8 @@ def angles(moment: PMoment, view: View) -> Scene:
 
 def covariance(moment: PMoment, view: View) -> Scene:
     area, names = Rect(8, view.width - 8, view.height - 4, 4), moment.job.data.names
-    matrix = covariances(moment, max(1, min(view.width // 70 - 1, rows_that_fit(area))))
+    count = max(1, min(view.width // 70 - 1, rows_that_fit(area), len(names)))
+    matrix = covariances(moment.job.data, tuple(range(count)))
     rows = [[names[i], *(figure(value) for value in row)] for i, row in enumerate(matrix)]
     a, b = example_cell(moment)
     lit = [(a, b + 1)] if moment.name == "covariance" and max(a, b) < len(rows) else []
@@ -92,14 +97,19 @@ def covariance(moment: PMoment, view: View) -> Scene:
     return Scene(marks, view.pixels, caption=caption)
 
 
+@lru_cache(maxsize=1)
+def _two_scores(state: Components) -> tuple[Floats, Rect]:
+    xy = state.scores[:, [0, state.step - 1]] * (1, state.step > 1)
+    return xy, Rect.around(xy)
+
+
 def scores(moment: PMoment, view: View) -> Scene:
     """The first score across, and the latest up."""
     state, job = moment.state, moment.job
     if not state.step:
         return message_scene("The points' scores appear with the first component.", view)
-    xy = state.scores[:, [0, state.step - 1]] * (1, state.step > 1)
+    xy, bounds = _two_scores(state)
     points = Points(xy, class_inks(job.dataset, job.data), id="z", pick="point", keys=job.data.ids)
-    bounds = Rect.around(xy)
     up = Axis(f"score {sub('z', state.step)}") if state.step > 1 else Axis("", ("",))
     return Scene(
         [points, spotlight(xy[example_row(moment)])],

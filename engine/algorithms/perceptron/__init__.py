@@ -63,7 +63,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
         return steps.advance(state, job, count)
 
     def measure(self, state: PerceptronState, job: PerceptronJob) -> float:
-        return float(steps.wrong_rows(state.weights, state, job).sum())
+        return float(steps.wrong_rows(state.weights, job.data.x, state.y).sum())
 
     def adapt(
         self, state: PerceptronState, old: PerceptronJob, new: PerceptronJob

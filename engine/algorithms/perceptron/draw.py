@@ -1,19 +1,22 @@
 """The perceptron on the canvas: two sides, the line between them, and the weight arrow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.algorithms.figures import pixel_size
 from engine.algorithms.perceptron.explain import shown_weights, subject
 from engine.algorithms.perceptron.steps import PerceptronMoment, sums, wrong_rows
-from engine.arithmetic import vector
-from engine.arrays import Floats
+from engine.algorithms.sampling import sample_of
+from engine.arithmetic import rounded, vector
+from engine.arrays import Bools, Floats
 from engine.scene.canvas import canvas_scene, canvas_window, data_points, regions, spotlight
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Scene
 
 LONGEST_ARROW = 150.0  # pixels
 MARGIN = 26.0
+ROW_WORK = 7  # what judging a row costs besides its weights, in multiplications
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +69,10 @@ def class_inks(moment: PerceptronMoment) -> tuple[Ink, Ink]:
 def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
     plane, state, data = moment.plane, moment.state, moment.job.data
     window = canvas_window(plane, view)
-    size = np.array([view.width, view.height])
-    unit = np.array([window.width, window.height]) / size
-    screen = Screen(moment, np.array(window.centre), unit, size / 2)
+    half = np.array([view.width, view.height]) / 2
+    screen = Screen(moment, np.array(window.centre), pixel_size(plane, view), half)
     weights, turn = shown_weights(moment), subject(moment)
-    wrong = wrong_rows(weights, state, moment.job)
+    wrong, count = _mistakes(moment, weights, view)
     before = turn.before if moment.name == "update" and turn.mistaken else None
 
     marks = _sides(screen, view, weights, before)
@@ -90,10 +92,22 @@ def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
         Key(f"{rest} (−1)", minus, "class"),
     ]
     updates = state.updates - (moment.name in ("sum", "predict") and state.turn().mistaken)
-    facts = [("wrong", f"{wrong.sum():,} of {len(data):,}"), ("updates", f"{updates:,}")]
+    facts = [("wrong", f"{count} of {len(data):,}"), ("updates", f"{updates:,}")]
     if len(weights) <= 3 and data.scale.method == "none":
         facts.append(("w", vector(weights)))
-    return canvas_scene(plane, marks, facts, legend, _caption(screen, weights, before))
+    scene = canvas_scene(plane, marks, facts, legend, _caption(screen, weights, before))
+    return replace(scene, rough=wrong is None)
+
+
+def _mistakes(moment: PerceptronMoment, weights: Floats, view: View) -> tuple[Bools | None, str]:
+    """Which points are wrong, and how many. In motion, a large table's count is from a sample."""
+    x, y = moment.job.data.x, moment.state.y
+    rows = sample_of(len(x), len(weights) + ROW_WORK)
+    if view.fine or len(rows) == len(x):
+        wrong = wrong_rows(weights, x, y)
+        return wrong, f"{np.count_nonzero(wrong):,}"
+    share = wrong_rows(weights, x[rows], y[rows]).mean()
+    return None, f"about {rounded(share * len(x), 2):,.0f}"
 
 
 def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:

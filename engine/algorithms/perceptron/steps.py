@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from engine.algorithms.common_settings import STANDARDISE
 from engine.algorithms.contract import Job, Moment, State, Status
 from engine.algorithms.descent.units import Units, converted
 from engine.algorithms.given import LARGEST
 from engine.arrays import Bools, Floats, Ints, every_row
 from engine.data.scaling import Scale
-from engine.errors import Fix, InputError
+from engine.errors import InputError
 from engine.models.dense import Network
 from engine.settings import Settings, Ui
 
@@ -138,8 +139,8 @@ def rescaled(weights: Floats, old: Scale | None, new: Scale | None) -> Floats:
     return converted(unit, weights, before, after)
 
 
-def wrong_rows(weights: Floats, state: PerceptronState, job: PerceptronJob) -> Bools:
-    wrong: Bools = (sums(weights, job.data.x) >= 0) != (state.y > 0)
+def wrong_rows(weights: Floats, x: Floats, y: Floats) -> Bools:
+    wrong: Bools = (sums(weights, x) >= 0) != (y > 0)
     return wrong
 
 
@@ -147,11 +148,11 @@ def begin(
     job: PerceptronJob, weights: Floats, positive: int, at: State, updates: int = 0
 ) -> PerceptronState:
     """A state at the place of `at` that remembers no turns."""
-    reach = np.append(1.0, np.abs(np.ascontiguousarray(job.data.x.T)).max(axis=1))
+    reach = np.array([1.0, *(max(column.max(), -column.min()) for column in job.data.x.T)])
     if reach.max() > LARGEST:
         raise InputError(
             "The numbers are too large to multiply.",
-            Fix("Standardise the data", {"scaling": "standard"}),
+            STANDARDISE,
         )
     return PerceptronState(
         step=at.step,

@@ -80,9 +80,6 @@ class Transformer(DeepAlgorithm[TransformerSettings]):
     def batch_size(self, job: TextJob) -> int:
         return job.settings.batch_size
 
-    def rate(self, job: TextJob, step: int) -> float:
-        return job.settings.learning_rate
-
     def smaller(self, job: TextJob) -> tuple[Fix, ...]:
         usual, sizes = TransformerSettings(), ("layers", "heads", "context", "width", "batch_size")
         return (Fix("Use the usual sizes", {key: getattr(usual, key) for key in sizes}),)

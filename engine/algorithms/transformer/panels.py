@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.figures import square_grid
 from engine.algorithms.transformer.canvas import MARGIN, heading, paragraph
 from engine.algorithms.transformer.corpus import corpus_of
 from engine.algorithms.transformer.model import TextMoment, Writer
@@ -15,6 +16,7 @@ from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Curve, Image, Key, Labels, Mark, Points, Scene, Tiles
 from engine.scene.shapes import boxes_at, shade_codes
 
+HEAD_GAP = np.array([10, 22])  # pixels beside a head's map, and above it for its name
 TOKENS_PER_BATCH = 2  # a sample is typed out as training goes on, so that no frame waits for it
 
 
@@ -68,11 +70,9 @@ def draw_heads(moment: TextMoment, view: View) -> Scene:
     shown = shown_of(moment)
     maps = np.stack([layer["weights"] for layer in shown.layers])
     keys = np.argwhere(np.ones(maps.shape[:2]))
-    across = np.arange(1, len(keys) + 1)
-    sides = np.minimum(view.width / across - 10, view.height / -(-len(keys) // across) - 22)
-    columns, side = int(across[sides.argmax()]), max(float(sides.max()), 4.0)
-    cells = np.column_stack(np.divmod(np.arange(len(keys)), columns)[::-1])
-    centres = (cells - cells.max(axis=0) / 2) * (side + 10, side + 22) + view.pixels.centre + (0, 8)
+    cells, side = square_grid(len(keys), (view.width, view.height), HEAD_GAP, np.inf)
+    side = max(side, 4.0)
+    centres = cells * (side + HEAD_GAP) + view.pixels.centre + (0, 8)
     maps = maps.reshape(len(keys), *maps.shape[2:])
     codes = shade_codes(np.sqrt(maps[:, ::-1]))  # the root brings out small weights
     zoom = max(1, int(side) // maps.shape[-1])  # or the cells would blur into each other

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from engine.algorithms.common_settings import ANOTHER_START
 from engine.algorithms.contract import Algorithm, Job, Notice
+from engine.algorithms.sampling import all_alike
 from engine.algorithms.tsne import draw, explain
 from engine.algorithms.tsne.steps import Embedding, TMoment, TsneSettings, iterate, scatter
 from engine.arithmetic import counted, figure
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
-from engine.errors import Fix, InputError
+from engine.errors import InputError
 from engine.explanation import Explanation
 from engine.scene.geometry import View
 from engine.scene.marks import Panel, Scene
@@ -42,7 +44,7 @@ class Tsne(Algorithm[TsneSettings, Embedding]):
 
     def start(self, job: TJob) -> Embedding:
         x = job.data.x
-        if len(x) < 3 or (x == x[0]).all():
+        if len(x) < 3 or all_alike(x):
             raise InputError("t-SNE needs at least 3 points, not all in one place.")
         return scatter(job)
 
@@ -83,7 +85,7 @@ class Tsne(Algorithm[TsneSettings, Embedding]):
                 f"{len(job.data)} points are too few for a perplexity of {asked:g}, so "
                 f"{figure(used, 3)} is used."
             )
-        again = (Fix("Try another start", command="reseed"),) * (state.status == "converged")
+        again = (ANOTHER_START,) * (state.status == "converged")
         return Notice(" ".join(texts), again, trouble=False) if texts else None
 
     def result(self, state: Embedding, job: TJob) -> dict[str, Any]:

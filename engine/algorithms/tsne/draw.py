@@ -1,8 +1,17 @@
 """The pictures of t-SNE: the map, and one point's neighbours there and in the data."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from engine.algorithms.looks import class_inks, class_middles, grey_images, has_images
+from engine.algorithms.figures import spokes
+from engine.algorithms.looks import (
+    class_inks,
+    class_names,
+    grey_images,
+    has_images,
+    two_rows,
+)
 from engine.algorithms.tsne.steps import TMoment, both_neighbours, example_row, shown_map
 from engine.arithmetic import figure
 from engine.arrays import Floats, Ints
@@ -24,7 +33,9 @@ def canvas(moment: TMoment, view: View) -> Scene:
     bounds = Rect.around(xy, 0.06)
     pixel = view.fit(bounds, 1.0).width / view.width
     marks: list[Mark] = [Points(xy, inks, id="map", pick="point", keys=job.data.ids)]
-    marks += _class_names(moment, xy, inks, pixel)
+    if 0 <= inks.max() < MOST_NAMES:  # a class is named once it has gathered in one place
+        names = class_names(job.dataset, xy, inks, np.full(2, pixel), 0.6 * xy.std(axis=0).max())
+        marks.append(replace(names, offset=(0, -22)))
     legend = [IN_DATA]
     if moment.name == "forces":
         marks += _arrows(moment, row, pixel)
@@ -44,9 +55,7 @@ def canvas(moment: TMoment, view: View) -> Scene:
 
 
 def _links(xy: Floats, row: int, others: Ints) -> Lines:
-    return Lines(
-        xy[np.column_stack([np.full(len(others), row), others])], "accent", 1.4, id="links"
-    )
+    return Lines(spokes(xy[row], xy[others]), "accent", 1.4, id="links")
 
 
 def _arrows(moment: TMoment, row: int, pixel: float) -> list[Mark]:
@@ -60,24 +69,6 @@ def _arrows(moment: TMoment, row: int, pixel: float) -> list[Mark]:
         Lines(np.array([[here, pull]]), "accent", 2.5, arrow=True),
         Lines(np.array([[here, push]]), "warning", 2.5, arrow=True),
     ]
-
-
-def _class_names(moment: TMoment, xy: Floats, inks: Ints, pixel: float) -> list[Mark]:
-    """A name beside each class that has gathered in one place."""
-    if not 0 <= inks.max() < MOST_NAMES:
-        return []
-    places: list[Floats] = []
-    names: list[str] = []
-    spread = xy.std(axis=0).max()
-    for ink, own, middle in class_middles(xy, inks):
-        name = moment.job.dataset.classes.levels[ink]
-        gathered = np.hypot(*(own - middle).T).mean() < 0.6 * spread
-        room = np.array([min(90, 8 * len(name)) + 8, 20]) * pixel
-        if gathered and all((np.abs(middle - other) > room).any() for other in places):
-            places.append(middle)
-            names.append(name)
-    at = np.reshape(places, (-1, 2))
-    return [Labels(at, names, size=14, offset=(0, -22), bold=True, backed=True, room=90)]
 
 
 def _hovered(moment: TMoment, xy: Floats, window: Rect, pixel: float) -> list[Mark]:
@@ -107,18 +98,16 @@ def neighbours(moment: TMoment, view: View) -> Scene:
     count, rows = len(in_data), np.concatenate([[row], in_data, on_map])
     pitch = min(view.width / (count + 1.8), view.height / 4)
     left = (view.width - pitch * (count + 1.4)) / 2
-    across = left + pitch * (1.9 + np.arange(count))
-    heights = view.height * np.array([0.28, 0.74])
-    xy = np.column_stack([np.tile(across, 2), np.repeat(heights, count)])
-    xy = np.vstack([(left + pitch / 2, heights.mean()), xy])
+    names = "Nearest in the data", "Nearest on the map"
+    xy, titles = two_rows(view, names, count, left + 1.4 * pitch, pitch)
+    xy = np.vstack([(left + pitch / 2, xy[:, 1].mean()), xy])
     shared = np.isin(rows, np.intersect1d(in_data, on_map))
     corners = boxes_at(xy, 0.92 * pitch, 0.92 * pitch)
-    titles = np.column_stack([np.full(2, left + 1.44 * pitch), heights - pitch / 2 - 10])
     look: Mark = Points(xy, class_inks(dataset, data)[rows], pitch / 2.5)
     if has_images(dataset, data):
         look = Tiles(xy, grey_images(dataset, data, data.x[rows]), 0.8 * pitch, "grey")
     marks: list[Mark] = [
-        Labels(titles, ["Nearest in the data", "Nearest on the map"], align="left", bold=True),
+        titles,
         Boxes(corners, "faint", width=0, pick="point", keys=data.ids[rows]),
         Boxes(corners[shared], "accent", 2.0),
         look,
