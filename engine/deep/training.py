@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from engine.algorithms.contract import Algorithm, DivergedError, Job, Moment, Notice, S, State
+from engine.algorithms.phases import untraced
 from engine.arithmetic import call, figure, num, rounded
 from engine.arrays import Floats, Ints, frozen
 from engine.deep.library import Singles, tensor
@@ -179,7 +180,7 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
 
     def phases(self, state: DeepState, job: Job[S]) -> tuple[str, ...]:
         if state.before is None:
-            return ("ready" if state.updates else "start",)
+            return untraced(state)
         return (*self.batch_phases(job), "update")
 
     def notice(self, state: DeepState, job: Job[S]) -> Notice | None:

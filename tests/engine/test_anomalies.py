@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -63,3 +65,20 @@ def test_images_are_shown_by_score():
     check_scene(scene)
     keys = next(mark for mark in scene.marks if mark.pick == "point").keys
     assert keys[0] == np.argmax(result(session)["scores"]) + 1
+
+
+def test_scores_and_their_order_stay_exact_while_points_are_dragged():
+    rng = np.random.default_rng(1)
+    x = rng.integers(12, size=(300, 2)).astype(float)  # full of ties
+    session = run("anomalies", dataset(x, drawn=True))
+    for rows in ([3], [3], [200], [5, 6], [7], []):
+        x[rows] = rng.integers(-3, 15, size=(len(rows), 2))
+        table = session.dataset.table
+        columns = tuple(
+            replace(c, values=v.copy()) for c, v in zip(table.columns, x.T, strict=True)
+        )
+        session.edit_points(replace(session.dataset, table=replace(table, columns=columns)))
+        ranking = session.moment().state.ranking
+        wanted = NearestNeighbors(n_neighbors=5).fit(x).kneighbors()[0][:, -1]
+        np.testing.assert_allclose(ranking.scores, wanted)
+        assert ranking.order.tolist() == np.argsort(-ranking.scores, kind="stable").tolist()

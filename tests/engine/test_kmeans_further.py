@@ -92,3 +92,14 @@ def test_a_picture_is_repainted_in_its_centroids_colours():
 def test_only_whole_pictures_are_repainted():
     for data in (erase_points(sunset(), np.array([5])), dataset(np.eye(3))):
         assert "pixels" in " ".join(scene(Session("k-means", data), "picture").marks[0].texts)
+
+
+def test_a_centroid_dragged_out_of_view_waits_at_the_edge():
+    session = run("k-means", generate("blobs"), 1)
+    session.drag(Focus("centroid", (1,)), (40.0, 0.0))
+    scene = session.frame({"canvas": FINE}).scenes["canvas"]
+    marks = {mark.id: mark for mark in scene.marks}
+    window = FINE.fit(scene.bounds, scene.aspect)
+    assert window.centre[0] < marks["centroids"].xy[1, 0] < window.right
+    assert marks["names"].texts == ["μ₁", "μ₂ →", "μ₃"]
+    assert result(session)["centroids"][1] == [40, 0]

@@ -5,14 +5,16 @@ import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
 from engine.algorithms.linear_regression.trail import Trail
+from engine.arithmetic import figure
 from engine.data.catalogue import load_data
 from engine.data.editing import add_points
 from engine.data.generated import generate
 from engine.errors import InputError
 from engine.explanation import Worked
 from engine.scene.geometry import View
-from engine.scene.marks import Focus
+from engine.scene.marks import Focus, Labels
 from engine.session import Session
+from tests.engine.checks import check_worked
 from tests.support import dataset, result, run
 
 NAME = "linear-regression"
@@ -208,3 +210,49 @@ def test_what_cannot_be_done_is_said_with_a_fix(data, settings, words):
     with pytest.raises(InputError, match=words) as error:
         run(NAME, data, **settings)
     assert error.value.fixes
+
+
+@pytest.mark.parametrize("l2", [0.0, 0.2])
+def test_hundreds_of_features_that_add_up_to_each_other_give_the_bowl(l2):
+    x, y = table(4, rows=700, width=520)
+    x[:, 7] = x[:, 1] + x[:, 2]
+    x = (x - x.mean(axis=0)) / x.std(axis=0) + 0.3
+    bowl = state(run(NAME, dataset(x, y), 0, scaling="none", l2=l2)).bowl
+    peer = (Ridge(l2 * len(x)) if l2 else LinearRegression()).fit(x, y)
+    assert bowl.bottom == pytest.approx([peer.intercept_, *peer.coef_], abs=1e-4)
+    assert bowl.bottom[0] + x @ bowl.bottom[1:] == pytest.approx(peer.predict(x), abs=1e-7)
+    inputs = np.column_stack([np.ones(len(x)), x])
+    hessian = 2 * (inputs.T @ inputs / len(x) + np.diag([0] + [l2] * x.shape[1]))
+    assert bowl.curvature == pytest.approx(np.linalg.eigvalsh(hessian)[-1])
+
+
+@pytest.mark.parametrize(("lift", "note"), [(0, ""), (100, "below"), (-100, "above")])
+def test_the_starting_line_is_in_view_or_pointed_to(lift, note):
+    scene = (
+        Session(NAME, dataset([2, 3, 4], np.arange(3, 8, 2) + lift)).frame(VIEWS).scenes["canvas"]
+    )
+    words = "".join(text for m in scene.marks if isinstance(m, Labels) for text in m.texts)
+    assert (scene.bounds.bottom < 0 < scene.bounds.top) == (not note)
+    assert note in words and bool(words) == bool(note)
+
+
+@pytest.mark.parametrize("batch_size", [0, 20_000])
+def test_a_long_table_shows_its_true_loss_and_sums(batch_size):
+    x, y = table(5, rows=50_000, width=2)
+    session = run(NAME, dataset(x, y), 2, scaling="none", l2=0.1, batch_size=batch_size)
+    session.focus = Focus("point", (4000,))
+    session.timeline.next_phase()
+    last = session.moment().state.last
+    errors = last.before[0] + x @ last.before[1:] - y
+    loss = np.mean(errors**2) + 0.1 * np.sum(last.before[1:] ** 2)
+    facts = dict(session.frame({"canvas": View(fine=True)}).scenes["canvas"].facts)
+    assert facts["loss"] == figure(loss)
+    session.timeline.next_phase()
+    (line,) = session.frame({}).explanation.lines
+    check_worked(line)
+    rest = line.expression.left.left.right
+    written = [3999, *last.rows[:2]] if 3999 in last.rows else last.rows[:3]
+    assert rest.value() == pytest.approx(np.sum(errors[np.setdiff1d(last.rows, written)] ** 2))
+    session.timeline.next_phase()
+    for line in session.frame({}).explanation.lines:
+        check_worked(line)

@@ -194,3 +194,17 @@ def test_the_family_grows_on_the_same_data_and_each_member_learns(name):
             follow(session, label)
     assert session.algorithm.name == "network" and errors[1] < 1.3 * errors[0]
     assert errors[2] < (1.3 if name == "line" else 0.6) * errors[0]
+
+
+@pytest.mark.parametrize("threshold", [0.02, 0.5, 0.97])
+@pytest.mark.parametrize("hidden", [0, 40])
+def test_the_boundary_is_straight_and_true_at_any_threshold(threshold, hidden):
+    x = np.random.default_rng(0).normal(size=(60, 2 + hidden)) + 0.5
+    data = dataset(x, ["ab"[int(a > b)] for a, b in x[:, :2]])
+    session = run(NAME, data, 300, threshold=threshold, scaling="none")
+    marks = session.frame({"canvas": View(500, 450)}).scenes["canvas"].marks
+    xy = next(mark for mark in marks if isinstance(mark, Lines)).xy[:, 0]
+    bias, *weights = result(session)["weights"]
+    sums = bias + xy @ weights[:2] + x[:, 2:].mean(axis=0) @ weights[2:]
+    away = (sums - math.log(threshold / (1 - threshold))) / math.hypot(*weights[:2])
+    assert len(xy) > 20 and np.abs(away).max() < 0.002  # about a fifth of a pixel

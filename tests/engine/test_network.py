@@ -237,3 +237,13 @@ def test_the_arithmetic_holds_in_unusual_set_ups(data, settings):
                     check_worked(line)
         for scene in frame.scenes.values():
             check_scene(scene)
+
+
+def test_a_sampled_accuracy_is_fair_when_the_classes_alternate():
+    rows = np.arange(80_000)
+    data = dataset(
+        np.random.default_rng(0).normal(size=(len(rows), 2)), ["ab"[i % 2] for i in rows]
+    )
+    scene = Session("network", data, {"init": "zeros"}).frame(VIEWS).scenes["canvas"]
+    accuracy = dict(scene.facts)["accuracy"].removeprefix("about ").removesuffix("%")
+    assert scene.rough and float(accuracy) == pytest.approx(50, abs=2)

@@ -67,3 +67,15 @@ def test_every_component_rebuilds_an_image():
     scene = session.frame({"images": View(430, 230)}).scenes["images"]
     original, mean, rebuilt = next(m for m in scene.marks if isinstance(m, Tiles)).codes.astype(int)
     assert np.abs(original - rebuilt).max() <= 1 < np.abs(original - mean).max()
+
+
+def test_rows_taken_in_blocks_agree_with_scikit_learn():
+    x = np.random.default_rng(0).normal(size=(40_000, 3)) @ [[3, 1, 0], [0, 1, 1], [0, 0, 0.1]] + 50
+    session, peer = run("pca", dataset(x), components=3, scaling="none"), PCA().fit(x)
+    assert result(session)["variances"] == pytest.approx(peer.explained_variance_)
+    np.testing.assert_allclose(
+        abs(session.moment().state.scores), abs(peer.transform(x)), atol=1e-8
+    )
+    session.timeline.go(0, 0)
+    (line,) = session.frame({}).explanation.lines
+    assert line.value == pytest.approx(np.cov(x.T)[0, 1]) == line.expression.value()

@@ -20,9 +20,11 @@ from engine.algorithms.linear_regression.state import (
     LinearMoment,
     LinearState,
     first_weights,
+    keeps_its_bowl,
     pose,
 )
 from engine.algorithms.linear_regression.trail import Trail
+from engine.algorithms.phases import ONE_UPDATE, untraced
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
 from engine.errors import Fix
@@ -126,7 +128,7 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
     def adapt(self, state: LinearState, old: LinearJob, new: LinearJob) -> LinearState | None:
         if new.settings.solver != "descent" or old.data.names != new.data.names:
             return None
-        problem, features, bowl = pose(new)
+        problem, features, bowl = pose(new, state if keeps_its_bowl(old, new) else None)
         state = replace(steps.adapted(state, problem), features=features, bowl=bowl)
         return race.with_rivals(state, new)
 
@@ -150,9 +152,7 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
             return "sums", "solve"
         if state.trial:
             return ("try", "best") if state.status == "finished" else ("try",)
-        if state.last:
-            return "predict", "loss", "gradient", "update"
-        return ("ready",) if state.step or state.part else ("start",)
+        return ONE_UPDATE if state.last else untraced(state)
 
     def explain(self, moment: LinearMoment) -> Explanation:
         return explain_exact(moment) if moment.job.settings.solver == "exact" else explain(moment)

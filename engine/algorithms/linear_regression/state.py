@@ -45,14 +45,26 @@ LinearJob = Job[LinearSettings]
 LinearMoment = Moment[LinearSettings, LinearState]
 
 
-def pose(job: LinearJob) -> tuple[Problem, Features, Bowl]:
-    """Linear regression is the network with no hidden layer and no activation."""
+def keeps_its_bowl(old: LinearJob, new: LinearJob) -> bool:
+    """Whether a live edit, such as a new rate or a weight set by hand, leaves the bowl as it is."""
+    changed = old.settings.differences(new.settings)
+    return new.data is old.data and not {"l2", "degree", "bias"} & set(changed)
+
+
+def pose(job: LinearJob, like: LinearState | None = None) -> tuple[Problem, Features, Bowl]:
+    """Linear regression is the network with no hidden layer and no activation.
+
+    The examples and their bowl, which take seconds on a wide table, are those of `like` if given.
+    """
     data, settings = job.data, job.settings
-    y = _targets(job)
-    check_reach(data.x)
-    features = features_of(job, polynomial(len(data.names), settings.degree), bias=settings.bias)
-    examples = Examples(features(data.x), y)
-    bowl = Bowl.of(examples, settings.l2, bias=settings.bias)
+    if like:
+        features, examples, bowl = like.features, like.problem.examples, like.bowl
+    else:
+        y, terms = _targets(job), polynomial(len(data.names), settings.degree)
+        check_reach(data.x)
+        features = features_of(job, terms, bias=settings.bias)
+        examples = Examples(features(data.x), y)
+        bowl = Bowl.of(examples, settings.l2, bias=settings.bias)
     network = Network((len(features.terms), 1), ("identity",), bias=settings.bias)
     recipe = recipe_for(job, examples, bowl, settings.optimizer)
     return Problem(network, examples, Units(features.scale, unscaled(1)), recipe), features, bowl

@@ -13,6 +13,7 @@ from engine.algorithms.logistic_regression.explain import explain
 from engine.algorithms.logistic_regression.models import LogisticJob, LogisticMoment, LogisticState
 from engine.algorithms.logistic_regression.notices import notice_for
 from engine.algorithms.logistic_regression.settings import LogisticSettings
+from engine.algorithms.phases import ONE_UPDATE, untraced
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
 from engine.errors import Fix
@@ -95,9 +96,7 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
         return {"threshold": round(min(max(xy[1], 0.01), 0.99), 2)}
 
     def phases(self, state: LogisticState, job: LogisticJob) -> tuple[str, ...]:
-        if state.traced:
-            return "predict", "loss", "gradient", "update"
-        return ("ready",) if state.step or state.part else ("start",)
+        return ONE_UPDATE if state.traced else untraced(state)
 
     def explain(self, moment: LogisticMoment) -> Explanation:
         return explain(moment)

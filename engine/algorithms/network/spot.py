@@ -11,6 +11,7 @@ from engine.algorithms.descent.steps import DescentState
 from engine.algorithms.network.problem import predictions
 from engine.algorithms.network.settings import NetworkSettings
 from engine.algorithms.network.steps import NetworkState
+from engine.algorithms.phases import untraced
 from engine.arrays import Floats
 from engine.models.dense import Network
 from engine.models.passes import Probe, Recipe, activations, probe
@@ -23,7 +24,7 @@ PROBED_VALUES = 50_000  # a batch with more rows × units than this is not writt
 
 def phases_of(state: DescentState) -> tuple[str, ...]:
     if state.last is None:
-        return ("ready" if state.step or state.part else "start",)
+        return untraced(state)
     layers = len(state.problem.network.activations)
     return (*["forward"] * layers, "loss", *["backward"] * layers, "update")
 

@@ -113,7 +113,7 @@ def advance(state: NetworkState, job: NetworkJob, count: int) -> tuple[NetworkSt
     else:
         after, curve, _ = advanced(state, count)
     done = (after.step - state.step) * batches(job) + after.part - state.part
-    rivals = tuple(kept_up(rival, done, _untraced) for rival in state.rivals)
+    rivals = tuple(kept_up(rival, done, _without_trace) for rival in state.rivals)
     return replace(after, rivals=rivals), curve
 
 
@@ -137,7 +137,7 @@ def _until_no_better(
     return state, np.array(curve)
 
 
-def _untraced(rival: DescentState, count: int) -> DescentState:
+def _without_trace(rival: DescentState, count: int) -> DescentState:
     return replace(advanced(rival, count)[0], last=None)
 
 

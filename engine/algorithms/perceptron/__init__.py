@@ -17,6 +17,7 @@ from engine.algorithms.perceptron.steps import (
     PerceptronSettings,
     PerceptronState,
 )
+from engine.algorithms.phases import untraced
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
@@ -76,9 +77,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
         return steps.begin(new, weights, positive, state, state.updates)
 
     def phases(self, state: PerceptronState, job: PerceptronJob) -> tuple[str, ...]:
-        if state.fresh:
-            return "sum", "predict", "update"
-        return ("ready",) if state.step or state.part else ("start",)
+        return ("sum", "predict", "update") if state.fresh else untraced(state)
 
     def explain(self, moment: PerceptronMoment) -> Explanation:
         return explain(moment)

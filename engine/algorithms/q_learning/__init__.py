@@ -6,6 +6,7 @@ from typing import Any
 from engine.algorithms.contract import Notice
 from engine.algorithms.grid_world.base import InGridWorld, world_trouble
 from engine.algorithms.grid_world.world import greedy, world_of
+from engine.algorithms.phases import untraced
 from engine.algorithms.q_learning import draw, explain
 from engine.algorithms.q_learning.settings import QSettings
 from engine.algorithms.q_learning.steps import PHASES, Learner, QJob, QMoment, beginner, learn
@@ -50,7 +51,7 @@ class QLearning(InGridWorld[QSettings, Learner]):
         return replace(fresh, q=world.carried(before, state.q, fresh.q))
 
     def phases(self, state: Learner, job: QJob) -> tuple[str, ...]:
-        return PHASES * len(state.log) or (("ready",) if state.step else ("start",))
+        return PHASES * len(state.log) or untraced(state)
 
     def explain(self, moment: QMoment) -> Explanation:
         return explain.phase(moment)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.contract import Job, Notice, Status
 from engine.algorithms.grid_world.base import DISCOUNT, InGridWorld, world_trouble
 from engine.algorithms.grid_world.world import greedy, world_of
+from engine.algorithms.phases import untraced
 from engine.algorithms.value_iteration import draw, explain
 from engine.algorithms.value_iteration.steps import SweepSettings, Values, VMoment
 from engine.arithmetic import counted, figure
@@ -69,9 +70,7 @@ class ValueIteration(InGridWorld[SweepSettings, Values]):
         return replace(state, values=values, before=None, expected=world.look_ahead(values))
 
     def phases(self, state: Values, job: VJob) -> tuple[str, ...]:
-        if state.before is None:
-            return ("ready",) if state.step else ("start",)
-        return ("look", "choose", "update")
+        return untraced(state) if state.before is None else ("look", "choose", "update")
 
     def explain(self, moment: VMoment) -> Explanation:
         return explain.phase(moment)
