@@ -17,6 +17,7 @@ from engine.data.prepare import Data
 from engine.data.sheet import typed_value
 from engine.data.table import Column, Table
 from engine.errors import InputError
+from engine.evaluation.scoring import without_threshold
 from engine.scene.marks import CANVAS, Ink, Labels, Mark, Points
 from engine.session import Frame, Session
 
@@ -90,7 +91,9 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
         marks = _marks(data, moment.plane.project(x), outputs[0], verdict)
         marked = replace(canvas, marks=[*canvas.marks, *marks])
         frame = replace(frame, scenes={**frame.scenes, CANVAS.key: marked})
-    return frame, Answer(verdict, note, _chances(data, outputs[0]), rows)
+    plain = algorithm.predict(moment.state, without_threshold(job), x)
+    assert plain is not None
+    return frame, Answer(verdict, note, _chances(data, plain[0]), rows)
 
 
 @lru_cache(maxsize=2)  # the typed input and the rows in view, which outlast many frames

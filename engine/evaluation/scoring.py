@@ -40,6 +40,13 @@ def threshold_of(job: Job[Any]) -> float | None:
     return getattr(job.settings, "threshold", None) if len(job.data.classes) == 2 else None
 
 
+def without_threshold(job: Job[Any]) -> Job[Any]:
+    """The job in which `predict` gives the model's own chances."""
+    if threshold_of(job) in (None, EVEN):
+        return job
+    return replace(job, settings=job.settings.changed({"threshold": EVEN}))
+
+
 def loss_name(algorithm: AnyAlgorithm, job: Job[Any]) -> LossName:
     """Cross-entropy judges only models that were trained to give chances."""
     if job.data.task == "regression":
@@ -107,9 +114,7 @@ def scored(algorithm: AnyAlgorithm, state: Any, job: Job[Any], rows: Data) -> Sc
     """`rows` is `job.data` or held-out rows of it. None if the model predicts no target."""
     if job.data.task == "clustering" or not len(rows):
         return None
-    threshold = threshold_of(job)
-    if threshold not in (None, EVEN):
-        job = replace(job, settings=job.settings.changed({"threshold": EVEN}))
+    threshold, job = threshold_of(job), without_threshold(job)
     with np.errstate(all="ignore"):  # far from the training rows, a model may overflow
         outputs = algorithm.predict(state, job, rows.x)
     if outputs is None:
