@@ -34,7 +34,8 @@ class TooLargeError(Exception):
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, allow_nan=False).encode()
+    # In pieces, as json.dumps would hold up every other thread for a list of a million labels.
+    return "".join(json.JSONEncoder(allow_nan=False).iterencode(value)).encode()
 
 
 def size_of(members: Members) -> int:
