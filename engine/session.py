@@ -221,7 +221,8 @@ class Session:
             scenes = self._scenes(moment, self._views).values()
             if not any(scene.has_handle(handle) for scene in scenes):
                 return
-        change = self.algorithm.react(replace(moment, dragged_from=grip and grip.xy), handle, xy)
+        moment = replace(moment, dragged_from=grip.xy if grip else None)
+        change = self.algorithm.react(moment, handle, xy)
         if isinstance(change, Edit):
             self._settings = self.settings
             self._edit(self._settings, change, gesture)
