@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from typing import NamedTuple
 
 MARKS = (".", ",")
@@ -81,4 +82,4 @@ def is_number(cell: str) -> bool:
 
 
 def mostly_numbers(cells: list[str]) -> bool:
-    return 2 * sum(map(is_number, cells)) > len(cells)
+    return 2 * sum(n for cell, n in Counter(cells).items() if is_number(cell)) > len(cells)
