@@ -79,6 +79,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("dark", "&Dark theme", ("Ctrl+T",), group="dark"),
         Command("present", "&Present", ("F5",), "Full screen, with large type", group="present"),
+        Command("side", "&Settings while presenting", ("F4",), group="side"),
     ],
     "&Help": [
         Command("lessons", "&Lessons", ("L",), "A course of short guided lessons"),

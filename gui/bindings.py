@@ -46,6 +46,9 @@ def bind_commands(window: "Window") -> None:
     connect_actions(commands, slots)
     commands["present"].toggled.connect(window.presenter.present)
     commands["present"].toggled.connect(lambda _: canvas.setFocus())
+    commands["present"].toggled.connect(commands["side"].setEnabled)
+    commands["side"].toggled.connect(partial(window.presenter.want_side, "asked"))
+    commands["side"].setEnabled(False)
     commands["point"].setChecked(True)
     commands["dark"].setChecked(theme.current().dark)
 

@@ -14,22 +14,34 @@ DESIGN = QSize(960, 620)  # a screen of this size would need no magnification
 
 
 class Presenter:
-    """Presenting fills the screen, hides the `clutter` and enlarges the controls of the `stage`."""
+    """Presenting fills the screen, hides the `clutter` and enlarges the controls of the `stage`.
+
+    The `side`, with the settings, is hidden too unless something wants it.
+    """
 
     def __init__(
-        self, window: QWidget, clutter: Sequence[QWidget], stage: Sequence[QWidget]
+        self, window: QWidget, clutter: Sequence[QWidget], side: QWidget, stage: Sequence[QWidget]
     ) -> None:
-        self._window, self._clutter, self._stage = window, clutter, stage
+        self._window, self._clutter, self._side, self._stage = window, clutter, side, stage
         self._presenting = False
+        self._side_wanted: dict[str, bool] = {}
         self._before = Qt.WindowState.WindowNoState
+
+    def want_side(self, reason: str, wanted: bool) -> None:
+        self._side_wanted[reason] = wanted
+        self._show_side()
+
+    def _show_side(self) -> None:
+        self._side.setVisible(not self._presenting or any(self._side_wanted.values()))
 
     def present(self, on: bool) -> None:
         window, self._presenting = self._window, on
         self.fit()
-        for widget in self._stage:
+        for widget in (self._side, *self._stage):
             widget.setStyleSheet(theme.enlarged_style(theme.magnification()) if on else "")
         for widget in self._clutter:
             widget.setVisible(not on)
+        self._show_side()
         if on:
             self._before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)

@@ -95,8 +95,8 @@ class Window(QMainWindow):
         self.menuBar().setCornerWidget(self._corner)
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(1000, 600)
-        clutter = self.menuBar(), self.top, self.side
-        self.presenter = Presenter(self, clutter, stage=(self.side, middle, self._bottom))
+        clutter = self.menuBar(), self.top
+        self.presenter = Presenter(self, clutter, self.side, stage=(middle, self._bottom))
 
     def _connect_panels(self) -> None:
         controller = self.controller

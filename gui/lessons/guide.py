@@ -195,7 +195,7 @@ class Guide(QObject):
         self.card.setVisible(stop is not None)
         # Presenting hides the settings, unless the stop is about them.
         needed = stop is not None and stop.stop.watch not in ("", *WATCHED[:-1])
-        window.side.setVisible(needed or not window.commands["present"].isChecked())
+        window.presenter.want_side("lesson", needed)
 
     def _complain(self, error: InputError) -> None:
         self._window.show_notice(Notice(str(error)))

@@ -15,6 +15,10 @@ def test_presenting_hides_the_settings_magnifies_and_steps_by_clicker(launch):
     assert app.canvas.room.width() <= app.canvas.width() / 1.19
     app.keys("PgDown", "PgDown", "PgUp")
     assert app.frame.phase == 1
+    app.keys("F4")
+    assert app.train.side.isVisible()
+    app.keys("F4")
+    assert not app.train.side.isVisible()
     app.keys("Esc")
     assert app.train.side.isVisible() and theme.magnification() == 1
 
