@@ -35,7 +35,7 @@ class Scrubber(QWidget):
         super().__init__()
         self.track: Track | None = None
         self._names = "", ""
-        self.setMinimumSize(200, 60)
+        self.setMinimumSize(140, 60)
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setAccessibleName("Timeline")
