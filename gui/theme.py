@@ -209,6 +209,8 @@ def _colour(ink: Ink, opacity: float, dark: bool) -> QColor:
         ink = int(ink == "plus")
     if isinstance(ink, str):
         name = getattr(theme, ink)
+    elif isinstance(ink, tuple):
+        name = QColor(*ink)
     else:
         name = theme.muted if ink < 0 else theme.classes[ink % len(theme.classes)]
     result = QColor(name)

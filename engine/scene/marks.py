@@ -15,9 +15,10 @@ import numpy as np
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.scene.geometry import Axis, Rect
 
-# A colour of the theme, or the number of a class. "plus" and "minus" are the two ends of the
-# signed palette, and are also the colours of classes 1 and 0.
-Ink = Literal["text", "muted", "faint", "paper", "accent", "warning", "plus", "minus"] | int
+# A colour of the theme, the number of a class, or red, green and blue. "plus" and "minus" are the
+# two ends of the signed palette, and are also the colours of classes 1 and 0.
+Rgb = tuple[int, int, int]
+Ink = Literal["text", "muted", "faint", "paper", "accent", "warning", "plus", "minus"] | int | Rgb
 # "class" gives each point its class's own shape, and "hollow" its outline.
 Shape = Literal["class", "hollow", "circle", "ring", "centroid", "cross", "star"]
 # How an image's bytes become colours:
@@ -57,6 +58,7 @@ class Points(BaseMark):
     shape: Shape = "class"
     ringed: Bools | None = None  # misclassified points
     hollow: bool = False  # outlined only, as points that were held out of training are
+    colours: Bytes | None = None  # (inks, 3): with these, `ink` gives each point's place in them
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ def _draw_markers(
         return
     name: str = shape
     if shape in ("class", "hollow", "centroid"):
-        style = 0 if isinstance(ink, str) or ink < 0 else ink % COLOURS
+        style = ink % COLOURS if isinstance(ink, int) and ink >= 0 else 0
         name = SHAPE_NAMES[style % len(SHAPE_NAMES)]
     painter.save()
     edge = (theme.colour("text"), 2.2) if shape == "centroid" else (theme.colour("paper"), 0.9)
@@ -131,7 +131,7 @@ class PointPainter:
         if count > MOST_SHAPES:
             crowd = self._crowd(mark.xy, mapping)
             if crowd.inside > (MOST_VECTORS if is_vector(painter) else MOST_SHAPES):
-                _paint_crowd(painter, mark.ink, crowd)
+                _paint_crowd(painter, mark, crowd)
                 return
             shown = np.flatnonzero(crowd.cells)
         pixels = mapping.pixels(mark.xy[shown])
@@ -140,14 +140,12 @@ class PointPainter:
         usual = 18.0 if mark.shape == "centroid" else usual_size(count)
         sizes = np.broadcast_to(usual if mark.size is None else mark.size, count)[shown][visible]
         sizes = np.rint(sizes).clip(2, 200).astype(np.int64)
-        styles = np.zeros(len(pixels), dtype=np.int64)
-        if isinstance(mark.ink, np.ndarray):
-            styles = _style_codes(mark.ink[shown][visible])
+        inks, codes = _coded_inks(mark, np.arange(count)[shown][visible])
         shape = "hollow" if mark.hollow else mark.shape
-        groups = sizes * 32 + styles
+        groups = sizes * len(inks) + codes
         for group in np.unique(groups)[::-1].tolist():
-            ink = group % 32 - 1 if isinstance(mark.ink, np.ndarray) else mark.ink
-            stamp(painter, pixels[groups == group], shape, ink, group // 32)
+            size, code = divmod(group, len(inks))
+            stamp(painter, pixels[groups == group], shape, inks[code], size)
         if mark.ringed is not None and len(pixels):
             ringed = pixels[mark.ringed[shown][visible]]
             stamp(painter, ringed, "ring", "text", min(20, int(sizes.max()) + 6))
@@ -162,16 +160,19 @@ class PointPainter:
         return crowd
 
 
-def _paint_crowd(painter: QPainter, ink: Ink | Ints, crowd: Crowd) -> None:
-    if isinstance(ink, np.ndarray):
-        inks: list[Ink] = list(range(-1, COLOURS))
-        codes = crowd.picture(_style_codes(ink[crowd.on_top]) + 1)
-    else:
-        inks, codes = [ink], crowd.picture(1)
-    table = [0] + [theme.colour(each, 0.85).rgba() for each in inks]
-    painter.drawImage(QRectF(crowd.mapping.area), indexed(codes, table))
+def _paint_crowd(painter: QPainter, mark: Points, crowd: Crowd) -> None:
+    inks, codes = _coded_inks(mark, crowd.on_top)
+    # A byte has room for 255 inks and the blank, so a 256th shares with the one before.
+    table = [0] + [theme.colour(each, 0.85).rgba() for each in inks[:255]]
+    picture = crowd.picture(np.minimum(codes + 1, 255))
+    painter.drawImage(QRectF(crowd.mapping.area), indexed(picture, table))
 
 
-def _style_codes(classes: Ints) -> Ints:
-    """0 for no class, otherwise one more than the class's colour."""
-    return np.where(classes < 0, 0, (classes & (COLOURS - 1)) + 1)
+def _coded_inks(mark: Points, rows: Ints) -> tuple[list[Ink], Ints]:
+    """The inks that the mark may use, and which of them each of these points has."""
+    if not isinstance(mark.ink, np.ndarray):
+        return [mark.ink], np.zeros(len(rows), dtype=np.int64)
+    own = mark.ink[rows]
+    if mark.colours is not None:
+        return [(red, green, blue) for red, green, blue in mark.colours.tolist()], own
+    return list(range(-1, COLOURS)), np.where(own < 0, 0, (own & (COLOURS - 1)) + 1)

@@ -89,6 +89,7 @@ def check_scene(scene):
             assert mark.codes.dtype == np.uint8 and mark.codes.ndim == 2 + deep
         if type(mark) in SHAPES:
             assert mark.xy.shape[1:] == SHAPES[type(mark)], mark
-            each = [v for v in vars(mark).values() if isinstance(v, np.ndarray)]
+            own = (value for name, value in vars(mark).items() if name != "colours")
+            each = [value for value in own if isinstance(value, np.ndarray)]
             each += [mark.texts] if isinstance(mark, Labels) else []
             assert all(len(values) == len(mark.xy) for values in each), mark
