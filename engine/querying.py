@@ -18,8 +18,9 @@ from engine.data.sheet import typed_value
 from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.evaluation.scoring import without_threshold
+from engine.frame import Frame
 from engine.scene.marks import CANVAS, Ink, Labels, Mark, Points
-from engine.session import Frame, Session
+from engine.session import Session
 
 MOST_CHANCES = 4
 TYPICAL_ROWS = 10_000

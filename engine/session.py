@@ -1,65 +1,24 @@
 """One experiment: an algorithm, data, settings and a selection, turned into frames."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.algorithms import algorithm_named
-from engine.algorithms.contract import AnyAlgorithm, Edit, Job, Moment, Notice
-from engine.arithmetic import counted
-from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset, Task
-from engine.data.plane import Axes, Plane, plane_of
+from engine.algorithms.contract import Edit, Job, Moment, Notice
+from engine.data.dataset import Dataset
+from engine.data.plane import Axes
 from engine.errors import InputError
 from engine.evaluation.cover import TUNED, Cover
-from engine.evaluation.held_out import HeldOut, mentioning_held_out
-from engine.evaluation.scoring import loss_name
+from engine.evaluation.held_out import Placing, mentioning_held_out
 from engine.explanation import Explanation
+from engine.frame import Frame, canvas_notes, idle_canvas, notice_at, track_of
 from engine.jobs import make_job
-from engine.scene.canvas import bare_canvas
 from engine.scene.geometry import View
-from engine.scene.grid import message_scene
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
 from engine.timeline.checkpoints import Stop
-from engine.timeline.checks import Checks
 from engine.timeline.timeline import Timeline
-
-
-@dataclass(frozen=True, eq=False)
-class Track:
-    """The run so far, for the timeline bar."""
-
-    steps: Ints
-    values: Floats
-    at: float
-    furthest: float
-    marks: tuple[tuple[float, str], ...]  # live edits
-    parts: int
-    where: str  # such as "epoch 12 · batch 3 of 25"
-    at_start: bool
-    ended: bool
-    trains: bool  # whether there is a step still to take
-    checks: Checks = field(default_factory=Checks)  # empty without validation rows
-    loss_name: str = ""  # what the checks measure
-    best: int | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """All that the window shows. There is no track while the data cannot be trained on."""
-
-    algorithm: AnyAlgorithm
-    settings: Settings
-    task: Task
-    scenes: Mapping[str, Scene]
-    explanation: Explanation
-    notice: Notice | None
-    phases: tuple[str, ...] = ()
-    phase: int = 0
-    track: Track | None = None
-    notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,23 +29,6 @@ class _Grip:
     xy: tuple[float, float]
     stop: Stop
     phase: int
-
-
-@dataclass(frozen=True, eq=False)
-class _Placing:
-    """What decides where the rows lie on the canvas."""
-
-    job: Job[Any]
-    axes: Axes
-    covered: bool
-
-    @cached_property
-    def held_out(self) -> HeldOut:
-        dataset = self.job.dataset
-        return HeldOut(dataset, plane_of(dataset, self.job.data, self.axes), self.covered)
-
-    def plane(self) -> Plane:
-        return self.held_out.plane
 
 
 class Session:
@@ -102,7 +44,7 @@ class Session:
         self.pointer: tuple[float, float] | None = None
         self._grip: _Grip | None = None
         self._views: Mapping[str, View] = {}
-        self._placing: _Placing | None = None
+        self._placing: Placing | None = None
         self.cover = Cover()
         self._patience = 0
         self.choose(name, changes)
@@ -217,7 +159,7 @@ class Session:
         moment = self.moment()
         grip = self._grip if self._grip and self._grip.gesture == gesture else None
         undisturbed = grip and (grip.stop, grip.phase) == (timeline.stop, timeline.phase)
-        if gesture and self._views and not undisturbed:
+        if gesture and not undisturbed:
             scenes = self._scenes(moment, self._views).values()
             if not any(scene.has_handle(handle) for scene in scenes):
                 return
@@ -258,11 +200,11 @@ class Session:
         moment = self.moment()
         return replace(moment, state=self.timeline.shown.state) if self.timeline else moment
 
-    def _placed(self, job: Job[Any]) -> _Placing:
+    def _placed(self, job: Job[Any]) -> Placing:
         old, covered = self._placing, self.cover.look(job.dataset) is None
         if old and (old.job.data, old.axes, old.covered) == (job.data, self.axes, covered):
             return old
-        self._placing = _Placing(job, self.axes, covered)
+        self._placing = Placing(job, self.axes, covered)
         return self._placing
 
     def _scenes(self, moment: Moment[Any, Any], views: Mapping[str, View]) -> dict[str, Scene]:
@@ -298,76 +240,9 @@ class Session:
             moment.job.data.task,
             scenes,
             explanation,
-            _notice(moment, timeline) if last else None,
+            notice_at(moment, timeline) if last else None,
             moment.phases,
             moment.phase,
-            _track(timeline),
-            (TUNED,) * tuned + _notes(moment, timeline, scenes.get(CANVAS.key)),
+            track_of(timeline),
+            (TUNED,) * tuned + canvas_notes(moment, timeline, scenes.get(CANVAS.key)),
         )
-
-
-def idle_canvas(
-    algorithm: AnyAlgorithm, dataset: Dataset, task: Task, axes: Axes, view: View
-) -> Scene:
-    """The canvas while there is no model to show."""
-    if algorithm.canvas == CANVAS:
-        return bare_canvas(dataset, task, axes)
-    return message_scene(algorithm.summary, view)
-
-
-def _notice(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
-    algorithm, best = timeline.algorithm, timeline.best
-    if moment.state.status != "running" or not timeline.out_of_patience(timeline.stop):
-        return algorithm.notice(moment.state, moment.job)
-    waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
-    return Notice(
-        f"Stopped early: the validation loss has not improved for {waited}. "
-        f"It was lowest at {name} {best:,}.",
-        trouble=False,
-    )
-
-
-def _track(timeline: Timeline) -> Track:
-    algorithm, stop = timeline.algorithm, timeline.stop
-    segment, state = timeline.segments[stop.segment], stop.state
-    where = f"{algorithm.step_name_for(stop.job.settings)} {state.step + bool(state.part):,}"
-    if segment.parts > 1 and (state.part or stop.tick > segment.tick):
-        where += f" · {algorithm.part_name} {state.part or segment.parts:,} of {segment.parts:,}"
-    marks: dict[object, tuple[float, str]] = {}
-    for event, after in zip(timeline.events, timeline.segments[1:], strict=True):
-        key = event if event.gesture is None else event.gesture
-        marks[key] = marks[key][0] if key in marks else after.steps_at(after.tick), event.label
-    history = timeline.history
-    return Track(
-        history.steps,
-        history.values,
-        timeline.steps,
-        timeline.furthest,
-        tuple(marks.values()),
-        segment.parts,
-        where,
-        at_start=stop.place == (0, 0) and not timeline.phase,
-        ended=timeline.ended,
-        trains=state.status == "running",
-        checks=timeline.checks,
-        loss_name=loss_name(algorithm, stop.job),
-        best=timeline.best,
-    )
-
-
-def _notes(moment: Moment[Any, Any], timeline: Timeline, canvas: Scene | None) -> tuple[str, ...]:
-    if timeline.algorithm.canvas != CANVAS:
-        return ()
-    data, plane, notes = moment.job.data, moment.plane, []
-    if any(event.patch for event in timeline.events[timeline.stop.segment :]):
-        notes.append("These are the points as they were then; your later edits lie ahead.")
-    if plane.hidden and (canvas is None or canvas.axes == plane.axes):
-        hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
-        held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
-        notes.append(f"The model also uses {hidden}{held}.")
-    if data.scale.method != "none":
-        how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
-        notes.append(f"The arithmetic uses features {how}.")
-    if data.account:
-        notes += data.account.notes
-    return tuple(notes)

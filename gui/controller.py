@@ -17,9 +17,10 @@ from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
 from engine.data.telling import telling_axes
 from engine.errors import Fix
+from engine.frame import Frame
 from engine.saving.snapshot import Snapshot, capture
 from engine.scene.marks import Focus
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.settings import Settings
 from engine.timeline.playback import Playback
 from gui import transport
@@ -97,10 +98,14 @@ class Controller(QObject):
         """Whether the canvas shows the table's rows, for the tools to edit."""
         return self.algorithm.has_points(self.dataset)
 
+    def behind(self) -> bool:
+        """Whether a change of the data has yet to be drawn."""
+        return self._drawn_data is not self.dataset and not self.conductor.idle
+
     def link(self, view: SceneView) -> None:
         """Have a view's selections, drags and buttons go to the algorithm."""
         view.view_changed.connect(self.conductor.refresh)
-        view.behind = lambda: self._drawn_data is not self.dataset and not self.conductor.idle
+        view.behind = self.behind
 
         def if_current(slot: Callable[..., None]) -> Callable[..., None]:
             # A picture of the algorithm before stays up for a moment, and a drag may outlast it.

@@ -16,8 +16,8 @@ from engine.data.catalogue import load_data
 from engine.data.editing import class_names
 from engine.errors import Fix
 from engine.explanation import Explanation
+from engine.frame import Frame, idle_canvas
 from engine.scene.marks import CANVAS
-from engine.session import Frame, idle_canvas
 from engine.timeline.pace import PACES
 from gui import theme, transport, workspaces
 from gui.actions import install_actions

@@ -11,8 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
+from engine.frame import Frame
 from engine.scene.geometry import View
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import FRAME_SECONDS, Playback
 from gui.formulas import typeset
 

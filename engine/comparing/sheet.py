@@ -11,9 +11,10 @@ from engine.comparing.starts import LABELS, in_words
 from engine.data.dataset import Dataset
 from engine.data.plane import Axes
 from engine.evaluation.scoring import at_most, scored
+from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Panel
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.checks import MOST_ROWS
 
 RESCORE_SECONDS = 0.2  # while playing, so that the figures can be read

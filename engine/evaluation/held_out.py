@@ -1,14 +1,15 @@
 """Validation and test points on the canvas, whichever algorithm drew the rest."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import Moment
+from engine.algorithms.contract import Job, Moment
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
-from engine.data.plane import Plane, framing
+from engine.data.plane import Axes, Plane, framing, plane_of
 from engine.explanation import Explanation
 from engine.scene.canvas import inks_of, spotlight
 from engine.scene.marks import Focus, Key, Mark, Points, Scene
@@ -64,3 +65,20 @@ class HeldOut:
         if (row := plane.data.find(point)) is not None:
             return plane.xy[row : row + 1]
         return np.concatenate([plane.xy[:0], *(m.xy[m.keys == point] for m in self._marks)])
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """What decides where the rows lie on the canvas. They are placed only when asked for."""
+
+    job: Job[Any]
+    axes: Axes
+    covered: bool
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        dataset = self.job.dataset
+        return HeldOut(dataset, plane_of(dataset, self.job.data, self.axes), self.covered)
+
+    def plane(self) -> Plane:
+        return self.held_out.plane

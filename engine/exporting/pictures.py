@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.explanation import Explanation
+from engine.frame import Frame, Track
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import (
     CANVAS,
@@ -24,7 +25,7 @@ from engine.scene.marks import (
     Points,
     Scene,
 )
-from engine.session import Frame, Session, Track
+from engine.session import Session
 
 CURVE, ARITHMETIC = Panel("curve", "The curve"), Panel("arithmetic", "This step’s arithmetic")
 CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 260)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from engine.errors import CancelledError, InputError, Progress
 from engine.evaluation.folds import part_of
 from engine.explanation import Worked
+from engine.frame import Frame
 from engine.lessons.figures import Figures
 from engine.lessons.lesson import Setup, Stop
 from engine.lessons.phrases import Scope, number_in, worded
 from engine.lessons.reading import Lesson, MistakeError, Place, blamed
 from engine.lessons.staging import restage, stage
-from engine.session import Frame, Session
+from engine.session import Session
 
 AFTER = "after"  # the first word of a path into the solution
 WATCHED = ("canvas", "panel", "arithmetic", "timeline", "side")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from engine.data.dataset import Dataset
 from engine.errors import Fix
 from engine.explanation import Explanation
+from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Scene
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.tuning.board import Board, Results, can_tune, score_of
 from engine.tuning.explain import explain_board
 from engine.tuning.pictures import draw_board

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from engine.evaluation.folds import fold_of
 from engine.evaluation.search import Setup, Trial
+from engine.frame import Frame
 from engine.scene.marks import CANVAS
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import FRAME_WORK_SECONDS, Playback
 from engine.tuning.board import Board
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QPainter
 from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.comparing.sheet import Entry, Sheet
-from engine.session import Track
+from engine.frame import Track
 from engine.timeline.pace import PACES
 from gui import theme
 from gui.comparing import INKS

@@ -12,7 +12,6 @@ from engine.data import editing
 from engine.data.dataset import Dataset
 from engine.data.plane import Shown, shown_columns
 from engine.scene.marks import CANVAS, Focus
-from engine.session import Session
 from gui.actions import connect_actions
 from gui.bindings import ZOOMS
 from gui.canvas.canvas import Tool
@@ -32,6 +31,7 @@ class Gestures(QObject):
     def __init__(self, tab: "Compare", card: RunCard) -> None:
         super().__init__(card)
         self._tab, self._card, canvas = tab, card, card.canvas
+        canvas.behind = tab.controller.behind
         canvas.view_changed.connect(self._share_camera)
         canvas.selected.connect(lambda focus: tab.remote.set_for_all("focus", focus))
         canvas.pointed.connect(self._point_at)
@@ -51,14 +51,7 @@ class Gestures(QObject):
             self._tab.remote.set_for_all("pointer", xy)
 
     def _drag(self, handle: Focus, xy: Place, gesture: int) -> None:
-        """The card may still show another algorithm, whose handles mean nothing to the run."""
-        drawn_by = self._card.entry and self._card.entry.frame.algorithm
-
-        def drag(run: Session) -> None:
-            if run.algorithm is drawn_by:
-                run.drag(handle, xy, gesture)
-
-        self._tab.remote.act(self._card.letter, drag)
+        self._tab.remote.act(self._card.letter, lambda run: run.drag(handle, xy, gesture))
 
     def _add(self, xy: Floats, gesture: int) -> None:
         label = self._tab.controller.drawn_class()

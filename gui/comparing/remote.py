@@ -10,8 +10,9 @@ from engine.comparing.keeping import Kept, kept
 from engine.comparing.lockstep import Lockstep
 from engine.comparing.sheet import Scribe, Sheet
 from engine.comparing.starts import Start
+from engine.frame import Frame
 from engine.scene.geometry import View
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from gui.controller import Controller
 from gui.worker import Intent, Report, Reporter

@@ -4,7 +4,7 @@ from engine.data.preparation import Preparation
 from engine.evaluation.pages.judge import Verdict
 from engine.evaluation.pages.page import PART_NAMES
 from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
-from engine.session import Frame
+from engine.frame import Frame
 from engine.settings import Ui
 from gui.panels.controls import Choice, Number, Switch
 from gui.panels.fixes import FixButtons

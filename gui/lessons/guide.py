@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.algorithms.contract import Notice
 from engine.errors import InputError, Progress
+from engine.frame import Frame
 from engine.lessons import bundled_lessons
 from engine.lessons.playing import WATCHED, Ready, Staged, ready, rehearse
 from engine.lessons.reading import Lesson, read_lesson
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from gui.lessons.card import LINES, WIDE_LINES, LessonCard
 from gui.lessons.progress import done_in, mark_done

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arithmetic import figure
 from engine.arrays import Floats
+from engine.frame import Track
 from engine.scene.marks import Ink
-from engine.session import Track
 from gui import theme
 from gui.views.mapping import draw_segments, joined
 from gui.views.markers import draw_marker

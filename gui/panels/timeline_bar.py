@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from engine.session import Frame
+from engine.frame import Frame
 from engine.timeline.pace import PACES
 from gui.panels.controls import Slider
 from gui.panels.scrubber import Scrubber

@@ -4,9 +4,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
+from engine.frame import Frame
 from engine.quiz.question import Question, Verdict
 from engine.quiz.quiz import Quiz, Tally
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from gui.controller import Controller
 from gui.panels.step_panel import StepPanel

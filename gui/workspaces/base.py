@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from engine.algorithms.contract import Notice
+from engine.frame import Frame
 from engine.scene.geometry import View
-from engine.session import Frame
 from gui import transport
 from gui.controller import Controller
 from gui.views.scene_view import SceneView

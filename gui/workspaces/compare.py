@@ -15,8 +15,9 @@ from engine.comparing.comparison import LETTERS, Comparison
 from engine.comparing.keeping import Kept, work_in
 from engine.comparing.sheet import Entry
 from engine.errors import Fix
+from engine.frame import Frame
 from engine.scene.marks import CANVAS
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.pace import PACES
 from gui.comparing.cards import RunGrid
 from gui.comparing.curves import CompareBar

@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtGui import QAction
 
+from engine.frame import Frame
 from engine.querying import Query, ask
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from gui.controller import Controller
 from gui.panels.axes_chooser import AxesChooser

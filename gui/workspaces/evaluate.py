@@ -13,8 +13,9 @@ from engine.evaluation.pages.judge import CONFUSION, PAGES, Judge, with_overlay
 from engine.evaluation.pages.page import Choices
 from engine.evaluation.pages.shift import MOST_SHIFT
 from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
+from engine.frame import Frame
 from engine.scene.marks import Focus, Panel
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from engine.timeline.timeline import Timeline
 from gui import transport

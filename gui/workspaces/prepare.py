@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
 from engine.errors import Fix
+from engine.frame import Frame
 from engine.preparing.steps import FEATURES, SCALING, STEPS, Preview, Previewer
 from engine.preparing.study import Request
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel, Scene
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.settings import Ui
 from engine.timeline.playback import Playback
 from gui.controller import Controller

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from engine.errors import Fix
+from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
-from engine.session import Frame
 from gui import transport, workspaces
 from gui.controller import Controller
 from gui.panels.model_panel import ModelPanel

@@ -12,9 +12,10 @@ from engine.algorithms.contract import Notice
 from engine.errors import InputError, Progress
 from engine.evaluation.formulas import METRICS
 from engine.evaluation.search import Fit, search
+from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel
-from engine.session import Frame, Session
+from engine.session import Session
 from engine.timeline.playback import Playback
 from engine.tuning.board import SCORES, Board, Results, can_tune, score_of
 from engine.tuning.page import Page, board_of, page_of, supervised_offers

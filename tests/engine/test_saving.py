@@ -134,6 +134,7 @@ def test_divergence_and_its_cure_come_back(cached, path):
 
 def test_drags_of_the_model_and_of_points_come_back(path):
     session = run("k-means", load_data("blobs"), 1)
+    session.frame({"canvas": View()})
     session.drag(Focus("centroid", (0,)), (0.5, 0.5), gesture=1)
     for step in range(5):
         session.timeline.forward(1)

@@ -66,7 +66,7 @@ class Driver:
     def settle(self):
         """Wait until the worker has nothing left to do. A run must not be playing for ever."""
         QApplication.processEvents()
-        self.until(lambda: self.window.conductor.idle)
+        self.until(lambda: self.window.conductor.idle and not self.window.card.banner.easing)
 
     def keys(self, *keys, settle=True):
         for key in keys:

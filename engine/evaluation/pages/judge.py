@@ -16,9 +16,10 @@ from engine.evaluation.pages.scores import scores_page
 from engine.evaluation.pages.shift import shift_page
 from engine.evaluation.pages.variance import VariancePage
 from engine.evaluation.scoring import Scored, at_most, parts_of, scored
+from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus
-from engine.session import Frame, Session
+from engine.session import Session
 
 SCORES, CONFUSION, VARIANCE, FRESH, LEAKAGE = "Scores", "Confusion", "Variance", "Fresh", "Leakage"
 PAGES = SCORES, CONFUSION, VARIANCE, FRESH, LEAKAGE
