@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.arithmetic import figure
+from engine.frame import Frame, Track
 from engine.quiz.asking import next_question
 from engine.quiz.question import GUESS, Click, Question, Verdict
 from engine.scene.grid import message_scene
-from engine.scene.marks import CANVAS, Button, Dial, Scene
-from engine.session import Frame, Session, Track
+from engine.scene.marks import CANVAS, Button, Dial, Labels, Mark, Scene
+from engine.session import Session
 from engine.timeline.pace import PACES
 from engine.timeline.playback import Playback
 
@@ -175,9 +177,14 @@ def _asking(session: Session, frame: Frame, question: Question) -> Frame:
 
 def _locked(canvas: Scene) -> Scene:
     """The canvas without its figures, and with nothing to press."""
-    marks = [mark for mark in canvas.marks if not isinstance(mark, Dial)]
-    marks = [replace(mark, changes={}) if isinstance(mark, Button) else mark for mark in marks]
+    marks = [_inert(mark) for mark in canvas.marks]
     return replace(canvas, marks=marks, facts=(), caption="", click=GUESS)
+
+
+def _inert(mark: Mark) -> Mark:
+    if isinstance(mark, Dial):
+        return Labels(np.array([mark.at]), [figure(mark.value)], room=mark.width)
+    return replace(mark, changes={}) if isinstance(mark, Button) else mark
 
 
 def _so_far(track: Track) -> Track:

@@ -82,7 +82,7 @@ def any_number(
     for line in reversed(lines):
         slack = slack_of(line.value)
         if not any(abs(number - line.value) <= slack for number in seen):
-            sentence = f"Next comes “{after.name}”. Work out {line.name}, and type it."
+            sentence = f"Next comes “{after.name}”. Work out the number at the “?”, and type it."
             return Typed(
                 told=Explanation(sentence, told.formulas, [blanked(line)]),
                 line=line,
