@@ -1,17 +1,19 @@
-"""Modules that are kept out of the launch, and imported in the background soon after it."""
+"""What is kept out of the launch, and loaded in the background soon after it."""
 
 from importlib import import_module
+from pkgutil import walk_packages
 
 from engine.algorithms import MODULES, algorithm_named
-from gui import workspaces
 
-DIALOGS = "gui.export.commands", "gui.importing", "gui.lessons.browser", "gui.lessons.guide"
+# Only the engine's side of each tab and dialog: Qt's classes are made safely only on its thread.
+PACKAGES = "data", "preparing", "evaluation", "tuning", "comparing", "exporting", "lessons"
 
 
 def preload() -> None:
-    """Importing these when a menu, tab or dialog first needs them would stall the window."""
+    """Loading these when a menu, tab or dialog first needs them would stall the window."""
     for name in MODULES:
         algorithm_named(name)
-    tabs = (f"{workspaces.__name__}.{module}" for module in workspaces.MODULES.values())
-    for module in (*tabs, *DIALOGS):
-        import_module(module)
+    for package in (import_module(f"engine.{name}") for name in PACKAGES):
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    import_module("engine.lessons.reading").course()

@@ -260,4 +260,5 @@ def apply(theme: Theme) -> None:
     assert isinstance(application, QApplication)
     application.setFont(font())
     application.setPalette(palette)
+    application.setStyleSheet("")  # replacing one sheet with another takes three times as long
     application.setStyleSheet(_STYLE.format(**vars(theme), assets=ASSETS.as_posix()))

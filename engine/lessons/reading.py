@@ -2,14 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from engine.errors import InputError
+from engine.lessons import bundled_lessons
 from engine.lessons.lesson import Contents, Stop
 
 MOST_BYTES = 100_000
@@ -82,6 +84,12 @@ def read_lesson(path: Path) -> Lesson:
             "value_error": problem["msg"].removeprefix("Value error, "),
         }.get(problem["type"], f"“{key}”: {problem['msg'].lower()}")
         raise _mistake(path, line_of(text, problem["loc"]), message) from None
+
+
+@cache
+def course() -> Mapping[str, Lesson]:
+    """The bundled lessons by name, in order."""
+    return {name: read_lesson(path) for name, path in bundled_lessons().items()}
 
 
 def line_of(text: str, place: Place) -> int:

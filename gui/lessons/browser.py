@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.lessons import bundled_lessons, picture_of
-from engine.lessons.reading import Lesson, read_lesson
+from engine.lessons import picture_of
+from engine.lessons.reading import Lesson, course
 from gui import theme
 from gui.lessons.progress import done_in, forget_progress
 from gui.theme import GAP
@@ -85,8 +85,8 @@ class Browser(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Lessons")
         self.tiles = {
-            name: Tile(number, name, read_lesson(path))
-            for number, (name, path) in enumerate(bundled_lessons().items(), 1)
+            name: Tile(number, name, lesson)
+            for number, (name, lesson) in enumerate(course().items(), 1)
         }
         chapters = column(gap=2)
         for chapter, tiles in groupby(self.tiles.values(), lambda t: t.lesson.contents.chapter):
