@@ -103,3 +103,17 @@ def test_a_centroid_dragged_out_of_view_waits_at_the_edge():
     assert window.centre[0] < marks["centroids"].xy[1, 0] < window.right
     assert marks["names"].texts == ["μ₁", "μ₂ →", "μ₃"]
     assert result(session)["centroids"][1] == [40, 0]
+
+
+def test_a_pictures_pixels_wear_their_own_colours_and_then_their_centroids():
+    def worn(session):
+        scene = session.frame({"canvas": FINE}).scenes["canvas"]
+        check_scene(scene)
+        points = next(mark for mark in scene.marks if mark.pick == "point")
+        return points.colours[points.ink]
+
+    session = run("k-means", load_data("sunset"), 0, k=8)
+    assert np.abs(worn(session) - session.moment().job.data.x).max() <= 51
+    session = run("k-means", load_data("sunset"), k=8)
+    found = result(session)
+    assert np.abs(worn(session) - np.array(found["centroids"])[found["labels"]]).max() < 0.51

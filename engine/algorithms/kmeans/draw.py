@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.algorithms.figures import beyond_view, row_table, segments_of, spokes
 from engine.algorithms.kmeans.cells import voronoi_cells
+from engine.algorithms.kmeans.picture import in_colour, painted
 from engine.algorithms.kmeans.shown import (
     KMoment,
     draw_weights,
@@ -14,11 +15,11 @@ from engine.algorithms.kmeans.shown import (
     shown_centroids,
 )
 from engine.arithmetic import figure, sub
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.scene.canvas import canvas_scene, canvas_window, data_points, spotlight
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import rows_that_fit
-from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
+from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_CELLS = 32  # more centroids than this get neither regions nor names
 MOST_SPOKES = 600
@@ -36,8 +37,9 @@ def canvas(moment: KMoment, view: View) -> Scene:
     xy = plane.project(shown_centroids(moment))
     marks = _regions(moment, assigned.centroids, view)
     if state.trace and len(labels) <= MOST_SPOKES:
-        marks.append(Lines(np.stack([plane.xy, xy[labels]], 1), labels, opacity=0.25, id="spokes"))
-    marks.append(data_points(plane, labels if has_clusters(moment) else None))
+        ink: Ink | Ints = "muted" if in_colour(moment) else labels
+        marks.append(Lines(np.stack([plane.xy, xy[labels]], 1), ink, opacity=0.25, id="spokes"))
+    marks.append(painted(moment, data_points(plane, labels if has_clusters(moment) else None)))
     marks += _trails(moment)
     if moment.name == "move":
         marks.append(Points(xy[[example_centroid(moment)]], "accent", 32.0, "ring"))
@@ -61,7 +63,7 @@ def _draw(moment: KMoment, view: View) -> Scene:
     largest = float(np.clip(260 / np.sqrt(len(weights)), 4, 22))
     sizes = np.maximum(largest * np.sqrt(weights / (weights.max() or 1.0)), min(3, largest / 4))
     xy = plane.project(moment.state.centroids[: moment.phase + 1])
-    points = data_points(plane, size=sizes if moment.phase else None)
+    points = painted(moment, data_points(plane, size=sizes if moment.phase else None))
     return canvas_scene(
         plane,
         [points, Points(xy[-1:], "accent", 32.0, "ring"), *_centroids(moment, view, xy)],
@@ -76,13 +78,11 @@ def _centroids(moment: KMoment, view: View, xy: Floats) -> list[Mark]:
     places, arrows = beyond_view(moment.plane, view, xy, EDGE)
     sizes = np.where([bool(arrow) for arrow in arrows], 13.0, 20.0)
     inks = np.arange(len(xy))
-    marks: list[Mark] = [
-        Points(places, inks, sizes, "centroid", id="centroids", pick="centroid", drag=True)
-    ]
+    points = Points(places, inks, sizes, "centroid", id="centroids", pick="centroid", drag=True)
     named = [index for index, arrow in enumerate(arrows) if arrow or len(xy) <= MOST_CELLS]
     names = [f"{sub('μ', index + 1)} {arrows[index]}".strip() for index in named]
-    marks.append(Labels(places[named], names, offset=(24, -17), bold=True, backed=True, id="names"))
-    return marks
+    labels = Labels(places[named], names, offset=(24, -17), bold=True, backed=True, id="names")
+    return [painted(moment, points), labels]
 
 
 def _regions(moment: KMoment, centroids: Floats, view: View) -> list[Mark]:
@@ -129,7 +129,7 @@ def clusters(moment: KMoment, view: View) -> Scene:
     marks = row_table(header, rows, area, lit, "centroid", np.arange(count))
     texts = marks[-1]
     assert isinstance(texts, Labels)
-    marks.append(Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0))
+    marks.append(painted(moment, Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0)))
     caption = "Where each centroid is, in your units. Click a row to see its arithmetic."
     if count < known:
         caption += f" The first {count} of {known} are listed."

@@ -1,5 +1,6 @@
 """A picture beside itself in k colours: each pixel takes its centroid's colour."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,19 +9,44 @@ import numpy as np
 from engine.algorithms.kmeans.shown import KMoment, selected_centroid, shown_centroids
 from engine.algorithms.kmeans.steps import placed_at
 from engine.arithmetic import counted
-from engine.arrays import Bytes, Floats
+from engine.arrays import Bytes, Floats, Ints
 from engine.data.prepare import Data
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import message_scene
-from engine.scene.marks import Boxes, Image, Labels, Mark, Scene
+from engine.scene.marks import Boxes, Image, Labels, Mark, Points, Scene
 
 GAP, TITLE, SWATCH = 8, 20, 20  # pixels
+SHADE_STEP = 51  # six levels each of red, green and blue make a palette that fits in a byte
+SHADES = (SHADE_STEP * np.argwhere(np.ones((6, 6, 6)))).astype(np.uint8)
+
+
+def in_colour(moment: KMoment) -> bool:
+    """Whether each point is a pixel's red, green and blue."""
+    return moment.job.dataset.layout.kind == "picture" and len(moment.job.data.names) == 3
+
+
+def painted(moment: KMoment, points: Points) -> Points:
+    """In a picture, points that have clusters take those colours, and the others their own."""
+    if not in_colour(moment):
+        return points
+    data = moment.job.data
+    if isinstance(points.ink, np.ndarray):
+        return replace(points, colours=_colours(data, shown_centroids(moment)))
+    return replace(points, ink=_own_shades(data), colours=SHADES)
+
+
+@lru_cache(maxsize=1)
+def _own_shades(data: Data) -> Ints:
+    """Rounded up or down at random, or the points would form blocks that look like clusters."""
+    shares = _original(data)[0] / SHADE_STEP
+    levels: Ints = (shares + np.random.default_rng(0).random(shares.shape)).astype(np.int64)
+    return levels @ (36, 6, 1)
 
 
 def picture(moment: KMoment, view: View) -> Scene:
     data, layout, state = moment.job.data, moment.job.dataset.layout, moment.state
     height, width = layout.height, layout.width
-    if layout.kind != "picture" or data.x.shape != (height * width, 3):
+    if not in_colour(moment) or len(data) != height * width:
         return message_scene("A picture needs all of its pixels, in red, green and blue.", view)
     centroids, labels = shown_centroids(moment), (state.trace or state).assignment.labels
     if moment.name == "draw":
