@@ -37,7 +37,7 @@ class Entrance(QWidget):
         policy.setRetainSizeWhenHidden(True)  # a menu bar measures its corner only once
         self.offer.setSizePolicy(policy)
         self.offer.hide()
-        self.setLayout(row(self.offer, self.button, gap=3))
+        self.setLayout(row(None, self.offer, self.button, gap=3))
         command.triggered.connect(self.browse)
         self.button.clicked.connect(command.trigger)
         self.first.clicked.connect(lambda: self.open(next(iter(bundled_lessons().values()))))
