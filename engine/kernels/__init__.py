@@ -2,7 +2,7 @@
 
 Importing this package imports Numba, and importing a kernel compiles it or loads it from the
 cache. Both are slow, so algorithms import their kernel inside the functions that call it.
-A kernel and its helpers share a file, because Numba's cache misses edits to other files.
+Numba's cache misses edits to other files, so compiled code that is shared must be in `helpers`.
 """
 
 import os

@@ -7,20 +7,27 @@ spreading cluster looks only at unclaimed points, so a huge radius makes it quic
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernels.neighbours import index_of
-from engine.kernels.signatures import (
-    BOOLS,
-    IN_INTS,
-    IN_TABLE,
-    INTS,
-    REAL,
-    TABLE,
-    VECTOR,
-    WHOLE,
+from engine.kernels.helpers.compiling import LEAN, compiled, inlined
+from engine.kernels.helpers.sketches import (
+    SKETCH,
+    TILE,
+    Singles,
+    Sketch,
+    candidates,
+    distance,
+    move,
+    rough_reach,
+    sketch_of,
+    sketch_query,
+    take_last,
 )
+from engine.kernels.neighbours import index_of
+from engine.kernels.signatures import BOOLS, IN_INTS, IN_TABLE, INTS, REAL, WHOLE
+
+MARGIN = 1e-9  # covers the rounding of a distance to a box, which is added up in any order
 
 
 class Visits(NamedTuple):
@@ -38,16 +45,19 @@ class _Tree(NamedTuple):
     """Node 1 is the root, and node i has children 2i and 2i + 1. The last half are leaves."""
 
     rows: Ints  # the points, leaf after leaf
-    columns: Floats  # their features in that order, (features, points)
+    sketch: Sketch  # of the points in that order
     first: Ints  # where each node's points begin
     size: Ints
     low: Floats  # the corners of each node's box
     high: Floats
     stack: Ints  # room to work in
-    squares: Floats
+    near: Ints
+    query: Singles
 
 
-_TREE = types.NamedTuple((INTS, TABLE, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, VECTOR), _Tree)
+_TREE = types.NamedTuple(
+    (INTS, SKETCH, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, INTS, types.float32[::1]), _Tree
+)
 
 
 def dbscan(x: Floats, eps: float, min_points: int) -> Visits:
@@ -66,53 +76,64 @@ def _plant(x: Floats) -> _Tree:
     sizes, nodes = index.ends - index.starts, len(index.starts)
     while nodes > 2 and sizes[nodes // 4 : nodes // 2].max() <= min(512, 12 * x.shape[1]):
         nodes //= 2
-    rows, columns = index.rows.copy(), index.points.T.copy()
-    room = np.empty(128, np.int64), np.empty(sizes[nodes // 2 : nodes].max())
-    return _Tree(rows, columns, index.starts, sizes[:nodes], index.low, index.high, *room)
+    rows, sketch = index.rows.copy(), sketch_of(index.points)
+    stack, near = np.empty(128, np.int64), np.empty(sizes[nodes // 2 : nodes].max(), np.int64)
+    room = stack, near, np.zeros(sketch.tiles.shape[1], np.float32)
+    return _Tree(rows, sketch, index.starts, sizes[:nodes], index.low, index.high, *room)
 
 
-@njit(VECTOR(IN_TABLE, WHOLE), nogil=True, cache=True)
+@compiled(IN_TABLE, WHOLE)
 def squared_distances(x: Floats, point: int) -> Floats:
-    """From one point to all, added up in the same order as in the run, so that ties agree."""
+    """From one point to all, measured as in the run, so that ties agree."""
     squares = np.zeros(len(x))
     for row in range(len(x)):
-        for feature in range(x.shape[1]):
-            squares[row] += (x[row, feature] - x[point, feature]) ** 2
+        squares[row] = distance(x, point, x, row, False)
     return squares
 
 
-@njit(inline="always")
+@compiled(fastmath={"reassoc", "nnan", "nsz"}, forceinline=True, **LEAN)
 def _to_box(tree: _Tree, node: int, x: Floats, point: int) -> tuple[float, float]:
     """Squared distances to the nearest and the farthest place in a node's box."""
     nearest = farthest = 0.0
     for feature in range(x.shape[1]):
-        below = tree.low[node, feature] - x[point, feature]
-        above = x[point, feature] - tree.high[node, feature]
+        below = tree.low[np.uint64(node), feature] - x[np.uint64(point), feature]
+        above = x[np.uint64(point), feature] - tree.high[np.uint64(node), feature]
         nearest += max(below, above, 0.0) ** 2
         farthest += min(below, above) ** 2
-    return nearest, farthest
+    return nearest * (1 - MARGIN), farthest * (1 + MARGIN)
 
 
-@njit(inline="always")
-def _measure(tree: _Tree, leaf: int, count: int, x: Floats, point: int) -> None:
-    """Put the squared distances to a leaf's first `count` points in `tree.squares`."""
-    begin = np.uint64(tree.first[leaf])  # unsigned places let the loop use vector instructions
-    for i in range(count):
-        tree.squares[i] = 0.0
-    for feature in range(x.shape[1]):
-        centre = x[point, feature]
-        for i in range(count):
-            tree.squares[i] += (tree.columns[feature, begin + np.uint64(i)] - centre) ** 2
+@inlined
+def _scan(
+    tree: _Tree, leaf: int, x: Floats, point: int, reach: float, limit: float, most: int
+) -> int:
+    """List up to `most` of a leaf's places within reach in `tree.near`, last first. Count them."""
+    begin, end, count = tree.first[leaf], tree.first[leaf] + tree.size[leaf], 0
+    for tile in range((end - 1) // TILE, begin // TILE - 1, -1):
+        bits, _ = candidates(tree.sketch.tiles, tile, begin, end, tree.query, limit, False)
+        while bits:
+            place, bits = take_last(bits, tile)
+            if distance(x, point, x, tree.rows[place], False) <= reach:
+                tree.near[count], count = place, count + 1
+                if count == most:
+                    return count
+    return count
 
 
-@njit(types.void(_TREE, IN_TABLE, REAL, WHOLE, BOOLS), nogil=True, cache=True)
+@inlined
+def _aim(tree: _Tree, x: Floats, point: int, reach: float) -> float:
+    """Make a point the query, and return what `reach` comes to in the sketch."""
+    return rough_reach(reach, sketch_query(tree.sketch, x, point, tree.query), x.shape[1], False)
+
+
+@compiled(_TREE, IN_TABLE, REAL, WHOLE, BOOLS, **LEAN)
 def _find_core(tree: _Tree, x: Floats, reach: float, min_points: int, core: Bools) -> None:
     leaves, stack = len(tree.size) // 2, tree.stack
     for home in range(leaves, 2 * leaves):
         for place in range(tree.first[home], tree.first[home] + tree.size[home]):
             # Search the point's own leaf, then ever wider: its sibling, its parent's sibling …
             point, found, searched = tree.rows[place], 0, home
-            stack[0], depth = home, 1
+            stack[0], depth, limit = home, 1, _aim(tree, x, point, reach)
             while found < min_points and (depth or searched > 1):
                 if not depth:
                     stack[0], depth, searched = searched ^ 1, 1, searched // 2
@@ -124,17 +145,15 @@ def _find_core(tree: _Tree, x: Floats, reach: float, min_points: int, core: Bool
                 elif nearest <= reach and node < leaves:
                     stack[depth], stack[depth + 1], depth = 2 * node, 2 * node + 1, depth + 2
                 elif nearest <= reach:
-                    _measure(tree, node, tree.size[node], x, point)
-                    for i in range(tree.size[node]):
-                        found += tree.squares[i] <= reach
+                    found += _scan(tree, node, x, point, reach, limit, min_points - found)
             core[point] = found >= min_points
 
 
-@njit(inline="always")
+@inlined
 def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> int:
     """Move the points within reach from the tree to `claimed`, and count them."""
     leaves, stack, count = len(tree.size) // 2, tree.stack, 0
-    stack[0], depth = 1, 1
+    stack[0], depth, limit = 1, 1, _aim(tree, x, point, reach)
     while depth:
         depth -= 1
         node = stack[depth]
@@ -143,26 +162,19 @@ def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> i
         if node < leaves:
             stack[depth], stack[depth + 1], depth = 2 * node, 2 * node + 1, depth + 2
             continue
-        _measure(tree, node, tree.size[node], x, point)
-        begin, left = tree.first[node], tree.size[node]
-        for i in range(left - 1, -1, -1):
-            if tree.squares[i] <= reach:
-                claimed[count], count, left = tree.rows[begin + i], count + 1, left - 1
-                tree.rows[begin + i] = tree.rows[begin + left]  # the last fills the gap
-                for feature in range(x.shape[1]):
-                    tree.columns[feature, begin + i] = tree.columns[feature, begin + left]
-        gone = tree.size[node] - left
+        gone = _scan(tree, node, x, point, reach, limit, len(x))
+        for i in range(gone):
+            place, last = tree.near[i], tree.first[node] + tree.size[node] - 1 - i
+            claimed[count], count = tree.rows[place], count + 1
+            tree.rows[place] = tree.rows[last]  # the last fills the gap
+            move(tree.sketch.tiles, last, place)
         while gone and node:
             tree.size[node] -= gone
             node //= 2
     return count
 
 
-@njit(
-    types.void(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS),
-    nogil=True,
-    cache=True,
-)
+@compiled(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS)
 def _visit_all(
     tree: _Tree,
     x: Floats,

@@ -3,14 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
-from engine.kernels.signatures import (
-    INT_TABLE,
-    INTS,
-    VECTOR,
-)
+from engine.kernels.helpers.compiling import compiled
+from engine.kernels.signatures import INT_TABLE, INTS, VECTOR
 
 
 class Layout(NamedTuple):
@@ -66,11 +62,7 @@ def merges_below(merges: Floats, height: float) -> int:
     return int(np.searchsorted(np.maximum.accumulate(merges[:, 2]), height, side="right"))
 
 
-@njit(
-    types.void(INT_TABLE, INTS, INTS, INTS, VECTOR),
-    nogil=True,
-    cache=True,
-)
+@compiled(INT_TABLE, INTS, INTS, INTS, VECTOR)
 def _place(children: Ints, sizes: Ints, first: Ints, lineage: Ints, across: Floats) -> None:
     count = len(children) + 1
     for merge in range(len(children) - 1, -1, -1):

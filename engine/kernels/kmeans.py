@@ -4,27 +4,31 @@ import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
 from engine.arrays import Bytes, Floats, Ints, frozen
+from engine.kernels.helpers.chance import random_whole
+from engine.kernels.helpers.compiling import LEAN, compiled, inlined
+from engine.kernels.helpers.lanes import WIDTH, Lanes, if_less
+from engine.kernels.helpers.memory import aligned, load, prefetch, store, two_columns
 from engine.kernels.signatures import (
+    BYTES,
+    CELLS,
     IN_INTS,
     IN_TABLE,
     IN_VECTOR,
     INTS,
-    REAL,
     TABLE,
     VECTOR,
-    WHOLE,
 )
 
-BLOCK = 288  # points measured together: few enough to stay in the fastest cache
+BLOCK = 288  # points measured and then summed: few enough to stay in the processor's cache
+AHEAD = 64  # points are fetched from memory this many rows early
 SHARE = 125_000  # the most points that one thread takes at a time
-
-Pair = tuple[float, float]
+OWNER, LEAST = range(2)  # what is found for each point of a block
 
 
 class Assignment(NamedTuple):
@@ -68,9 +72,14 @@ def assign(points: Floats, centroids: Floats, squared: Floats | None = None) -> 
     kept = np.empty(0) if squared is None else squared
 
     def tally(rows: slice) -> _Tally:
-        counts, anchors, offsets = np.zeros(k, np.int64), padded.copy(), np.zeros(padded.shape)
-        inertia = _assign(points[rows], padded, labels[rows], kept[rows], counts, anchors, offsets)
-        return _Tally(inertia, counts, anchors[:k, :features], offsets[:k, :features])
+        counts = np.zeros(k, np.int64)
+        anchors, offsets = np.zeros((2, k, features + -features % WIDTH))
+        anchors[:, :features] = centroids
+        inertia = _assign(
+            points[rows], padded, labels[rows], kept[rows], counts, anchors, offsets,
+            *_room(k, features),
+        )  # fmt: skip
+        return _Tally(inertia, counts, anchors[:, :features], offsets[:, :features])
 
     if len(points) <= SHARE:
         inertia, counts, anchors, offsets = tally(slice(None))
@@ -94,78 +103,75 @@ def draw(weights: Floats, row_ids: Ints, seed: int, number: int) -> int:
     return int(_race(np.ascontiguousarray(weights), np.ascontiguousarray(row_ids), key))
 
 
-@njit(inline="always")
-def _transpose(block: Floats, columns: Floats) -> None:
-    if block.shape[1] == 2:  # a known width lets the canvas's own case use SIMD
-        for i in range(len(block)):
-            columns[0, i], columns[1, i] = block[i, 0], block[i, 1]
-    else:
-        for f in range(block.shape[1]):
-            column = columns[f]
-            for i in range(len(block)):
-                column[i] = block[i, f]
+def _room(k: int, features: int) -> tuple[Any, ...]:
+    """The last five arguments of `_assign`."""
+    pairs, found = aligned(((features + 1) // 2, 2, WIDTH)), np.empty((2, BLOCK))
+    members, sizes = np.empty((k, BLOCK), np.uint16), np.zeros(k, np.uint32)
+    return np.zeros((BLOCK + WIDTH, features)), pairs, found, members, sizes
 
 
-@njit(inline="always")
-def _square(x: float, y: float, centre: Pair) -> float:
-    return (x - centre[0]) * (x - centre[0]) + (y - centre[1]) * (y - centre[1])
+@inlined
+def _into_lanes(block: Floats, first: int, pairs: Floats) -> None:
+    """Put WIDTH points into `pairs`, two features at a time."""
+    for pair in range(len(pairs)):
+        x, y = two_columns(block, first, 2 * pair)
+        store(pairs, pair, 0, x)
+        store(pairs, pair, 1, y)
+        for line in range(4):  # as much memory as was just read, at 8 numbers to a line
+            prefetch(block, first + AHEAD, 2 * WIDTH * pair + 8 * line)
+    if block.shape[1] & 1:
+        store(pairs, len(pairs) - 1, 1, 0.0)
 
 
-@njit(inline="always")
-def _four(centroids: Floats, k: int, f: int) -> tuple[Pair, Pair, Pair, Pair]:
-    """Features f and f + 1 of four centroids, starting with centroid k."""
-    return (
-        (centroids[k, f], centroids[k, f + 1]),
-        (centroids[k + 1, f], centroids[k + 1, f + 1]),
-        (centroids[k + 2, f], centroids[k + 2, f + 1]),
-        (centroids[k + 3, f], centroids[k + 3, f + 1]),
-    )
+@inlined
+def _square(x: Lanes, y: Lanes, centroids: Floats, k: int, pair: int) -> Lanes:
+    """What a pair of features adds to the squared distance to centroid k."""
+    across = x - centroids[np.uint64(k), np.uint64(2 * pair)]
+    up = y - centroids[np.uint64(k), np.uint64(2 * pair + 1)]
+    return across * across + up * up
 
 
-@njit(types.void(TABLE, TABLE, VECTOR, INTS, VECTOR), nogil=True, cache=True)
-def _find_nearest(
-    columns: Floats, centroids: Floats, partial: Floats, nearest: Ints, least: Floats
+@inlined
+def _nearest(pairs: Floats, centroids: Floats) -> tuple[Lanes, Lanes]:
+    """Each point's nearest centroid, and the squared distance to it."""
+    owner, least = 0.0, math.inf
+    for four in range(len(centroids) // 4):  # four sums at a time keep the processor busy
+        k = 4 * four
+        a = b = c = d = 0.0
+        for turn in range(1, len(pairs) + 1):
+            pair = turn if turn < len(pairs) else 0  # near ties in saved runs rest on this order
+            x, y = load(pairs, pair, 0), load(pairs, pair, 1)
+            a = a + _square(x, y, centroids, k, pair)
+            b = b + _square(x, y, centroids, k + 1, pair)
+            c = c + _square(x, y, centroids, k + 2, pair)
+            d = d + _square(x, y, centroids, k + 3, pair)
+        for square in (a, b, c, d):
+            owner, least = if_less(square, least, k, owner), if_less(square, least, square, least)
+            k += 1
+    return owner, least
+
+
+@inlined
+def _add_up(
+    block: Floats, members: Ints, sizes: Ints, counts: Ints, anchors: Floats, offsets: Floats
 ) -> None:
-    """The nearest centroid, and the squared distance to it, for a block of points.
-
-    Four centroids and two features at a time keep the arithmetic in SIMD registers.
-    `partial` holds the four running sums of squares, one block after another.
-    """
-    for i in range(BLOCK):
-        nearest[i], least[i] = 0, math.inf
-    for k in range(0, len(centroids), 4):
-        if len(columns) > 2:
-            for i in range(4 * BLOCK):
-                partial[i] = 0.0
-        for f in range(2, len(columns), 2):
-            xs, ys = columns[f], columns[f + 1]
-            a, b, c, d = _four(centroids, k, f)
-            for i in range(BLOCK):
-                x, y = xs[i], ys[i]
-                partial[i] += _square(x, y, a)
-                partial[i + BLOCK] += _square(x, y, b)
-                partial[i + 2 * BLOCK] += _square(x, y, c)
-                partial[i + 3 * BLOCK] += _square(x, y, d)
-        xs, ys = columns[0], columns[1]
-        a, b, c, d = _four(centroids, k, 0)
-        for i in range(BLOCK):
-            x, y, best, label = xs[i], ys[i], least[i], nearest[i]
-            to_a = _square(x, y, a) + partial[i]
-            to_b = _square(x, y, b) + partial[i + BLOCK]
-            to_c = _square(x, y, c) + partial[i + 2 * BLOCK]
-            to_d = _square(x, y, d) + partial[i + 3 * BLOCK]
-            best, label = (to_a, k) if to_a < best else (best, label)
-            best, label = (to_b, k + 1) if to_b < best else (best, label)
-            best, label = (to_c, k + 2) if to_c < best else (best, label)
-            best, label = (to_d, k + 3) if to_d < best else (best, label)
-            least[i], nearest[i] = best, label
+    """Add a block to the tally. With a cluster's members listed, its sums stay in registers."""
+    for k in range(len(counts)):
+        for f in range(0, block.shape[1] if sizes[k] else 0, WIDTH):
+            if not counts[k]:
+                store(anchors, k, f, load(block, members[k, 0], f))
+            offset, anchor = 0.0, load(anchors, k, f)
+            for i in range(sizes[k]):
+                offset = offset + (load(block, members[k, i], f) - anchor)
+            store(offsets, k, f, load(offsets, k, f) + offset)
+        counts[k] += sizes[k]
+        sizes[k] = 0
 
 
-@njit(
-    REAL(IN_TABLE, TABLE, types.uint8[::1], VECTOR, INTS, TABLE, TABLE),
-    nogil=True,
-    cache=True,
-)
+@compiled(
+    IN_TABLE, TABLE, BYTES, VECTOR, INTS, TABLE, TABLE, TABLE, CELLS, TABLE,
+    types.uint16[:, ::1], types.uint32[::1], locals={"block": IN_TABLE}, **LEAN,
+)  # fmt: skip
 def _assign(
     points: Floats,
     centroids: Floats,
@@ -174,50 +180,44 @@ def _assign(
     counts: Ints,
     anchors: Floats,
     offsets: Floats,
+    spare: Floats,  # room for a copy of a block
+    pairs: Floats,
+    found: Floats,
+    members: Ints,  # each cluster's rows within the block
+    sizes: Ints,
 ) -> float:
-    columns, partial = np.zeros((centroids.shape[1], BLOCK)), np.zeros(4 * BLOCK)
-    nearest, least = np.empty(BLOCK, np.int64), np.empty(BLOCK)
-    members, sizes = np.empty((len(counts), BLOCK), np.uint16), np.zeros(len(counts), np.uint32)
     inertia = 0.0
     for start in range(0, len(points), BLOCK):
-        block, owners = points[start : start + BLOCK], labels[start : start + BLOCK]
-        _transpose(block, columns)
-        _find_nearest(columns, centroids, partial, nearest, least)
-        kept = squared[start : start + BLOCK]
-        for i in range(len(kept)):
-            kept[i] = least[i]
-
-        # Listing each cluster's members first lets its sums stay in registers.
-        for i in range(len(block)):
-            k = owners[i] = np.uint8(nearest[i])
-            inertia += least[i]
-            members[k, sizes[k]] = i
+        block, owners = points[start:], labels[start : start + BLOCK]
+        if len(block) < len(spare):  # lanes read past a block's end, so the last ones need room
+            for row in range(len(owners)):
+                for f in range(block.shape[1]):
+                    spare[row, f] = block[row, f]
+            block = spare
+        for first in range(0, len(owners), WIDTH):
+            _into_lanes(block, first, pairs)
+            owner, least = _nearest(pairs, centroids)
+            store(found, OWNER, first, owner)
+            store(found, LEAST, first, least)
+        for row in range(len(owners)):  # alone, this loop uses vector instructions
+            owners[row] = np.int32(found[OWNER, row])
+        for row in range(len(owners)):
+            k = owners[row]
+            inertia += found[LEAST, row]
+            members[k, sizes[k]] = row
             sizes[k] += 1
-        for c in range(len(counts)):
-            for f in range(0, len(columns) if sizes[c] else 0, 2):
-                if not counts[c]:
-                    first = members[c, 0]
-                    anchors[c, f], anchors[c, f + 1] = columns[f, first], columns[f + 1, first]
-                x, y, anchor_x, anchor_y = 0.0, 0.0, anchors[c, f], anchors[c, f + 1]
-                for j in range(sizes[c]):
-                    x += columns[f, members[c, j]] - anchor_x
-                    y += columns[f + 1, members[c, j]] - anchor_y
-                offsets[c, f] += x
-                offsets[c, f + 1] += y
-            counts[c] += sizes[c]
-            sizes[c] = 0
+        kept = squared[start : start + BLOCK]
+        for row in range(len(kept)):
+            kept[row] = found[LEAST, row]
+        _add_up(block, members, sizes, counts, anchors, offsets)
     return inertia
 
 
-@njit(WHOLE(IN_VECTOR, IN_INTS, types.uint64), nogil=True, cache=True)
-def _race(weights: Floats, row_ids: Ints, key: np.uint64) -> int:
+@compiled(IN_VECTOR, IN_INTS, types.uint64)
+def _race(weights: Floats, row_ids: Ints, key: int) -> int:
     winner, best = -1, math.inf
     for i in range(len(weights)):
-        # SplitMix64 turns (key, row id) into a uniform number between 0 and 1.
-        bits = key + np.uint64(row_ids[i]) * np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        uniform = (float((bits ^ (bits >> np.uint64(31))) >> np.uint64(12)) + 0.5) / 2.0**52
+        uniform = (random_whole(key, row_ids[i] - 1, 52) + 0.5) / 2.0**52  # never 0 or 1
         # -log(1 - u) is at least u, so most rows lose without needing the logarithm.
         if weights[i] > 0 and uniform < best * weights[i]:
             time = -math.log1p(-uniform) / weights[i]

@@ -9,17 +9,12 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
 from engine.arrays import Floats, Ints, frozen
 from engine.errors import Progress
-from engine.kernels.signatures import (
-    FLAG,
-    INTS,
-    TABLE,
-    VECTOR,
-    WHOLE,
-)
+from engine.kernels.helpers.compiling import compiled, inlined
+from engine.kernels.signatures import FLAG, INTS, TABLE, VECTOR, WHOLE
 
 ROW_CACHE_BYTES = 64 * 2**20  # for complete and average linkage
 WORK_PER_CALL = 20_000_000  # coordinates visited between reports of progress
@@ -64,7 +59,7 @@ def _spans(columns: Floats) -> list[tuple[int, int]]:
     return [(first, min(first + size, merges)) for first in range(0, merges, size)]
 
 
-@njit(types.void(TABLE, INTS, VECTOR), nogil=True, cache=True)
+@compiled(TABLE, INTS, VECTOR)
 def _name_clusters(log: Floats, parent: Ints, sizes: Floats) -> None:
     """Replace the points in the log by their clusters: merge m makes cluster n + m."""
     for merge in range(len(log)):
@@ -82,7 +77,7 @@ def _name_clusters(log: Floats, parent: Ints, sizes: Floats) -> None:
             log[merge, 0], log[merge, 1] = log[merge, 1], log[merge, 0]
 
 
-@njit(WHOLE(VECTOR, INTS, WHOLE), nogil=True, cache=True)
+@compiled(VECTOR, INTS, WHOLE)
 def _least(values: Floats, names: Ints, count: int) -> int:
     """The name beside the least of the first `count` values; the lowest name if they tie."""
     bits = values.view(np.int64)  # these order as distances do, and their minimum uses SIMD
@@ -94,7 +89,7 @@ def _least(values: Floats, names: Ints, count: int) -> int:
     return name
 
 
-@njit(types.void(TABLE, WHOLE, VECTOR, WHOLE), nogil=True, cache=True)
+@compiled(TABLE, WHOLE, VECTOR, WHOLE)
 def _measure(columns: Floats, origin: int, squared: Floats, count: int) -> None:
     """Squared distances from one point to the first `count`."""
     for i in range(count):
@@ -119,7 +114,7 @@ def _link_nearest(columns: Floats, log: Floats) -> Iterator[float]:
         yield last / len(log)
 
 
-@njit(types.void(TABLE, INTS, INTS, VECTOR, VECTOR, TABLE, WHOLE, WHOLE), nogil=True, cache=True)
+@compiled(TABLE, INTS, INTS, VECTOR, VECTOR, TABLE, WHOLE, WHOLE)
 def _grow_tree(
     columns: Floats,  # the points outside the tree are kept at the front
     names: Ints,  # the point at each place
@@ -169,7 +164,7 @@ def _link_centres(columns: Floats, log: Floats, *, ward: bool) -> Iterator[float
         yield (1 + 2 * last / len(log)) / 3
 
 
-@njit(types.void(TABLE, INTS, INTS, VECTOR, VECTOR, WHOLE, WHOLE), nogil=True, cache=True)
+@compiled(TABLE, INTS, INTS, VECTOR, VECTOR, WHOLE, WHOLE)
 def _meet_neighbours(
     columns: Floats,
     names: Ints,
@@ -186,7 +181,7 @@ def _meet_neighbours(
         bounds[point] = scratch[neighbours[point]]
 
 
-@njit(types.void(TABLE, TABLE, VECTOR, FLAG, WHOLE, VECTOR, WHOLE), nogil=True, cache=True)
+@compiled(TABLE, TABLE, VECTOR, FLAG, WHOLE, VECTOR, WHOLE)
 def _measure_centres(
     columns: Floats,
     offsets: Floats,
@@ -211,14 +206,7 @@ def _measure_centres(
     squared[origin] = math.inf
 
 
-@njit(
-    types.void(
-        *(TABLE, TABLE, VECTOR, INTS, INTS, INTS, VECTOR, VECTOR),
-        *(VECTOR, FLAG, TABLE, WHOLE, WHOLE),
-    ),
-    nogil=True,
-    cache=True,
-)
+@compiled(TABLE, TABLE, VECTOR, INTS, INTS, INTS, VECTOR, VECTOR, VECTOR, FLAG, TABLE, WHOLE, WHOLE)
 def _merge_centres(
     columns: Floats,  # one point of each cluster; live clusters are kept at the front
     offsets: Floats,  # from that point to the centre, so values near 1e12 keep their digits
@@ -287,12 +275,12 @@ _Table = tuple[Floats, Ints, Ints, Floats, Floats, Floats, Ints, Ints, Floats]
 _ROWS = types.Tuple((TABLE, INTS, INTS, VECTOR, VECTOR, TABLE, INTS, INTS, TABLE))
 
 
-@njit(inline="always")
+@inlined
 def _pool(one: float, other: float, average: bool) -> float:
     return one + other if average else max(one, other)
 
 
-@njit(WHOLE(_ROWS, FLAG, WHOLE, WHOLE), nogil=True, cache=True)
+@compiled(_ROWS, FLAG, WHOLE, WHOLE)
 def _fetch_row(table: _Table, average: bool, cluster: int, keep: int) -> int:
     """The cache slot with a cluster's row, taking any slot but `keep` if it must be measured."""
     columns, owners, next_member, sizes, hidden, rows, holders, row_of, scratch = table
@@ -323,7 +311,7 @@ def _fetch_row(table: _Table, average: bool, cluster: int, keep: int) -> int:
     return slot
 
 
-@njit(types.void(_ROWS, FLAG, WHOLE, WHOLE), nogil=True, cache=True)
+@compiled(_ROWS, FLAG, WHOLE, WHOLE)
 def _absorb(table: _Table, average: bool, kept: int, gone: int) -> None:
     _, owners, next_member, sizes, hidden, rows, holders, row_of, _ = table
     slot = _fetch_row(table, average, kept, row_of[gone])
@@ -342,7 +330,7 @@ def _absorb(table: _Table, average: bool, kept: int, gone: int) -> None:
     hidden[kept] = 0.0
 
 
-@njit(WHOLE(_ROWS, FLAG, INTS, INTS, VECTOR, WHOLE, TABLE, WHOLE, WHOLE), nogil=True, cache=True)
+@compiled(_ROWS, FLAG, INTS, INTS, VECTOR, WHOLE, TABLE, WHOLE, WHOLE)
 def _follow_chain(
     table: _Table,
     average: bool,
@@ -364,9 +352,8 @@ def _follow_chain(
             hidden[tip] = math.inf  # as are all absorbed clusters, and the rest of the chain
             row, size = rows[_fetch_row(table, average, tip, -1)], sizes[tip]
             for i in range(len(row)):
-                distances[i] = (np.divide(row[i], size * sizes[i]) if average else row[i]) + hidden[
-                    i
-                ]
+                linked = np.divide(row[i], size * sizes[i]) if average else row[i]
+                distances[i] = linked + hidden[i]
             nearest = _least(distances, names, len(names))
             if distances[nearest] >= links[depth - 1]:
                 break

@@ -3,22 +3,28 @@
 Of equally distant points, the one in the earlier row is the nearer.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
-from engine.kernels.signatures import (
-    FLAG,
-    IN_INTS,
-    IN_TABLE,
-    INT_TABLE,
-    INTS,
-    TABLE,
+from engine.kernels.helpers.compiling import compiled, inlined
+from engine.kernels.helpers.lanes import not_above
+from engine.kernels.helpers.sketches import (
+    SKETCH,
+    TILE,
+    Sketch,
+    candidates,
+    distance,
+    rough_reach,
+    sketch_of,
+    sketch_query,
+    take_last,
 )
+from engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
 
 LEAF = 16  # the most points in a box that is not divided
+FEW_FEATURES = 4  # with more, boxes rule out too little, and points are sketched
 
 
 class Index(NamedTuple):
@@ -31,6 +37,7 @@ class Index(NamedTuple):
     earliest: Ints  # each box's lowest row
     low: Floats  # each box's corners
     high: Floats
+    sketch: Sketch  # of `points`, or of none if they have few features
 
 
 class Neighbours(NamedTuple):
@@ -47,11 +54,13 @@ def index_of(points: Floats) -> Index:
     starts, ends, earliest = (np.zeros(boxes, np.int64) for _ in range(3))
     low, high = np.zeros((boxes, width)), np.zeros((boxes, width))
     own = np.array(points, dtype=np.float64, order="C")
-    index = Index(own, np.arange(count), starts, ends, earliest, low, high)
-    _build(*index)
-    for array in index:
-        frozen(array)
-    return index
+    arrays: tuple[Any, ...] = own, np.arange(count), starts, ends, earliest, low, high
+    _build(*arrays)
+    return Index._make([*map(frozen, arrays), _sketch_if_wide(own)])
+
+
+def _sketch_if_wide(points: Floats) -> Sketch:
+    return sketch_of(points if points.shape[1] > FEW_FEATURES else points[:0, :0])
 
 
 def refitted(index: Index, points: Floats) -> Index:
@@ -64,7 +73,9 @@ def refitted(index: Index, points: Floats) -> Index:
     own = np.take(np.asarray(points, np.float64), index.rows, axis=0)
     low, high = np.zeros_like(index.low), np.zeros_like(index.high)
     _stretch(own, index.starts, index.ends, low, high)
-    return index._replace(points=frozen(own), low=frozen(low), high=frozen(high))
+    return index._replace(
+        points=frozen(own), low=frozen(low), high=frozen(high), sketch=_sketch_if_wide(own)
+    )
 
 
 def nearest(
@@ -92,12 +103,12 @@ def nearest_others(points: Floats, k: int, *, manhattan: bool = False) -> Neighb
     return Neighbours(found.rows[back], found.distances[back])
 
 
-@njit(inline="always")
+@inlined
 def _before(value: float, row: int, other: float, other_row: int) -> bool:
     return value < other or (value == other and row < other_row)
 
 
-@njit(nogil=True, cache=True)
+@compiled()
 def _halve(points: Floats, rows: Ints, side: int, first: int, last: int, middle: int) -> None:
     """Hoare's selection: reorder first…last so that those before `middle` are lowest on a side."""
     while first < last:
@@ -119,7 +130,7 @@ def _halve(points: Floats, rows: Ints, side: int, first: int, last: int, middle:
             last = j
 
 
-@njit(inline="always")
+@inlined
 def _span(points: Floats, start: int, end: int, side: int) -> tuple[float, float]:
     least, most = np.inf, -np.inf
     for i in range(start, end):
@@ -127,7 +138,7 @@ def _span(points: Floats, start: int, end: int, side: int) -> tuple[float, float
     return least, most
 
 
-@njit(types.void(IN_TABLE, IN_INTS, IN_INTS, TABLE, TABLE), nogil=True, cache=True)
+@compiled(IN_TABLE, IN_INTS, IN_INTS, TABLE, TABLE)
 def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats) -> None:
     """Fit the smallest boxes round their points, and each other box round its two halves."""
     for box in range(len(starts) - 1, 0, -1):
@@ -139,7 +150,7 @@ def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats
                 low[box, f], high[box, f] = _span(points, starts[box], ends[box], f)
 
 
-@njit(types.void(TABLE, INTS, INTS, INTS, INTS, TABLE, TABLE), nogil=True, cache=True)
+@compiled(TABLE, INTS, INTS, INTS, INTS, TABLE, TABLE)
 def _build(
     points: Floats, rows: Ints, starts: Ints, ends: Ints, earliest: Ints, low: Floats, high: Floats
 ) -> None:
@@ -162,17 +173,7 @@ def _build(
             starts[2 * box + 1], ends[2 * box + 1] = middle, end
 
 
-@njit(inline="always")
-def _to_point(queries: Floats, q: int, points: Floats, i: int, manhattan: bool) -> float:
-    """The distance, still squared if it is Euclidean."""
-    total = 0.0
-    for f in range(points.shape[1]):
-        gap = queries[q, f] - points[i, f]
-        total += abs(gap) if manhattan else gap * gap
-    return total
-
-
-@njit(inline="always")
+@inlined
 def _to_box(queries: Floats, q: int, low: Floats, high: Floats, box: int, manhattan: bool) -> float:
     total = 0.0
     for f in range(low.shape[1]):
@@ -181,14 +182,10 @@ def _to_box(queries: Floats, q: int, low: Floats, high: Floats, box: int, manhat
     return total
 
 
-@njit(
-    types.void(
-        *(IN_TABLE, IN_INTS, IN_INTS, IN_INTS, IN_INTS, IN_TABLE, IN_TABLE),
-        *(IN_TABLE, IN_INTS, FLAG, INT_TABLE, TABLE),
-    ),
-    nogil=True,
-    cache=True,
-)
+@compiled(
+    IN_TABLE, IN_INTS, IN_INTS, IN_INTS, IN_INTS, IN_TABLE, IN_TABLE, SKETCH, IN_TABLE, IN_INTS,
+    FLAG, INT_TABLE, TABLE,
+)  # fmt: skip
 def _search(
     points: Floats,
     rows: Ints,
@@ -197,6 +194,7 @@ def _search(
     earliest: Ints,
     low: Floats,
     high: Floats,
+    sketch: Sketch,
     queries: Floats,
     left_out: Ints,
     manhattan: bool,
@@ -208,15 +206,19 @@ def _search(
     best, best_rows, places = np.empty(k), np.empty(k, np.int64), np.arange(k)
     boxes, gaps = np.empty(64, np.int64), np.empty(64)  # those still to be searched
 
-    def insert(slot: int, distance: float, row: int, place: int) -> None:
-        while slot and _before(distance, row, best[slot - 1], best_rows[slot - 1]):
+    def insert(slot: int, value: float, row: int, place: int) -> None:
+        while slot and _before(value, row, best[slot - 1], best_rows[slot - 1]):
             best[slot], best_rows[slot] = best[slot - 1], best_rows[slot - 1]
             places[slot] = places[slot - 1]
             slot -= 1
-        best[slot], best_rows[slot], places[slot] = distance, row, place
+        best[slot], best_rows[slot], places[slot] = value, row, place
 
     tried = np.full(len(rows), -1)
+    # An empty sketch has no width, and makes every point a candidate.
+    width, query = len(sketch.order), np.zeros(sketch.tiles.shape[1], np.float32)
+    scanned = 2 * width * width  # with a sketch, a box this small is quicker to scan than to divide
     for q in range(len(queries)):
+        blur = sketch_query(sketch, queries, q, query)
         # The last query's neighbours are a good first guess, which rules most boxes out at once.
         for slot in range(k):
             i = places[slot]
@@ -224,14 +226,16 @@ def _search(
             if rows[i] == left_out[q]:
                 insert(slot, np.inf, nobody, i)
             else:
-                insert(slot, _to_point(queries, q, points, i, manhattan), rows[i], i)
+                insert(slot, distance(queries, q, points, i, manhattan), rows[i], i)
         boxes[0], gaps[0], waiting = 1, 0.0, 1
+        limit = rough_reach(best[k - 1], blur, width, manhattan)
         while waiting:
             waiting -= 1
             box = boxes[waiting]
             if not _before(gaps[waiting], earliest[box], best[k - 1], best_rows[k - 1]):
                 continue
-            if 2 * box < len(starts):
+            begin, end = starts[box], ends[box]
+            if 2 * box < len(starts) and end - begin > scanned:
                 left = _to_box(queries, q, low, high, 2 * box, manhattan)
                 right = _to_box(queries, q, low, high, 2 * box + 1, manhattan)
                 nearer = 2 * box + (right < left)
@@ -239,12 +243,18 @@ def _search(
                 boxes[waiting + 1], gaps[waiting + 1] = nearer, min(left, right)
                 waiting += 2
                 continue
-            for i in range(starts[box], ends[box]):
-                distance = _to_point(queries, q, points, i, manhattan)
-                if distance > best[k - 1] or tried[i] == q or rows[i] == left_out[q]:
-                    continue
-                if _before(distance, rows[i], best[k - 1], best_rows[k - 1]):
-                    insert(k - 1, distance, rows[i], i)
+            for tile in range(begin // TILE, (end - 1) // TILE + 1):
+                bits, rough = candidates(sketch.tiles, tile, begin, end, query, limit, manhattan)
+                while bits:
+                    i, bits = take_last(bits, tile)
+                    value = distance(queries, q, points, i, manhattan)
+                    if value > best[k - 1] or tried[i] == q or rows[i] == left_out[q]:
+                        continue
+                    if _before(value, rows[i], best[k - 1], best_rows[k - 1]):
+                        insert(k - 1, value, rows[i], i)
+                        if width:
+                            limit = rough_reach(best[k - 1], blur, width, manhattan)
+                            bits &= not_above(rough, limit)
         for slot in range(k):
             # Only a query that is not a number can be left without neighbours.
             found[q, slot], sums[q, slot] = min(best_rows[slot], nobody - 1), best[slot]

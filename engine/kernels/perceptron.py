@@ -1,25 +1,17 @@
 """The perceptron's rule, sample by sample."""
 
 import numpy as np
-from numba import njit
 
 from engine.arrays import Floats, Ints
-from engine.kernels.signatures import (
-    IN_INTS,
-    IN_TABLE,
-    IN_VECTOR,
-    REAL,
-    TABLE,
-    VECTOR,
-    WHOLE,
-)
+from engine.kernels.helpers.compiling import compiled, inlined
+from engine.kernels.signatures import IN_INTS, IN_TABLE, IN_VECTOR, REAL, TABLE, VECTOR, WHOLE
 
 # A sum this much smaller than its terms is rounding error. Calling it 0 makes ties fall as they
 # do on paper, where 0.6 − 0.4 − 0.2 is exactly 0.
 ROUNDING = 1e-14
 
 
-@njit(inline="always")
+@inlined
 def _weighted_sum(weights: Floats, x: Floats, row: int) -> float:
     z, size = weights[0], abs(weights[0])
     for i in range(x.shape[1]):
@@ -29,7 +21,7 @@ def _weighted_sum(weights: Floats, x: Floats, row: int) -> float:
     return 0.0 if abs(z) <= ROUNDING * size else z
 
 
-@njit(VECTOR(IN_VECTOR, IN_TABLE), nogil=True, cache=True)
+@compiled(IN_VECTOR, IN_TABLE)
 def weighted_sums(weights: Floats, x: Floats) -> Floats:
     """z for every row. The bias is the first weight."""
     sums = np.empty(len(x))
@@ -38,14 +30,7 @@ def weighted_sums(weights: Floats, x: Floats) -> Floats:
     return sums
 
 
-@njit(
-    WHOLE(
-        IN_TABLE, IN_VECTOR, IN_INTS, WHOLE, WHOLE, REAL,
-        VECTOR, VECTOR, TABLE,
-    ),
-    nogil=True,
-    cache=True,
-)  # fmt: skip
+@compiled(IN_TABLE, IN_VECTOR, IN_INTS, WHOLE, WHOLE, REAL, VECTOR, VECTOR, TABLE)
 def learn(
     x: Floats,
     y: Floats,

@@ -5,9 +5,11 @@ move that way ends. `floor` marks the cells where the agent acts; any other keep
 """
 
 import numpy as np
-from numba import njit, types
+from numba import types
 
 from engine.arrays import Bools, Floats, Ints
+from engine.kernels.helpers.chance import random_whole, scramble
+from engine.kernels.helpers.compiling import compiled, inlined
 from engine.kernels.signatures import (
     IN_BOOLS,
     IN_INT_TABLE,
@@ -22,7 +24,7 @@ from engine.kernels.signatures import (
 _WORLD = (IN_INT_TABLE, IN_VECTOR, IN_BOOLS, REAL, REAL)
 
 
-@njit(WHOLE(*_WORLD, IN_BOOLS, REAL, VECTOR, VECTOR, TABLE, VECTOR), nogil=True, cache=True)
+@compiled(*_WORLD, IN_BOOLS, REAL, VECTOR, VECTOR, TABLE, VECTOR)
 def sweep(
     leads: Ints,
     rewards: Floats,
@@ -64,27 +66,18 @@ def sweep(
     return len(changes)
 
 
-@njit(cache=True)
-def _scramble(key: np.uint64, number: int) -> np.uint64:
-    """Item `number` of the SplitMix64 sequence that starts at `key`."""
-    bits = key + np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
-@njit(cache=True)
-def _roll(key: np.uint64, number: int) -> float:
+@inlined
+def _roll(key: int, number: int) -> float:
     """A random number from 0 up to 1."""
-    return float(_scramble(key, number) >> np.uint64(11)) / 2.0**53
+    return random_whole(key, number, 53) / 2.0**53
 
 
-@njit(inline="always")
+@inlined
 def _highest(q: Floats, cell: int) -> float:
     return max(q[cell, 0], q[cell, 1], q[cell, 2], q[cell, 3])
 
 
-@njit(inline="always")
+@inlined
 def _best_action(q: Floats, cell: int, first: int) -> int:
     """A tie goes to the next action clockwise from `first`."""
     best = first
@@ -94,13 +87,9 @@ def _best_action(q: Floats, cell: int, first: int) -> int:
     return best
 
 
-@njit(
-    types.UniTuple(WHOLE, 2)(
-        *_WORLD, WHOLE, REAL, REAL, REAL, types.uint64, WHOLE,
-        IN_BOOLS, IN_VECTOR, REAL, TABLE, INT_TABLE, TABLE, VECTOR,
-    ),
-    nogil=True,
-    cache=True,
+@compiled(
+    *_WORLD, WHOLE, REAL, REAL, REAL, types.uint64, WHOLE, IN_BOOLS, IN_VECTOR, REAL, TABLE,
+    INT_TABLE, TABLE, VECTOR,
 )  # fmt: skip
 def play(
     leads: Ints,
@@ -112,7 +101,7 @@ def play(
     epsilon: float,
     full_rate: float,
     patience: float,
-    seed: np.uint64,
+    seed: int,
     first_episode: int,
     watched: Bools,
     exact: Floats,
@@ -129,7 +118,7 @@ def play(
     """
     moves = 0
     for episode in range(len(returns)):
-        dice = _scramble(_scramble(seed, 0), first_episode + episode)
+        dice = scramble(scramble(seed, 0), first_episode + episode)
         cell, moves, earned, weight = start, 0, 0.0, 1.0
         while floor[cell] and moves < len(log):
             roll, any_action = _roll(dice, 3 * moves), int(4 * _roll(dice, 3 * moves + 1))

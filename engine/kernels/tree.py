@@ -7,9 +7,9 @@ thresholds are tried in one pass, and a split only has to deal that stretch out 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types
 
 from engine.arrays import Bools, Floats, Ints, frozen
+from engine.kernels.helpers.compiling import compiled, inlined
 from engine.kernels.signatures import (
     FLAG,
     IN_BOOLS,
@@ -103,13 +103,13 @@ def descend(tree: Tree, columns: Floats, done: int) -> Ints:
     return reached
 
 
-@njit(inline="always")
+@inlined
 def _mixed(size: int, summed: float, terms: Floats, gini: bool) -> float:
     """Size × impurity, given the sum over classes of c² (Gini) or of c log₂ c (entropy)."""
     return float(size - summed / size if gini else terms[size] - summed)
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _best_threshold(
     values: Floats,
     labels: Ints,
@@ -139,7 +139,7 @@ def _best_threshold(
     return least / size, threshold
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _by_category(
     values: Floats, labels: Ints, within: Ints, terms: Floats, gini: bool, min_leaf: int
 ) -> float:
@@ -161,7 +161,7 @@ def _by_category(
     return mixed / len(values)
 
 
-@njit(nogil=True, cache=True)
+@compiled()
 def _deal(
     rows: Ints,
     first: int,
@@ -184,16 +184,11 @@ def _deal(
         rows[i] = dealt[i]
 
 
-@njit(
-    WHOLE(
-        *(IN_TABLE, IN_BOOLS, IN_INTS, INT_TABLE, IN_VECTOR, FLAG),
-        *(WHOLE, WHOLE, INTS, INTS, INTS, INTS, INTS, VECTOR, VECTOR, INT_TABLE),
-        *(INTS, INTS, INT_TABLE, TABLE, TABLE),
-    ),
-    nogil=True,
-    cache=True,
+@compiled(
+    IN_TABLE, IN_BOOLS, IN_INTS, INT_TABLE, IN_VECTOR, FLAG, WHOLE, WHOLE, INTS, INTS, INTS,
+    INTS, INTS, VECTOR, VECTOR, INT_TABLE, INTS, INTS, INT_TABLE, TABLE, TABLE,
     error_model="numpy",
-)
+)  # fmt: skip
 def _grow(
     columns: Floats,
     categorical: Bools,
@@ -281,11 +276,7 @@ def _grow(
     return done
 
 
-@njit(
-    types.void(IN_TABLE, IN_BOOLS, IN_INTS, IN_VECTOR, IN_INTS, IN_INTS, IN_VECTOR, INTS),
-    nogil=True,
-    cache=True,
-)
+@compiled(IN_TABLE, IN_BOOLS, IN_INTS, IN_VECTOR, IN_INTS, IN_INTS, IN_VECTOR, INTS)
 def _descend(
     columns: Floats,
     categorical: Bools,

@@ -8,17 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, types
 
 from engine.arrays import Floats, Ints, frozen
-from engine.kernels.signatures import (
-    IN_INT_TABLE,
-    IN_TABLE,
-    IN_VECTOR,
-    REAL,
-    TABLE,
-    VECTOR,
-)
+from engine.kernels.helpers.compiling import compiled
+from engine.kernels.signatures import IN_INT_TABLE, IN_TABLE, IN_VECTOR, REAL, TABLE, VECTOR
 
 
 class Forces(NamedTuple):
@@ -46,7 +39,7 @@ def forces(xy: Floats, pairs: Ints, p: Floats, entropy: float) -> Forces:
     return Forces(frozen(pull), frozen(np.ascontiguousarray(push.T) / total), total, loss)
 
 
-@njit(types.void(IN_TABLE, REAL, TABLE, VECTOR), nogil=True, cache=True)
+@compiled(IN_TABLE, REAL, TABLE, VECTOR)
 def _calibrate(squared: Floats, wanted: float, chances: Floats, betas: Floats) -> None:
     for i in range(len(squared)):
         gaps = squared[i] - squared[i].min()  # the shift cancels, and prevents underflow
@@ -66,12 +59,7 @@ def _calibrate(squared: Floats, wanted: float, chances: Floats, betas: Floats) -
         chances[i] /= total
 
 
-@njit(
-    REAL(IN_TABLE, IN_INT_TABLE, IN_VECTOR, TABLE),
-    nogil=True,
-    cache=True,
-    error_model="numpy",
-)
+@compiled(IN_TABLE, IN_INT_TABLE, IN_VECTOR, TABLE, error_model="numpy")
 def _pull(xy: Floats, pairs: Ints, p: Floats, pull: Floats) -> float:
     """Also returns −Σ p ln w."""
     stretch = 0.0
@@ -88,13 +76,8 @@ def _pull(xy: Floats, pairs: Ints, p: Floats, pull: Floats) -> float:
     return 2 * stretch
 
 
-@njit(
-    REAL(IN_TABLE, TABLE),
-    nogil=True,
-    cache=True,
-    error_model="numpy",
-    fastmath={"reassoc", "contract"},  # lets the sums run in vector registers
-)
+# `fastmath` lets the sums run in vector registers.
+@compiled(IN_TABLE, TABLE, error_model="numpy", fastmath={"reassoc", "contract"})
 def _push(places: Floats, push: Floats) -> float:
     """Both arrays are (2, points). Returns Σ w over all ordered pairs."""
     total = 0.0

@@ -151,10 +151,11 @@ def probe(
 ) -> Probe:
     """The very numbers that training works out for these rows, with that epoch's dropout."""
     from engine.kernels import gradient as kernel
+    from engine.kernels.helpers.layers import BLAME, DELTA, MASK, SLOPE, A, Z
 
     x, y = examples.x[rows], examples.y[rows]  # raises on a row that does not exist
     check_shapes(network, params, x, y)
-    fields = (kernel.Z, kernel.A, kernel.SLOPE, kernel.MASK, kernel.BLAME, kernel.DELTA)
+    fields = (Z, A, SLOPE, MASK, BLAME, DELTA)
     seen = np.empty((max(fields) + 1, len(rows), network.first_units[-1]))
     losses = np.empty(len(rows))
     kernel.probe(
@@ -179,10 +180,10 @@ def check_shapes(network: Network, params: Floats, x: Floats, y: Floats | None =
 @lru_cache(maxsize=32)
 def layer_table(network: Network) -> Ints:
     """The network as the kernel reads it."""
-    from engine.kernels import gradient as kernel
+    from engine.kernels.helpers.layers import ACTIVATIONS
 
     firsts = network.first_units
-    kinds = [kernel.ACTIVATIONS.index(name) for name in network.activations]
+    kinds = [ACTIVATIONS.index(name) for name in network.activations]
     columns = (firsts[:-2], firsts[1:-1], firsts[2:], network.offsets[:-1], kinds)
     return frozen(np.column_stack(columns).astype(np.int64))
 
@@ -210,13 +211,11 @@ def kernel_seed(recipe: Recipe) -> int:
 
 
 def new_cells(network: Network) -> Floats:
-    """The kernel's working memory. It runs faster when each cell starts a 64-byte cache line."""
-    from engine.kernels import gradient as kernel
-    from engine.kernels.lanes import WIDTH
+    """The kernel's working memory."""
+    from engine.kernels.helpers.lanes import WIDTH
+    from engine.kernels.helpers.layers import FIELDS, MASK
+    from engine.kernels.helpers.memory import aligned
 
-    size = network.first_units[-1] * kernel.FIELDS * WIDTH
-    memory = np.zeros(size + 8)
-    skip = -memory.ctypes.data % 64 // 8
-    cells = memory[skip : skip + size].reshape(-1, kernel.FIELDS, WIDTH)
-    cells[:, kernel.MASK] = 1.0
+    cells: Floats = aligned((network.first_units[-1], FIELDS, WIDTH))
+    cells[:, MASK] = 1.0
     return cells

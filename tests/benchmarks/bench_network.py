@@ -78,11 +78,3 @@ def measure() -> list[dict]:
         for rows in (1_000, 100_000):
             results += linear_rows(logistic, rows)
     return results
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(
-            f"{row['work']}: {row['ours_ms']:.4f} ms; {row['peer']} {row['peer_ms']:.3f} ms; "
-            f"{row['peer_ms'] / row['ours_ms']:.1f}× (target {row['target']})"
-        )

@@ -11,42 +11,42 @@ from engine.algorithms.knn.votes import shares
 from engine.kernels.neighbours import index_of, nearest
 from engine.kernels.tree import grow
 from engine.scene.geometry import Rect
-from tests.benchmarks.bench_clustering import best_ms
+from tests.benchmarks.bench_clustering import compared
+from tests.benchmarks.bench_dbscan import noisy_digits
 
 
-def compared(work, ours, peer, rows):
-    repeats = 7 if rows <= 1000 else 2
-    return {
-        "work": work,
-        "ours_ms": best_ms(ours, repeats),
-        "peer": "scikit-learn",
-        "peer_ms": best_ms(peer, repeats),
-        "target": "2x",
-    }
+def classify(work, x, labels, queries):
+    """From the bare points to the class of every query."""
+    return compared(
+        f"{work}, k = 5",
+        lambda: shares(labels[nearest(index_of(x), queries, 5).rows], labels.max() + 1).argmax(1),
+        lambda: KNeighborsClassifier(5).fit(x, labels).predict(queries),
+        repeats=3,
+    )
 
 
 def boundary(rows):
-    """From the bare points to the class of every cell."""
     x, labels = make_moons(rows, noise=0.3, random_state=0)
     grid = Rect.around(x).grid(256, 256)
-    return compared(
-        f"k-NN boundary, 256 x 256, {rows:,} points, k = 5",
-        lambda: shares(labels[nearest(index_of(x), grid, 5).rows], 2).argmax(axis=1),
-        lambda: KNeighborsClassifier(5).fit(x, labels).predict(grid),
-        rows,
-    )
+    return classify(f"k-NN boundary, 256 × 256, {rows:,} points", x, labels, grid)
+
+
+def images(rows):
+    x, labels = noisy_digits(rows + 2000)
+    return classify(f"k-NN, 2,000 queries among {rows:,} × 64", x[:rows], labels[:rows], x[rows:])
 
 
 def tree(rows, width):
     x, labels = make_classification(rows, width, n_redundant=0, flip_y=0.1, random_state=0)
     return compared(
-        f"Growing a whole tree, {rows:,} x {width}",
+        f"Growing a whole tree, {rows:,} × {width}",
         partial(grow, x.T, np.zeros(width, dtype=bool), labels),
         partial(DecisionTreeClassifier(criterion="entropy").fit, x, labels),
-        rows,
+        repeats=7 if rows <= 1000 else 2,
     )
 
 
 def measure() -> list[dict]:
     sizes = (1000, 100_000)
-    return [boundary(rows) for rows in sizes] + [tree(n, width) for n in sizes for width in (2, 6)]
+    neighbours = [*map(boundary, sizes), images(2000), images(20_000)]
+    return neighbours + [tree(n, width) for n in sizes for width in (2, 6)]

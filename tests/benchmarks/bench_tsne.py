@@ -25,7 +25,7 @@ def measure() -> list[dict]:
             "ours_ms": 1000 * (between - began),
             "peer": "scikit-learn, all cores",
             "peer_ms": 1000 * (ended - between),
-            "target": "2x",
+            "target": "2×",
             "note": f"trustworthiness {trust[0]:.4f}, against {trust[1]:.4f}",
         }
     ]

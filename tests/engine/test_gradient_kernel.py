@@ -1,8 +1,9 @@
 """The gradient kernel against torch, SciPy and published answers."""
 
+import os
+import shutil
 import subprocess
 import sys
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
 
 from engine.errors import InputError
-from engine.kernels import gradient, lanes
+from engine.kernels import gradient
 from engine.models.dense import Network
 from engine.models.descent import begin, train
 from engine.models.passes import Examples, Recipe, activations, evaluate, predict, probe
@@ -132,6 +133,22 @@ def test_training_follows_torch(optimizer, batch_size):
         close(ours.held_out_losses[epoch], held)
     close(ours.learner.params, leaf)
     assert ours.losses[-1] == evaluate(SMALL, ours.learner.params, examples, recipe).loss
+
+
+@pytest.mark.parametrize("network", NETWORKS[:3], ids=str)
+def test_one_row_at_a_time_follows_torch(network):
+    examples, params = problem(network)
+    recipe = Recipe(0.05, 1, l1=0.01, dropout=0.3, shuffle=False)
+    leaf = torch.tensor(params, requires_grad=True)
+    stepper = torch.optim.SGD([leaf], lr=0.05)
+    for x, y in zip(examples.x, examples.y, strict=True):
+        stepper.zero_grad()
+        loss = torch_pass(network, leaf, x[None], y[None], recipe)[0]
+        loss.backward()
+        stepper.step()
+    ours = run(network, params, examples, recipe, len(examples))
+    close(ours.learner.params, leaf)
+    close(ours.last.loss, loss)
 
 
 def test_mazur():
@@ -267,6 +284,21 @@ def test_importing_the_models_does_not_import_numba():
     assert subprocess.run([sys.executable, "-c", code], cwd=root, check=False).returncode == 0
 
 
-def test_the_cached_kernel_is_renewed_when_its_lanes_change():
-    source = Path(lanes.__file__).read_text(encoding="utf-8")
-    assert zlib.crc32(source.encode()) == gradient.LANES_CHECKSUM
+def test_editing_a_shared_helper_renews_the_cached_kernels(tmp_path):
+    shutil.copytree(Path(gradient.__file__).parents[1], tmp_path / "engine")
+    (tmp_path / "toy.py").write_text(
+        "from engine.kernels.helpers.chance import random_whole\n"
+        "from engine.kernels.helpers.compiling import compiled\n"
+        "@compiled()\n"
+        "def roll(): return random_whole(0, 0, 64)\n"
+    )
+
+    def roll():
+        command = [sys.executable, "-B", "-c", "import toy; print(toy.roll())"]
+        cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        return int(subprocess.check_output(command, cwd=tmp_path, env=os.environ | cache))
+
+    assert roll() == 0xE220A8397B1DCDAF  # the published first number of SplitMix64
+    chance = tmp_path / "engine/kernels/helpers/chance.py"
+    chance.write_bytes(chance.read_bytes().replace(b"64 - bits", b"60"))
+    assert roll() == 0xE

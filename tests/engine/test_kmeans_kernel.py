@@ -5,10 +5,10 @@ from scipy.stats import chisquare
 from sklearn.cluster import KMeans
 
 from engine.arrays import frozen
-from engine.kernels.kmeans import SHARE, assign, draw
+from engine.kernels.kmeans import BLOCK, SHARE, assign, draw
 
 
-@pytest.mark.parametrize("features", [1, 2, 3, 4, 13])
+@pytest.mark.parametrize("features", [1, 2, 3, 4, 13, 16, 33])
 @pytest.mark.parametrize("k", [1, 3, 4, 9, 256])
 def test_assignment_matches_brute_force(features, k):
     points = frozen(np.random.default_rng(k).normal(size=(700, features)))
@@ -20,6 +20,15 @@ def test_assignment_matches_brute_force(features, k):
     assert found.inertia == pytest.approx(table.min(axis=1).sum())
     assert found.counts.tolist() == np.bincount(found.labels).tolist()
     np.testing.assert_allclose(found.sums, [points[found.labels == c].sum(0) for c in range(k)])
+
+
+@pytest.mark.parametrize("rows", [1, 15, 17, BLOCK, BLOCK + 1, BLOCK + 16, 2 * BLOCK + 15])
+def test_nothing_beyond_the_last_row_counts(rows):
+    table = np.random.default_rng(rows).normal(size=(rows + 40, 3))
+    table[rows:] = np.nan
+    found = assign(table[:rows], np.zeros((1, 3)))
+    assert found.inertia == pytest.approx((table[:rows] ** 2).sum())
+    np.testing.assert_allclose(found.means[0], table[:rows].mean(axis=0))
 
 
 def test_many_points_are_shared_out_with_the_same_digits_on_any_number_of_cores(monkeypatch):

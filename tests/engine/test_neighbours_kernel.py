@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.cluster import DBSCAN
 
+from engine.kernels.dbscan import dbscan
 from engine.kernels.neighbours import index_of, nearest, nearest_others, refitted
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
 @pytest.mark.parametrize("tied", [False, True])
 @pytest.mark.parametrize(
-    ("count", "width", "k"), [(2, 1, 1), (17, 2, 16), (400, 2, 7), (90, 30, 5)]
+    ("count", "width", "k"), [(2, 1, 1), (17, 2, 16), (400, 2, 7), (90, 30, 5), (900, 7, 40)]
 )
 def test_it_finds_the_nearest_with_ties_to_the_earlier_row(metric, tied, count, width, k):
     values = np.random.default_rng(count).normal(size=(count + 50, width))
@@ -28,17 +30,59 @@ def test_it_finds_the_nearest_with_ties_to_the_earlier_row(metric, tied, count, 
         np.testing.assert_allclose(found.distances, np.sort(table, axis=1)[:, :k], rtol=1e-13)
 
 
+def too_fine_for_a_sketch(width, scale, offset):
+    """Whole numbers that tie, nudged by far less than single precision, in three distant groups."""
+    rng = np.random.default_rng(width)
+    values = rng.integers(0, 3, (600, width)) + rng.integers(-1, 2, (600, width)) * 2.0**-30
+    return (values + offset * rng.integers(-1, 2, (600, 1))) * scale
+
+
+AWKWARD = pytest.mark.parametrize(
+    ("scale", "offset"),
+    [(1, 0), (0.1, 1e3), (1, 1e7), (1, 1e12), (1e-22, 0), (1e14, 9), (1e100, 0)],
+)
+
+
+@AWKWARD
+@pytest.mark.parametrize("width", [5, 20])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+def test_a_sketch_loses_no_neighbour(metric, width, scale, offset):
+    points, queries = np.split(too_fine_for_a_sketch(width, scale, offset), [500])
+    table = distances(queries, points, metric)
+    found = nearest(index_of(points), queries, 6, manhattan=metric == "cityblock")
+    np.testing.assert_array_equal(found.rows, table.argsort(axis=1, kind="stable")[:, :6])
+
+
+@AWKWARD
+@pytest.mark.parametrize(("width", "eps", "min_points"), [(2, 1, 70), (6, 1, 4), (20, 4, 8)])
+def test_a_sketch_loses_no_point_on_the_edge_of_a_circle(width, eps, min_points, scale, offset):
+    points, eps = too_fine_for_a_sketch(width, scale, offset), eps * scale
+    inside = distances(points, points) <= eps * eps
+    peer = DBSCAN(0.5, min_samples=min_points, metric="precomputed").fit(1.0 - inside)
+    ours = dbscan(points, eps, min_points)
+    assert ours.core.any()
+    np.testing.assert_array_equal(np.flatnonzero(ours.core), peer.core_sample_indices_)
+    np.testing.assert_array_equal(ours.labels, peer.labels_)
+
+
+def distances(queries, points, metric="euclidean"):
+    """Added up feature by feature, so that near ties fall as ours do; Euclidean ones squared."""
+    gaps = np.abs(queries.T[:, :, None] - points.T[:, None])
+    return sum(gaps * gaps if metric == "euclidean" else gaps)
+
+
 def test_it_refuses_more_neighbours_than_there_are():
     with pytest.raises(ValueError, match="not 3 neighbours"):
         nearest_others(np.eye(3), 3)
 
 
+@pytest.mark.parametrize("width", [2, 9])
 @pytest.mark.parametrize("moves", [1, 400])
-def test_boxes_stretched_round_moved_points_find_the_same_neighbours(moves):
+def test_boxes_stretched_round_moved_points_find_the_same_neighbours(moves, width):
     rng = np.random.default_rng(moves)
-    points, queries = (rng.integers(0, 12, (count, 2)) * 1.0 for count in (400, 90))
+    points, queries = (rng.integers(0, 12, (count, width)) * 1.0 for count in (400, 90))
     index = index_of(points)
-    points[:moves] = rng.integers(-5, 20, (moves, 2))
-    distances = np.linalg.norm(queries[:, None] - points, axis=2)
+    points[:moves] = rng.integers(-5, 20, (moves, width))
+    table = np.linalg.norm(queries[:, None] - points, axis=2)
     found = nearest(refitted(index, points), queries, 7)
-    assert (found.rows == np.argsort(distances, axis=1, kind="stable")[:, :7]).all()
+    assert (found.rows == np.argsort(table, axis=1, kind="stable")[:, :7]).all()

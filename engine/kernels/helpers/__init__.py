@@ -1,0 +1,1 @@
+"""What kernels share. Editing any file here has every kernel compiled again."""

@@ -1,0 +1,36 @@
+"""The two ways in which a function is compiled."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from numba import extending, njit
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Code that allocates nothing can do without reference counting, which costs more than a small
+# layer of a network does.
+LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+_CHECKSUM = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+def compiled(*argument_types: Any, **options: Any) -> Callable[[Function], Function]:
+    """Compile a kernel that releases the interpreter lock, or load it from the cache.
+
+    Without types, that waits for the first call.
+    """
+
+    def compile_kernel(function: Function) -> Function:
+        function.__qualname__ += f"_{_CHECKSUM:x}"  # the name of its file in the cache
+        signatures = [argument_types] if argument_types else None
+        compiler: Any = njit(signatures, nogil=True, cache=True, **options)
+        return compiler(function)
+
+    return compile_kernel
+
+
+def inlined(function: Function) -> Function:
+    """Mark a helper that only compiled code calls, and that allocates nothing."""
+    return extending.register_jitable(forceinline=True, **LEAN)(function)
