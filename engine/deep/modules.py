@@ -85,7 +85,10 @@ def bench_with(blueprint: Blueprint, weights: Singles) -> Bench:
 
 
 def module_with(blueprint: Blueprint, weights: Singles) -> "nn.Module":
-    """The module to run at once, under `torch.no_grad()`. It is reused, so do not keep it."""
+    """The module to run at once, under `torch.no_grad()`. It is reused, so do not keep it.
+
+    One that was first built under `torch.inference_mode()` could never be trained.
+    """
     return bench_with(blueprint, weights).module
 
 

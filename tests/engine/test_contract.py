@@ -2,6 +2,7 @@
 
 import json
 import math
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -215,6 +216,18 @@ def test_a_gesture_moves_only_handles_that_the_picture_has(name, monkeypatch):
         session.drag(Focus("gone"), (0.4, 0.6), gesture=-1)
         assert Focus("gone") not in heard
         session.timeline.forward(3)
+
+
+def test_a_run_begun_on_one_thread_is_drawn_and_then_trained_on_another(name):
+    session = Session(name, example(name))  # as when a file is opened
+
+    def draw_and_train():
+        frame_of(session)
+        session.timeline.forward(1)
+
+    with ThreadPoolExecutor(1) as worker:
+        worker.submit(draw_and_train).result()
+    assert session.timeline.stop.tick == 1
 
 
 def test_it_is_fully_declared(name):

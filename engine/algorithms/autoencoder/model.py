@@ -120,7 +120,7 @@ def passed(job: CodeJob, weights: Singles, x: Singles | Floats, half: int) -> li
     import torch
 
     values = [tensor(x)]
-    with torch.inference_mode():
+    with torch.no_grad():
         for layer in list(module_with(hourglass_of(job), weights).children())[half].children():
             values.append(layer(values[-1]))
     return [each.numpy() for each in values]

@@ -52,7 +52,7 @@ def shown_of(moment: TextMoment) -> Shown:
         text, following = text_so_far(job), None
     tokens = text[-shape.context :]
     record: list[dict[str, torch.Tensor]] = []
-    with torch.inference_mode():
+    with torch.no_grad():
         logits = module_with(shape, weights)(tensor(np.array([tokens])), record)[0].numpy()
     first, *layers = ({name: each[0].numpy() for name, each in part.items()} for part in record)
 

@@ -64,7 +64,7 @@ def continued(job: TextJob, weights: Singles, tokens: Sequence[int], count: int)
 
     shape, text = shape_of(job), list(tokens)
     module = module_with(shape, weights)
-    with torch.inference_mode():
+    with torch.no_grad():
         for _ in range(count):
             logits = module(tensor(np.array([text[-shape.context :]])))[0, -1].numpy()
             chances = chances_of(logits, job.settings.temperature)
