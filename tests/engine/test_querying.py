@@ -38,6 +38,15 @@ def test_a_typed_input_with_a_category_agrees_with_scikit_learn():
     assert not said.verdict and "“c”" in said.note
 
 
+def test_a_threshold_moves_the_verdict_and_not_the_chances():
+    session, query = finished("logistic-regression", load_data("moons")), Query(((1, "0.6"),))
+    _, even = answer(session, query)
+    session.change({"threshold": 0.02})
+    _, eager = answer(session, query)
+    assert (even.verdict, eager.verdict) == ("A", "B")
+    assert eager.chances == even.chances
+
+
 def test_a_cluster_has_the_number_of_its_centroid():
     session = finished("k-means", load_data("blobs"))
     centroid = session.running.stop.state.centroids[1]

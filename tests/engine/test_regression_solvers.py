@@ -142,6 +142,7 @@ def test_dials_set_weights_in_the_users_units(scaling):
 
 def test_turning_keeps_the_run():
     session = run(NAME, generate("line"), 5)
+    session.frame({"surface": View()})
     for xy in ((10.0, 10.0), (60.0, 500.0)):
         session.drag(Focus("turn"), xy, gesture=1)
     assert (session.settings.turn, session.settings.tilt) == (65, 90)

@@ -36,7 +36,7 @@ def centre(moment: PMoment) -> Explanation:
     data, mean, row = moment.job.data, moment.state.spectrum.mean, example_row(moment)
     x, centred = data.x[row], data.x[row] - mean
     lines = [
-        Worked(data.names[f], num(x[f]) - num(mean[f], "mean"), centred[f])
+        Worked(f"centred {data.names[f]}", num(x[f]) - num(mean[f], "mean"), centred[f])
         for f in largest_first(centred)[:3]
     ]
     return Explanation(
