@@ -36,6 +36,7 @@ KEYS = (
     *("P", "P", "B", "M", "E", "I", "I", "1", "2", "3", "9", "Ctrl+Up", "Return", "Shift+Return"),
 )
 RARE_KEYS = ("Ctrl+Backspace", "Ctrl+K", "Ctrl+D", "Ctrl+E", "Ctrl+N", "Q", "L", "?", "Ctrl+T")
+RARE_KEYS += ("Q", "F4", "F5", "Ctrl+S", "Ctrl+Shift+C", "Ctrl+Shift+L", "Ctrl+Tab")
 TYPED = (
     "0",
     "1",
@@ -75,6 +76,7 @@ class Monkey:
     def act(self):
         actions = {self.key: 30, self.poke: 40, self.draw: 20, self.switch: 2, self.tab: 3}
         actions |= {self.data: 1, self.rare_key: 1, self.save_and_reopen: 0.5}
+        actions |= {self.paste: 0.4, self.watch: 1}
         began = time.perf_counter()
         if dialog := self._dialog():
             self.answer(dialog)
@@ -126,6 +128,31 @@ class Monkey:
         self.trail.append("save and reopen")
         files = self.window.files
         files.keeper.save_to(self.file, lambda: files.open(self.file))
+
+    def paste(self):
+        """A small table of numbers, labels and words, with gaps."""
+        kinds = (
+            lambda: f"{self.random.gauss(0, 3):.3f}",
+            lambda: f"{self.random.gauss(5e4, 2e4):.0f}",
+            lambda: self.random.choice("012"),
+            lambda: self.random.choice(("yes", "no", "<b>", "=1+1")),
+            lambda: " ".join(self.random.choices(("win", "a", "prize", "now", "lunch"), k=5)),
+        )
+        columns = self.random.choices(kinds, (6, 1, 2, 2, 1), k=self.random.randint(1, 6))
+        rows = [[f"c{index}" for index in range(len(columns))]]
+        for _ in range(self.random.choice((1, 2, 8, 40, 40, 3000))):
+            rows.append([cell() if self.random.random() > 0.03 else "" for cell in columns])
+        self.trail.append(f"paste {len(rows)} rows like {rows[-1]}")
+        QApplication.clipboard().setText("\n".join(map("\t".join, rows)))
+        self.window.commands["paste"].trigger()
+
+    def watch(self):
+        """Let a run play for a moment at some speed."""
+        self.trail.append("watch")
+        self.window.bar.speed.setValue(self.random.randint(0, self.window.bar.speed.maximum()))
+        self.key(("Space",))
+        for _ in range(5):
+            self.catch_up()
 
     def draw(self):
         self.poke(kinds=SceneView)
@@ -196,10 +223,14 @@ class Monkey:
         )
 
     def answer(self, dialog):
-        """Try a dialog's controls or close it, but never pick a file."""
+        """Try a dialog's controls or close it. Files are saved only in the monkey's own folder."""
         self.trail.append(type(dialog).__name__)
         if isinstance(dialog, QMessageBox) and (discard := dialog.button(QMessageBox.Discard)):
             QTest.mouseClick(discard, LEFT)
+        elif isinstance(dialog, QFileDialog) and self.random.random() < 0.7:
+            name = f"{self.random.getrandbits(64):x}.{dialog.defaultSuffix()}"
+            dialog.fileSelected.emit(str(self.file.with_name(name)))
+            dialog.close()
         elif isinstance(dialog, QFileDialog | QMenu) or self.random.random() < 0.35:
             dialog.close()
         else:
