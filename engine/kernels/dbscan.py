@@ -10,21 +10,25 @@ import numpy as np
 from numba import types
 
 from engine.arrays import Bools, Floats, Ints
+from engine.kernels.cores import in_shares
 from engine.kernels.helpers.compiling import LEAN, compiled, inlined
 from engine.kernels.helpers.sketches import (
-    SKETCH,
+    QUERY,
+    ROUGH,
+    STRIDE,
     TILE,
+    TILES,
     Singles,
-    Sketch,
+    aim,
     candidates,
     distance,
     move,
     rough_reach,
-    sketch_of,
-    sketch_query,
+    sketcher_for,
     take_last,
+    tiled,
 )
-from engine.kernels.neighbours import index_of
+from engine.kernels.neighbours import index_of, share_of
 from engine.kernels.signatures import BOOLS, IN_INTS, IN_TABLE, INTS, REAL, WHOLE
 
 MARGIN = 1e-9  # covers the rounding of a distance to a box, which is added up in any order
@@ -44,8 +48,9 @@ class Visits(NamedTuple):
 class _Tree(NamedTuple):
     """Node 1 is the root, and node i has children 2i and 2i + 1. The last half are leaves."""
 
+    rough: Singles  # the sketched points, in their own order
     rows: Ints  # the points, leaf after leaf
-    sketch: Sketch  # of the points in that order
+    tiles: Singles  # their sketch in that order
     first: Ints  # where each node's points begin
     size: Ints
     low: Floats  # the corners of each node's box
@@ -56,14 +61,19 @@ class _Tree(NamedTuple):
 
 
 _TREE = types.NamedTuple(
-    (INTS, SKETCH, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, INTS, types.float32[::1]), _Tree
+    (ROUGH, INTS, TILES, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, INTS, QUERY), _Tree
 )
 
 
 def dbscan(x: Floats, eps: float, min_points: int) -> Visits:
-    x, tree, count = np.ascontiguousarray(x), _plant(x), len(x)
-    core = np.empty(count, np.bool_)
-    _find_core(tree, x, eps * eps, min_points, core)
+    x, count = np.ascontiguousarray(x), len(x)
+    tree, core = _plant(x), np.empty(count, np.bool_)
+
+    def find_core(part: slice) -> None:
+        own = tree._replace(stack=tree.stack.copy(), near=tree.near.copy(), query=tree.query.copy())
+        _find_core(own, x, eps * eps, min_points, part.start, part.stop, core)
+
+    in_shares(find_core, count, share_of(x))
     order, waiting = np.empty(count, np.int64), np.empty(count, np.int64)
     labels, joined, reached_from = (np.full(count, never) for never in (-1, count + 1, -1))
     _visit_all(tree, x, eps * eps, core, order, waiting, labels, joined, reached_from)
@@ -76,10 +86,11 @@ def _plant(x: Floats) -> _Tree:
     sizes, nodes = index.ends - index.starts, len(index.starts)
     while nodes > 2 and sizes[nodes // 4 : nodes // 2].max() <= min(512, 12 * x.shape[1]):
         nodes //= 2
-    rows, sketch = index.rows.copy(), sketch_of(index.points)
+    rough = sketcher_for(x).draw(x)
+    rows, tiles = index.rows.copy(), tiled(rough.take(index.rows, axis=0))
     stack, near = np.empty(128, np.int64), np.empty(sizes[nodes // 2 : nodes].max(), np.int64)
-    room = stack, near, np.zeros(sketch.tiles.shape[1], np.float32)
-    return _Tree(rows, sketch, index.starts, sizes[:nodes], index.low, index.high, *room)
+    room = stack, near, np.empty(len(tiles) * STRIDE, np.float32)
+    return _Tree(rough, rows, tiles, index.starts, sizes[:nodes], index.low, index.high, *room)
 
 
 @compiled(IN_TABLE, WHOLE)
@@ -110,7 +121,7 @@ def _scan(
     """List up to `most` of a leaf's places within reach in `tree.near`, last first. Count them."""
     begin, end, count = tree.first[leaf], tree.first[leaf] + tree.size[leaf], 0
     for tile in range((end - 1) // TILE, begin // TILE - 1, -1):
-        bits, _ = candidates(tree.sketch.tiles, tile, begin, end, tree.query, limit, False)
+        bits, _ = candidates(tree.tiles, tile, begin, end, tree.query, limit, False)
         while bits:
             place, bits = take_last(bits, tile)
             if distance(x, point, x, tree.rows[place], False) <= reach:
@@ -121,19 +132,23 @@ def _scan(
 
 
 @inlined
-def _aim(tree: _Tree, x: Floats, point: int, reach: float) -> float:
+def _aim(tree: _Tree, point: int, reach: float) -> float:
     """Make a point the query, and return what `reach` comes to in the sketch."""
-    return rough_reach(reach, sketch_query(tree.sketch, x, point, tree.query), x.shape[1], False)
+    return rough_reach(reach, aim(tree.query, tree.rough, point), len(tree.query), False)
 
 
-@compiled(_TREE, IN_TABLE, REAL, WHOLE, BOOLS, **LEAN)
-def _find_core(tree: _Tree, x: Floats, reach: float, min_points: int, core: Bools) -> None:
+@compiled(_TREE, IN_TABLE, REAL, WHOLE, WHOLE, WHOLE, BOOLS, **LEAN)
+def _find_core(
+    tree: _Tree, x: Floats, reach: float, min_points: int, begin: int, end: int, core: Bools
+) -> None:
+    """Judge the points whose places in the tree run from `begin` up to `end`."""
     leaves, stack = len(tree.size) // 2, tree.stack
     for home in range(leaves, 2 * leaves):
-        for place in range(tree.first[home], tree.first[home] + tree.size[home]):
+        first = tree.first[home]
+        for place in range(max(begin, first), min(end, first + tree.size[home])):
             # Search the point's own leaf, then ever wider: its sibling, its parent's sibling …
             point, found, searched = tree.rows[place], 0, home
-            stack[0], depth, limit = home, 1, _aim(tree, x, point, reach)
+            stack[0], depth, limit = home, 1, _aim(tree, point, reach)
             while found < min_points and (depth or searched > 1):
                 if not depth:
                     stack[0], depth, searched = searched ^ 1, 1, searched // 2
@@ -153,7 +168,7 @@ def _find_core(tree: _Tree, x: Floats, reach: float, min_points: int, core: Bool
 def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> int:
     """Move the points within reach from the tree to `claimed`, and count them."""
     leaves, stack, count = len(tree.size) // 2, tree.stack, 0
-    stack[0], depth, limit = 1, 1, _aim(tree, x, point, reach)
+    stack[0], depth, limit = 1, 1, _aim(tree, point, reach)
     while depth:
         depth -= 1
         node = stack[depth]
@@ -167,7 +182,7 @@ def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> i
             place, last = tree.near[i], tree.first[node] + tree.size[node] - 1 - i
             claimed[count], count = tree.rows[place], count + 1
             tree.rows[place] = tree.rows[last]  # the last fills the gap
-            move(tree.sketch.tiles, last, place)
+            move(tree.tiles, last, place)
         while gone and node:
             tree.size[node] -= gone
             node //= 2

@@ -1,8 +1,6 @@
 """k-means: the assignment pass, and the weighted draw behind k-means++."""
 
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -10,6 +8,7 @@ import numpy as np
 from numba import types
 
 from engine.arrays import Bytes, Floats, Ints, frozen
+from engine.kernels.cores import in_shares
 from engine.kernels.helpers.chance import random_whole
 from engine.kernels.helpers.compiling import LEAN, compiled, inlined
 from engine.kernels.helpers.lanes import WIDTH, Lanes, if_less
@@ -81,12 +80,8 @@ def assign(points: Floats, centroids: Floats, squared: Floats | None = None) -> 
         )  # fmt: skip
         return _Tally(inertia, counts, anchors[:, :features], offsets[:, :features])
 
-    if len(points) <= SHARE:
-        inertia, counts, anchors, offsets = tally(slice(None))
-    else:  # fixed shares, added up in order, give the same digits on any number of cores
-        shares = [slice(start, start + SHARE) for start in range(0, len(points), SHARE)]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            inertia, counts, anchors, offsets = reduce(_Tally.joined, pool.map(tally, shares))
+    # Fixed shares, added up in order, give the same digits on any number of cores.
+    inertia, counts, anchors, offsets = reduce(_Tally.joined, in_shares(tally, len(points), SHARE))
     sums = anchors * counts[:, None] + offsets
     means = anchors + offsets / np.maximum(counts, 1)[:, None]
     return Assignment(frozen(labels), inertia, frozen(counts), frozen(sums), frozen(means))

@@ -3,31 +3,40 @@
 Of equally distant points, the one in the earlier row is the nearer.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, frozen
+from engine.arrays import Floats, Ints, freeze_fields
+from engine.kernels.cores import in_shares
 from engine.kernels.helpers.compiling import compiled, inlined
 from engine.kernels.helpers.lanes import not_above
 from engine.kernels.helpers.sketches import (
-    SKETCH,
+    ROUGH,
+    STRIDE,
     TILE,
-    Sketch,
+    TILES,
+    Singles,
+    Sketcher,
+    aim,
     candidates,
     distance,
     rough_reach,
-    sketch_of,
-    sketch_query,
+    sketcher_for,
     take_last,
+    tiled,
 )
 from engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
 
 LEAF = 16  # the most points in a box that is not divided
+SHARE = 2**15  # the numbers in as many queries as are worth a thread
 FEW_FEATURES = 4  # with more, boxes rule out too little, and points are sketched
 
 
-class Index(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Index:
     """Points sorted into nested boxes. Box 1 holds all; box b is halved into 2b and 2b + 1."""
 
     points: Floats  # box by box
@@ -37,7 +46,22 @@ class Index(NamedTuple):
     earliest: Ints  # each box's lowest row
     low: Floats  # each box's corners
     high: Floats
-    sketch: Sketch  # of `points`, or of none if they have few features
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @cached_property
+    def euclidean_sketch(self) -> tuple[Sketcher, Singles]:
+        return _sketch(self.points, manhattan=False)
+
+    @cached_property
+    def manhattan_sketch(self) -> tuple[Sketcher, Singles]:
+        return _sketch(self.points, manhattan=True)
+
+
+def _sketch(points: Floats, *, manhattan: bool) -> tuple[Sketcher, Singles]:
+    sketcher = sketcher_for(points, manhattan=manhattan)
+    return sketcher, tiled(sketcher.draw(points))
 
 
 class Neighbours(NamedTuple):
@@ -54,13 +78,9 @@ def index_of(points: Floats) -> Index:
     starts, ends, earliest = (np.zeros(boxes, np.int64) for _ in range(3))
     low, high = np.zeros((boxes, width)), np.zeros((boxes, width))
     own = np.array(points, dtype=np.float64, order="C")
-    arrays: tuple[Any, ...] = own, np.arange(count), starts, ends, earliest, low, high
-    _build(*arrays)
-    return Index._make([*map(frozen, arrays), _sketch_if_wide(own)])
-
-
-def _sketch_if_wide(points: Floats) -> Sketch:
-    return sketch_of(points if points.shape[1] > FEW_FEATURES else points[:0, :0])
+    rows = np.arange(count)
+    _build(own, rows, starts, ends, earliest, low, high)
+    return Index(own, rows, starts, ends, earliest, low, high)
 
 
 def refitted(index: Index, points: Floats) -> Index:
@@ -73,9 +93,7 @@ def refitted(index: Index, points: Floats) -> Index:
     own = np.take(np.asarray(points, np.float64), index.rows, axis=0)
     low, high = np.zeros_like(index.low), np.zeros_like(index.high)
     _stretch(own, index.starts, index.ends, low, high)
-    return index._replace(
-        points=frozen(own), low=frozen(low), high=frozen(high), sketch=_sketch_if_wide(own)
-    )
+    return replace(index, points=own, low=low, high=high)
 
 
 def nearest(
@@ -91,8 +109,27 @@ def nearest(
         raise ValueError("the queries and the points differ in width")
     left_out = np.full(len(queries), -1) if without is None else np.ascontiguousarray(without)
     rows, sums = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
-    _search(*index, np.ascontiguousarray(queries, np.float64), left_out, manhattan, rows, sums)
+    queries = np.ascontiguousarray(queries, np.float64)
+    if queries.shape[1] > FEW_FEATURES:
+        sketcher, tiles = index.manhattan_sketch if manhattan else index.euclidean_sketch
+        rough = sketcher.draw(queries)
+    else:  # a sketch without features rules nothing out
+        tiles, rough = np.empty((0, 0, 0), np.float32), np.empty((len(queries), 0), np.float32)
+
+    def search(part: slice) -> None:
+        _search(
+            index.points, index.rows, index.starts, index.ends, index.earliest, index.low,
+            index.high, tiles, queries[part], rough[part], left_out[part], manhattan, rows[part],
+            sums[part],
+        )  # fmt: skip
+
+    in_shares(search, len(queries), share_of(queries))
     return Neighbours(rows, sums if manhattan else np.sqrt(sums, out=sums))
+
+
+def share_of(queries: Floats) -> int:
+    """How many queries one thread takes at a time."""
+    return SHARE // queries.shape[1] + 1
 
 
 def nearest_others(points: Floats, k: int, *, manhattan: bool = False) -> Neighbours:
@@ -183,8 +220,8 @@ def _to_box(queries: Floats, q: int, low: Floats, high: Floats, box: int, manhat
 
 
 @compiled(
-    IN_TABLE, IN_INTS, IN_INTS, IN_INTS, IN_INTS, IN_TABLE, IN_TABLE, SKETCH, IN_TABLE, IN_INTS,
-    FLAG, INT_TABLE, TABLE,
+    IN_TABLE, IN_INTS, IN_INTS, IN_INTS, IN_INTS, IN_TABLE, IN_TABLE, TILES, IN_TABLE, ROUGH,
+    IN_INTS, FLAG, INT_TABLE, TABLE,
 )  # fmt: skip
 def _search(
     points: Floats,
@@ -194,8 +231,9 @@ def _search(
     earliest: Ints,
     low: Floats,
     high: Floats,
-    sketch: Sketch,
+    tiles: Singles,
     queries: Floats,
+    rough: Singles,  # the queries, sketched
     left_out: Ints,
     manhattan: bool,
     found: Ints,
@@ -213,16 +251,15 @@ def _search(
             slot -= 1
         best[slot], best_rows[slot], places[slot] = value, row, place
 
-    tried = np.full(len(rows), -1)
-    # An empty sketch has no width, and makes every point a candidate.
-    width, query = len(sketch.order), np.zeros(sketch.tiles.shape[1], np.float32)
+    guesses, guessed = np.empty(k, np.int64), np.zeros(len(rows), np.bool_)
+    width, query = rough.shape[1], np.empty(len(tiles) * STRIDE, np.float32)
     scanned = 2 * width * width  # with a sketch, a box this small is quicker to scan than to divide
     for q in range(len(queries)):
-        blur = sketch_query(sketch, queries, q, query)
+        blur = aim(query, rough, q)
         # The last query's neighbours are a good first guess, which rules most boxes out at once.
         for slot in range(k):
-            i = places[slot]
-            tried[i] = q
+            i = guesses[slot] = places[slot]
+            guessed[i] = True
             if rows[i] == left_out[q]:
                 insert(slot, np.inf, nobody, i)
             else:
@@ -244,17 +281,18 @@ def _search(
                 waiting += 2
                 continue
             for tile in range(begin // TILE, (end - 1) // TILE + 1):
-                bits, rough = candidates(sketch.tiles, tile, begin, end, query, limit, manhattan)
+                bits, about = candidates(tiles, tile, begin, end, query, limit, manhattan)
                 while bits:
                     i, bits = take_last(bits, tile)
                     value = distance(queries, q, points, i, manhattan)
-                    if value > best[k - 1] or tried[i] == q or rows[i] == left_out[q]:
+                    if value > best[k - 1] or guessed[i] or rows[i] == left_out[q]:
                         continue
                     if _before(value, rows[i], best[k - 1], best_rows[k - 1]):
                         insert(k - 1, value, rows[i], i)
                         if width:
                             limit = rough_reach(best[k - 1], blur, width, manhattan)
-                            bits &= not_above(rough, limit)
+                            bits &= not_above(about, limit)
         for slot in range(k):
+            guessed[guesses[slot]] = False
             # Only a query that is not a number can be left without neighbours.
             found[q, slot], sums[q, slot] = min(best_rows[slot], nobody - 1), best[slot]

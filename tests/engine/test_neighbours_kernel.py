@@ -30,6 +30,12 @@ def test_it_finds_the_nearest_with_ties_to_the_earlier_row(metric, tied, count, 
         np.testing.assert_allclose(found.distances, np.sort(table, axis=1)[:, :k], rtol=1e-13)
 
 
+@pytest.fixture(params=["features", "principal axes"])
+def directions(request, monkeypatch):
+    if request.param == "principal axes":
+        monkeypatch.setattr("engine.kernels.helpers.sketches.LEAST_TURNED", 1)
+
+
 def too_fine_for_a_sketch(width, scale, offset):
     """Whole numbers that tie, nudged by far less than single precision, in three distant groups."""
     rng = np.random.default_rng(width)
@@ -44,6 +50,7 @@ AWKWARD = pytest.mark.parametrize(
 
 
 @AWKWARD
+@pytest.mark.usefixtures("directions")
 @pytest.mark.parametrize("width", [5, 20])
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
 def test_a_sketch_loses_no_neighbour(metric, width, scale, offset):
@@ -54,6 +61,7 @@ def test_a_sketch_loses_no_neighbour(metric, width, scale, offset):
 
 
 @AWKWARD
+@pytest.mark.usefixtures("directions")
 @pytest.mark.parametrize(("width", "eps", "min_points"), [(2, 1, 70), (6, 1, 4), (20, 4, 8)])
 def test_a_sketch_loses_no_point_on_the_edge_of_a_circle(width, eps, min_points, scale, offset):
     points, eps = too_fine_for_a_sketch(width, scale, offset), eps * scale
@@ -69,6 +77,14 @@ def distances(queries, points, metric="euclidean"):
     """Added up feature by feature, so that near ties fall as ours do; Euclidean ones squared."""
     gaps = np.abs(queries.T[:, :, None] - points.T[:, None])
     return sum(gaps * gaps if metric == "euclidean" else gaps)
+
+
+def test_sharing_the_work_among_threads_changes_nothing(monkeypatch):
+    points = np.random.default_rng(0).integers(0, 4, (700, 6)) * 1.0
+    whole = *nearest_others(points, 5), *dbscan(points, 1, 4)
+    monkeypatch.setattr("engine.kernels.neighbours.SHARE", 250)
+    for ours, alone in zip((*nearest_others(points, 5), *dbscan(points, 1, 4)), whole, strict=True):
+        np.testing.assert_array_equal(ours, alone)
 
 
 def test_it_refuses_more_neighbours_than_there_are():

@@ -1,0 +1,17 @@
+"""Sharing work among the processor's cores, which kernels allow by releasing the interpreter."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def in_shares(work: Callable[[slice], Result], count: int, share: int) -> list[Result]:
+    """Do `count` items, `share` at a time. The results are in order, on any number of cores."""
+    if count <= share:
+        return [work(slice(0, count))]
+    shares = [slice(start, min(start + share, count)) for start in range(0, count, share)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(work, shares))
