@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.explanation import Explanation
+from engine.scene.geometry import View
 from engine.scene.marks import Focus, Key, Mark, Scene
 
 GUESS = "guess"  # as a scene's `click`: a click answers, and edits nothing
@@ -50,8 +51,12 @@ class Question:
     selection: Focus | None = None  # what the reveal's arithmetic is about
     later: int = 0  # phases between the next one and the one that reveals the answer
 
+    def backdrop(self, canvas: Scene, view: View) -> Scene:
+        """The canvas that the question is about, given that of the phase on screen."""
+        return canvas
+
     def picture(self, canvas: Scene) -> Scene:
-        """The canvas while the question stands, given that of the phase on screen."""
+        """The canvas while the question stands, given its backdrop with nothing to press."""
         return canvas
 
     def click(self, click: Click) -> "Verdict | Question":

@@ -168,7 +168,7 @@ def _asking(session: Session, frame: Frame, question: Question) -> Frame:
     views, scenes = session.moment().views, {}
     for key, scene in frame.scenes.items():
         if key == CANVAS.key:
-            scenes[key] = question.picture(_locked(scene))
+            scenes[key] = question.picture(_locked(question.backdrop(scene, views[key])))
         else:
             scenes[key] = scene if key in question.harmless else message_scene(COVERED, views[key])
     track = frame.track and _so_far(frame.track)

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Moment
 from engine.arithmetic import DIGITS, Expr, Number, Operation, figure, rounded
 from engine.explanation import MOST_DIGITS, Explanation, Worked
 from engine.quiz.question import Question, Verdict
-from engine.scene.marks import CANVAS, Labels
+from engine.scene.geometry import View
+from engine.scene.marks import CANVAS, Labels, Mark, Scene
 
 SHARE = 0.01  # of the answer, that a guess may be out by
 SHARE_OF_CHANGE = 0.1  # so that typing a weight's old value is not close enough
@@ -25,6 +27,20 @@ class Typed(Question):
     line: Worked
     slack: float
     typed: bool = True
+    ahead: Callable[[View], Scene] | None = None  # the next phase's canvas, if it is to be shown
+
+    def backdrop(self, canvas: Scene, view: View) -> Scene:
+        if self.ahead is None:
+            return canvas
+        canvas = self.ahead(view)
+        return replace(canvas, marks=list(map(self._unanswered, canvas.marks)))
+
+    def _unanswered(self, mark: Mark) -> Mark:
+        if not isinstance(mark, Labels):
+            return mark
+        telling = (abs(read_number(text) - self.line.value) <= self.slack for text in mark.texts)
+        texts = ["?" if told else text for text, told in zip(mark.texts, telling, strict=True)]
+        return replace(mark, texts=texts)
 
     def answer(self, value: float) -> Verdict:
         truth = self.line.value
@@ -79,6 +95,8 @@ def any_number(
     told = algorithm.explain(after)
     lines = [line for line in told.lines if isinstance(line, Worked) and _workable(line)]
     seen = _on_screen(algorithm, before) if lines else []
+    # A new part is about another token, cell or window, to which a diagram must move on.
+    moves_on = after.phase == 0 and algorithm.canvas.kind == "diagram"
     for line in reversed(lines):
         slack = slack_of(line.value)
         if not any(abs(number - line.value) <= slack for number in seen):
@@ -88,6 +106,7 @@ def any_number(
                 line=line,
                 slack=slack,
                 selection=after.focus,
+                ahead=partial(algorithm.draw, CANVAS.key, after) if moves_on else None,
             )
     return None
 

@@ -185,3 +185,12 @@ def test_a_question_records_nothing_and_lapses_on_an_edit():
     student.do("step")
     student.session.change({"k": 4})
     assert student.quiz.shown(student.session) is None
+
+
+def test_a_question_about_the_next_token_shows_that_token_but_not_the_answer():
+    student = Student("attention", "moons")
+    question = student.do("onward")
+    assert str(question.line).endswith("2.5")
+    table = student.look().scenes["canvas"].marks[-2:]
+    assert table[0].texts[0] == "“the” to"
+    assert table[1].texts[:5] == ["score", "?", "−5", "0.5", "−1"]
