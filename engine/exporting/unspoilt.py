@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.arithmetic import figure
 from engine.exporting.questions import NUMBER
-from engine.scene.marks import Labels, Mark, Points, Scene
+from engine.scene.marks import Labels, Lines, Mark, Points, Scene
 
 GIVEN = ("centroids", "names", "fit")  # the ids of marks that the sheet also states in numbers
 
@@ -20,6 +20,15 @@ def points_alone(scene: Scene) -> Scene:
         elif mark.id in GIVEN:
             marks.append(mark)
     legend = [key for key in scene.legend if key.sign in ("class", "centroid")]
+    return replace(scene, marks=marks, legend=legend)
+
+
+def without_policy(scene: Scene) -> Scene:
+    """A policy's arrows show which action is the best, which is what the sheet asks."""
+    legend = [key for key in scene.legend if key.label != "policy"]
+    if len(legend) == len(scene.legend):
+        return scene
+    marks = [mark for mark in scene.marks if not (isinstance(mark, Lines) and mark.arrow)]
     return replace(scene, marks=marks, legend=legend)
 
 

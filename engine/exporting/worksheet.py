@@ -14,7 +14,7 @@ from engine.explanation import MOST_DIGITS, Explanation, Worked
 from engine.exporting.pictures import Drawing, arithmetic_in
 from engine.exporting.questions import Exercise, Setter, subject_of
 from engine.exporting.samples import hand_sample
-from engine.exporting.unspoilt import points_alone, without_answers
+from engine.exporting.unspoilt import points_alone, without_answers, without_policy
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus, Labels
 from engine.session import Session
@@ -232,7 +232,7 @@ def _drawing(session: Session, view: View, *, bare: bool = False) -> Drawing:
     """The canvas, with a number beside each point. A `bare` one shows only what is given."""
     scene, plane = session.frame({CANVAS.key: view}).scenes[CANVAS.key], session.moment().plane
     if bare:
-        scene = replace(points_alone(scene) if scene.axes else scene, facts=())
+        scene = replace(points_alone(scene) if scene.axes else without_policy(scene), facts=())
     numbers = list(map(str, plane.data.ids))
     written = {text for mark in scene.marks if isinstance(mark, Labels) for text in mark.texts}
     if _reads_rows(session) and scene.axes == plane.axes and not written.issuperset(numbers):

@@ -13,8 +13,9 @@ from engine.algorithms.grid_world.world import world_of
 from engine.data.generated import generate
 from engine.errors import InputError
 from engine.explanation import Worked
+from engine.exporting.worksheet import worksheets
 from engine.scene.geometry import View
-from engine.scene.marks import Button, Focus
+from engine.scene.marks import Button, Focus, Lines
 from engine.session import Session
 from tests.engine.checks import check_scene, check_worked
 from tests.support import result, run
@@ -195,3 +196,12 @@ def test_cells_keep_their_values_when_the_world_grows(name):
         session.change(next(m for m in marks if isinstance(m, Button) and m.tip == tip).changes)
     assert values(session).shape == (4, 5)
     assert values(session)[1:, :4] == pytest.approx(before, nan_ok=True)
+
+
+def test_only_the_key_of_a_worksheet_shows_the_best_actions():
+    (sheet,) = worksheets(Session("value-iteration", DATA), 1, 1, None, lambda _: None)
+    arrows = [
+        sum(len(mark.xy) for mark in one.scene.marks if isinstance(mark, Lines) and mark.arrow)
+        for one in (sheet.before, sheet.after)
+    ]
+    assert arrows == [0, 3]
