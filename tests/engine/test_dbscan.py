@@ -105,3 +105,14 @@ def test_a_dragged_circle_is_measured_in_scaled_units():
     session.drag(Focus("circle", (1, 20)), tuple(x[0] + x.std(axis=0) * (0.3, 0.4)))
     assert session.settings.eps == 0.5
     assert session.timeline.stop.state.step == 20
+
+
+def test_a_circle_that_was_grabbed_can_be_dragged_after_the_run_has_moved_on():
+    session, views = run("dbscan", load_data("face"), 3), {"canvas": View()}
+    (circle,) = (m for m in session.frame(views).scenes["canvas"].marks if m.pick == "circle")
+    session.focus = handle = Focus("circle", tuple(circle.keys[0].tolist()))
+    x, y = session.moment().plane.xy[session.moment().job.data.find(handle.key[0])]
+    for _ in range(30):
+        session.timeline.next_phase()
+    session.drag(handle, (x + 0.6, y), gesture=1)
+    assert session.settings.eps == 0.6

@@ -1,7 +1,6 @@
 """DBSCAN: clusters spread through dense places, and what they do not reach is noise."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from engine.algorithms.contract import Algorithm, Job, Notice
 from engine.algorithms.dbscan import draw, explain
 from engine.algorithms.dbscan.reach import knee_radius
-from engine.algorithms.dbscan.visits import DbscanSettings, DMoment, Spread, spread, subject
+from engine.algorithms.dbscan.visits import DbscanSettings, DMoment, Spread, spread
 from engine.arithmetic import counted, figure, rounded
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
@@ -38,6 +37,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
     pace = 5
     horizon = 10_000_000
     constructive = compares_pairs = True
+    random = False
 
     def task(self, settings: DbscanSettings, dataset: Dataset) -> Task:
         return "clustering"
@@ -60,7 +60,9 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
     ) -> Mapping[str, Any] | None:
         eps = xy[1]
         if handle.kind == "circle":
-            away = xy - moment.plane.xy[subject(replace(moment, focus=handle))]
+            if (row := moment.job.data.find(handle.key[0])) is None:
+                return None
+            away = xy - moment.plane.xy[row]
             eps = float(np.hypot(*away / draw.unit_lengths(moment, moment.canvas)))
         return {"eps": rounded(eps, 3)} if eps > 0 else None
 

@@ -56,6 +56,9 @@ def _circle(moment: DMoment, view: View) -> tuple[list[Mark], list[Mark]]:
     state, data, xy, point = moment.state, moment.job.data, moment.plane.xy, subject(moment)
     ring = xy[point] + RING * unit_lengths(moment, view) * state.eps
     keys = np.tile((data.ids[point], state.step), (len(ring), 1))
+    # The ring's end repeats its start and is never picked, so it can keep the handle that was
+    # grabbed in the picture. A drag then goes on while the run moves the circle elsewhere.
+    keys[-1] = moment.selected("circle") or keys[-1]
     below: list[Mark] = [
         Curve(ring, "accent", 1.6, fill=0.08, id="circle", pick="circle", keys=keys, drag=True)
     ]
