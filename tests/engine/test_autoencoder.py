@@ -12,6 +12,7 @@ from engine.data.catalogue import load_data
 from engine.data.editing import add_points
 from engine.deep.modules import by_name
 from engine.errors import InputError
+from engine.scene.geometry import View
 from tests.support import dataset, result, run
 
 DIGITS = load_data("digits")
@@ -68,3 +69,13 @@ def test_listing_the_deep_models_does_not_load_torch():
     names = ", ".join(f"engine.algorithms.{n}" for n in ("autoencoder", "attention", "transformer"))
     code = f"import sys, {names}; sys.exit('torch' in sys.modules)"
     assert not subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[2])
+
+
+def test_the_error_on_a_sample_speaks_for_rows_of_both_kinds_when_they_alternate():
+    x = np.random.default_rng(0).normal(size=(8000, 2))
+    x[::2] *= 0.1
+    session = run("autoencoder", dataset(x), 0)
+    (name, error), (_, rival) = session.frame({"canvas": View()}).scenes["canvas"].facts
+    assert name == "error on 2,000 rows"
+    assert float(error) == pytest.approx(result(session)["loss"], rel=0.1)
+    assert float(rival) == pytest.approx(result(session)["pca_loss"], rel=0.1)

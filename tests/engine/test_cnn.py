@@ -17,6 +17,7 @@ from engine.algorithms.cnn import pad, survey
 from engine.algorithms.cnn.images import _augmented, batch_of, design_of
 from engine.algorithms.cnn.layout import stacks_of
 from engine.algorithms.cnn.shown import shown_at
+from engine.arrays import random_rows
 from engine.data.catalogue import load_data
 from engine.data.editing import sample_rows
 from engine.deep.library import load_torch, tensor
@@ -93,7 +94,7 @@ def test_scores_in_motion_are_a_named_batch_s_and_cost_a_frame_little(monkeypatc
         weights[batch] = session.moment().state
     assert max(read) == survey.PIECE
     job = session.moment().job
-    rows = np.arange(250) * len(job.data) // 250
+    rows = random_rows(len(job.data), 250)
     right = session.algorithm.predict(weights[50], job, job.data.x[rows]).argmax(axis=1)
     accuracy = np.mean(right == job.data.labels[rows])
     assert facts[80] == ("accuracy on 250 training images after 50 batches", f"{accuracy:.1%}")

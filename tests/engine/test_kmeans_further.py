@@ -11,7 +11,7 @@ from engine.data.editing import erase_points
 from engine.data.generated import generate
 from engine.data.sunset import sunset
 from engine.scene.geometry import View
-from engine.scene.marks import Focus, Image
+from engine.scene.marks import Focus, Image, Points
 from engine.session import Session
 from tests.engine.checks import check_scene, check_worked
 from tests.engine.test_contract import AWKWARD
@@ -87,6 +87,14 @@ def test_a_picture_is_repainted_in_its_centroids_colours():
     assert labels.tolist() == found["labels"]
     means = [pixels[labels == label].mean(axis=0) for label in range(6)]
     assert np.abs(repainted.colours - np.array(means)).max() <= 0.5
+
+
+def test_each_start_on_a_picture_wears_its_own_centroids_colours():
+    session = Session("k-means", sunset(), {"k": 1})
+    dots = [m for m in scene(session, "starts").marks if isinstance(m, Points)][:-1]
+    mean = [column.values.mean() for column in sunset().table.columns]
+    assert len(dots) == 8
+    assert all(np.abs(one.colours[one.ink] - mean).max() < 3 for one in dots)
 
 
 def test_only_whole_pictures_are_repainted():

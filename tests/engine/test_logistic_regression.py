@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
+from engine.algorithms.descent.tiles import told_apart
 from engine.data.catalogue import load_data
 from engine.data.editing import add_points
 from engine.data.generated import generate
@@ -208,3 +209,8 @@ def test_the_boundary_is_straight_and_true_at_any_threshold(threshold, hidden):
     sums = bias + xy @ weights[:2] + x[:, 2:].mean(axis=0) @ weights[2:]
     away = (sums - math.log(threshold / (1 - threshold))) / math.hypot(*weights[:2])
     assert len(xy) > 20 and np.abs(away).max() < 0.002  # about a fifth of a pixel
+
+
+def test_the_levels_of_a_long_column_keep_their_names_on_the_diagram():
+    names = ["Temperature = Hot", "Temperature = Mild", "a = b", "alcalinity of ash"]
+    assert told_apart(names, 70) == ["Tempe… Hot", "Temp… Mild", "a = b", "alcalinity of ash"]

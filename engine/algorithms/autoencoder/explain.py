@@ -39,7 +39,7 @@ def explain(moment: CodeMoment) -> Explanation:
             )
         case "decode":
             return Explanation(
-                f"From the code alone, the decoder rebuilds all {features} of {name}.",
+                f"From the code alone, the decoder rebuilds the {features} of {name}.",
                 [
                     r"\hat{x} = \sigma(b + w \cdot h)"
                     if shape.pixels

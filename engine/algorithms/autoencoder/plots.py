@@ -11,7 +11,7 @@ from engine.algorithms.autoencoder.model import (
 )
 from engine.algorithms.autoencoder.shown import facts_of, probe_of, subject_of, survey_of
 from engine.algorithms.looks import class_inks, class_names, grey_images
-from engine.arrays import Floats, even_rows
+from engine.arrays import Floats, random_rows
 from engine.deep.library import Singles
 from engine.deep.training import shown_weights
 from engine.scene.canvas import canvas_scene, data_points, spotlight
@@ -69,7 +69,7 @@ def _draw_points(moment: CodeMoment, view: View) -> Scene:
     def placed(seen: Singles | Floats) -> Floats:
         return plane.project(inputs_of(job).scaled(seen))
 
-    some = even_rows(len(survey.rows), MOST_LINES)
+    some = random_rows(len(survey.rows), MOST_LINES)
     rows, rebuilt = survey.rows[some], placed(survey.rebuilt[some])
     marks: list[Mark] = [Lines(np.stack([plane.xy[rows], rebuilt], axis=1), "muted", opacity=0.5)]
     legend = [Key("rebuilt", "accent", "circle"), Key("your code", "text", "star")]

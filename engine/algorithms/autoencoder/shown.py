@@ -18,7 +18,7 @@ from engine.algorithms.autoencoder.model import (
     rows_of,
 )
 from engine.arithmetic import figure
-from engine.arrays import Floats, Ints, even_rows
+from engine.arrays import Floats, Ints, random_rows
 from engine.deep.library import Singles
 from engine.deep.training import randomness, shown_weights
 
@@ -30,7 +30,7 @@ SHOWING = 2  # keeps the noise on show apart from that of training
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Evenly spread rows, encoded and decoded without noise."""
+    """A sample of the rows, encoded and decoded without noise."""
 
     rows: Ints
     codes: Singles
@@ -42,7 +42,7 @@ class Survey:
 def survey_of(moment: CodeMoment, thorough: bool = False) -> Survey:
     job, total = moment.job, len(moment.job.data)
     most = min(max(FRAME_WORK // hourglass_of(job).weight_count(), FEWEST_ROWS), MOST_ROWS)
-    rows = even_rows(total, most * (THOROUGH if thorough else 1))
+    rows = random_rows(total, most * (THOROUGH if thorough else 1))
     x = rows_of(job)[rows]
     codes, rebuilt = round_trip(job, shown_weights(moment), x)
     return Survey(rows, codes, rebuilt, errors_of(rebuilt, x))

@@ -8,7 +8,7 @@ import numpy as np
 from engine.algorithms.cnn.images import CnnJob, design_of, images_of, judged
 from engine.algorithms.cnn.shown import CnnMoment
 from engine.arithmetic import counted
-from engine.arrays import Floats, Ints, even_rows
+from engine.arrays import Floats, Ints, random_rows
 from engine.data.prepare import Data
 from engine.deep.library import Singles, tensor
 from engine.deep.modules import module_with
@@ -78,7 +78,7 @@ class Marking:
     def __init__(self, job: CnnJob, weights: Singles, most: int, exam: Exam) -> None:
         self.job, self.weights, self.trials = job, weights, exam.trials
         self.data, self.kind = judged(job)
-        self.rows = even_rows(len(self.data), most)
+        self.rows = random_rows(len(self.data), most)
         self.pieces = len(self.trials) * -(-len(self.rows) // PIECE)
         self.done = _done(job.data, job.settings.layers, weights.tobytes(), len(self.rows), exam)
 

@@ -56,8 +56,8 @@ def draw_tree(moment: TreeMoment, view: View) -> Scene:
         ),
     ]
     caption = "Bars show each node's mix of classes. Click a node for its arithmetic"
-    hidden = state.tree.splits.made[subject.done] > len(nodes)
-    caption += "; “+ 9” folds 9 splits away until clicked." if hidden else "."
+    folded = any(state.children(node, subject.done) for node in nodes if node not in opened)
+    caption += "; “+ 9” folds 9 splits away until clicked." if folded else "."
     if top:
         above = np.array([state.tree.nodes.parent[top]])
         corner = np.array([[MARGIN, MARGIN], [MARGIN + 74, MARGIN + 20]], dtype=float)

@@ -19,6 +19,7 @@ from engine.algorithms.descent.tiles import (
     margin,
     signed_picture,
     tile_places,
+    told_apart,
     within_one,
 )
 from engine.arithmetic import counted, figure, sub
@@ -60,6 +61,7 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     names = [unit.features.names[slot - 1] if slot else "1" for slot in shown]
     # Long names borrow the place of the activation, if there is none.
     left = margin(names, view.width * (0.19 if unit.activation else 0.32))
+    names = told_apart(names, left - 6)
     right = margin([unit.output], view.width * 0.19)
     end = np.array([[view.width - right - size / 2, _middle(view)]])
     adder = end - (size + ARROW, 0) if unit.activation else end

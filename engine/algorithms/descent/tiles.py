@@ -16,12 +16,25 @@ HEADER = 26.0  # pixels for the buttons above the layers
 FOOTER = 24.0
 FILL = 0.84  # a tile's share of the pitch
 LARGEST = 60.0  # pixels across a tile
+LETTER = 6.5  # pixels across, on average
 STRENGTH = 0.85  # of the deepest colour
 
 
 def margin(names: Sequence[str], widest: float) -> float:
     """The pixels that the names of the inputs, or of the outputs, take beside their tiles."""
-    return min(14 + 6.5 * max(map(len, names)), widest)
+    return min(14 + LETTER * max(map(len, names)), widest)
+
+
+def told_apart(names: Sequence[str], room: float) -> list[str]:
+    """Names for `room` pixels. "Outlook = Rain" loses its column's end, and keeps its level."""
+
+    def shortened(name: str) -> str:
+        column, _, level = name.partition(" = ")
+        if not level or LETTER * len(name) <= room:
+            return name
+        return f"{column[: max(1, int(room / LETTER) - len(level) - 2)]}… {level}"
+
+    return list(map(shortened, names))
 
 
 def along_a_line(moment: Moment[Any, Any]) -> bool:

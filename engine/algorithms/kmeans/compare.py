@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.algorithms.kmeans.picture import colours_of, in_colour
 from engine.algorithms.kmeans.shown import KMoment
 from engine.algorithms.kmeans.survey import (
     STARTS,
@@ -15,7 +16,7 @@ from engine.algorithms.kmeans.survey import (
 )
 from engine.algorithms.looks import counting_axis
 from engine.arithmetic import figure
-from engine.arrays import Floats, even_rows
+from engine.arrays import Floats, random_rows
 from engine.scene.canvas import spotlight
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
@@ -91,9 +92,17 @@ def starts(moment: KMoment, view: View) -> Scene:
         return places
 
     rows = sample_rows(plane.data)
-    some = even_rows(len(rows), MOST_DOTS)
-    dots = np.concatenate([shrunk(plane.xy[rows[some]], cell) for cell in range(STARTS)])
-    inks = np.concatenate([one.labels[some] for one in survey]).astype(np.int64)
+    some = random_rows(len(rows), MOST_DOTS)
+    dots = [
+        Points(
+            shrunk(plane.xy[rows[some]], cell),
+            one.labels[some].astype(np.int64),
+            3.0,
+            "circle",
+            colours=colours_of(plane.data, one.centroids) if in_colour(moment) else None,
+        )
+        for cell, one in enumerate(survey)
+    ]
     centroids = np.concatenate(
         [shrunk(plane.project(one.centroids), i) for i, one in enumerate(survey)]
     )
@@ -105,7 +114,7 @@ def starts(moment: KMoment, view: View) -> Scene:
     marks: list[Mark] = [
         Boxes(frames, "faint"),
         Boxes(frames[[_on_show(moment, one) for one in survey]], "accent", 2.0),
-        Points(dots, inks, 3.0, "circle"),
+        *dots,
         Points(centroids, "text", 5.0, "circle"),
         Labels(under[~worse], [figure(value) for value in inertias[~worse]], size=11),
         Labels(

@@ -133,4 +133,6 @@ def clusters(moment: KMoment, view: View) -> Scene:
     caption = "Where each centroid is, in your units. Click a row to see its arithmetic."
     if count < known:
         caption += f" The first {count} of {known} are listed."
+    if places.shape[1] < len(data.names):
+        caption += f" These are {places.shape[1]} of the {len(data.names):,} features."
     return Scene(marks, view.pixels, caption=caption)

@@ -31,7 +31,7 @@ def painted(moment: KMoment, points: Points) -> Points:
         return points
     data = moment.job.data
     if isinstance(points.ink, np.ndarray):
-        return replace(points, colours=_colours(data, shown_centroids(moment)))
+        return replace(points, colours=colours_of(data, shown_centroids(moment)))
     return replace(points, ink=_own_shades(data), colours=SHADES)
 
 
@@ -52,7 +52,7 @@ def picture(moment: KMoment, view: View) -> Scene:
     if moment.name == "draw":
         centroids = centroids[: moment.phase + 1]
         labels = placed_at(centroids, data.x).assignment.labels
-    palette, (original, colours) = _colours(data, centroids), _original(data)
+    palette, (original, colours) = colours_of(data, centroids), _original(data)
 
     zoom = min(
         (view.width - 3 * GAP) / 2 / width, (view.height - TITLE - SWATCH - 2 * GAP) / height
@@ -91,12 +91,12 @@ def _swatches(moment: KMoment, palette: Bytes, strip: Rect) -> list[Mark]:
     ]
 
 
-def _colours(data: Data, x: Floats) -> Bytes:
+def colours_of(data: Data, x: Floats) -> Bytes:
     return np.rint(data.scale.undo(x)).clip(0, 255).astype(np.uint8)
 
 
 @lru_cache(maxsize=1)
 def _original(data: Data) -> tuple[Bytes, int]:
     """The pixels, and how many different colours they have."""
-    pixels = _colours(data, data.x)
+    pixels = colours_of(data, data.x)
     return pixels, len(np.unique(pixels @ np.array([1, 1 << 8, 1 << 16])))

@@ -10,7 +10,7 @@ from engine.algorithms.figures import circle, spokes
 from engine.algorithms.knn.query import Query, query_of
 from engine.algorithms.knn.votes import KnnMoment, KnnSettings, predictions, query_cost
 from engine.arithmetic import figure
-from engine.arrays import even_rows
+from engine.arrays import random_rows
 from engine.data.plane import Plane
 from engine.scene.canvas import (
     canvas_scene,
@@ -37,7 +37,7 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
     backdrop, rough = _backdrop(moment, view)
     marks = list(backdrop)
     if moment.name == "distances":
-        some = even_rows(len(data), MOST_SPOKES)
+        some = random_rows(len(data), MOST_SPOKES)
         marks.append(Lines(spokes(query.xy, plane.xy[some]), "muted", opacity=0.3))
     else:
         near = query.rows[:MOST_SPOKES]

@@ -12,7 +12,7 @@ from engine.algorithms.figures import lost_curve, pixel_size
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.state import LinearMoment
 from engine.arithmetic import figure
-from engine.arrays import Floats, even_rows
+from engine.arrays import Floats, random_rows
 from engine.data.plane import Plane
 from engine.scene.canvas import (
     Model,
@@ -40,7 +40,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     if data.task == "classification":
         return _draw_classes(moment, view)
     plane, whole = _with_room_for_zero(moment.plane), len(batch) == len(data)
-    rows = batch[even_rows(len(batch), MOST_ERRORS)]
+    rows = batch[random_rows(len(batch), MOST_ERRORS)]
     strokes = np.repeat(plane.xy[rows, None], 2, axis=1)  # from the prediction to the point
     strokes[:, 0, 1] = shown.predictions(moment, rows)
     few = len(rows) <= MOST_SQUARES

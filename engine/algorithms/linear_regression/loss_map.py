@@ -98,9 +98,9 @@ def _caption(moment: LinearMoment) -> str:
     state, solver = moment.state, moment.job.settings.solver
     sliced = grid.free_weights(state.problem) > 2
     if solver == "grid":
-        return "Each dot is a try. Paler is a lower loss, which the search cannot see."
+        return "Each dot is a try. Less colour is less loss, which the search cannot see."
     if solver == "exact":
-        return "Paler is a lower loss. Least squares goes straight to the bottom."
+        return "Less colour is less loss. Least squares goes straight to the bottom."
     if moment.name == "gradient":
         exact = not sliced and len(shown.batch(moment)) == len(moment.job.data)
         way = "straight downhill" if exact else "only roughly down this map"
@@ -108,8 +108,8 @@ def _caption(moment: LinearMoment) -> str:
     if state.rivals:
         return "Four optimisers from one start; × marks one that exploded. Click to start there."
     if sliced:
-        return "The loss with the other weights at their best; paler is lower. Click to start."
-    return "Each place is one model, and paler is a lower loss. Click to start from there."
+        return "Colour is the loss with the other weights at their best. Click to start."
+    return "Each place is one model, and less colour is less loss. Click to start there."
 
 
 def _title(moment: LinearMoment, index: int) -> str:

@@ -14,7 +14,7 @@ from engine.algorithms.linear_regression.loss_map import (
 )
 from engine.algorithms.linear_regression.state import LinearMoment, lowest_loss
 from engine.arithmetic import sub
-from engine.arrays import Floats, Ints, even_rows
+from engine.arrays import Floats, Ints, random_rows
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import message_scene
 from engine.scene.marks import Ink, Key, Lines, Mark, Points, Scene
@@ -63,7 +63,7 @@ def draw_plane(moment: LinearMoment, view: View) -> Scene:
     data, state = moment.job.data, moment.state
     if len(data.names) != 2:
         return message_scene("With exactly two inputs, the model is shown here as a plane.", view)
-    rows = even_rows(len(data), MOST_POINTS)
+    rows = random_rows(len(data), MOST_POINTS)
     targets = state.problem.examples.y[:, 0]
     points = np.column_stack([data.scale.undo(data.x[rows]), targets[rows]])
     guesses = np.column_stack([points[:, :2], shown.predictions(moment, rows)])

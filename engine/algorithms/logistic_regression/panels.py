@@ -116,7 +116,9 @@ def draw_losses(moment: LogisticMoment, view: View) -> Scene:
     ]
     facts = [(f"ℓ of point {moment.job.data.ids[subject.row]}", figure(own.losses[0]))]
     bounds = Rect(-0.03, 1.03, -0.08 * top, top)
-    return Scene(marks, bounds, (Axis(title), Axis("ℓ")), caption=caption, facts=facts)
+    return Scene(
+        marks, bounds, (Axis(title), Axis("cross-entropy ℓ")), caption=caption, facts=facts
+    )
 
 
 def draw_vote(moment: LogisticMoment, view: View) -> Scene:

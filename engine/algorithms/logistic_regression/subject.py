@@ -9,7 +9,7 @@ from engine.algorithms.descent.slice import Slice
 from engine.algorithms.logistic_regression.models import LogisticMoment, Member
 from engine.algorithms.sampling import FEWEST_ROWS
 from engine.algorithms.sums import Excerpt
-from engine.arrays import Floats, Ints, even_rows, every_row
+from engine.arrays import Floats, Ints, every_row, random_rows
 from engine.models.dense import Network
 from engine.models.passes import predict
 
@@ -103,9 +103,9 @@ class Subject:
         return Excerpt.of(self.batch, self.place, len(self.weights))
 
     def sample(self, most: int) -> tuple[Ints, Pass]:
-        """Evenly spread rows of the data, with their pass."""
+        """A sample of the rows, with their pass."""
         affordable = max(FEWEST_ROWS, SAMPLE_WORK // len(self.params))
-        places = even_rows(len(self.member.rows), min(most, affordable))
+        places = random_rows(len(self.member.rows), min(most, affordable))
         return self.member.rows[places], Pass.of(self.member, self.params, places)
 
 

@@ -6,7 +6,7 @@ from engine.algorithms.network.problem import predictions
 from engine.algorithms.network.spot import NetworkMoment
 from engine.algorithms.network.steps import unseen_rows
 from engine.arithmetic import counted, figure
-from engine.arrays import Floats, even_rows
+from engine.arrays import Floats, random_rows
 from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Curve, Labels, Mark, Points, Scene
 
@@ -33,12 +33,12 @@ def draw_capacity(moment: NetworkMoment, view: View) -> Scene:
             x, y = (values[:MOST_DRAWN] for values in unseen)
             xy = _placed(np.column_stack([plane.project(x)[:, 0], y[:, 0]]), bounds, frame)
             marks.append(Points(xy, "plus", 3.0, "circle", opacity=0.4))
-        trained = plane.xy[even_rows(len(plane.xy), MOST_DRAWN)]
+        trained = plane.xy[random_rows(len(plane.xy), MOST_DRAWN)]
         fit = np.column_stack([line[:, 0], predictions(*model, plane.lift(line))[:, 0]])
         title = counted(rival.problem.network.sizes[1], "unit")
         texts = [title + ", diverged" * (rival.status == "diverged")]
         for name, (x, y) in sets.items():
-            rows = even_rows(len(x), MOST_SCORED)
+            rows = random_rows(len(x), MOST_SCORED)
             error = float(np.sqrt(np.mean((predictions(*model, x[rows]) - y[rows]) ** 2)))
             texts.append(f"{name} {'≈ ' * (len(rows) < len(x))}{figure(error, 3)}")
         places = np.array([(frame.centre[0], y) for y in (11, bottom + 12, bottom + 28)])

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.descent.tiles import FILL, FOOTER, HEADER, LARGEST, margin
+from engine.algorithms.descent.tiles import FILL, FOOTER, HEADER, LARGEST, margin, told_apart
 from engine.algorithms.network.by_hand import (
     TABLE_WIDTH,
     dial,
@@ -186,7 +186,7 @@ def _output_labels(moment: NetworkMoment) -> tuple[str, ...]:
 def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     """The names of inputs and outputs, and the count of the units that did not fit."""
     reach, (left, right) = layout.size / 2 + 6, layout.margins
-    inputs = [moment.state.features.names[unit] for unit in layout.units[0]]
+    inputs = told_apart([moment.state.features.names[unit] for unit in layout.units[0]], left - 6)
     labels = _output_labels(moment)
     outputs = [labels[unit] for unit in layout.units[-1]]
     marks: list[Mark] = [

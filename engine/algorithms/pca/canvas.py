@@ -6,7 +6,7 @@ from engine.algorithms.figures import circle, pixel_size
 from engine.algorithms.looks import class_inks
 from engine.algorithms.pca.components import PMoment, example_row, flat_of
 from engine.arithmetic import figure, sub
-from engine.arrays import Floats, Ints, even_rows
+from engine.arrays import Floats, Ints, random_rows
 from engine.scene.canvas import canvas_scene, data_points, spotlight
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
@@ -59,6 +59,8 @@ def canvas(moment: PMoment, view: View) -> Scene:
                 state.spectrum.mean + state.scores[rows, used] @ state.spectrum.directions[used]
             )
             under = _shadows(moment, rows, plane.project(places))
+            if name == "project" and plane.hidden and plane.shown is not None:
+                caption = "Each point drops on to the component at a right angle, seen askew here."
             if name == "project" or state.step == 1:  # they all lie on one line
                 under.insert(0, _component_line(moment, view, mean[0]))
             else:  # among the points, a dot for each would only look like more points
@@ -74,7 +76,7 @@ def canvas(moment: PMoment, view: View) -> Scene:
 
 
 def _some_rows(moment: PMoment) -> Ints:
-    return np.union1d(even_rows(len(moment.job.data), MOST_SHADOWS), [example_row(moment)])
+    return np.union1d(random_rows(len(moment.job.data), MOST_SHADOWS), [example_row(moment)])
 
 
 def _shadows(moment: PMoment, rows: Ints, xy: Floats) -> list[Mark]:

@@ -12,6 +12,7 @@ from engine.scene.grid import text_grid
 from engine.scene.marks import Boxes, Curve, Ink, Labels, Lines, Mark, Scene
 
 MOST_INPUTS = 5  # on the diagram, the bias's 1 among them
+CELL_LETTERS = 6
 NODE = 42.0  # pixels across
 EDGE = np.array([NODE / 2, 0])  # from a node's centre to its right side
 
@@ -109,19 +110,23 @@ def draw_table(moment: PerceptronMoment, view: View) -> Scene:
     filled = {"sum": guess, "predict": guess + 1}.get(moment.name, len(header))
     cells, lit = [], [(place - first, 0)]
     for line, row in enumerate(rows):
-        texts = [str(data.ids[row]), *(figure(x, 3) for x in data.x[row, :width])]
+        texts = [str(data.ids[row]), *map(_brief, data.x[row, :width])]
         texts.append(signed(state.y[row]))
         back = place - first - line
         if 0 <= back < state.fresh:
             turn = state.turn(back)
-            texts += [
-                figure(turn.z, 3),
-                signed(turn.guess),
-                *(figure(w, 3) for w in turn.after[:3]),
-            ]
+            texts += [_brief(turn.z), signed(turn.guess), *map(_brief, turn.after[:3])]
             texts = texts if back else texts[:filled]
             lit += [(line, column) for column in range(guess, len(texts)) if turn.mistaken]
         cells.append(texts + [""] * (len(header) - len(texts)))
     area = Rect(6, view.width - 6, view.height - 4, 8)
     caption = "Each row shows the weights after that point’s turn. Mistakes are tinted."
+    if len(state.weights) > 3:
+        caption += f" These are 3 of the {len(state.weights):,} weights."
     return Scene(text_grid(header, cells, area, lit), view.pixels, caption=caption)
+
+
+def _brief(value: float) -> str:
+    """Three figures, or as many as fit in a cell."""
+    texts = [figure(value, digits) for digits in (3, 2, 1)]
+    return next((text for text in texts if len(text) <= CELL_LETTERS), texts[-1])

@@ -33,7 +33,7 @@ class ValueIteration(InGridWorld[SweepSettings, Values]):
     partner = ("q-learning", "Learn it by Q-learning")
     step_name = part_name = "sweep"
     curve_name = "largest change"
-    pace = 3
+    pace, random = 3, False
     horizon = 10_000
 
     def start(self, job: VJob) -> Values:

@@ -19,7 +19,7 @@ def phase(moment: VMoment) -> Explanation:
         return Explanation(sentence, [LOOK], averages)
     highest = Worked("best", call("max", *expected.tolist()), expected.max())
     if moment.name == "choose":
-        winner = "all four tie" if best < 0 else f"that is {ACTIONS[best]}"
+        winner = "all four tie" if best < 0 else f"it goes {ACTIONS[best]}"
         sentence = f"The policy takes the action with the highest average. In {name}, {winner}."
         return Explanation(sentence, [r"\pi(s) = \textstyle\arg\max_a E(a)"], [highest])
     average = averages[max(0, best)]
