@@ -12,10 +12,14 @@ UNDO_BYTES = 512 * 2**20
 
 @dataclass(frozen=True)
 class Version:
-    """One state of the data. Versions of one `lineage` are the same table with edited rows."""
+    """One state of the data. Versions of one `lineage` are the same table with edited rows.
+
+    Those of one `origin` may also differ in their columns, roles and preparation.
+    """
 
     dataset: Dataset
     lineage: object
+    origin: object
     example: bool = False  # loaded for an algorithm and not touched, so nothing to keep
     gesture: int = 0
     own: bool = False  # the user has put work into it that no file or example holds
@@ -28,7 +32,7 @@ class Document(QObject):
 
     def __init__(self, dataset: Dataset) -> None:
         super().__init__()
-        self.version = Version(dataset, object(), example=True)
+        self.version = Version(dataset, object(), object(), example=True)
         self._past: list[Version] = []
         self._future: list[Version] = []
 
@@ -55,17 +59,23 @@ class Document(QObject):
         return not self.version.own and not self._future and any(v.own for v in self._past[-1:])
 
     def edit(self, dataset: Dataset, gesture: int = 0) -> None:
-        self._push(Version(dataset, self.version.lineage, gesture=gesture, own=True))
+        now = self.version
+        self._push(Version(dataset, now.lineage, now.origin, gesture=gesture, own=True))
 
     def replace(
         self, dataset: Dataset, gesture: int = 0, *, example: bool = False, own: bool = False
     ) -> None:
         """A change that starts the run again. `own` says that the user typed it."""
-        self._push(Version(dataset, object(), example, gesture, own or self._keeps_work(dataset)))
+        old = self.dataset
+        same_rows = dataset.table.ids is old.table.ids
+        same_file = dataset.name == old.name and not (dataset.drawn or dataset.credit)
+        origin = self.version.origin if own or same_rows else object()
+        own = own or same_file or (same_rows and self.version.own)
+        self._push(Version(dataset, object(), origin, example, gesture, own))
 
     def begin(self, dataset: Dataset, *, example: bool) -> None:
         """Start another experiment's history, without announcing it."""
-        self.version = Version(dataset, object(), example)
+        self.version = Version(dataset, object(), object(), example)
         self._past, self._future = [], []
 
     def undo(self) -> None:
@@ -77,13 +87,6 @@ class Document(QObject):
         if self._future:
             self._past.append(self.version)
             self._become(self._future.pop(), 0)
-
-    def _keeps_work(self, new: Dataset) -> bool:
-        """Whether it is the user's own table with other columns, roles or preparation."""
-        old = self.dataset
-        same_rows = new.table.ids is old.table.ids
-        imported = not (new.drawn or new.credit)
-        return (same_rows and self.version.own) or (imported and new.name == old.name)
 
     def _push(self, version: Version) -> None:
         same_gesture = version.gesture and version.gesture == self.version.gesture

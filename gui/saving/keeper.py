@@ -49,7 +49,8 @@ class Keeper(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self.path: Path | None = None
+        self._path: Path | None = None
+        self._origin: object = None  # of the data in that file
         self._baseline, self._extras = Baseline(), 0
         self._unread: dict[str, Any] = {}
         self._opening: Task | None = None
@@ -66,6 +67,11 @@ class Keeper(QObject):
         autosave = Autosave(self, self._work_to_keep)
         autosave.failed.connect(self._complain)
         return autosave
+
+    @property
+    def path(self) -> Path | None:
+        """The experiment's file. Other data is another experiment, so it has none."""
+        return self._path if self._window.document.version.origin is self._origin else None
 
     @property
     def saving(self) -> bool:
@@ -201,6 +207,7 @@ class Keeper(QObject):
             self._after_saving.append(lambda: self.save_to(path, then))
             return
         screen, extras = screen_of(self._window, self._unread), self._extras
+        origin = self._window.document.version.origin
         taken: Future[Snapshot] = Future()
 
         def take(session: Session, playback: Playback) -> None:
@@ -217,7 +224,8 @@ class Keeper(QObject):
             return taken.result()
 
         def saved(snapshot: Snapshot) -> None:
-            self.path, self._baseline = path.absolute(), Baseline(snapshot, extras)
+            self._path, self._origin = path.absolute(), origin
+            self._baseline = Baseline(snapshot, extras)
             self.autosave.discard()
             remember(path)
             self._show_title()
@@ -263,7 +271,8 @@ class Keeper(QObject):
         snapshot = capture(opened.session, opened.pace)
         self._controller.take_over(opened.session, opened.pace, example=example)
         self._unread, complaints = show_screen(self._window, opened.screen)
-        self.path, self._baseline = path, Baseline(snapshot, self._extras)
+        self._path, self._origin = path, self._window.document.version.origin
+        self._baseline = Baseline(snapshot, self._extras)
         self.autosave.discard()
         self._show_title()
         if notes := [*opened.notes, *complaints]:

@@ -107,6 +107,24 @@ def test_a_reopened_file_shows_the_same_screen(launch, path):
     assert len(open_experiment(path).session.dataset.table) == len(app.table) + 1
 
 
+def test_other_data_is_never_saved_over_the_open_file(app, path):
+    app.click(app.canvas)
+    save_as(app, path)
+    before = path.read_bytes()
+    app.window.controller.change_preparation({"split": (60, 20, 20)})
+    titled(app, "work.chalk*")
+    app.choose_data("spiral")
+    app.keys("Ctrl+S")
+    name_the_file(app, path.with_name("spiral"))
+    titled(app, "spiral.chalk")
+    app.activate()
+    assert path.read_bytes() == before
+    app.choose_data("circles")
+    titled(app, "Untitled*")
+    app.keys("Ctrl+Z")
+    app.until(lambda: app.window.files.keeper.path == path.with_name("spiral.chalk"))
+
+
 def test_playing_with_an_example_does_not_nag(app):
     app.keys("Shift+Right", "N")
     app.choose_data("spiral")
