@@ -187,12 +187,12 @@ class Window(QMainWindow):
         self._notice = None
         if self.frame and (not reframe or not controller.has_points):
             self.hint = ""
+        self.top.data.show_choice(dataset.name)
         if reframe:
             self.canvas.camera = None
             if self.canvas.panel != algorithm.canvas:
                 self.canvas.set_panel(algorithm.canvas)
             self.top.algorithm.show_choice(algorithm.title)
-            self.top.data.show_choice(dataset.name)
             self.top.data.setVisible(bool(algorithm.reads))
             self.top.tools.setVisible(controller.has_points)
             for name in (*get_args(Tool), "clear"):
@@ -204,6 +204,8 @@ class Window(QMainWindow):
             self.top.show_classes(class_names(dataset), len(dataset.classes.levels))
         else:
             self.top.show_classes((), 0)
+        if reframe:
+            self.top.classes.drop_spare()
         self.workspace.show_experiment(reframe)
         self.commands["undo"].setEnabled(self.document.can_undo)
         self.commands["redo"].setEnabled(self.document.can_redo)

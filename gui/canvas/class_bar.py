@@ -54,6 +54,11 @@ class ClassBar(QWidget):
             self.chosen = index
         self._refresh()
 
+    def drop_spare(self) -> None:
+        """A class that was chosen for other data does not appear in this."""
+        if self.chosen >= self._used:
+            self.choose(0)
+
     def _refresh(self) -> None:
         count = self._count
         for index, button in enumerate(self.buttons):

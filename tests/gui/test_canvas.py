@@ -26,6 +26,14 @@ def test_a_click_places_a_point_of_the_chosen_class_under_the_pointer(app):
     assert labels(app)[-1] == "B"
 
 
+def test_a_class_chosen_for_other_data_is_not_carried_over(app):
+    classes = app.window.top.classes
+    app.keys("3")
+    app.click(app.canvas)
+    app.choose_data("spiral")
+    assert classes.chosen == 0 and not classes.buttons[2].isVisible()
+
+
 def test_nine_classes_can_be_drawn_and_trained_on(app):
     app.keys("Ctrl+Backspace")
     assert "no points" in app.banner
