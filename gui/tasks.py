@@ -6,7 +6,7 @@ from threading import Event, Thread
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QPushButton, QWidget
 
 from engine.errors import CancelledError, InputError, Progress
 from gui.widgets import label
@@ -67,6 +67,31 @@ class Task(QObject):
         getattr(self, signal).emit(value)
 
 
+class ProgressBar(QProgressBar):
+    """A thin bar without a figure."""
+
+    def __init__(self) -> None:
+        super().__init__(maximum=PROGRESS_NOTCHES, textVisible=False)
+        self.setAccessibleName("Progress")
+        self.setFixedHeight(6)
+
+    def show_fraction(self, fraction: float) -> None:
+        self.setValue(int(fraction * PROGRESS_NOTCHES))
+
+
+def _progress_dialog(parent: QWidget, text: str) -> QProgressDialog:
+    dialog = QProgressDialog(parent)
+    dialog.setBar(ProgressBar())
+    dialog.setLabel(label(text))
+    dialog.setCancelButton(QPushButton("Cancel", autoDefault=False))  # a stray Enter stops nothing
+    dialog.setWindowTitle("Chalkstep")
+    dialog.setMinimumWidth(340)
+    dialog.setAutoReset(False)
+    dialog.setMinimumDuration(400)
+    dialog.setValue(0)
+    return dialog
+
+
 def run_task(
     parent: QWidget,
     text: str,
@@ -76,12 +101,7 @@ def run_task(
 ) -> Task:
     """Start a task, with a progress bar and a Cancel button if it takes more than a moment."""
     task = Task(parent, work)
-    dialog = QProgressDialog("", "Cancel", 0, PROGRESS_NOTCHES, parent)
-    dialog.setLabel(label(text))
-    dialog.setWindowTitle("Chalkstep")
-    dialog.setAutoReset(False)
-    dialog.setMinimumDuration(400)
-    dialog.setValue(0)
+    dialog = _progress_dialog(parent, text)
     dialog.canceled.connect(task.cancel)
     task.progressed.connect(lambda fraction: dialog.setValue(int(fraction * PROGRESS_NOTCHES)))
     task.ended.connect(dialog.reset)

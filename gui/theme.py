@@ -142,8 +142,9 @@ QComboBox QAbstractItemView {{ border: 1px solid {faint}; selection-background-c
 QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {muted}; border-radius: 4px; }}
 QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
 QCheckBox::indicator:disabled {{ background: {faint}; border-color: {faint}; }}
-QProgressBar {{ background: {grid}; border: none; border-radius: 3px; text-align: center; }}
+QProgressBar {{ background: {grid}; border: none; border-radius: 3px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: transparent; }}
 """
 
@@ -152,6 +153,9 @@ _ENLARGED = """
 * {{ font-size: {text}px; }}
 QLabel#muted, QFrame#banner QLabel, QFrame#banner QPushButton {{ font-size: {small}px; }}
 QToolButton#play {{ border-radius: {play}px; }}
+QCheckBox::indicator {{ width: {text}px; height: {text}px; }}
+QComboBox::drop-down {{ width: {slider}px; }}
+QComboBox::down-arrow {{ width: {handle}px; height: {handle}px; }}
 QSlider {{ min-height: {slider}px; }}
 QSlider::handle {{ width: {handle}px; margin: -{overhang}px 0; border-radius: {radius}px; }}
 """

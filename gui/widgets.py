@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSplitter,
     QToolButton,
     QVBoxLayout,
@@ -250,6 +251,22 @@ def small_button(name: str, tip: str, side: int = 26) -> IconButton:
     button.describe(tip)
     fix_size(button, side, side)
     return button
+
+
+class ListButton(QToolButton):
+    """One line of a list to choose from, filled with a row of labels."""
+
+    def __init__(self, name: str, tip: str, *items: QWidget | None) -> None:
+        super().__init__()
+        layout = row(*items)
+        layout.setContentsMargins(GAP + 2, 0, GAP + 2, 0)
+        self.setLayout(layout)
+        self.setCheckable(True)
+        self.setAccessibleName(name)
+        self.setToolTip(tip)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        fix_size(self, height=7 * GAP)
 
 
 class Chooser(IconButton):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QPushButton, QWidget
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
@@ -22,7 +22,7 @@ from gui.importing.options import Option, OptionsForm
 from gui.importing.plan import plan
 from gui.panels.fixes import FixButtons
 from gui.table.grid import Grid
-from gui.tasks import PROGRESS_NOTCHES, Task
+from gui.tasks import ProgressBar, Task
 from gui.widgets import Card, column, holder, label, row
 
 MOST_NOTES = 200
@@ -76,8 +76,8 @@ class ImportDialog(QDialog):
         self.notes.setFont(theme.font(12))
         self.notes.viewport().setAutoFillBackground(False)
         self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.progress = QProgressBar(maximum=PROGRESS_NOTCHES, textVisible=False)
-        self.progress.setFixedSize(160, 6)
+        self.progress = ProgressBar()
+        self.progress.setFixedWidth(160)
         self.cancel, self.load = QPushButton("Cancel"), QPushButton("Use this table")
         self.cancel.setToolTip("Keep the data that is open now (Esc)")
         self.load.setToolTip("Put this table on the canvas (Enter)")
@@ -173,7 +173,7 @@ class ImportDialog(QDialog):
         self.progress.show()
         # The window owns the task, since its thread may outlive this dialog.
         self._task = task = Task(self._owner, partial(read_table, self._source, self.corrections))
-        task.progressed.connect(lambda done: self.progress.setValue(int(done * PROGRESS_NOTCHES)))
+        task.progressed.connect(self.progress.show_fraction)
         task.done.connect(self.show_outcome)
         task.failed.connect(self.show_outcome)
         task.start()

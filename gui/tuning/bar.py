@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from engine.arithmetic import counted
 from engine.tuning.board import Board
-from gui.tasks import PROGRESS_NOTCHES
+from gui.tasks import ProgressBar
 from gui.theme import GAP
 from gui.widgets import Card, IconButton, Readout, column, fix_size, label, push_button, row
 
@@ -23,9 +23,7 @@ class TuneBar(Card):
         self.run.clicked.connect(actions["play"].trigger)
         self.status = label()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.progress = QProgressBar(maximum=PROGRESS_NOTCHES, textVisible=False)
-        self.progress.setAccessibleName("Progress")
-        self.progress.setFixedHeight(6)
+        self.progress = ProgressBar()
         self.back, self.next = IconButton("back"), IconButton("next")
         for name, button, tip in (("back", self.back, "(←)"), ("next", self.next, "(→)")):
             button.describe(f"{name.capitalize()} {tip}")
@@ -62,7 +60,7 @@ class TuneBar(Card):
         self.where.show_text(where)
 
     def show_progress(self, fraction: float) -> None:
-        self.progress.setValue(int(fraction * PROGRESS_NOTCHES))
+        self.progress.show_fraction(fraction)
 
     def show_nothing(self) -> None:
         self.run.setText("Run")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup
 
 from engine.errors import InputError
 from engine.evaluation.search import Setup
@@ -15,7 +15,7 @@ from engine.tuning.knobs import Knob, knobs_of
 from engine.tuning.plan import Plan
 from gui.panels.controls import Choice, Number, Switch, Typed
 from gui.theme import GAP
-from gui.widgets import Scroller, column, holder, label, row
+from gui.widgets import ListButton, Scroller, column, holder, label
 
 METHODS = {
     "folds": "Cross-validate",
@@ -77,14 +77,9 @@ class TuneSide(Scroller):
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
         self.hold(layout)
 
-    def _method_button(self, method: str) -> QToolButton:
-        button = QToolButton()
-        button.setLayout(row(label(METHODS[method]), margin=1))
-        button.setCheckable(True)
-        button.setAccessibleName(METHODS[method])
-        button.setToolTip(f"<p>{PURPOSES[method]}</p>")
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    def _method_button(self, method: str) -> ListButton:
+        title = METHODS[method]
+        button = ListButton(title, f"<p>{PURPOSES[method]}</p>", label(title))
         button.clicked.connect(partial(self.ask, {"method": method}))
         return button
 

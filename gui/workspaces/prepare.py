@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
-    QToolButton,
 )
 
 from engine.algorithms.contract import Notice
@@ -35,27 +34,21 @@ from gui.panels.working import WorkingCard
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
-from gui.widgets import Card, Scroller, column, holder, label, row
+from gui.widgets import Card, ListButton, Scroller, column, holder, label
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
 COLUMN = Ui("Column shown", "The step treats every column; this is the one on show.", "view")
 
 
-class StepButton(QToolButton):
+class StepButton(ListButton):
     """A step's name, with what it did at the other end."""
 
     def __init__(self, number: int, title: str) -> None:
-        super().__init__()
-        self.outcome = label(style="muted")
-        layout = row(label(str(number), "muted"), label(title), None, self.outcome)
-        layout.setContentsMargins(GAP + 2, 0, GAP + 2, 0)
-        self.setLayout(layout)
-        self.setCheckable(True)
-        self.setAccessibleName(title)
-        self.setToolTip(f"Step {number}: see the data before and after it")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tip = f"Step {number}: see the data before and after it"
+        outcome = label(style="muted")
+        super().__init__(title, tip, label(str(number), "muted"), label(title), None, outcome)
+        self.outcome = outcome
 
 
 class Picture(Card):

@@ -70,3 +70,11 @@ def test_the_controls_grow_with_their_type_and_shrink_again(launch):
     assert window.frame.track.at == 1
     app.keys("F5")
     app.until(lambda: [widget.height() for widget in widgets] == usual)
+
+
+def test_a_list_of_choices_has_room_for_its_enlarged_type(app):
+    button = app.open_tab("Tune").side.methods["sizes"]
+    usual = button.height()
+    app.keys("F5", "F4")
+    app.until(lambda: button.height() > usual)
+    assert button.height() > button.findChild(QLabel).sizeHint().height()
