@@ -15,6 +15,6 @@ class SidePanel(Scroller):
         self.summary = label(style="muted", wrap=True)
         self.form, self.axes = SettingsForm(), AxesChooser()
         self.offers = FixButtons(column(), "Things to try")
-        layout = column(self.summary, self.form, self.offers, self.axes, None, gap=3)
+        layout = column(self.summary, self.form, self.axes, self.offers, None, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.hold(layout)
