@@ -92,12 +92,13 @@ def _key(sheet: Worksheet) -> Iterator[Block]:
 
 
 def _section(number: str, exercise: Exercise, blocks: Sequence[Block]) -> Iterator[Block]:
-    """The heading stays on the same page as the first block."""
+    """A short one stays on one page. Otherwise the heading stays with the first block."""
     title = exercise.heading[:1].upper() + exercise.heading[1:]
     labels = [paragraph(f"<b>{number}</b>", INDENT), paragraph(f"<b>{escape(title)}</b>", WIDTH)]
     indented = [padded(block, INDENT, 0) for block in blocks]
-    yield stacked([Block(0, 8), stacked(labels, across=True), *indented[:1]], SPACE)
-    yield from indented[1:]
+    together = len(blocks) if stacked(blocks, SPACE).height < HEIGHT / 5 else 1
+    yield stacked([Block(0, 8), stacked(labels, across=True), *indented[:together]], SPACE)
+    yield from indented[together:]
 
 
 def _columns(questions: Sequence[Question], width: float) -> list[Block]:
