@@ -31,7 +31,7 @@ from engine.kernels.helpers.sketches import (
 from engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
 
 LEAF = 16  # the most points in a box that is not divided
-SHARE = 2**15  # the numbers in as many queries as are worth a thread
+SHARE = 2**17  # the numbers in as many queries as are worth a thread
 FEW_FEATURES = 4  # with more, boxes rule out too little, and points are sketched
 
 
