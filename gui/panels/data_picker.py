@@ -119,12 +119,14 @@ class DataPicker(QFrame):
         return holder(page)
 
     def show_current(self, dataset: Dataset) -> None:
-        """Mark the generated set that the data came from, if there is one."""
+        """Open at the page of the present data, and mark its generated set if it has one."""
         source = dataset.source
         self._adopt(source.recipe if source and source.recipe in self.thumbnails else None)
         if source and self._name:
             self._values = {"size": len(dataset.table), "noise": source.noise, "seed": source.seed}
             self._show_values()
+        listed = not self._name and (source is not None or not dataset.drawn)
+        self.pages.setCurrentIndex(int(listed))
 
     def _adopt(self, name: str | None) -> None:
         self._name = name

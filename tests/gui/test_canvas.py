@@ -34,6 +34,16 @@ def test_a_class_chosen_for_other_data_is_not_carried_over(app):
     assert classes.chosen == 0 and not classes.buttons[2].isVisible()
 
 
+def test_the_picker_opens_at_the_page_of_the_present_data(app):
+    picker = app.window.picker
+    for name, button in (("iris", picker.tables["wine"]), ("moons", picker.thumbnails["spiral"])):
+        app.choose_data(name)
+        app.keys("Ctrl+D")
+        assert button.isVisible()
+        picker.hide()
+        app.activate()
+
+
 def test_nine_classes_can_be_drawn_and_trained_on(app):
     app.keys("Ctrl+Backspace")
     assert "no points" in app.banner
