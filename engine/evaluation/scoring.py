@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from engine.algorithms.contract import AnyAlgorithm, Job
-from engine.arrays import Floats, Ints, even_rows
+from engine.arrays import Floats, Ints, random_rows
 from engine.data.prepare import Data
 from engine.evaluation.metrics import Metrics, classification_metrics, regression_metrics
 
@@ -31,8 +31,8 @@ def taken(data: Data, chosen: Ints | slice) -> Data:
 
 
 def at_most(data: Data, count: int) -> Data:
-    """The rows, or if there are too many, an evenly spread sample of them."""
-    return data if len(data) <= count else taken(data, even_rows(len(data), count))
+    """The rows, or if there are too many, always the same random sample of them."""
+    return data if len(data) <= count else taken(data, random_rows(len(data), count))
 
 
 def threshold_of(job: Job[Any]) -> float | None:

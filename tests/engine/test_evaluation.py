@@ -17,7 +17,7 @@ from engine.evaluation.leakage import DEALS, DEMONSTRATIONS
 from engine.evaluation.metrics import roc_curve
 from engine.evaluation.pages.judge import PAGES, Judge
 from engine.evaluation.pages.page import Choices
-from engine.evaluation.scoring import Scored, baseline, score_parts, scored
+from engine.evaluation.scoring import Scored, at_most, baseline, score_parts, scored
 from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
 from engine.evaluation.threshold import CANDIDATES, balanced_accuracies, best_threshold
 from engine.explanation import Worked
@@ -300,3 +300,8 @@ def test_the_arithmetic_says_when_the_selected_point_is_held_out():
         session.focus = Focus("point", (int(rows.ids[0]),))
         sentence = session.frame({}).explanation.sentence
         assert sentence.startswith(f"Point {rows.ids[0]} is a {part} point") == bool(part)
+
+
+def test_a_sample_for_scoring_has_both_classes_even_if_they_alternate():
+    data = Session("logistic-regression", generate("moons", 100_000)).moment().job.data
+    assert at_most(data, 2000).labels.mean() == pytest.approx(0.5, abs=0.04)
