@@ -64,7 +64,6 @@ class Scribe:
         """`views` are by letter. A run that lacks the `panel` shows its canvas."""
         runs, lockstep, now = comparison.runs, comparison.lockstep, perf_counter()
         rescore = not moving or now >= self._due
-        self._due = now + RESCORE_SECONDS if rescore else self._due
         entries = []
         for run, name in zip(runs, self._names(runs), strict=True):
             session, timeline = run.session, run.session.running
@@ -86,6 +85,8 @@ class Scribe:
                     run.own_points,
                 )
             )
+        if rescore:  # slow scores are renewed less often, or they would leave no time to train
+            self._due = now + max(RESCORE_SECONDS, 5 * (perf_counter() - now))
         lead = entries[0].frame
         if lockstep.timelines:
             leads = [run.session.timeline is lockstep.lead for run in runs]
