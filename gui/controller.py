@@ -240,7 +240,7 @@ class Controller(QObject):
         """Erase every point, in view or not. The run begins again with the next ones."""
         dataset = self.dataset
         if len(dataset.table):
-            self.document.edit(editing.erase_points(dataset, dataset.table.ids))
+            self.document.edit(editing.cleared(dataset))
             self.tell(transport.INTENTS["reset"])
 
     def empty_canvas(self) -> None:

@@ -27,8 +27,13 @@ def class_names(dataset: Dataset) -> tuple[str, ...]:
 
 def blank(task: Task) -> Dataset:
     """An empty canvas with the columns that a task needs."""
-    empty = generate("line" if task == "regression" else "moons", 0)
-    return replace(empty, name="My points", source=None)
+    return cleared(generate("line" if task == "regression" else "moons", 0))
+
+
+def cleared(dataset: Dataset) -> Dataset:
+    """Without its rows. What is then drawn in place of generated points is the user's own."""
+    empty = erase_points(dataset, dataset.table.ids)
+    return replace(empty, name="My points", source=None) if dataset.source else empty
 
 
 def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Dataset:

@@ -140,8 +140,10 @@ class Monkey:
         )
         columns = self.random.choices(kinds, (6, 1, 2, 2, 1), k=self.random.randint(1, 6))
         rows = [[f"c{index}" for index in range(len(columns))]]
-        for _ in range(self.random.choice((1, 2, 8, 40, 40, 3000))):
-            rows.append([cell() if self.random.random() > 0.03 else "" for cell in columns])
+        rows += [
+            [cell() if self.random.random() > 0.03 else "" for cell in columns]
+            for _ in range(self.random.choice((1, 2, 8, 40, 40, 3000)))
+        ]
         self.trail.append(f"paste {len(rows)} rows like {rows[-1]}")
         QApplication.clipboard().setText("\n".join(map("\t".join, rows)))
         self.window.commands["paste"].trigger()

@@ -177,3 +177,12 @@ def test_a_crowd_with_a_moved_point_is_painted_as_a_new_crowd_is():
     assert np.array_equal(followed.on_top, fresh.on_top)
     assert followed.inside == np.count_nonzero((np.abs(moved) < 3).all(axis=1))
     assert followed.picture(np.where(followed.on_top == 7, 2, 1))[0:2, 87:90].max() == 2
+
+
+def test_points_drawn_after_clearing_a_generated_set_are_the_users_own(app):
+    app.keys("Ctrl+Backspace")
+    dataset = app.window.document.dataset
+    assert (dataset.name, dataset.source) == ("My points", None)
+    assert "My points" in app.window.top.data.text()
+    app.keys("Ctrl+Z")
+    assert "Moons" in app.window.top.data.text()
