@@ -29,7 +29,8 @@ from engine.session import Session
 
 CURVE, ARITHMETIC = Panel("curve", "The curve"), Panel("arithmetic", "This step’s arithmetic")
 CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 260)
-HINT = re.compile(r"(?:^|(?<=\. ))(?:Click|Drag|Select|Hover|Point at|Type)\b.*?\.(?: |$)")
+ORDERS = "Click|Drag|Add or drag|Select|Inspect|Hover|Point at|Press|Slide or type|Type"
+HINT = re.compile(rf"(?:^|(?<=\. ))(?:{ORDERS})\b.*?\.(?: |$)")
 BUTTON_REACH = 14  # pixels above and below its middle
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn by its logarithm
 

@@ -80,7 +80,7 @@ def paint_axes(painter: QPainter, axes: tuple[Axis, Axis], mapping: Mapping) -> 
         if x + writer.width(text, room) / 2 < area.right() + 8:
             writer.write(text, x, area.bottom() + 10, "centre", room)
     for y, text in zip(ys, up.labels, strict=True):
-        writer.write(text, area.left() - 4, y, "right", LEFT_MARGIN - 18)
+        writer.write(text, area.left() - 4, y, "right", LEFT_MARGIN - 15)
 
     writer = Writer(painter, 12)
     painter.setPen(theme.colour("text"))

@@ -12,6 +12,7 @@ from engine.arithmetic import figure
 from engine.scene.marks import Dial
 from gui import theme
 from gui.views.mapping import Mapping
+from gui.views.text import metrics
 
 BOX_WIDTH, HEIGHT = 60, 20
 LARGEST = 1e100
@@ -39,8 +40,10 @@ def paint_dial(painter: QPainter, mark: Dial, mapping: Mapping) -> None:
     painter.drawRoundedRect(box, 5, 5)
     painter.setFont(theme.font(12))
     painter.setPen(theme.colour("text"))
-    digits = 4 if box.width() >= BOX_WIDTH else 2
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, figure(mark.value, digits))
+    # Figures are dropped until the number fits, since clipping would cut off its sign.
+    texts = [figure(mark.value, digits) for digits in (4, 3, 2, 1)]
+    fitting = (text for text in texts if metrics(12).horizontalAdvance(text) <= box.width() - 3)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, next(fitting, texts[-1]))
     if track and mark.span:
         low, high = mark.span
         y = track.center().y()
