@@ -47,6 +47,7 @@ def figure(value: float, digits: int = DIGITS) -> str:
     """A number to `digits` significant figures, with a true minus sign and powers of ten."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "−∞" if value < 0 else "∞"
+    value = _half_up(value, digits)
     if 10**digits - 0.5 <= abs(value) < 1e7:
         text = f"{value:.0f}"
     else:
@@ -56,14 +57,30 @@ def figure(value: float, digits: int = DIGITS) -> str:
     return text.replace("-", "−")
 
 
-def rounded(value: float, digits: int) -> float:
+def as_shown(value: float, digits: int) -> float:
     """The number that `figure` shows."""
+    return rounded(_half_up(value, digits), digits)
+
+
+def _half_up(value: float, digits: int = DIGITS) -> float:
+    """A hair further from zero, so that a final 5 rounds up as it does by hand, not to even."""
+    value = float(value)
+    return value * (1 + 2**-50) if digits <= 12 and abs(value) < 1e300 else value
+
+
+def rounded(value: float, digits: int) -> float:
+    """A tidy value for a setting, to so many significant figures."""
     return float(f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}")
 
 
 def percent(share: float) -> str:
     """To one decimal at most, but never rounded up to 100%, which means no mistake at all."""
-    return f"{min(round(100 * float(share), 1), 99.9 if share < 1 else 100):g}%"
+    return f"{min(round(_half_up(100 * share), 1), 99.9 if share < 1 else 100):g}%"
+
+
+def score_text(score: float) -> str:
+    """A score of at most 1 to three decimals. As with `percent`, only a perfect one reads so."""
+    return f"{score if score == 1 else min(_half_up(score), 0.999):.3f}"
 
 
 def sub(symbol: str, index: int) -> str:
@@ -128,7 +145,7 @@ class Number(Expr):
     note: str = ""
 
     def value(self, digits: int = 17) -> float:
-        return rounded(self.number, digits)
+        return as_shown(self.number, digits)
 
     def text(self, digits: int = DIGITS) -> str:
         return figure(self.number, digits) + (f" [{self.note}]" if self.note else "")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.arithmetic import DIGITS, Expr, Number, figure, rounded
+from engine.arithmetic import DIGITS, Expr, Number, as_shown, figure
 
 MOST_DIGITS = 17
 
@@ -27,7 +27,7 @@ class Worked:
         answer = figure(self.value)
         if isinstance(self.expression, Number):
             return f"{self.name} = ", answer
-        shown, slack = rounded(self.value, DIGITS), 0.0
+        shown, slack = as_shown(self.value, DIGITS), 0.0
         if shown and math.isfinite(shown):
             slack = 10.0 ** (math.floor(math.log10(abs(shown))) - DIGITS + 1)
         if "·" not in answer:  # a whole number is written out to its units

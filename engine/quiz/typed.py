@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Moment
-from engine.arithmetic import DIGITS, Expr, Number, Operation, figure, rounded
+from engine.arithmetic import DIGITS, Expr, Number, Operation, as_shown, figure
 from engine.explanation import MOST_DIGITS, Explanation, Worked
 from engine.quiz.question import Question, Verdict
 from engine.scene.geometry import View
@@ -44,7 +44,7 @@ class Typed(Question):
 
     def answer(self, value: float) -> Verdict:
         truth = self.line.value
-        shown = rounded(truth, DIGITS)  # the answer as it will be printed is always right
+        shown = as_shown(truth, DIGITS)  # the answer as it will be printed is always right
         right = abs(value - truth) <= self.slack + NOISE * abs(truth) or value == shown
         return Verdict(right, f"You said {figure(value, 9)}; {self.line.name} = {figure(truth)}.")
 

@@ -65,7 +65,9 @@ def _trial(board: Board, trial: int) -> Explanation:
         sentence = f"With {share} of the training rows, about {rows:,} in each fold."
     elif trial == board.best:
         sentence = f"{'Best' if board.complete else 'Best so far'}: {name}."
-        lines.append("The best of many is partly luck, so judge it on the test rows.")
+        tested = board.setup.dataset.preparation.split[2] > 0
+        advice = "judge it on the test rows" if tested else "set test rows aside in Evaluate"
+        lines.append(f"The best of many is partly luck, so {advice}.")
     else:
         sentence = f"{name}."
     return Explanation(sentence, [MEAN, SPREAD], lines)

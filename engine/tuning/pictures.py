@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arithmetic import figure
+from engine.arithmetic import figure, score_text
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 from engine.scene.shapes import boxes_at, text_at
@@ -27,9 +27,7 @@ def draw_board(board: Board, chosen: int | None, view: View) -> Scene:
 def _text(value: float | None, digits: int = 4) -> str:
     if value is None:
         return "–"
-    if 0.1 <= value <= 1 and digits > 2:  # a near miss must not round up to a perfect score
-        return f"{value if value == 1 else min(value, 0.999):.3f}"
-    return figure(value, digits)
+    return score_text(value) if 0.1 <= value <= 1 and digits > 2 else figure(value, digits)
 
 
 def _folds(board: Board, chosen: int | None, view: View) -> Scene:
@@ -156,7 +154,7 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
             marks.append(Labels(at, [word], "warning", 11))
         elif width > 28:
             text, size = _text(board.means[i], 3), 12 if width > 44 else 10
-            ink = "paper" if shade > 0.65 else "text"
+            ink = "paper" if shade > 0.65 and not board.stale else "text"
             marks.append(Labels(at, [text], ink, size, bold=i == board.best, room=width))
     if chosen is not None:
         marks.append(

@@ -6,7 +6,19 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from engine.arithmetic import call, counted, dot, figure, num, rounded, sub, total, vector
+from engine.arithmetic import (
+    as_shown,
+    call,
+    counted,
+    dot,
+    figure,
+    num,
+    percent,
+    score_text,
+    sub,
+    total,
+    vector,
+)
 from engine.explanation import Worked
 
 CALCULATOR = {
@@ -93,7 +105,7 @@ def test_brackets_go_where_a_person_would_put_them(expression, text):
 )
 def test_figures(value, text):
     assert figure(value) == text
-    assert calculate(text) == pytest.approx(rounded(value, 4), 1e-15)
+    assert calculate(text) == pytest.approx(as_shown(value, 4), 1e-15)
 
 
 def test_cancellation_gets_more_figures_and_exact_working_an_equals_sign():
@@ -126,3 +138,10 @@ def test_small_wordings():
         "1,200 classes",
     )
     assert vector(np.arange(-1.0, 5)) == "(−1, 0, 1, 2, …)"
+
+
+def test_a_final_five_rounds_up_as_it_does_by_hand():
+    assert [figure(0.53125), figure(-1.0625), figure(12344.5)] == ["0.5313", "−1.063", "12345"]
+    assert as_shown(0.53125, 4) == 0.5313
+    assert (score_text(71 / 80), percent(0.8125), percent(0.9999)) == ("0.888", "81.3%", "99.9%")
+    assert figure(0.1, 17) == "0.10000000000000001"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arithmetic import figure
+from engine.arithmetic import figure, score_text
 from engine.evaluation.formulas import METRICS, explain_metric, metric_keys, value_of
 from engine.evaluation.pages.page import PART_NAMES, Case, Page
 from engine.evaluation.scoring import Scored, baseline, parts_of
@@ -76,4 +76,4 @@ def _written(score: Scored, key: str) -> str:
         return "undefined"
     if score.rows.task == "regression" or key == "loss":
         return figure(value, 3)
-    return f"{value:.3f}" if value == 1 else f"{min(value, 0.999):.3f}"  # 1 means no mistake at all
+    return score_text(value)
