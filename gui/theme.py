@@ -111,6 +111,11 @@ QPushButton#listed:hover, QPushButton#listed:focus {{ background: {tint}; }}
 QPushButton:default {{ background: {accent}; border-color: {accent}; color: {paper}; }}
 QPushButton:disabled {{ background: {grid}; border-color: {faint}; color: {muted}; }}
 QLineEdit {{ padding: 2px 4px; }}
+QSpinBox {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; padding: 2px 6px; }}
+QSpinBox:hover, QSpinBox:focus {{ border-color: {accent}; }}
+QSpinBox::up-button, QSpinBox::down-button {{ border: none; width: 22px; }}
+QSpinBox::up-arrow {{ image: url("{assets}/up.svg"); width: 13px; height: 13px; }}
+QSpinBox::down-arrow {{ image: url("{assets}/down.svg"); width: 13px; height: 13px; }}
 QSlider {{ min-height: 18px; }}
 QSlider::groove:horizontal {{ height: 4px; background: {faint}; border-radius: 2px; }}
 QSlider::sub-page:horizontal {{ background: {accent}; border-radius: 2px; }}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from engine.exporting.film import MOST_FRAMES
@@ -25,6 +25,7 @@ KINDS: dict[Kind, tuple[str, str]] = {
     "script": ("Python script", "The same experiment, to run without Chalkstep."),
 }
 MOST_STEPS = 2**31 - 1
+LAST_KIND = "export kind"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,7 @@ class Options(QWidget):
         top = column(label("What to export", "heading"), self.kind, self.about)
         self.setLayout(column(top, *self._rows, None, gap=3))
         self.setFixedWidth(230)
+        self.kind.setCurrentIndex(max(0, self.kind.findData(QSettings().value(LAST_KIND))))
         self.kind.currentIndexChanged.connect(self._show_kind)
         self._show_kind()
 
@@ -122,6 +124,7 @@ class Options(QWidget):
 
     def _show_kind(self) -> None:
         kind = self.order.kind
+        QSettings().setValue(LAST_KIND, kind)
         self.about.setText(KINDS[kind][1])
         for widget, kinds in self._rows.items():
             widget.setVisible(kind in kinds)
