@@ -213,4 +213,4 @@ def test_the_boundary_is_straight_and_true_at_any_threshold(threshold, hidden):
 
 def test_the_levels_of_a_long_column_keep_their_names_on_the_diagram():
     names = ["Temperature = Hot", "Temperature = Mild", "a = b", "alcalinity of ash"]
-    assert told_apart(names, 70) == ["Tempe… Hot", "Temp… Mild", "a = b", "alcalinity of ash"]
+    assert told_apart(names, 70) == ["Tem… Hot", "Tem… Mild", "a = b", "alcalinity of ash"]

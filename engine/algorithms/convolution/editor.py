@@ -14,6 +14,7 @@ from engine.scene.marks import Button, Dial, Focus, Mark
 from engine.scene.shapes import option, text_at
 
 BRUSHES = {"Light": (255, 255, 255), "Dark": (0, 0, 0)}
+ROOMY = 556  # pixels across, for the brush's three levels beside the channels' names
 
 
 def toolbar(moment: SlideMoment, view: View, channel: int) -> list[Mark]:
@@ -26,9 +27,13 @@ def toolbar(moment: SlideMoment, view: View, channel: int) -> list[Mark]:
         marks.append(Dial((136, y), round(LUMA @ settings.brush), Focus("brush", ()), width=42))
     for place, name in enumerate(CHANNELS if settings.colour == "rgb" else ()):
         level = settings.brush[place]
-        marks.append(Dial((132 + 40 * place, y), level, Focus("brush", (place,)), width=36))
-        at = (view.width / 2 - 26 + 50 * place, y)
-        button = Button(at, name.capitalize(), f"Show the {name} numbers.", {"channel": place}, 46)
+        tip, show = f"Show the {name} numbers.", {"channel": place}
+        if view.width < ROOMY:
+            button = Button((128 + 26 * place, y), name[0].upper(), tip, show, 22)
+        else:
+            marks.append(Dial((132 + 40 * place, y), level, Focus("brush", (place,)), width=36))
+            at = (view.width / 2 - 26 + 50 * place, y)
+            button = Button(at, name.capitalize(), tip, show, 46)
         marks += option(button, chosen=place == channel)
     rows, columns, _ = moment.state.colours.shape
     blank = {"image": ((0,) * columns,) * rows, "drawn_on": moment.job.dataset.name}
@@ -47,12 +52,15 @@ def kernel_editor(moment: SlideMoment, view: View) -> list[Mark]:
     smaller, larger = kernel[:-1, :-1], np.pad(kernel, (0, 1))
     less = {"kernel": smaller.tolist()} if side > 1 else {}
     more = {"kernel": larger.tolist()} if side < LONGEST_KERNEL else {}
+    resizers = (
+        Button((x - 56, y - 1), "−", "Drop the last row and column.", less),
+        Button((x + 56, y - 1), "+", "Add a row and a column of zeros.", more),
+    )
     dials = zip(grid.centres.tolist(), np.ndenumerate(kernel), strict=True)
     return [
         grid.signed(kernel.astype(float))[0],
         text_at(x, y, f"Kernel {side} × {side}", bold=True),
-        Button((x - 56, y - 1), "−", "Drop the last row and column.", less),
-        Button((x + 56, y - 1), "+", "Add a row and a column of zeros.", more),
+        *(resizers if area.width > 132 else ()),  # the title and a button on each side
         *(
             Dial((at[0], at[1]), float(weight), Focus("weight", cell), width=grid.width - 5)
             for at, (cell, weight) in dials

@@ -30,9 +30,9 @@ def told_apart(names: Sequence[str], room: float) -> list[str]:
 
     def shortened(name: str) -> str:
         column, _, level = name.partition(" = ")
-        if not level or LETTER * len(name) <= room:
+        if not level or len(column) <= 3 or LETTER * len(name) <= room:
             return name
-        return f"{column[: max(1, int(room / LETTER) - len(level) - 2)]}… {level}"
+        return f"{column[:3]}… {level}"
 
     return list(map(shortened, names))
 

@@ -42,7 +42,7 @@ def draw_canvas(moment: TextMoment, view: View) -> Scene:
         heading(title, 14, view),
         Boxes(np.array([[[MARGIN, 26], [view.width - MARGIN, below]]], dtype=float)),
         paragraph(shown.corpus.text(shown.text), MARGIN + 8, 29, view.width - 44, rows),
-        *([] if shown.training else _controls(moment, shown, below + 17)),
+        *([] if shown.training else _controls(moment, shown, view, below + 17)),
         *_attention(shown, view, below + 48, middle - 16),
         *_chances(moment, shown, view, middle),
     ]
@@ -66,14 +66,19 @@ def _adding(moment: TextMoment, shown: Shown, token: int) -> dict[str, object]:
     return {"written": tuple(shown.corpus.vocabulary[each] for each in (*added[:kept], token))}
 
 
-def _controls(moment: TextMoment, shown: Shown, y: float) -> list[Mark]:
+def _controls(moment: TextMoment, shown: Shown, view: View, y: float) -> list[Mark]:
     written = written_of(moment.job)
     more = {} if shown.lot is None else _adding(moment, shown, shown.following)
     back, clear = ({"written": kept} if written else {} for kept in (written[:-1], ()))
-    return [
+    buttons: list[Mark] = [
         Button((MARGIN + 46, y), "Next token", "Sample a token and feed it back.", more, 92),
         Button((MARGIN + 123, y), "Back", "Take the last token back.", back, 50),
         Button((MARGIN + 179, y), "Clear", "Keep only the prompt.", clear, 50),
+    ]
+    if view.width < MARGIN + 526:  # where the slider ends
+        return buttons
+    return [
+        *buttons,
         text_at(MARGIN + 318, y, "tokens written", "muted", align="right"),
         Dial((MARGIN + 426, y), len(written), Focus("written"), (0, 200), 200),
     ]
