@@ -161,3 +161,12 @@ def test_two_classes_can_be_fitted_as_zero_and_one():
     *x, y = (column.values for column in data.table.columns)
     expected = np.linalg.lstsq(np.column_stack([np.ones(len(y)), *x]), y)[0]
     assert weights(data, fit_classes=True) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard"])
+def test_a_model_without_a_bias_is_written_without_one(scaling):
+    settings = {"solver": "exact", "bias": False, "scaling": scaling}
+    plane = run(NAME, generate("exact-plane"), **settings)
+    assert "w = (1, 2)." in plane.frame(VIEWS).notice.text
+    line = run(NAME, dataset([1, 2, 3], [2, 4, 6]), **settings)
+    assert "ŷ = 2 x." in line.frame(VIEWS).notice.text

@@ -75,7 +75,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     if moment.job.settings.solver == "descent":
         facts.append(("rate", figure(problem.recipe.learning_rate)))
     if len(weights) == 2:
-        facts.append(("line", shown.equation(problem.to_users(weights))))
+        facts.append(("line", shown.equation(moment.state, weights)))
     caption = CAPTIONS.get(moment.name, CAPTION) if few else CAPTION
     if len(rows) < len(batch):
         caption = f"Strokes show {len(rows):,} of the errors."

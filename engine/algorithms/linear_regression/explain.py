@@ -170,4 +170,4 @@ def _units(moment: LinearMoment) -> list[str]:
     problem = moment.state.problem
     if not problem.units.scaled:
         return []
-    return [f"In the data’s own units, {shown.equation(problem.to_users(shown.weights(moment)))}"]
+    return [f"In the data’s own units, {shown.equation(moment.state, shown.weights(moment))}"]

@@ -21,7 +21,7 @@ def notice_for(state: LinearState, job: LinearJob) -> Notice | None:
     if state.status == "diverged":
         return _divergence(state)
     problem = state.problem
-    model = equation(problem.to_users(state.params))
+    model = equation(state, state.params)
     if job.settings.solver == "exact":
         return Notice(f"No weights have a lower loss than {model}.", trouble=False)
     if job.settings.solver == "grid":

@@ -62,8 +62,12 @@ def predictions(moment: LinearMoment, rows: Ints) -> Floats:
     return predict(problem.network, weights(moment), problem.examples.x.take(rows, axis=0))[:, 0]
 
 
-def equation(users_weights: Floats) -> str:
-    """The model in short, such as "ŷ = 1 + 0.8 x"."""
+def equation(state: LinearState, params: Floats) -> str:
+    """The model in short and in the data's own units, such as "ŷ = 1 + 0.8 x"."""
+    users_weights = state.problem.to_users(params)
+    if not (state.problem.network.bias or users_weights[0]):
+        slopes = users_weights[1:]
+        return f"w = {vector(slopes, 3)}" if len(slopes) > 1 else f"ŷ = {figure(slopes[0])} x"
     if len(users_weights) > 2:
         return f"w = {vector(users_weights, 3)}"
     bias, slope = users_weights
