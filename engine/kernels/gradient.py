@@ -197,19 +197,18 @@ def measure(
 
 
 @compiled(
-    IN_INT_TABLE, _RULE, _PLAN, IN_TABLE, IN_TABLE, IN_TABLE, IN_TABLE, IN_INTS, IN_VECTOR,
-    TABLE, INTS, CELLS, TABLE, TABLE, **LEAN,
+    IN_INT_TABLE, _RULE, _PLAN, IN_TABLE, IN_TABLE, IN_INTS, IN_VECTOR,
+    TABLE, INTS, CELLS, VECTOR, TABLE, **LEAN,
     locals={"params": IN_VECTOR, "rows": IN_INTS},  # or each helper would be compiled twice
 )  # fmt: skip
 def train(
-    layers: Ints, rule: Rule, plan: Plan, x: Floats, y: Floats, held_x: Floats, held_y: Floats,
-    every_row: Ints, flat: Floats, state: Floats, order: Ints, cells: Floats, losses: Floats,
-    path: Floats,
+    layers: Ints, rule: Rule, plan: Plan, x: Floats, y: Floats, every_row: Ints, flat: Floats,
+    state: Floats, order: Ints, cells: Floats, losses: Floats, path: Floats,
 ) -> tuple[int, int, float]:  # fmt: skip
     """Make the planned updates, and return how many were good, a status, and the last batch loss.
 
-    `losses` gets a row per completed epoch, and `path`, unless empty, one per update. A gradient
-    within `flat`, unless that is empty, is convergence. After divergence `state` is spoilt.
+    `losses` gets a value per completed epoch, and `path`, unless empty, a row per update. A
+    gradient within `flat`, unless that is empty, is convergence. Divergence spoils `state`.
     """
     params, gradient, full = state[PARAMS], state[GRADIENT], state[FULL_GRADIENT, : len(flat)]
     count, epoch, start = len(x), plan.epoch, plan.batch * plan.batch_size
@@ -247,14 +246,10 @@ def train(
             copy(state[PARAMS], path[done])
         if start < count:
             continue
-        loss, penalty = measure(layers, rule, params, x, y, every_row[:count], cells, full)
+        loss, penalty = measure(layers, rule, params, x, y, every_row, cells, full)
         if not loss + penalty <= plan.ceiling:
             return done, DIVERGED, last_loss
-        losses[epoch - plan.epoch, 0] = loss + penalty
-        if len(held_x):
-            held = every_row[: len(held_x)]
-            loss, _ = measure(layers, rule, params, held_x, held_y, held, cells, full[:0])
-            losses[epoch - plan.epoch, 1] = loss
+        losses[epoch - plan.epoch] = loss + penalty
         if len(flat) and within(full, flat):
             return done + 1, CONVERGED, last_loss
         epoch, start = epoch + 1, 0

@@ -4,6 +4,8 @@ Cells are numbered. The four actions go clockwise from up, and `leads[cell, acti
 move that way ends. `floor` marks the cells where the agent acts; any other keeps its value.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import types
 
@@ -101,7 +103,7 @@ def play(
     epsilon: float,
     full_rate: float,
     patience: float,
-    seed: int,
+    seed: Any,  # 64 bits without a sign
     first_episode: int,
     watched: Bools,
     exact: Floats,

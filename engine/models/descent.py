@@ -72,7 +72,6 @@ class Training:
     status: Status
     last: Update | None  # None when no update was made
     losses: Floats  # after each completed epoch: on every row, with the penalty
-    held_out_losses: Floats  # the same, without the penalty; empty without held-out rows
     path: Floats  # [update, parameter] after each update; empty unless it was asked for
 
     def __post_init__(self) -> None:
@@ -121,7 +120,6 @@ def train(
     batch: int,
     count: int,
     *,
-    held_out: Examples | None = None,
     keep_path: bool = False,
 ) -> Training:
     """Make `count` updates, the first being batch `batch` of epoch `epoch`, both counted from 0."""
@@ -129,15 +127,13 @@ def train(
 
     rows, batches = len(examples), recipe.batches(len(examples))
     size = recipe.batch_rows(rows)
-    held = held_out or Examples(examples.x[:0], examples.y[:0])
-    for given in (examples, held):
-        check_shapes(network, learner.params, given.x, given.y)
+    check_shapes(network, learner.params, examples.x, examples.y)
     if not (rows and 0 <= batch < batches and count >= 0):
         raise ValueError(f"Cannot make {count} updates from batch {batch} of {rows} rows.")
 
     state = np.zeros((kernel.FULL_GRADIENT + 1, network.parameter_count))
     state[: kernel.SQUARES + 1] = learner.params, learner.velocity, learner.squares
-    losses = np.empty(((batch + count) // batches, 2))
+    losses = np.empty((batch + count) // batches)
     path = np.empty((count if keep_path else 0, network.parameter_count))
     shuffled = recipe.shuffle and batches > 1
     within_epoch = shuffled and batch + count <= batches
@@ -149,15 +145,12 @@ def train(
     )  # fmt: skip
     done, code, batch_loss = kernel.train(
         layer_table(network), kernel_rule(network, recipe), plan, examples.x, examples.y,
-        held.x, held.y, every_row(max(rows, len(held))), _flat_enough(network, examples, recipe),
+        every_row(rows), _flat_enough(network, examples, recipe),
         state, order, new_cells(network), losses, path,
     )  # fmt: skip
     if code == kernel.DIVERGED and count > 0:
         # Training is repeatable, so the last good state is found by stopping just short.
-        good = train(
-            network, learner, examples, recipe, epoch, batch, done,
-            held_out=held_out, keep_path=keep_path,
-        )  # fmt: skip
+        good = train(network, learner, examples, recipe, epoch, batch, done, keep_path=keep_path)
         return replace(good, status="diverged")
 
     last = None
@@ -176,8 +169,7 @@ def train(
         )  # fmt: skip
     losses = frozen(losses)[: (batch + done) // batches]
     status = cast(Status, kernel.STATUSES[code])
-    held_losses = losses[: len(losses) if len(held) else 0, 1]
-    return Training(learner, done, status, last, losses[:, 0], held_losses, path[:done])
+    return Training(learner, done, status, last, losses, path[:done])
 
 
 def _flat_enough(network: Network, examples: Examples, recipe: Recipe) -> Floats:

@@ -117,9 +117,8 @@ def test_every_number_of_a_pass_matches_autograd(network, dropout):
 @pytest.mark.parametrize("batch_size", [0, 1, 10])
 def test_training_follows_torch(optimizer, batch_size):
     examples, params = problem(SMALL)
-    held_out, _ = problem(SMALL, 50)
     recipe = Recipe(0.02, batch_size, optimizer, l2=0.01, shuffle=False)
-    ours = run(SMALL, params, examples, recipe, 3 * recipe.batches(37), held_out=held_out)
+    ours = run(SMALL, params, examples, recipe, 3 * recipe.batches(37))
     leaf = torch.tensor(params, requires_grad=True)
     stepper = TORCH_OPTIMIZERS[optimizer]([leaf], lr=0.02)
     for epoch in range(3):
@@ -129,8 +128,6 @@ def test_training_follows_torch(optimizer, batch_size):
             torch_pass(SMALL, leaf, examples.x[rows], examples.y[rows], recipe)[0].backward()
             stepper.step()
         close(ours.losses[epoch], torch_pass(SMALL, leaf, examples.x, examples.y, recipe)[0])
-        held = torch_pass(SMALL, leaf, held_out.x, held_out.y, Recipe())[0]
-        close(ours.held_out_losses[epoch], held)
     close(ours.learner.params, leaf)
     assert ours.losses[-1] == evaluate(SMALL, ours.learner.params, examples, recipe).loss
 
