@@ -35,7 +35,7 @@ def bind_commands(window: "Window") -> None:
         "fit": lambda: canvas.look_at(None),
         "next-tab": partial(_turn_tab, window, 1),
         "tab-before": partial(_turn_tab, window, -1),
-        "dark": lambda: _switch_theme(dark=commands["dark"].isChecked()),
+        "dark": lambda: _switch_theme(window, dark=commands["dark"].isChecked()),
     }
     slots |= {name: partial(canvas.zoom, factor) for name, factor in ZOOMS.items()}
     slots |= {name: partial(window.move_run, name) for name in transport.INTENTS}
@@ -73,9 +73,9 @@ def _turn_tab(window: "Window", by: int) -> None:
     window.tabs.setCurrentIndex((window.tabs.currentIndex() + by) % window.tabs.count())
 
 
-def _switch_theme(*, dark: bool) -> None:
+def _switch_theme(window: "Window", *, dark: bool) -> None:
     QSettings().setValue("dark", dark)
-    theme.apply(theme.DARK if dark else theme.LIGHT)
+    window.presenter.apply_theme(theme.DARK if dark else theme.LIGHT)
 
 
 def _export(window: "Window", name: str) -> None:

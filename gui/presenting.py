@@ -37,14 +37,25 @@ class Presenter:
     def present(self, on: bool) -> None:
         window, self._presenting = self._window, on
         self.fit()
-        for widget in (self._side, *self._stage):
-            widget.setStyleSheet(theme.enlarged_style(theme.magnification()) if on else "")
+        self._enlarge(on)
         for widget in self._clutter:
             widget.setVisible(not on)
         self._show_side()
         if on:
             self._before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before)
+
+    def apply_theme(self, chosen: theme.Theme) -> None:
+        """Qt restyles what is under a sheet of its own once for each ancestor, so lift ours."""
+        if self._presenting:
+            self._enlarge(False)
+        theme.apply(chosen)
+        if self._presenting:
+            self._enlarge(True)
+
+    def _enlarge(self, on: bool) -> None:
+        for widget in (self._side, *self._stage):
+            widget.setStyleSheet(theme.enlarged_style(theme.magnification()) if on else "")
 
     def fit(self) -> None:
         """Magnify pictures and arithmetic to suit the window, or when presenting the screen."""

@@ -78,3 +78,14 @@ def test_a_list_of_choices_has_room_for_its_enlarged_type(app):
     app.keys("F5", "F4")
     app.until(lambda: button.height() > usual)
     assert button.height() > button.findChild(QLabel).sizeHint().height()
+
+
+def test_the_theme_changes_while_presenting_and_all_stays_large(launch):
+    app = launch("k-means")
+    app.keys("F5")
+    app.activate()
+    before, large = theme.current(), enlargement(app.window.bar)
+    app.keys("Ctrl+T")
+    assert theme.current() is not before and enlargement(app.window.bar) == large > 1
+    app.keys("Ctrl+T", "Esc")
+    assert theme.current() is before and enlargement(app.window.bar) == 1
