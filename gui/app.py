@@ -13,13 +13,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
-from gui.preloading import preload
-from gui.tasks import Task
+from gui.preloading import preload_soon
 from gui.window import Window
 
 USUAL_SIZE = QSize(1440, 860)
 LIBRARY_OBJECTS = 30_000
-PRELOAD_AFTER_MS = 1000
 
 
 def configure(application: QApplication) -> None:
@@ -60,8 +58,7 @@ def open_window(path: Path | None) -> int:
     else:
         window.show()
     window.files.start(path)
-    preloading = Task(window, lambda _: preload())
-    QTimer.singleShot(PRELOAD_AFTER_MS, preloading.start)
+    preload_soon(window)
     status = application.exec()
     tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
     if tasks or not window.conductor.worker.stop(0.3):

@@ -14,6 +14,7 @@ from engine.algorithms import MODULES
 from engine.data.bundled import BUNDLED
 from engine.data.generated import generate
 from gui import workspaces
+from gui.preloading import preload_soon
 from tests.benchmarks.stage import Stage
 
 BEAT_MS = 4
@@ -94,5 +95,7 @@ def measure():
         stage = Stage()
         watch = Watch(stage)
         with stage:
+            preloading = preload_soon(stage.window)
+            stage.wait(lambda: not preloading.running)
             tour(stage, watch)
     return list(watch.rows())
