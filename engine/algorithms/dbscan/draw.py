@@ -1,5 +1,7 @@
 """The pictures of DBSCAN: the spreading clusters with the ε-circle, and the k-distance plot."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.algorithms.dbscan.reach import k_distances
@@ -15,6 +17,7 @@ from engine.scene.marks import Curve, Key, Labels, Lines, Mark, Points, Scene
 MOST_SHAPED = 2500  # more points are drawn as dots, which only their colour tells apart
 MOST_SPOKES = 100
 CURVE_POINTS = 200
+CLEAR = 18  # pixels: a handle any nearer to the centre would take the drags meant for its point
 RING = circle(72)
 LEGEND = (Key("frontier", "text", "ring"), Key("noise", "text", "cross"))
 
@@ -54,20 +57,24 @@ def unit_lengths(moment: DMoment, view: View) -> Floats:
 def _circle(moment: DMoment, view: View) -> tuple[list[Mark], list[Mark]]:
     """The marks that go under the points, and those that go over them."""
     state, data, xy, point = moment.state, moment.job.data, moment.plane.xy, subject(moment)
-    ring = xy[point] + RING * unit_lengths(moment, view) * state.eps
+    radii, least = unit_lengths(moment, view) * state.eps, CLEAR * pixel_size(moment.plane, view)
+    ring, outer = xy[point] + RING * radii, xy[point] + RING * np.maximum(radii, least)
     keys = np.tile((data.ids[point], state.step), (len(ring), 1))
     # The ring's end repeats its start and is never picked, so it can keep the handle that was
     # grabbed in the picture. A drag then goes on while the run moves the circle elsewhere.
     keys[-1] = moment.selected("circle") or keys[-1]
-    below: list[Mark] = [
-        Curve(ring, "accent", 1.6, fill=0.08, id="circle", pick="circle", keys=keys, drag=True)
-    ]
-    above: list[Mark] = [Points(ring[:1], "accent", 9.0, "circle", id="handle")]
+    rim = Curve(ring, "accent", 1.6, fill=0.08, id="circle", pick="circle", keys=keys, drag=True)
+    knob = Points(outer[[0, 0]], "accent", 9.0, "circle", id="handle")
+    below: list[Mark] = [rim]
+    if (radii < least).any():  # only the knob is a handle, on a stalk that keeps it clear
+        below = [replace(rim, pick=None, drag=False), Lines(spokes(ring[0], outer[:1]), "accent")]
+        knob = replace(knob, pick="circle", keys=keys[[0, -1]], drag=True)
+    above: list[Mark] = [knob]
     if moment.name != "circle":
         inside = circle_round(data, point, state.eps).inside
         ends = xy[inside[even_rows(len(inside), MOST_SPOKES)]]
         below.append(Lines(spokes(xy[point], ends), "accent", opacity=0.6))
-        count, top = [f"{len(inside):,}"], ring[[len(ring) // 4]]
+        count, top = [f"{len(inside):,}"], outer[[len(outer) // 4]]
         above.append(Labels(top, count, "accent", 13, offset=(0, -11), bold=True, backed=True))
     return below, [*above, Points(xy[[point]], "accent", 16.0, "ring", id="centre")]
 
@@ -87,10 +94,11 @@ def k_distance_plot(moment: DMoment, view: View) -> Scene:
     bounds = Rect(0, 1.03 * len(data), -0.03 * top, top)
     window = view.fit(bounds)
     level = np.array([[[window.left, eps], [window.right, eps]]])
+    named = f"ε = {figure(eps)}"
     marks: list[Mark] = [
         Curve(curve[picked], "text", 1.6),
         Lines(level, "accent", 2.0, dashed=True, pick="level", drag=True),
-        Labels(level[0, :1], [f"ε = {figure(eps)}"], "accent", align="left", offset=(8, -10)),
+        Labels(level[0, :1], [named], "accent", align="left", offset=(8, -12), backed=True),
         Points(here, "accent", 12.0, "ring", id="own"),
     ]
     return Scene(
