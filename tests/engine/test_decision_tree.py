@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset
 from engine.data.generated import generate
 from engine.data.table import Column, Table
 from engine.scene.geometry import View
-from engine.scene.marks import Boxes, Focus
+from engine.scene.marks import Boxes, Focus, Labels
 from tests.support import dataset, result, run
 
 # Three columns of the restaurant table in Russell and Norvig's Artificial Intelligence.
@@ -131,3 +131,13 @@ def test_a_category_stays_whole_when_one_of_its_levels_is_held_out():
     unknown = moment.job.data.validation.x[-1:]  # it has no branch, so the root answers
     shares = session.algorithm.predict(moment.state, moment.job, unknown)[0]
     assert shares == pytest.approx(np.array(tree["counts"]) / sum(tree["counts"]))
+
+
+@pytest.mark.parametrize("view", [View(520, 190), View(260, 150), View(900, 700)])
+def test_the_labels_of_piles_are_in_view(view):
+    scene = run("decision-tree", load_data("play-tennis")).frame({"canvas": view}).scenes["canvas"]
+    (piles,) = (mark for mark in scene.marks if isinstance(mark, Labels))
+    window = view.fit(scene.bounds, scene.aspect)
+    left, below = (piles.xy.min(axis=0) - (window.left, window.bottom)).tolist()
+    assert below / window.height * view.height > piles.offset[1] + piles.size / 2
+    assert left / window.width * view.width > 3 * max(map(len, piles.texts))

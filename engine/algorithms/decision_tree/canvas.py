@@ -9,13 +9,16 @@ from engine.algorithms.decision_tree.growth import TreeMoment
 from engine.algorithms.decision_tree.subject import stage, subject_of
 from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats
+from engine.data.plane import Plane
 from engine.scene.canvas import GRID_CELLS, canvas_scene, canvas_window, data_points, regions
-from engine.scene.geometry import View
+from engine.scene.geometry import Rect, View
 from engine.scene.marks import Boxes, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_CELLS = 250  # a tree with more leaves is drawn from a grid of its answers
 FINE_CELLS = 256 * 256
 MOST_HALOS = 150
+MOST_PILES, MOST_PILED_CLASSES = 16, 3
+PILE_ROOM, PILE_DROP = 110, 21  # pixels: how wide a pile's label may be, and how far below
 
 
 class Slice:
@@ -77,7 +80,11 @@ class Slice:
 
 
 def draw_canvas(moment: TreeMoment, view: View) -> Scene:
-    state, plane, data, subject = moment.state, moment.plane, moment.job.data, subject_of(moment)
+    subject, piles = subject_of(moment), _stacks(moment)
+    if piles:
+        roomier = _with_room_for(piles, moment.plane, view)
+        moment = replace(moment, find_plane=lambda: roomier)
+    state, plane, data = moment.state, moment.plane, moment.job.data
     done, cut = subject.done, Slice(moment, view)
     threshold = moment.job.settings.threshold
     exact = cut.boxed and state.leaves(done) <= MOST_CELLS
@@ -105,8 +112,8 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
     if done and len(data) <= 10 * MOST_CELLS:
         wrong = state.said(state.reached(state.columns, done), threshold) != data.labels
     marks.append(data_points(plane, ringed=wrong))
-    if cut.boxed and len(plane.lookups) == 2:
-        marks.append(_stacks(moment))
+    if piles:
+        marks.append(piles)
     facts = [
         ("leaves", f"{state.leaves(done):,}"),
         ("depth", str(state.tree.nodes.depth[state.tree.splits.made[done] - 1])),
@@ -151,17 +158,30 @@ def _at_work(moment: TreeMoment, cut: Slice, box: Floats) -> list[Mark]:
     return marks
 
 
-def _stacks(moment: TreeMoment) -> Labels:
+def _stacks(moment: TreeMoment) -> Labels | None:
     """On two category axes the points hide each other, so say what each pile holds."""
     data, xy = moment.job.data, moment.plane.xy
+    if len(moment.plane.lookups) < 2:
+        return None
     height, classes = int(xy[:, 1].max()) + 1, len(data.classes)
     places, pile = np.unique((xy @ (height, 1)).astype(np.int64), return_inverse=True)
-    if len(places) > 16 or classes > 3:
-        return Labels(xy[:0], [])
+    if len(places) > MOST_PILES or classes > MOST_PILED_CLASSES:
+        return None
     counts = np.bincount(pile * classes + data.labels, minlength=len(places) * classes)
     texts = [
         ", ".join(f"{n:,} {name}" for n, name in zip(row, data.classes, strict=True) if n)
         for row in counts.reshape(-1, classes)
     ]
     at = np.column_stack(np.divmod(places, height)).astype(float)
-    return Labels(at, texts, size=11, offset=(0, 21), room=110)
+    return Labels(at, texts, size=11, offset=(0, PILE_DROP), room=PILE_ROOM)
+
+
+def _with_room_for(piles: Labels, plane: Plane, view: View) -> Plane:
+    """A margin that is a share of the canvas is too small for the labels if the canvas is."""
+    bounds, (low, high) = plane.bounds, (piles.xy.min(axis=0), piles.xy.max(axis=0))
+    half = min(PILE_ROOM, 6 * max(map(len, piles.texts))) / 2 + 2
+    side, below = min(half / view.width, 0.3), min((PILE_DROP + 12) / view.height, 0.4)
+    across = (high[0] - low[0]) * side / (1 - 2 * side)
+    down = (bounds.top - low[1]) * below / (1 - below)
+    left, right = min(bounds.left, low[0] - across), max(bounds.right, high[0] + across)
+    return replace(plane, bounds=Rect(left, right, min(bounds.bottom, low[1] - down), bounds.top))
