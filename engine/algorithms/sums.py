@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arithmetic import Expr, call, num, total
+from engine.arithmetic import Expr, Number, call, num, total
 from engine.arrays import Floats, Ints
 
 MOST_VALUES = 20_000  # rows × features; a larger batch has only its first terms worked out
 LEADING = 12  # those first terms: more than are ever written
 LARGEST_POWER = 30.0  # beyond this, eᶻ is no longer a number to work with by hand
+
+
+class Count(Number):
+    """How many rows there are of some kind. A worksheet prints it, whatever else it equals."""
 
 
 @dataclass(frozen=True, eq=False)

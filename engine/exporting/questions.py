@@ -6,13 +6,15 @@ other number stays printed, so that nothing is needed but the sheet.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from engine.arithmetic import DIGITS, Number, figure
+from engine.algorithms.sums import Count
+from engine.arithmetic import DIGITS, Call, Expr, Negation, Number, Operation, Power, figure
 from engine.explanation import MOST_DIGITS, Explanation, Worked
 
 GAP = "\ue000"  # no real character, so that the user's own text cannot be taken for a gap
+KEPT = "\ue001"  # a passing note, which keeps a number from becoming a gap
 NUMBER = r"−?\d+(?:\.\d+)?(?:·10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?"
 # Brackets round a negative number would give its sign away. A number with a note is never a gap.
 OPERAND = re.compile(rf"(?<![\w√])\(({NUMBER})\)|(?<![\w.\[])({NUMBER})(?![\d.·]| \[)")
@@ -85,13 +87,30 @@ class Setter:
         return lead if subject in f"{lead} {prompt}".lower() else f"For {subject}: {lead}".strip()
 
     def _ask(self, line: Worked, above: list[Worked]) -> str:
-        working = line.parts()[0].removeprefix(line.name)
         if isinstance(line.expression, Number):
-            return line.name + working
+            return line.parts()[0]
+        noted = replace(line, expression=_counts_noted(line.expression))
+        working = noted.parts()[0].removeprefix(line.name)
         # Lines of one shape are alternatives, so a number that they share is a coincidence.
         used = [*self._asked, *(one for one in above if _shape(one) != _shape(line))]
         recent = {form for one in used for form in _forms(one.value)}
-        return line.name + _gapped(working, self._data | self._answers | recent)
+        gapped = _gapped(working, self._data | self._answers | recent)
+        return line.name + gapped.replace(f" [{KEPT}]", "")
+
+
+def _counts_noted(expression: Expr) -> Expr:
+    match expression:
+        case Count(number):
+            return Number(number, KEPT)
+        case Operation(symbol, left, right):
+            return Operation(symbol, _counts_noted(left), _counts_noted(right))
+        case Negation(inner):
+            return Negation(_counts_noted(inner))
+        case Power(base, exponent):
+            return Power(_counts_noted(base), exponent)
+        case Call(name, arguments):
+            return Call(name, tuple(map(_counts_noted, arguments)))
+    return expression
 
 
 def _gapped(text: str, hidden: set[str]) -> str:

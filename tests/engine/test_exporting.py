@@ -173,6 +173,17 @@ def test_a_worksheet_writes_short_sums_in_full():
     assert loss.gapped.count(f"({GAP})²") == 5 and loss.answer.value == 27
 
 
+def test_a_trees_worksheet_prints_its_counts_and_names_its_nodes():
+    rows = dataset([1, 2, 3, 4, 5, 6], ["a", "a", "b", "a", "b", "b"])
+    (sheet,) = worksheets(Session("decision-tree", rows), 2, 1, None, quietly)
+    asked = [one.gapped.replace(GAP, "?") for each in sheet.exercises for one in each.questions]
+    assert asked[0] == "H = −(3 / 6 × log₂(3 / 6) + 3 / 6 × log₂(3 / 6)) = "  # which is 1
+    assert asked[2] == "H(no) = −(1 / 4 × log₂(1 / 4) + 3 / 4 × log₂(3 / 4)) ≈ "
+    assert asked[3:5] == ["remainder = 2 / 6 × ? + 4 / 6 × ? ≈ ", "gain = ? − ? = "]
+    assert sheet.exercises[0].prompt.startswith("How mixed is the root?")
+    assert sheet.exercises[4].prompt.startswith("How mixed is the node where “x1 > 2.5”?")
+
+
 def test_a_worksheet_stops_at_a_live_edit_and_begins_after_one():
     session = run("linear-regression", dataset([1, 2, 3], [2.5, 3, 5]), 1, learning_rate=0.01)
     session.change({"learning_rate": 0.02})

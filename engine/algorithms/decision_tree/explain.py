@@ -4,7 +4,8 @@ import numpy as np
 
 from engine.algorithms.decision_tree.growth import DEEPEST, NOISE, Growth, TreeMoment
 from engine.algorithms.decision_tree.subject import Subject, stage, subject_of
-from engine.arithmetic import Expr, call, counted, figure, num, rounded, total
+from engine.algorithms.sums import Count
+from engine.arithmetic import IN_FULL, Expr, call, counted, figure, num, rounded, total
 from engine.arrays import Ints
 from engine.explanation import Explanation, Worked
 
@@ -22,7 +23,9 @@ def explain(moment: TreeMoment) -> Explanation:
         return _path(moment, subject.row, node)
     if now in ("leaf", "impurity"):
         held = f"{'This node' if node else 'The root'} holds {_census(moment, node)}."
-        ask = "How mixed is it? Each class has a share p."
+        # On paper no picture points at the node, so it is named.
+        it = _named(state, node) if IN_FULL.get() else "it"
+        ask = f"How mixed is {it}? Each class has a share p."
         own = _impurity(moment, "", state.tree.nodes.counts[node], state.tree.nodes.impurity[node])
         why = ask if subject.scored else _fate(moment, node)
         return Explanation(f"{held} {why}", [IMPURITY[criterion]], [own])
@@ -55,6 +58,23 @@ def explain(moment: TreeMoment) -> Explanation:
         text = f"No question gains anything here, so “{state.question(node)}”, the first, is asked "
         text += "in the hope that a later one will."
     return Explanation(text, [GAIN % symbol], lines)
+
+
+def _named(state: Growth, node: int) -> str:
+    """A node, by the answers that lead to it."""
+    nodes, answers = state.tree.nodes, []
+    for child in state.path(node)[1:]:
+        (column, threshold), branch = state.test(nodes.parent[child]), nodes.branch[child]
+        attribute = state.attributes[column]
+        if attribute.levels:
+            answers.append(f"“{attribute.name} = {attribute.answer(branch)}”")
+        else:
+            answers.append(f"“{attribute.name} {'≤>'[int(branch)]} {figure(threshold)}”")
+    return f"the node where {' and '.join(answers)}" if node else "the root"
+
+
+def _share(part: int, whole: int) -> Expr:
+    return Count(float(part)) / Count(float(whole))
 
 
 def _tie(state: Growth, node: int, rank: int) -> str:
@@ -93,7 +113,7 @@ def _impurity(moment: TreeMoment, of: str, counts: Ints, value: float | None = N
     terms = p * p if gini else p * np.log2(p)
 
     def term(c: int) -> Expr:
-        share = num(counts[c]) / float(size)
+        share = _share(counts[c], size)
         return share**2 if gini else share * call("log₂", share)
 
     working = num(1) - total(terms, term, 2) if gini else -total(terms, term, 2)
@@ -116,7 +136,7 @@ def _remainder(moment: TreeMoment, subject: Subject) -> tuple[list[Worked], Work
     taken = np.flatnonzero(counts.any(axis=1))
     lines = [_impurity(moment, f"({attribute.answer(int(b))})", counts[b]) for b in taken]
     sizes, mixed = counts[taken].sum(axis=1), np.array([line.value for line in lines])
-    working = total(sizes / len(rows) * mixed, lambda b: num(sizes[b]) / len(rows) * mixed[b])
+    working = total(sizes / len(rows) * mixed, lambda b: _share(sizes[b], len(rows)) * mixed[b])
     return lines, Worked("remainder", working, state.remainder(subject.node, subject.rank))
 
 
