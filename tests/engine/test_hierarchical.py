@@ -9,7 +9,7 @@ from engine.algorithms.hierarchical.tree import point_inks
 from engine.data.generated import generate
 from engine.explanation import Worked
 from engine.scene.geometry import Rect, View
-from engine.scene.marks import Focus, Labels, Lines
+from engine.scene.marks import Curve, Focus, Labels, Lines
 from engine.session import Session
 from tests.engine.checks import check_scene, check_worked
 from tests.support import dataset, result, run
@@ -114,3 +114,10 @@ def test_twenty_thousand_points_draw_a_bounded_picture_and_more_are_refused():
         check_scene(scene)
         assert sum(len(mark.xy) for mark in scene.marks if isinstance(mark, Lines)) < 3000
     assert Session("hierarchical", generate("blobs", 20_001)).problem.fixes[0].sample == 20_000
+
+
+def test_an_outline_leaves_out_a_near_point_of_another_cluster():
+    session = run("hierarchical", dataset([[0, 0], [0, 0.2], [0, 0.5], [8, 8]]), 1)
+    marks = session.frame({"canvas": View(500, 500)}).scenes["canvas"].marks
+    (band,) = (mark for mark in marks if isinstance(mark, Curve))
+    assert 0.2 < band.xy[:, 1].max() < 0.45

@@ -20,6 +20,7 @@ from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Sce
 MOST_LINKS = 400
 MOST_NAMES = 30
 MOST_PAIRS = 60
+MARGIN, LEAST_MARGIN = 26.0, 8.0  # pixels between a cluster and its outline
 # The directions that the sides of an outline face.
 _FACING = circle(48)[:-1]
 _SIDES = 15 * _FACING[[12, 0, 24, 36, 6, 18, 30, 42]]  # for a point's number: above is best
@@ -67,12 +68,15 @@ def _outlines(
     bands: list[Mark] = []
     names: list[Mark] = []
     for node in sorted(n for n in others - set(lit) if n >= tree.points) + lit:
-        band = _band(np.take(moment.plane.xy, tree.layout.members(node), axis=0), pixel)
+        xy = np.take(moment.plane.xy, tree.layout.members(node), axis=0)
+        margin = _margin(xy, moment.plane.xy, pixel) if tree.points <= MOST_NAMES else MARGIN
+        band = _band(xy, pixel, margin)
         ink: Ink = "accent" if node in lit else "muted"
         bands.append(Curve(band, ink, 1.0, fill=0.07, opacity=1.0 if node in lit else 0.5))
         if node >= tree.points:
             top, name = band[[band[:, 1].argmax()]], [node_name(moment, node)]
-            names.append(Labels(top, name, ink, offset=(0, -9), bold=True, backed=True))
+            above = (0, margin - MARGIN - 9)  # clear of the points' numbers
+            names.append(Labels(top, name, ink, offset=above, bold=True, backed=True))
     return bands, names
 
 
@@ -88,7 +92,14 @@ def _numbers(moment: HMoment, pixel: Floats) -> Labels:
     return Labels(xy[0] + taken[len(xy) :] * pixel, names)
 
 
-def _band(xy: Floats, pixel: Floats, margin: float = 26.0) -> Floats:
+def _margin(members: Floats, everyone: Floats, pixel: Floats) -> float:
+    """At most half-way to the nearest point outside, which would otherwise look like a member."""
+    own, every = ((xy - members[0]) / pixel @ _FACING.T for xy in (members, everyone))
+    beyond = (every - own.max(axis=0)).max(axis=1)
+    return max(float(beyond[beyond > 1].min(initial=2 * MARGIN)) / 2, LEAST_MARGIN)
+
+
+def _band(xy: Floats, pixel: Floats, margin: float) -> Floats:
     """A rounded polygon that clears the points by a margin in pixels."""
     pixels = ((np.ascontiguousarray(xy.T) - xy[0, :, None]) / pixel[:, None]).astype(np.float32)
     shadows = np.einsum("sd,dn->sn", _FACING[: len(_FACING) // 2].astype(np.float32), pixels)
