@@ -15,7 +15,7 @@ from engine.data.generated import generate
 from engine.errors import InputError
 from engine.explanation import Worked
 from engine.scene.geometry import View
-from engine.scene.marks import Focus, Lines
+from engine.scene.marks import Dial, Focus, Lines, Tiles
 from engine.session import Session
 from tests.engine.checks import check_scene, check_worked, fingerprint
 from tests.support import dataset, result, run
@@ -214,3 +214,14 @@ def test_the_boundary_is_straight_and_true_at_any_threshold(threshold, hidden):
 def test_the_levels_of_a_long_column_keep_their_names_on_the_diagram():
     names = ["Temperature = Hot", "Temperature = Mild", "a = b", "alcalinity of ash"]
     assert told_apart(names, 70) == ["Tem… Hot", "Tem… Mild", "a = b", "alcalinity of ash"]
+
+
+@pytest.mark.parametrize(("width", "slides"), [(260, False), (345, True), (430, True)])
+def test_the_weights_stay_clear_of_the_tiles_in_a_narrow_diagram(width, slides):
+    session = Session(NAME, generate("two-blobs"))
+    marks = session.frame({"diagram": View(width, 320)}).scenes["diagram"].marks
+    inputs, adder, _ = (mark for mark in marks if isinstance(mark, Tiles))
+    dial = next(mark for mark in marks if isinstance(mark, Dial))
+    assert inputs.xy[0, 0] + inputs.size / 2 < dial.at[0] - dial.width / 2
+    assert dial.at[0] + dial.width / 2 < adder.xy[0, 0] - adder.size / 2
+    assert (dial.span is not None) == slides

@@ -205,3 +205,10 @@ def test_only_the_key_of_a_worksheet_shows_the_best_actions():
         for one in (sheet.before, sheet.after)
     ]
     assert arrows == [0, 3]
+
+
+def test_the_brushes_have_room_for_their_words_on_a_narrow_canvas():
+    scene = Session("value-iteration", DATA).frame({"canvas": View(345, 330)}).scenes["canvas"]
+    brushes = [mark for mark in scene.marks if isinstance(mark, Button) and "brush" in mark.changes]
+    assert all(one.width > 6.5 * len(one.text) + 4 for one in brushes)
+    assert brushes[-1].at[0] + brushes[-1].width / 2 < 345

@@ -1,6 +1,6 @@
 """A model of one unit, drawn as the network draws its units, with a slider on every weight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ from engine.scene.marks import Dial, Focus, Labels, Lines, Mark, Scene, Tiles
 
 SIDE = 32  # cells across a tile
 LEAST_PITCH = 25.0
+LEAST_SLIDER = 110.0  # pixels with its box; in less, there is only the box
 ARROW = 20.0  # pixels from the sum to the activation
 FLOWS = {"predict": 1, "gradient": -1}
 
@@ -56,7 +57,8 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     room = max(int((view.height - 8) // LEAST_PITCH), 2)
     shown = slots if len(slots) <= room else slots[: room - 1]
     ys, pitch = _heights(view, min(len(slots), room), bias=unit.bias)
-    small, size = min(pitch * FILL, LARGEST), min(_usual_pitch(view) * FILL, LARGEST)
+    largest = min(LARGEST, view.width / 10)  # on a narrow picture the sliders need the room
+    small, size = min(pitch * FILL, largest), min(_usual_pitch(view) * FILL, largest)
 
     names = [unit.features.names[slot - 1] if slot else "1" for slot in shown]
     # Long names borrow the place of the activation, if there is none.
@@ -66,7 +68,8 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     end = np.array([[view.width - right - size / 2, _middle(view)]])
     adder = end - (size + ARROW, 0) if unit.activation else end
     first = left + small
-    width = min(0.75 * (float(adder[0, 0]) - size / 2 - first), view.width * 0.4)
+    gap = float(adder[0, 0]) - size / 2 - first
+    width = max(min(0.75 * gap, view.width * 0.4), min(gap - 24, LEAST_SLIDER + 20))
     inputs, dials, bends = (
         np.column_stack([np.full(len(shown), x), ys[: len(shown)]])
         for x in (left + small / 2, first + 6 + width / 2, first + 10 + width)
@@ -141,5 +144,7 @@ def _weights(unit: Unit, slots: list[int], xy: Floats, width: float, *, named: b
     reaches = 5 * 10 ** np.ceil(np.log10(np.maximum(usual / 4, np.abs(values) / 5)) - 1e-9)
     for slot, (x, y), value, reach in zip(slots, xy, values, reaches.tolist(), strict=True):
         focus = Focus("weight", (*unit.key, slot))
-        marks.append(Dial((x, y), float(value), focus, (-reach, reach), max(width, 100.0)))
+        box = Dial((x, y), float(value), focus)
+        slides = width >= LEAST_SLIDER
+        marks.append(replace(box, span=(-reach, reach), width=width) if slides else box)
     return marks

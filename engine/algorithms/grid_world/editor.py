@@ -10,6 +10,7 @@ from engine.scene.marks import Button, Mark
 from engine.scene.shapes import option, text_at
 
 BAR = 28  # the height of each of the two rows of buttons above the world
+PITCH = 70.0
 BRUSHES = {
     "wall": "Paint walls, which cannot be entered.",
     "goal": "Paint goals, which pay well and end the episode.",
@@ -27,11 +28,14 @@ def canvas_board(settings: WorldSettings, view: View) -> Board:
 
 def controls(settings: WorldSettings, view: View) -> list[Mark]:
     middle, grid = view.width / 2, settings.grid
-    pitch = min(70.0, view.width / len(BRUSHES))
+    pitches = np.full(len(BRUSHES), PITCH)
+    if pitches.sum() > view.width:  # each then gets the share that its word needs
+        letters = np.array([len(brush) + 2 for brush in BRUSHES])
+        pitches = (view.width - 4) * letters / letters.sum()
+    centres = middle - pitches.sum() / 2 + pitches.cumsum() - pitches / 2
     marks: list[Mark] = []
-    for place, (brush, tip) in enumerate(BRUSHES.items()):
-        at = (middle + (place - len(BRUSHES) // 2) * pitch, 4 + BAR / 2)
-        button = Button(at, brush.capitalize(), tip, {"brush": brush}, pitch - 6)
+    for (brush, tip), x, pitch in zip(BRUSHES.items(), centres, pitches.tolist(), strict=True):
+        button = Button((x, 4 + BAR / 2), brush.capitalize(), tip, {"brush": brush}, pitch - 6)
         marks += option(button, chosen=brush == settings.brush)
     narrower, wider = tuple(row[:-1] for row in grid), tuple(row + FLOOR for row in grid)
     y = 4 + 1.5 * BAR
