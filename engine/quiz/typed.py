@@ -17,7 +17,7 @@ from engine.scene.marks import CANVAS, Labels, Mark, Scene
 SHARE = 0.01  # of the answer, that a guess may be out by
 SHARE_OF_CHANGE = 0.1  # so that typing a weight's old value is not close enough
 NOISE = 1e-12
-DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
+DECIMAL = re.compile(r"(-?\d+(?:\.\d+)?)(%?)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -95,12 +95,14 @@ def any_number(
     told = algorithm.explain(after)
     lines = [line for line in told.lines if isinstance(line, Worked) and _workable(line)]
     seen = _on_screen(algorithm, before) if lines else []
-    # A new part is about another token, cell or window, to which a diagram must move on.
-    moves_on = after.phase == 0 and algorithm.canvas.kind == "diagram"
+    # A new part is about another token, cell, window or point, to which the picture must move on.
+    moves_on = after.phase == 0 and (algorithm.canvas.kind == "diagram" or algorithm.constructive)
     for line in reversed(lines):
         slack = slack_of(line.value)
         if not any(abs(number - line.value) <= slack for number in seen):
             sentence = f"Next comes “{after.name}”. Work out the number at the “?”, and type it."
+            if "·" in figure(line.value):
+                sentence += " For 2.5·10⁻⁶ you would type 2.5e-6."
             return Typed(
                 told=Explanation(sentence, told.formulas, [blanked(line)]),
                 line=line,
@@ -112,7 +114,7 @@ def any_number(
 
 
 def blanked(line: Worked) -> str:
-    return line.parts()[0] + "?"
+    return line.parts()[0].rstrip() + "\N{NO-BREAK SPACE}?"
 
 
 def slack_of(value: float) -> float:
@@ -134,9 +136,10 @@ def _on_screen(algorithm: AnyAlgorithm, moment: Moment[Any, Any]) -> list[float]
     """The results of a phase's arithmetic, and the numbers written on its canvas."""
     canvas = algorithm.draw(CANVAS.key, moment, moment.canvas)
     texts = [text for mark in canvas.marks if isinstance(mark, Labels) for text in mark.texts]
-    written = DECIMAL.findall(" ".join(texts).replace("−", "-"))
+    found = DECIMAL.findall(" ".join(texts).replace("−", "-"))
+    written = [float(number) / (100 if percent else 1) for number, percent in found]
     lines = algorithm.explain(moment).lines
-    return [*map(float, written), *(line.value for line in lines if isinstance(line, Worked))]
+    return [*written, *(line.value for line in lines if isinstance(line, Worked))]
 
 
 def _numbers(expression: Expr) -> list[float]:

@@ -194,3 +194,29 @@ def test_a_question_about_the_next_token_shows_that_token_but_not_the_answer():
     table = student.look().scenes["canvas"].marks[-2:]
     assert table[0].texts[0] == "“the” to"
     assert table[1].texts[:5] == ["score", "?", "−5", "0.5", "−1"]
+
+
+def test_a_question_about_the_next_point_shows_that_point():
+    student = Student("dbscan", "face")
+    student.session.timeline.forward(3)
+    student.do("onward")
+    asked = [mark.xy for mark in student.look().scenes["canvas"].marks if mark.id == "centre"]
+    student.do("forward")
+    shown = [mark.xy for mark in student.look().scenes["canvas"].marks if mark.id == "centre"]
+    assert student.session.moment().state.step == 4
+    assert asked[0].tolist() == shown[0].tolist()
+
+
+def test_a_chance_that_the_canvas_gives_as_a_percentage_is_not_asked_for():
+    student = Student("transformer", algorithm_named("transformer").example)
+    asked = []
+    for _ in range(4):
+        asked.append(student.do("onward").line.name)
+        student.do("forward")
+    assert "weight" in asked and "p" not in asked
+
+
+def test_a_tiny_answer_comes_with_a_way_to_type_it():
+    question = Student("t-sne", "digits").do("onward")
+    assert "e-6" in question.told.sentence
+    assert question.answer(float(f"{question.line.value:.3e}")).right
