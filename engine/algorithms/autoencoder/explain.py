@@ -54,7 +54,7 @@ def explain(moment: CodeMoment) -> Explanation:
             assert state.gradient is not None
             return Explanation(
                 f"Adam moves all {len(state.weights):,} weights to shrink the batch's error. Here "
-                f"are the one with the steepest slope, and the error of {name} now.",
+                f"is the weight w with the steepest slope, and then the new error of {name}.",
                 [ADAM_FORMULA],
                 [adam_line("w", state, int(np.abs(state.gradient).argmax())), error],
             )

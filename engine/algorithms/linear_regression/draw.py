@@ -61,6 +61,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         legend[1] = Key("this batch’s errors", "warning")
     if state.last and moment.name == "update":
         marks.append(Curve(_fit(moment, view, state.last.before).xy, "muted", 1.4, dashed=True))
+        legend.append(Key("before", "muted", "dashed"))
     if moment.name == "try":
         marks.append(Curve(_fit(moment, view, state.params).xy, "text", 1.4, dashed=True))
         legend.append(Key("best so far", "text", "dashed"))

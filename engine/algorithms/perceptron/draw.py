@@ -114,13 +114,13 @@ def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
     if not weights[1:].any():
         return "The inputs’ weights are 0, so there is no line: every point gets the same guess."
     if screen.moment.plane.lookups:
-        return "Each region has the colour of its guess. Ringed points are guessed wrongly."
+        return "Each region has the colour of its guess. Thin rings mark wrong guesses."
     foot, normal = screen.boundary(weights)
     if np.hypot(*foot) > np.abs(normal) @ screen.half:
         return "The boundary is out of view. The arrow w points the way in which z rises."
     if before is not None:
         return "Old arrow plus correction makes the new arrow w. The boundary was the dashed line."
-    return "The arrow w is square to the boundary and points to +1. Ringed points are wrong."
+    return "The arrow w is square to the boundary and points to +1. Thin rings mark mistakes."
 
 
 def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -> list[Mark]:

@@ -12,6 +12,7 @@ from engine.algorithms.transformer.canvas import draw_canvas
 from engine.algorithms.transformer.corpus import TextJob, batch_of, corpus_of
 from engine.algorithms.transformer.explain import explain
 from engine.algorithms.transformer.model import (
+    CHECK_EVERY,
     Shape,
     TextMoment,
     Writer,
@@ -38,7 +39,6 @@ from engine.scene.marks import Focus, Panel, Scene
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-CHECK_EVERY = 25  # batches
 SAMPLE_TOKENS, SCORED_TOKENS = 200, 20_000  # for the result
 PICTURES = {
     "canvas": draw_canvas,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 TextMoment = Moment[TransformerSettings, DeepState]
+CHECK_EVERY = 25  # batches
 AT_ONCE = 400  # tokens in one pass, when scoring
 
 

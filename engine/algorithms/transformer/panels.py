@@ -5,7 +5,7 @@ import numpy as np
 from engine.algorithms.figures import square_grid
 from engine.algorithms.transformer.canvas import MARGIN, heading, paragraph
 from engine.algorithms.transformer.corpus import corpus_of
-from engine.algorithms.transformer.model import TextMoment, Writer
+from engine.algorithms.transformer.model import CHECK_EVERY, TextMoment, Writer
 from engine.algorithms.transformer.shown import shown_of
 from engine.algorithms.transformer.writing import drafted
 from engine.arithmetic import counted
@@ -103,7 +103,7 @@ def draw_losses(moment: TextMoment, view: View) -> Scene:
         marks,
         Rect(0, max(100.0, 1.03 * state.step), 0, 1.1 * float(checks[:, 1:].max()) or 1.0),
         (Axis("batch"), Axis("nats per token")),
-        caption="It never trains on the last tenth of the text. When that loss rises, it is "
-        "learning by heart.",
+        caption=f"It never trains on the text's last tenth, scored every {CHECK_EVERY} batches. "
+        "When that loss rises, it is learning by heart.",
         legend=[Key("training", "accent"), Key("held out", "warning", "dashed")],
     )
