@@ -15,6 +15,7 @@ from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Panel
 from engine.session import Session
+from engine.settings import Settings, Ui
 from engine.timeline.checks import MOST_ROWS
 
 RESCORE_SECONDS = 0.2  # while playing, so that the figures can be read
@@ -150,13 +151,21 @@ def name_of(run: Run, runs: Sequence[Run]) -> str:
     differing = {key for other in kin for key in settings.differences(other.latest_settings)}
     words = [session.algorithm.title] * (len(kin) < len(runs))
     for key, ui in settings.declared().items():
-        if key in differing:
+        if key in differing and not (ui.hidden and _unremarkable(key, ui, settings, kin)):
             words.append(f"{LABELS.get(key, ui.label)}: {in_words(getattr(settings, key), ui)}")
     words += [f"Seed {session.seed}"] * any(other.seed != session.seed for other in kin)
     words += ["Own points"] * run.own_points
     return " · ".join(words) or (
         f"Fork of {run.fork.parent}" if run.fork else session.algorithm.title
     )
+
+
+def _unremarkable(key: str, ui: Ui, settings: Settings, kin: Sequence[Session]) -> bool:
+    """What is set in a picture is named only on the runs that depart from the usual."""
+    values = [getattr(other.latest_settings, key) for other in kin]
+    default = type(settings).model_fields[key].default
+    usual = max(values, key=lambda value: (value == default, values.count(value)))
+    return ui.effect == "view" or getattr(settings, key) == usual
 
 
 def _panel(session: Session, key: str) -> Panel:

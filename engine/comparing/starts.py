@@ -23,6 +23,7 @@ VALUES: Mapping[str, tuple[object, ...]] = {
     "perplexity": (5, 15, 40),
     "discount": (0.5, 0.9, 1.0),
 }
+AT_MOST_ONE_A_FEATURE = ("components",)
 LABELS = {"hidden": "Hidden units"}  # “Hidden layers: 3” would read as three layers
 
 
@@ -50,7 +51,8 @@ def starts_for(
     """The best comes first. There is always one."""
     declared = settings.declared()
     keys = [key for key in TELLING if key in declared] + [k for k in declared if k not in TELLING]
-    varied = (_varying(algorithm, settings, key, seed) for key in keys)
+    keys.sort(key=lambda key: isinstance(getattr(settings, key), bool))  # switches teach least
+    varied = (_varying(algorithm, settings, key, seed, dataset) for key in keys)
     starts = [start for start in varied if start][:MOST_SETTINGS]
     if algorithm.random:
         random = settings.changed(algorithm.random_start(settings))
@@ -76,6 +78,7 @@ def rivals(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> lis
         other
         for other in others
         if other is not algorithm
+        and bool(other.reads) == bool(algorithm.reads)
         and other.suits(dataset)
         and other.task(other.settings(), dataset) == task
     ]
@@ -91,15 +94,21 @@ def in_words(value: object, ui: Ui) -> str:
     return ui.names.get(value, figure(value) if isinstance(value, float) else str(value))
 
 
-def _varying(algorithm: AnyAlgorithm, settings: Settings, key: str, seed: int) -> Start | None:
+def _varying(
+    algorithm: AnyAlgorithm, settings: Settings, key: str, seed: int, dataset: Dataset
+) -> Start | None:
     ui = settings.declared()[key]
-    if ui.hidden or not ui.applies(settings) or (ui.folded and key not in VALUES):
+    applies = ui.applies(settings, algorithm.class_count(settings, dataset))
+    if ui.hidden or not applies or (ui.folded and key not in VALUES):
         return None
     # Weights or centroids placed by hand fit only one size of model.
     loose = algorithm.random_start(settings) if ui.effect == "restart" else {}
     loose = {k: v for k, v in loose.items() if isinstance(getattr(settings, k), tuple)}
+    values: Sequence[Any] = VALUES.get(key) or _values(settings, key, ui)
+    if key in AT_MOST_ONE_A_FEATURE:
+        values = [min(value, len(dataset.features)) for value in values]
     entrants, words = [], []
-    for value in dict.fromkeys(VALUES.get(key) or _values(settings, key, ui)):
+    for value in dict.fromkeys(values):
         try:
             entrants.append(Entrant(algorithm.name, settings.changed(loose | {key: value}), seed))
         except InputError:
@@ -139,6 +148,8 @@ def _counts(now: int, low: int, high: int, ui: Ui) -> list[int]:
 
 
 def _choices(annotation: Any) -> list[object]:
+    if annotation is bool:
+        return [True, False]
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
     if get_origin(annotation) is tuple:

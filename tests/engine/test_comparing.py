@@ -12,7 +12,7 @@ from engine.comparing.comparison import Comparison
 from engine.comparing.desk import Desk
 from engine.comparing.keeping import Kept, kept, reopened
 from engine.comparing.run import Fork, position
-from engine.comparing.sheet import Scribe
+from engine.comparing.sheet import Scribe, name_of
 from engine.comparing.starts import Entrant, Start, starts_for
 from engine.data import editing
 from engine.data.catalogue import load_data
@@ -241,3 +241,31 @@ def test_a_saved_comparison_goes_on_exactly(tmp_path, cache):
             run_to(one, step)
             one.lockstep.seek(step)
         assert models(again) == models(comparison)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "names"),
+    [
+        ("autoencoder", {"probe": (1.0, 1.0)}, ["Autoencoder"] * 3),
+        (
+            "value-iteration",
+            {"grid": ("..+", "S..")},
+            ["Value iteration", "World: set by hand", "Value iteration"],
+        ),
+    ],
+)
+def test_what_is_set_in_a_picture_names_only_the_run_that_it_changes(name, changes, names):
+    dataset = load_data(algorithm_named(name).example)
+    comparison = side_by_side(dataset, (name, {}), (name, changes), (name, {}))
+    assert [name_of(run, comparison.runs) for run in comparison.runs] == names
+
+
+def test_starting_points_suit_the_data():
+    pca, attention = algorithm_named("pca"), algorithm_named("attention")
+    assert starts_for(pca, pca.settings(), MOONS, 0)[0].tip == "1 · 2"
+    starts = starts_for(attention, attention.settings(), load_data("digits"), 0)
+    assert {one.algorithm for start in starts for one in start.entrants} == {"attention"}
+    logistic = algorithm_named("logistic-regression")
+    for data, offered in (MOONS, False), (load_data("iris"), True):
+        titles = [start.title for start in starts_for(logistic, logistic.settings(), data, 0)]
+        assert ("Many classes" in titles) == offered
