@@ -98,6 +98,7 @@ QLabel#pill {{ background: {text}; color: {paper}; border-radius: 12px; padding:
 QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
 QToolButton:hover {{ background: {grid}; border-color: {faint}; }}
 QToolButton:checked {{ background: {tint}; border-color: {accent}; }}
+QFileDialog QToolButton {{ background: #d3d7df; }}  /* Qt's own icons are dark in any theme */
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton#chooser {{ background: {paper}; border-color: {faint}; font-weight: 600; }}
 QToolButton#play {{ background: {accent}; border-radius: 20px; }}
