@@ -65,8 +65,8 @@ def in_window(name, size):
         gaps = {
             "play": stage.play(1.5, flat_out=False),
             "scrub": stage.scrub(),
-            "refit": stage.refit(),
             "drag": stage.drag(),
+            "refit": stage.refit(),  # last, as it may carry the point out of view
         }
     return {key: (statistics.median(ms), max(ms)) for key, ms in gaps.items() if ms}
 
