@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.algorithms import algorithm_named
 from engine.scene.marks import Points
+from gui.tasks import Task
 from gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -27,6 +28,10 @@ class Driver:
         self.settle()
 
     def dispose(self):
+        # The application exits with its window intact; here a task would outlive the widgets.
+        for owner in (self.window, self.window.controller):
+            for task in owner.findChildren(Task):
+                task.cancel()
         self.window.conductor.stop()
         assert self.window.conductor.worker.stop(60)
         self.window.hide()
