@@ -57,6 +57,7 @@ class Window(QMainWindow):
         self.top, self.card = TopBar(self.commands), CanvasCard()
         self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.controller = Controller(name, self._request)
+        self.controller.setParent(self)
         self.conductor, self.document = self.controller.conductor, self.controller.document
         self.train = Train(self.controller, self.commands)
         self.workspace: Workspace = self.train

@@ -29,9 +29,8 @@ class Driver:
 
     def dispose(self):
         # The application exits with its window intact; here a task would outlive the widgets.
-        for owner in (self.window, self.window.controller):
-            for task in owner.findChildren(Task):
-                task.cancel()
+        for task in self.window.findChildren(Task):
+            task.cancel()
         self.window.conductor.stop()
         assert self.window.conductor.worker.stop(60)
         self.window.hide()
