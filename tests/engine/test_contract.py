@@ -5,167 +5,37 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from typing import Literal, get_args, get_origin
 
 import numpy as np
 import pytest
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.algorithms.contract import DivergedError
-from engine.data.catalogue import data_names, load_data
-from engine.data.dataset import Dataset
-from engine.data.editing import add_points, erase_points, move_point, sample_rows
-from engine.data.generated import generate
-from engine.data.table import Column, Table
+from engine.data.catalogue import data_names
+from engine.data.editing import add_points, erase_points, move_point
 from engine.errors import InputError
 from engine.explanation import Worked
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Button, Focus
 from engine.session import Session
-from tests.engine.checks import check_scene, check_text, check_worked, fingerprint, leaves
-from tests.support import dataset, quick_example, result
+from tests.engine.cases import (
+    AB,
+    AWKWARD,
+    XY,
+    example,
+    has_records,
+    mixed_if_suited,
+    sessions,
+    variants,
+)
+from tests.engine.checks import check_scene, check_worked, fingerprint, leaves
+from tests.engine.walking import check_whole_run, checked_frame, frame_of, walk
+from tests.support import dataset, result
 
 pytestmark = [
     pytest.mark.parametrize("name", MODULES),
     pytest.mark.filterwarnings("ignore:path is deprecated"),  # how ziamath finds its font
 ]
-
-XY = np.random.default_rng(1).normal(size=(12, 2))
-AB = list("AB" * 6)
-GAPS = np.where(np.arange(24).reshape(12, 2) % 7 == 3, np.nan, XY)
-AWKWARD = {
-    "no points": erase_points(dataset(XY, AB), np.arange(1, 13)),
-    "one point": dataset([[1, 2]], ["A"]),
-    "two points": dataset([[1, 2], [2, 1]], ["A", "B"]),
-    "identical points": dataset([[1.5, 2.5]] * 12, AB),
-    "all zeros": dataset([[0, 0]] * 12, AB),
-    "duplicates with different labels": dataset(np.repeat(XY[:6], 2, axis=0), AB),
-    "two distinct points": dataset([[0, 0.5], [1, 1.5]] * 6, AB),
-    "points on a line": dataset(XY[:, :1] * (1, 2), AB),
-    "constant first column": dataset(XY * (0, 1) + 3, AB),
-    "constant last column": dataset(XY * (1, 0) + 3, AB),
-    "one feature": dataset(XY[:, 0], AB),
-    "no target": dataset(XY),
-    "one class": dataset(XY, ["A"] * 12),
-    "erased class": erase_points(dataset(XY, list("ABC" * 4)), np.arange(1, 13, 3)),
-    "many classes": dataset(np.vstack([XY, -XY]), [f"c{i % 20}" for i in range(24)]),
-    "missing coordinates": dataset(GAPS, AB),
-    "missing labels": dataset(XY, [None, None, *AB[2:]]),
-    "empty column": dataset(XY * (np.nan, 1), AB),
-    "huge values": dataset(XY * 1e12, AB),
-    "huge offset": dataset(XY + 1e12, AB),
-    "tiny values": dataset(XY * 1e-12, AB),
-    "constant target": dataset(XY, [2.5] * 12),
-    "missing targets": dataset(XY, GAPS[:, 1]),
-    "huge targets": dataset(XY, XY[:, 0] * 1e12 + 0.5),
-    "tiny targets": dataset(XY, XY[:, 0] * 1e-12),
-    "several targets": dataset(XY, XY**2),
-    "tied distances": dataset([[i % 4, i // 4] for i in range(12)], AB),
-}
-
-
-def mixed():
-    """A table as users bring them: wide, unevenly scaled, with a category and gaps."""
-    rng = np.random.default_rng(2)
-    numbers = rng.normal((40, 0, 9000), (10, 0.1, 2000), (14, 3))
-    numbers[3, 0] = np.nan
-    columns = [Column(f"<b>{i}", "number", numbers[:, i].copy()) for i in range(3)]
-    columns.insert(1, Column("colour", "category", np.arange(14.0) % 3, ("blue", "green", "red")))
-    columns.append(Column("bought", "category", (numbers[:, 1] > 0) * 1.0, ("no", "yes")))
-    return Dataset("mixed", Table.of(columns), (0, 1, 2, 3), (4,))
-
-
-@cache
-def example(name):
-    data = load_data(quick_example(algorithm_named(name)))
-    return sample_rows(data, 24) if has_records(data) and len(data.table) > 24 else data
-
-
-def has_records(data):
-    """Whether rows can come and go, as those of a picture or a text cannot."""
-    return data.layout.kind in ("table", "images")
-
-
-def mixed_if_suited(name):
-    return mixed() if algorithm_named(name).suits(mixed()) else example(name)
-
-
-def variants(name):
-    """Each choice and each end of each slider, one at a time."""
-    settings = algorithm_named(name).settings
-    for key, ui in settings.declared().items():
-        kind = settings.model_fields[key].annotation
-        literals = [k for k in (kind, *get_args(kind)) if get_origin(k) is Literal]
-        values = [value for literal in literals for value in get_args(literal)]
-        values += [True, False] if kind is bool else []
-        values += ui.slider or ()
-        shown = {other: allowed[0] for other, allowed in ui.when.items()}
-        default = getattr(settings(), key)
-        yield from (shown | {key: value} for value in values if value != default)
-
-
-def sessions(name, varied=True):
-    """Runs on several kinds of data, and under each variant of the settings."""
-    assert Session(name, example(name)).problem is None
-    others = [mixed(), generate("xor"), generate("blobs", 12), generate("sine", 11)]
-    cases = [(data, {}) for data in (example(name), *others)]
-    cases += [(example(name), changes) for changes in variants(name)] if varied else []
-    for data, changes in cases:
-        print("Case:", data.name, changes)  # shown when a check fails
-        session = Session(name, data, changes, seed=3)
-        if session.running:
-            yield session
-
-
-def frame_of(session):
-    panels = {panel.key: View(430, 230) for panel in session.algorithm.panels}
-    return session.frame({CANVAS.key: View(600, 520), **panels})
-
-
-def checked_frame(session):
-    """The frame on show, after checking all that the user could read, see or press in it."""
-    frame = frame_of(session)
-    check_text(frame.explanation.sentence)
-    for line in frame.explanation.lines:
-        check_text(str(line))
-        if isinstance(line, Worked):
-            check_worked(line)
-    for formula in frame.explanation.formulas:
-        assert "<svg" in typeset(formula)
-    for scene in frame.scenes.values():
-        check_scene(scene)
-        for button in (mark for mark in scene.marks if isinstance(mark, Button)):
-            session.settings.changed(button.changes)
-    if frame.notice:
-        check_text(frame.notice.text)
-        assert "\n" not in frame.notice.text
-        for fix in frame.notice.fixes:
-            assert fix.changes or fix.algorithm or fix.sample or fix.command
-            other = fix.algorithm and algorithm_named(fix.algorithm).settings()
-            (other or session.settings).changed(fix.changes)
-    if frame.track:
-        assert np.isfinite(frame.track.values).all()
-    return frame
-
-
-@cache
-def typeset(formula):
-    import ziamath
-
-    return ziamath.Latex(formula).svg()
-
-
-def walk(session, parts):
-    """Stop at every phase of the start and of the next parts."""
-    timeline = session.timeline
-    goal = timeline.stop.tick + parts
-    while timeline.stop.tick <= goal:
-        if not 16 <= timeline.phase < len(timeline.phases) - 4:  # an episode's middle repeats
-            yield timeline.stop.place, timeline.phase
-        if timeline.ended:
-            return
-        timeline.next_phase()
 
 
 def pickable(frame, wanted=lambda mark: mark.pick):
@@ -361,26 +231,6 @@ def test_buttons_lead_to_working_runs(name):
         session.change(button.changes)
         assert session.problem is None
         session.timeline.forward(1)
-        checked_frame(session)
-
-
-def check_whole_run(session):
-    """A run gives results or says why not, and each remedy on offer can be taken."""
-    checked_frame(session)
-    if session.running:
-        for _ in walk(session, 1):
-            checked_frame(session)
-        session.timeline.forward(math.inf, step=60)
-        state, job = session.timeline.stop.state, session.timeline.stop.job
-        json.dumps(result(session), allow_nan=False)
-        scores = session.algorithm.predict(state, job, job.data.x)
-        assert scores is None or (len(scores) == len(job.data) and not np.isnan(scores).any())
-        session.focus = Focus("point", (int(job.data.ids.max(initial=0)),))
-    notice = checked_frame(session).notice
-    if session.running and state.status in ("diverged", "cycling"):
-        assert notice and notice.trouble
-    for fix in (fix for fix in (notice.fixes if notice else ()) if not fix.algorithm):
-        session.change(fix.changes)
         checked_frame(session)
 
 

@@ -13,8 +13,8 @@ from engine.data.sunset import sunset
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Image, Points
 from engine.session import Session
+from tests.engine.cases import AWKWARD
 from tests.engine.checks import check_scene, check_worked
-from tests.engine.test_contract import AWKWARD
 from tests.support import dataset, result, run
 
 FINE = View(430, 230, fine=True)

@@ -15,7 +15,7 @@ from engine.scene.geometry import View
 from engine.scene.marks import Button, Focus
 from main import main
 from tests.engine.checks import fingerprint
-from tests.engine.test_contract import check_whole_run
+from tests.engine.walking import check_whole_run
 from tests.support import result, run
 
 STORY = load_data("tiny-text")

@@ -24,7 +24,7 @@ from engine.saving.writing import save_experiment
 from engine.session import Session
 from gui.export.dialog import ExportDialog
 from gui.export.making import paint
-from tests.engine.test_contract import AWKWARD, example
+from tests.engine.cases import AWKWARD, example
 from tests.support import dataset, run
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -1,0 +1,84 @@
+"""Walking through a run, and checking every frame on the way."""
+
+import json
+import math
+from functools import cache
+
+import numpy as np
+
+from engine.algorithms import algorithm_named
+from engine.explanation import Worked
+from engine.scene.geometry import View
+from engine.scene.marks import CANVAS, Button, Focus
+from tests.engine.checks import check_scene, check_text, check_worked
+from tests.support import result
+
+
+def frame_of(session):
+    panels = {panel.key: View(430, 230) for panel in session.algorithm.panels}
+    return session.frame({CANVAS.key: View(600, 520), **panels})
+
+
+def checked_frame(session):
+    """The frame on show, after checking all that the user could read, see or press in it."""
+    frame = frame_of(session)
+    check_text(frame.explanation.sentence)
+    for line in frame.explanation.lines:
+        check_text(str(line))
+        if isinstance(line, Worked):
+            check_worked(line)
+    for formula in frame.explanation.formulas:
+        assert "<svg" in typeset(formula)
+    for scene in frame.scenes.values():
+        check_scene(scene)
+        for button in (mark for mark in scene.marks if isinstance(mark, Button)):
+            session.settings.changed(button.changes)
+    if frame.notice:
+        check_text(frame.notice.text)
+        assert "\n" not in frame.notice.text
+        for fix in frame.notice.fixes:
+            assert fix.changes or fix.algorithm or fix.sample or fix.command
+            other = fix.algorithm and algorithm_named(fix.algorithm).settings()
+            (other or session.settings).changed(fix.changes)
+    if frame.track:
+        assert np.isfinite(frame.track.values).all()
+    return frame
+
+
+@cache
+def typeset(formula):
+    import ziamath
+
+    return ziamath.Latex(formula).svg()
+
+
+def walk(session, parts):
+    """Stop at every phase of the start and of the next parts."""
+    timeline = session.timeline
+    goal = timeline.stop.tick + parts
+    while timeline.stop.tick <= goal:
+        if not 16 <= timeline.phase < len(timeline.phases) - 4:  # an episode's middle repeats
+            yield timeline.stop.place, timeline.phase
+        if timeline.ended:
+            return
+        timeline.next_phase()
+
+
+def check_whole_run(session):
+    """A run gives results or says why not, and each remedy on offer can be taken."""
+    checked_frame(session)
+    if session.running:
+        for _ in walk(session, 1):
+            checked_frame(session)
+        session.timeline.forward(math.inf, step=60)
+        state, job = session.timeline.stop.state, session.timeline.stop.job
+        json.dumps(result(session), allow_nan=False)
+        scores = session.algorithm.predict(state, job, job.data.x)
+        assert scores is None or (len(scores) == len(job.data) and not np.isnan(scores).any())
+        session.focus = Focus("point", (int(job.data.ids.max(initial=0)),))
+    notice = checked_frame(session).notice
+    if session.running and state.status in ("diverged", "cycling"):
+        assert notice and notice.trouble
+    for fix in (fix for fix in (notice.fixes if notice else ()) if not fix.algorithm):
+        session.change(fix.changes)
+        checked_frame(session)
