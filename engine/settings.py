@@ -37,6 +37,16 @@ class Ui:
         return classes > 2 if self.classes == "many" else 0 < classes <= 2
 
 
+@dataclass(frozen=True)
+class Formerly:
+    """In a new setting's `Annotated`: the value under which all is as it was before it existed.
+
+    A saved file lists every setting, so one that lacks this one is older, and takes this value.
+    """
+
+    value: object
+
+
 class Settings(BaseModel):
     """The base of every algorithm's settings."""
 
@@ -65,6 +75,22 @@ class Settings(BaseModel):
             return cls(**values)
         except ValidationError as error:
             raise InputError(cls._complaint(error, values)) from None
+
+    @classmethod
+    def saved(cls, values: Mapping[str, Any]) -> Self:
+        """Settings from a file, which may be older than some of them."""
+        return cls.checked({**cls._former(), **values})
+
+    def stated(self) -> dict[str, Any]:
+        """The values for a saved digest, which adding a setting must not change."""
+        former = self._former()
+        return {key: value for key, value in self if key not in former or value != former[key]}
+
+    @classmethod
+    @cache
+    def _former(cls) -> Mapping[str, object]:
+        marks = ((key, mark) for key, info in cls.model_fields.items() for mark in info.metadata)
+        return {key: mark.value for key, mark in marks if isinstance(mark, Formerly)}
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         return self.checked(dict(self) | dict(changes)) if changes else self

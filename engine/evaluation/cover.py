@@ -57,5 +57,6 @@ def _test_rows(dataset: Dataset) -> str:
 
 
 def _model(algorithm: str, job: Job[Any], place: tuple[int, int]) -> str:
-    choices = job.settings.model_dump_json(), job.dataset.preparation.model_dump_json()
+    chosen = job.settings, job.dataset.preparation
+    choices = (each.model_dump_json(include=set(each.stated())) for each in chosen)
     return repr((algorithm, *choices, job.dataset.features, job.seed, place))

@@ -1,42 +1,28 @@
 """From a file to a session at the saved position."""
 
-import math
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-import numpy as np
-
 from engine.algorithms import algorithm_named
 from engine.errors import CancelledError, InputError, Progress
 from engine.saving.archive import Archive, TooLargeError
-from engine.saving.cache import STATES, edited, open_cache
+from engine.saving.cache import edited
 from engine.saving.edits import open_edits
 from engine.saving.recipe import (
-    CHECKS,
-    CURVE,
     FORMAT,
     INNER,
     MOST_INNER,
     RECIPE,
-    RESULT,
-    Place,
     Recipe,
-    SavedRun,
     Screen,
 )
+from engine.saving.resuming import as_saved, replay, resume
 from engine.saving.snapshot import capture
-from engine.saving.tables import check_table, open_data, require, typed
+from engine.saving.tables import check_table, open_data, require
 from engine.scene.marks import Focus
 from engine.session import Session
-from engine.timeline.checks import Checks
-from engine.timeline.events import Event
-from engine.timeline.record import Record
-from engine.timeline.running import run_to_tick
-from engine.timeline.timeline import Timeline
 
 DIFFERS = "The run was worked out again, and its model differs from the one that was saved."
 BEGUN_AGAIN = "The run cannot be repeated, so it begins again with its latest data and settings."
@@ -97,9 +83,9 @@ def _open(archive: Archive, progress: Progress) -> Opened:
     if contents["format"] > FORMAT:
         raise InputError("it was saved by a newer Chalkstep. Update Chalkstep to open it")
     recipe = Recipe.model_validate(contents)
-    start = algorithm_named(recipe.algorithm).settings.checked(recipe.settings)
+    start = algorithm_named(recipe.algorithm).settings.saved(recipe.settings)
     dataset = open_data(recipe.data, archive)
-    session = Session(recipe.algorithm, dataset, recipe.settings, recipe.seed)
+    session = Session(recipe.algorithm, dataset, dict(start), recipe.seed)
     run, timeline = recipe.run, session.timeline
     replayed, notes = False, list[str]()
     if run:
@@ -110,11 +96,11 @@ def _open(archive: Archive, progress: Progress) -> Opened:
             progress(0)
         check_table(dataset.table)
         dataset = open_data(run.waiting, archive) if run.waiting else dataset
-        replayed = not (timeline and _resume(archive, timeline, run, events))
-        if replayed and not (timeline and _replay(timeline, run, events, progress)):
+        replayed = not (timeline and resume(archive, timeline, run, events))
+        if replayed and not (timeline and replay(timeline, run, events, progress)):
             session.timeline = None
             notes.append(BEGUN_AGAIN)
-        elif replayed and timeline and not _as_saved(archive, timeline):
+        elif replayed and timeline and not as_saved(archive, timeline):
             notes.append(DIFFERS)
     waiting = session.timeline is None or bool(run and run.waiting)
     session.resume(dataset, start.changed(recipe.latest_settings), waiting)
@@ -123,74 +109,3 @@ def _open(archive: Archive, progress: Progress) -> Opened:
         session.focus = Focus(recipe.selection.kind, recipe.selection.key)
     pace = session.algorithm.pace_for(session.settings) if recipe.pace is None else recipe.pace
     return Opened(session, pace, recipe.screen, replayed, tuple(notes))
-
-
-def _resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequence[Event]) -> bool:
-    """Take up the cache, if it belongs to this recipe and means today what it meant then."""
-    if STATES not in archive or not archive.sealed:
-        return False
-    with suppress(Exception):  # whatever is wrong with a cache, the recipe still serves
-        segments, stops = open_cache(archive, timeline, events)
-        record = Record(
-            timeline.first,
-            tuple(events),
-            segments,
-            typed(archive, CURVE[0], np.int64),
-            typed(archive, CURVE[1], np.float64),
-            run.furthest.pair,
-            tuple(place.pair for place in run.diverged),
-            stops[run.position.pair],
-            run.phase,
-            tuple(stops.values()),
-            Checks(typed(archive, CHECKS, np.float64).reshape(-1, 3))
-            if len(timeline.checks)
-            else Checks(),
-        )
-        timeline.resume(record)
-        if _as_saved(archive, timeline):
-            return True
-    timeline.restart()
-    return False
-
-
-def _replay(timeline: Timeline, run: SavedRun, events: Sequence[Event], report: Progress) -> bool:
-    """Make the run again from its recipe, and say whether every edit could be made."""
-
-    def run_to(tick: int) -> None:
-        timeline.go(len(timeline.events), min(tick, timeline.frontier[1]))
-        run_to_tick(timeline, tick, lambda done: report(done * tick / max(tick, run.furthest.tick)))
-        if Place(edits=timeline.stop.segment, tick=tick) in run.diverged:
-            timeline.forward(1)  # divergence shows only when the next part is tried
-
-    for event in events:
-        run_to(event.tick)
-        try:
-            require(timeline.stop.tick >= event.tick)
-            timeline.replay(event)
-        except (InputError, RuntimeError, ValueError, LookupError):
-            return False
-    run_to(run.furthest.tick)
-    edits, tick = min(run.position.pair, timeline.frontier)
-    ticks = [segment.tick for segment in timeline.segments] + [timeline.frontier[1]]
-    require(ticks[edits] <= tick <= ticks[edits + 1])
-    timeline.go(edits, tick, run.phase)
-    return True
-
-
-def _as_saved(archive: Archive, timeline: Timeline) -> bool:
-    stop = timeline.stop
-    return RESULT not in archive or _alike(
-        archive.json(RESULT), timeline.algorithm.result(stop.state, stop.job)
-    )
-
-
-def _alike(saved: Any, now: Any) -> bool:
-    """Allowing for another machine's rounding, and for entries added since."""
-    if saved == now or saved is None:
-        return True
-    if isinstance(saved, dict) and isinstance(now, dict):
-        return all(_alike(saved[key], now[key]) for key in saved.keys() & now.keys())
-    if isinstance(saved, list) and isinstance(now, list | tuple):
-        return len(saved) == len(now) and all(map(_alike, saved, now))
-    numbers = isinstance(saved, float) and isinstance(now, float)
-    return numbers and math.isclose(saved, now, rel_tol=1e-5, abs_tol=1e-12)

@@ -78,7 +78,7 @@ def open_data(saved: SavedData, archive: Archive) -> Dataset:
         saved.drawn,
         saved.credit,
         layout,
-        Preparation.checked(saved.preparation),
+        Preparation.saved(saved.preparation),
         Source(**dict(saved.source)) if saved.source else None,
     )
 

@@ -30,33 +30,43 @@ class Timeline:
     A run made `aside`, as one of many, keeps few checkpoints and no validation curve.
     """
 
-    def __init__(self, algorithm: AnyAlgorithm, job: Job[Any], *, aside: bool = False) -> None:
+    def __init__(
+        self, algorithm: AnyAlgorithm, start: Job[Any] | Record, *, aside: bool = False
+    ) -> None:
+        """Begin a job, or take up a recorded run without working anything out again."""
         self.algorithm, self._aside = algorithm, aside
         self.patience = 0  # steps without a better validation loss that end the run; 0 is never
-        self._begin(job)
+        if isinstance(start, Record):
+            self._stand_at(start.first, float(start.values[0]))
+            self.resume(start)
+        else:
+            self._begin(start)
 
     def _begin(self, job: Job[Any]) -> None:
         state = self.algorithm.start(job)
-        self.first = self.stop = Stop(0, 0, job, state)
-        self.phase = 0
-        self._before = self.stop, self.stop  # a stop, and the one a part earlier
-        self.events: list[Event] = []
-        self.segments = [Segment(0, 0, 0, self.algorithm.parts(job))]
-        self.history = History(self.algorithm.measure(state, job))
-        budget = ASIDE_BYTES if self._aside else BUDGET_BYTES
-        self.checkpoints = Checkpoints(self.first, budget=budget)
-        self.checks = Checks()
+        self._stand_at(Stop(0, 0, job, state), self.algorithm.measure(state, job))
         self._check(state, job)
-        self.frontier = (0, 0)  # the furthest place reached
-        self._diverged: set[tuple[int, int]] = set()
-        # How many parts fit in one call. An edit can change the cost, so each segment has its own.
-        self._speeds: dict[int, float] = {}  # parts a second, by segment
-        self._unsaved_seconds = 0.0
         if self.algorithm.constructive:
             patience, self.patience = self.patience, 0
             self.forward(math.inf)
             self.go(0, 0, phase=0)
             self.patience = patience
+
+    def _stand_at(self, first: Stop, measure: float) -> None:
+        self.first = self.stop = first
+        self.phase = 0
+        self._before = self.stop, self.stop  # a stop, and the one a part earlier
+        self.events: list[Event] = []
+        self.segments = [Segment(0, 0, 0, self.algorithm.parts(first.job))]
+        self.history = History(measure)
+        budget = ASIDE_BYTES if self._aside else BUDGET_BYTES
+        self.checkpoints = Checkpoints(self.first, budget=budget)
+        self.checks = Checks()
+        self.frontier = (0, 0)  # the furthest place reached
+        self._diverged: set[tuple[int, int]] = set()
+        # How many parts fit in one call. An edit can change the cost, so each segment has its own.
+        self._speeds: dict[int, float] = {}  # parts a second, by segment
+        self._unsaved_seconds = 0.0
 
     @property
     def phases(self) -> tuple[str, ...]:

@@ -56,13 +56,13 @@ class Board:
         searched, declared = self.design.spots[0].trial.changes, setup.settings.declared()
         settings = [
             (key, value)
-            for key, value in setup.settings
+            for key, value in setup.settings.stated().items()
             if key not in searched and (declared[key].effect != "view" or key == "threshold")
         ]
         data = _contents(dataset.table), dataset.features, dataset.targets, dataset.drawn
         return Results(
             question=_digest(setup.algorithm.name, setup.task, setup.folds, self.design.trials),
-            stamp=_digest(data, dict(dataset.preparation), settings, setup.seed, setup.steps),
+            stamp=_digest(data, dataset.preparation.stated(), settings, setup.seed, setup.steps),
         )
 
     @cached_property
