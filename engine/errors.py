@@ -16,6 +16,7 @@ class Fix:
     sample: int | None = None  # keep a random sample of this many rows
     command: Literal["reset", "reseed", "example", "undo", "report"] | None = None
     tip: str = ""
+    preparation: Mapping[str, object] = field(default_factory=dict)  # changes to the data's
 
 
 class InputError(Exception):

@@ -11,6 +11,7 @@ from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes
 from engine.evaluation.scoring import loss_name
 from engine.explanation import Explanation
+from engine.notices import data_notes
 from engine.scene.canvas import bare_canvas
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
@@ -64,18 +65,6 @@ def idle_canvas(
     return message_scene(algorithm.summary, view)
 
 
-def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
-    algorithm, best = timeline.algorithm, timeline.best
-    if moment.state.status != "running" or not timeline.out_of_patience(timeline.stop):
-        return algorithm.notice(moment.state, moment.job)
-    waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
-    return Notice(
-        f"Stopped early: the validation loss has not improved for {waited}. "
-        f"It was lowest at {name} {best:,}.",
-        trouble=False,
-    )
-
-
 def track_of(timeline: Timeline) -> Track:
     algorithm, stop = timeline.algorithm, timeline.stop
     segment, state = timeline.segments[stop.segment], stop.state
@@ -116,9 +105,4 @@ def canvas_notes(
         hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
         held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
         notes.append(f"The model also uses {hidden}{held}.")
-    if data.scale.method != "none":
-        how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
-        notes.append(f"The arithmetic uses features {how}.")
-    if data.account:
-        notes += data.account.notes
-    return tuple(notes)
+    return (*notes, *data_notes(moment.job))

@@ -12,8 +12,9 @@ from engine.errors import InputError
 from engine.evaluation.cover import TUNED, Cover
 from engine.evaluation.held_out import Placing, mentioning_held_out
 from engine.explanation import Explanation
-from engine.frame import Frame, canvas_notes, idle_canvas, notice_at, track_of
+from engine.frame import Frame, canvas_notes, idle_canvas, track_of
 from engine.jobs import make_job
+from engine.notices import notice_at
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings

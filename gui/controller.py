@@ -209,6 +209,8 @@ class Controller(QObject):
     def apply_fix(self, fix: Fix) -> None:
         if fix.sample:
             self.document.replace(editing.sample_rows(self.dataset, fix.sample))
+        if fix.preparation:
+            self.change_preparation(fix.preparation)
         if fix.algorithm or fix.data:
             self.choose_algorithm(fix.algorithm or self.algorithm.name, fix.changes, fix.data)
         elif fix.changes:

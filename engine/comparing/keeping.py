@@ -9,7 +9,7 @@ from pydantic import Field, InstanceOf
 from engine.comparing.comparison import Comparison
 from engine.comparing.run import Fork, Run
 from engine.data.dataset import Dataset
-from engine.saving.recipe import Count, Part
+from engine.saving.parts import Count, Part
 from engine.saving.snapshot import Snapshot, capture, revive
 
 Letter = Literal["A", "B", "C", "D"]

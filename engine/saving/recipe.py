@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from engine.data.table import Kind
+from engine.saving.data_recipe import SavedData
+from engine.saving.parts import Count, Key, Part
 from engine.timeline.pace import PACES
 
 FORMAT = 1
@@ -15,62 +16,6 @@ CHECKS = "curve/checks.npy"
 DATA = "data"
 INNER = "$experiment"  # in a tab's extras, the key whose value names the folder of an experiment
 MOST_INNER = 16
-
-Count = Annotated[int, Field(ge=0, lt=2**63)]
-Key = tuple[Annotated[int, Field(ge=-(2**63), lt=2**63)], ...]
-
-
-class Part(BaseModel):
-    """Keys that this release does not know are ignored."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
-
-
-class Texts(Part):
-    """Many or long texts, as two arrays: their bytes, and where each one ends."""
-
-    utf8: str
-    ends: str
-
-
-class SavedColumn(Part):
-    """`values` names an array."""
-
-    name: str
-    kind: Kind
-    values: str
-    levels: tuple[str, ...] | Texts = ()
-
-
-class SavedLayout(Part):
-    """What the rows are."""
-
-    kind: Literal["table", "images", "picture", "text"] = "table"
-    height: Count = 0
-    width: Count = 0
-
-
-class SavedSource(Part):
-    """The generator of the points."""
-
-    recipe: str
-    noise: Annotated[float, Field(ge=0, le=1e12)]
-    seed: Count
-
-
-class SavedData(Part):
-    """`ids` names an array."""
-
-    name: str
-    columns: Annotated[tuple[SavedColumn, ...], Field(min_length=1)]
-    ids: str
-    features: tuple[Count, ...]
-    targets: tuple[Count, ...]
-    drawn: bool = False
-    credit: str = ""
-    layout: SavedLayout = Field(default_factory=SavedLayout)
-    preparation: dict[str, Any] = {}
-    source: SavedSource | None = None
 
 
 class SavedPoints(Part):

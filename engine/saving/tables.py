@@ -12,7 +12,7 @@ from engine.data.preparation import Preparation
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.table import Column, Table
 from engine.saving.archive import Archive, Members, TooLargeError
-from engine.saving.recipe import SavedColumn, SavedData, SavedLayout, SavedSource, Texts
+from engine.saving.data_recipe import SavedColumn, SavedData, SavedLayout, SavedSource, Texts
 
 MOST_LISTED_CHARACTERS = 2000  # levels longer than this in all are kept out of the JSON
 
