@@ -23,7 +23,7 @@ class SavedPoints(Part):
 
     erased: Count
     rows: Count
-    levels: dict[Count, tuple[str, ...]] = {}
+    levels: dict[Count, tuple[str, ...]] = Field(default_factory=dict)
 
 
 class SavedChange(Part):
@@ -40,7 +40,7 @@ class SavedEdit(Part):
     tick: Count
     label: str = ""
     gesture: Count | None = None
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = Field(default_factory=dict)
     points: SavedPoints | None = None
     model: tuple[SavedChange, ...] = ()
 
@@ -80,7 +80,7 @@ class Screen(Part):
     tab: str = ""
     panel: str = ""
     camera: tuple[float, float, float, float] | None = None  # left, right, bottom, top
-    extras: dict[str, Any] = {}  # by the title of a tab
+    extras: dict[str, Any] = Field(default_factory=dict)  # by the title of a tab
     file: str = ""  # in an autosave, the file that the work belongs to
     unsaved: bool = False  # in an autosave, whether to ask before the work is dropped
 
@@ -92,7 +92,7 @@ class Recipe(Part):
     algorithm: str
     data: SavedData
     settings: dict[str, Any]
-    latest_settings: dict[str, Any] = {}  # where they differ
+    latest_settings: dict[str, Any] = Field(default_factory=dict)  # where they differ
     seed: Count
     run: SavedRun | None = None
     selection: Selection | None = None
