@@ -51,5 +51,5 @@ class SavedData(Part):
     drawn: bool = False
     credit: str = ""
     layout: SavedLayout = Field(default_factory=SavedLayout)
-    preparation: dict[str, Any] = {}
+    preparation: dict[str, Any] = Field(default_factory=dict)
     source: SavedSource | None = None
