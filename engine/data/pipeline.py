@@ -7,6 +7,7 @@ import numpy as np
 from engine.arithmetic import counted
 from engine.arrays import Bools, Ints, every_row, freeze_fields
 from engine.data.dataset import Dataset, Task
+from engine.data.duplicates import originals
 from engine.data.encoding import Encoder, cells, encoded, most_features, spans
 from engine.data.outliers import Fence
 from engine.data.selection import Scores
@@ -24,6 +25,7 @@ class Account:
     """What each step did. Rows are places in the table, in order; a copy repeats its row."""
 
     no_target: int
+    repeats: int  # rows dropped as duplicates
     given: Ints  # the rows that the steps may learn from: for training, or all when they leak
     fences: tuple[Fence, ...]
     inliers: Ints  # of those, the ones within the fences
@@ -46,6 +48,7 @@ class Account:
         more = len(self.resampled) - len(self.fitted)
         events = (
             (self.no_target, "row", "without a target left out"),
+            (self.repeats, "duplicate row", "left out"),
             (len(self.given) - len(self.inliers), "outlier", "left out"),
             (self.gappy, "row", "with gaps left out"),
             (self.filled, "gap", "filled"),
@@ -59,7 +62,10 @@ class Account:
 def run_steps(dataset: Dataset, task: Task) -> Account:
     """Every step learns from the training rows alone, unless it is told to leak."""
     table, roles, options = dataset.table, dataset.roles(task), dataset.preparation
-    usable = _usable_rows(dataset, task)
+    usable = targeted = _usable_rows(dataset, task)
+    if options.duplicates == "drop":
+        read = [table.columns[i] for i in roles.features + roles.targets]
+        usable = targeted[originals(read, targeted) == targeted]
     _check_size(dataset, roles.features, len(usable))
 
     def tagged(rows: Ints) -> tuple[Ints, Ints, Ints]:
@@ -106,7 +112,8 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
 
     train, validation, test = deal(resampled) if options.leak else (resampled, *held)
     return Account(
-        no_target=len(table) - len(usable),
+        no_target=len(table) - len(targeted),
+        repeats=len(targeted) - len(usable),
         given=given,
         fences=fences,
         inliers=inliers,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.settings import Ui, Unscaled
+from engine.settings import Formerly, Ui, Unscaled
 
 MOST_FOLDS = 100
 MOST_WORDS = 1000
@@ -112,6 +112,15 @@ class Preparation(Unscaled):
             names={0: "all"},
         ),
     ] = 0
+    duplicates: Annotated[
+        Literal["keep", "drop"],
+        Ui(
+            "Duplicates",
+            "Leaves out a row whose features and target repeat an earlier row's, before the split.",
+            names={"drop": "keep only the first"},
+        ),
+        Formerly("keep"),
+    ] = "keep"
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:

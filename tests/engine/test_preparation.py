@@ -185,3 +185,10 @@ def test_steps_that_leave_nothing_say_so(options, cause):
     source = dataset([[1, np.nan], [2, np.nan], [6, np.nan]])
     with pytest.raises(InputError, match=cause):
         prepared(source, **options)
+
+
+def test_duplicates_are_dropped_before_the_split():
+    x = [[1, 2], [3, np.nan], [1, 2], [3, np.nan], [1, 2], [1, 5], [0, 2], [1, 2]]
+    data = prepared(dataset(x, list("ababbaba")), duplicates="drop", split=(60, 0, 40))
+    assert sorted([*data.ids, *data.test.ids]) == [1, 2, 5, 6, 7]
+    assert "3 duplicate rows left out" in data.account.notes[0]
