@@ -27,3 +27,8 @@ def data_notes(job: Job[Any]) -> tuple[str, ...]:
     if data.account:
         notes += data.account.notes
     return tuple(notes)
+
+
+def run_notes(job: Job[Any]) -> tuple[Notice, ...]:
+    """Every guess and change between the file and the model, after any trouble in the data."""
+    return tuple(Notice(text, trouble=False) for text in data_notes(job))

@@ -1,0 +1,116 @@
+"""Under the canvas: what was guessed or changed in the data, and any trouble in it."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+
+from engine.algorithms.contract import Notice
+from engine.arithmetic import counted
+from gui.panels.banner import Banner
+from gui.panels.fixes import FixButtons
+from gui.theme import GAP
+from gui.widgets import Scroller, column, label, push_button, row
+
+TITLE = "Notes on the data"
+
+
+class NotesBar(QWidget):
+    """One line, however much there is to say, and over it a banner for the first trouble."""
+
+    chosen = Signal(object)  # a fix
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes: tuple[Notice, ...] = ()
+        self._closed: set[str] = set()
+        self.banner = Banner()
+        self.banner.fixes.chosen.connect(self.chosen)
+        self.banner.closed.connect(self._close_banner)
+        self.line = _Line()
+        self.button = push_button("", "Show every guess and change made to this data")
+        self.button.setStyleSheet("padding: 1px 8px")
+        self.button.clicked.connect(self._open)
+        self.popup = NotesList(self)
+        self.popup.chosen.connect(self.chosen)
+        self.setLayout(column(self.banner, row(self.line, self.button)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def show_notes(self, notes: tuple[Notice, ...]) -> None:
+        if notes != self.notes:
+            self.notes = notes
+            self._closed &= {note.text for note in notes}
+            self._show()
+
+    def _show(self) -> None:
+        troubles = (note for note in self.notes if note.trouble and note.text not in self._closed)
+        first = next(troubles, None)
+        rest = [note.text for note in self.notes if note is not first]
+        self.banner.show_notice(first)
+        self.banner.arrange(self.width())
+        self.line.setText(" ".join(rest))
+        self.button.setText(counted(len(self.notes), "note"))
+        self.line.setVisible(bool(rest))
+        self.button.setVisible(bool(rest))
+        self.setVisible(bool(self.notes))
+
+    def _close_banner(self) -> None:
+        if self.banner.notice:
+            self._closed.add(self.banner.notice.text)
+        self._show()
+
+    def _open(self) -> None:
+        self.popup.open_over(self.button, self.width(), self.notes)
+
+
+class _Line(QLabel):
+    """As much of the text as fits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("muted")
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect().adjusted(GAP, 0, 0, 0)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+class NotesList(QFrame):
+    """Every note in full, each with its remedies."""
+
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self.setAccessibleName(TITLE)
+        self.scroller = Scroller()
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that the keys scroll it
+        self.setLayout(column(self.scroller, margin=1))
+        self.chosen.connect(self.hide)
+
+    def open_over(self, button: QWidget, width: int, notes: tuple[Notice, ...]) -> None:
+        """Rise from the button, no higher than the window, and scroll if that is too little."""
+        lines = column(label(TITLE, "muted"), gap=2, margin=2)
+        for note in notes:
+            text, fixes = label(note.text, wrap=True), FixButtons(row(gap=2))
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            entry = row(column(label("•"), None), column(text, fixes))
+            entry.setStretch(1, 1)
+            lines.addLayout(entry)
+            fixes.show_fixes(note.fixes)
+            fixes.chosen.connect(self.chosen)
+        lines.addStretch(1)
+        self.scroller.hold(lines)
+        self.ensurePolished()
+        frame = 2 * (GAP + self.frameWidth())
+        room = button.mapTo(button.window(), QPoint()).y() - 2 * GAP
+        height = min(lines.totalHeightForWidth(width - frame) + frame, room)
+        self.resize(width, height)
+        self.move(button.mapToGlobal(QPoint(button.width() - width, -height - GAP)))
+        self.show()
+        self.scroller.setFocus()
