@@ -11,7 +11,6 @@ from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes
 from engine.evaluation.scoring import loss_name
 from engine.explanation import Explanation
-from engine.notices import data_notes
 from engine.scene.canvas import bare_canvas
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
@@ -54,6 +53,7 @@ class Frame:
     phase: int = 0
     track: Track | None = None
     notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
+    data_notes: tuple[Notice, ...] = ()  # every guess and change, and trouble in the data
 
 
 def idle_canvas(
@@ -105,4 +105,4 @@ def canvas_notes(
         hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
         held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
         notes.append(f"The model also uses {hidden}{held}.")
-    return (*notes, *data_notes(moment.job))
+    return tuple(notes)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,11 +12,11 @@ from engine.data.encoding import spans
 from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
 from engine.data.table import Table
+from engine.data.viewpoint import Sides, sides_of
 from engine.errors import InputError
 from engine.scene.geometry import Axis, Rect
 
-# Two table columns, the principal components, or None for the first that suit.
-Axes = tuple[int, int] | Literal["pca"] | None
+Axes = Sides
 # The column along each side of the canvas. A single feature leaves the vertical side without one.
 Shown = tuple[int, int | None]
 
@@ -43,6 +42,7 @@ def used_columns(dataset: Dataset, task: Task) -> tuple[int, ...]:
 
 def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
     """The columns on the canvas, or None when the data has none to show."""
+    axes = sides_of(axes)
     if axes is None and dataset.layout.kind == "images":
         return None  # two pixels say next to nothing, so the principal components stand in
     roles, columns = dataset.roles(task), dataset.table.columns
@@ -123,7 +123,7 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
         nowhere, sides = np.empty((0, 2)), (Axis(""), Axis(""))
         mapping = np.empty(0), nowhere.T, nowhere, ()
         return Plane(data, sides, nowhere, DRAWING_AREA, None, *mapping, None, dataset.table)
-    shown = None if axes == "pca" else shown_columns(dataset, data.task, axes)
+    shown = None if sides_of(axes) == "pca" else shown_columns(dataset, data.task, axes)
     if shown is None:
         return _principal_plane(dataset, data)
     width, scale = len(data.names), data.scale

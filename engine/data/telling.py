@@ -34,6 +34,11 @@ def telling_axes(dataset: Dataset, task: Task) -> Axes:
     return numeric[first], numeric[int(gains.argmax())]
 
 
+def editing_axes(dataset: Dataset, task: Task, axes: Axes) -> Axes:
+    """The nearest view in which points can be placed and moved."""
+    return None
+
+
 def _directions(columns: Floats) -> Floats:
     """Each column centred and of length 1, so that a dot product is a correlation. Gaps count 0."""
     known = ~np.isnan(columns)

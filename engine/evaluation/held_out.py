@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import Job, Moment
+from engine.algorithms.contract import AnyAlgorithm, Job, Moment
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.plane import Axes, Plane, framing, plane_of
 from engine.explanation import Explanation
 from engine.scene.canvas import inks_of, spotlight
-from engine.scene.marks import Focus, Key, Mark, Points, Scene
+from engine.scene.marks import CANVAS, Focus, Key, Mark, Points, Scene
 
 
 def mentioning_held_out(explanation: Explanation, moment: Moment[Any, Any]) -> Explanation:
@@ -82,3 +82,15 @@ class Placing:
 
     def plane(self) -> Plane:
         return self.held_out.plane
+
+    def viewed(self, algorithm: AnyAlgorithm, moment: Moment[Any, Any]) -> Moment[Any, Any]:
+        """The moment, with the plane on which its model is drawn."""
+        return moment
+
+    def completed(
+        self, algorithm: AnyAlgorithm, moment: Moment[Any, Any], scenes: dict[str, Scene]
+    ) -> dict[str, Scene]:
+        """An algorithm's pictures, with what they all have in common."""
+        if CANVAS.key not in scenes or algorithm.canvas != CANVAS:
+            return scenes
+        return scenes | {CANVAS.key: self.held_out.added_to(scenes[CANVAS.key], moment.focus)}

@@ -30,6 +30,7 @@ class Canvas(SceneView):
     erased = Signal(object, int)  # ids, and a gesture
     pointed = Signal(object)  # the place under the pointer, or None
     guessed = Signal(object)  # a place, in answer to a question
+    refused = Signal()  # a point was to be placed or moved, but the sides are not columns
 
     def __init__(self) -> None:
         super().__init__(CANVAS)

@@ -134,10 +134,7 @@ def test_a_constructive_run_keeps_its_place_through_any_setting(session):
 
 def test_notes_say_what_the_canvas_hides(session):
     session.choose("tally", {"scaling": "standard"}, dataset(np.eye(4)))
-    assert session.frame(VIEWS).notes == (
-        "The model also uses 2 more features.",
-        "The arithmetic uses features standardised.",
-    )
+    assert session.frame(VIEWS).notes == ("The model also uses 2 more features.",)
 
 
 def test_pairwise_work_on_wide_data_is_refused_with_a_sample_on_offer():
