@@ -24,37 +24,39 @@ def data_names() -> list[str]:
 
 
 def dataset_of(reading: "Reading", name: str, credit: str = "") -> Dataset:
-    """A table as it was read, with the roles that the reader chose."""
+    """A table that comes with Chalkstep or a lesson, whose author has checked how it is read."""
     return Dataset(name, reading.table, reading.features, reading.targets, credit=credit)
 
 
-def load_data(name_or_path: str | Path, seed: int = 0) -> Dataset:
-    """A data set, or the table in a file. Only generated sets use the seed."""
-    return load_with_notes(name_or_path, seed)[0]
-
-
 def load_with_notes(
+    name_or_path: str | Path, progress: Progress | None = None, *, prose: bool = False
+) -> tuple[Dataset, tuple[str, ...]]:
+    dataset = load_data(name_or_path, progress=progress, prose=prose)
+    return dataset, dataset.reading_notes()
+
+
+def load_data(
     name_or_path: str | Path,
     seed: int = 0,
     progress: Progress | None = None,
     *,
     prose: bool = False,
-) -> tuple[Dataset, tuple[str, ...]]:
-    """The same, with what the reader skipped or assumed. `prose` reads a file as one text."""
+) -> Dataset:
+    """A data set, or a file's table. Only generated sets use the seed. `prose` reads one text."""
     name = name_or_path if isinstance(name_or_path, str) else ""
     if name in RECIPES:
-        return generate(name, seed=seed), ()
+        return generate(name, seed=seed)
     if name in MEDIA:
-        return MEDIA[name].dataset(), ()
+        return MEDIA[name].dataset()
     if name not in TABLES and Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
-        return read_picture(Path(name_or_path)), ()
+        return read_picture(Path(name_or_path))
     if name not in TABLES and prose:
-        return read_text(Path(name_or_path)), ()
+        return read_text(Path(name_or_path))
     reading = read_data(name_or_path, progress)
     if bundled := TABLES.get(name):
         dataset = dataset_of(reading, bundled.title, bundled.credit)
-        return replace(dataset, layout=bundled.layout), reading.notes
-    return dataset_of(reading, Path(name_or_path).name), reading.notes
+        return replace(dataset, layout=bundled.layout)
+    return reading.dataset(Path(name_or_path).name)
 
 
 def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Reading":
@@ -64,11 +66,9 @@ def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Re
     if isinstance(name_or_path, str):
         if name_or_path in RECIPES or name_or_path in MEDIA:
             made = load_data(name_or_path)
-            return Reading(
-                made.table, ReadOptions(header=True), (), made.features, made.targets, ()
-            )
+            return Reading(made.table, ReadOptions(header=True), (), made.features, made.targets)
         if name_or_path in TABLES:
-            return TABLES[name_or_path].load()
+            return replace(TABLES[name_or_path].load(), guess=None)
         # Unlike Path.exists, this is also quiet about names that the system cannot look up.
         if not os.path.exists(name_or_path):  # noqa: PTH110
             raise InputError(

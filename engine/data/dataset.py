@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.data.origin import Guess, Note, Origin, Role
 from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
 
@@ -53,6 +54,51 @@ class Dataset:
     layout: Layout = field(default_factory=Layout)
     preparation: Preparation = field(default_factory=Preparation)
     source: Source | None = None
+    notes: tuple[Note, ...] = ()  # the reader's; `reading_notes` gives those that still hold
+    guess: Guess | None = None
+    origin: Origin | None = None
+
+    @property
+    def guessed(self) -> Guess | None:
+        """The reader's guess, while it is still the target."""
+        named = [self.table.names[index] for index in self.targets]
+        return self.guess if self.guess and named == [self.guess.column] else None
+
+    @property
+    def as_read(self) -> bool:
+        """Whether the table is still what `origin` describes, with no edit since."""
+        return self.origin is not None and self.origin.checksum == self.table.checksum
+
+    def role_of(self, index: int) -> Role:
+        if index in self.targets:
+            return "target"
+        return "feature" if index in self.features else "left out"
+
+    def reading_notes(self, task: Task | None = None) -> tuple[str, ...]:
+        """What was guessed, skipped or assumed on import, but for what the user has overruled."""
+        places = {name: index for index, name in enumerate(self.table.names)}
+
+        def holds(note: Note) -> bool:
+            if (index := places.get(note.column)) is None:
+                return not note.column
+            if note.form not in (None, self.table.columns[index].form):
+                return False
+            return note.role is None or note.role == self.role_of(index)
+
+        return (*self._guess_notes(task), *(note.text for note in self.notes if holds(note)))
+
+    def _guess_notes(self, task: Task | None) -> list[str]:
+        if not (guess := self.guessed):
+            return []
+        roles = self.offered(task or self.natural_task)
+        if roles.targets == self.targets:
+            return [f"The target is a guess: “{guess.column}”, as {guess.reason}."]
+        if roles.targets:
+            name = self.table.names[roles.targets[0]]
+            return [f"The target is a guess: “{name}”, as it is the last column of numbers."]
+        if task != "clustering" or self.targets[0] in roles.features:
+            return []
+        return [f"Column “{guess.column}” is left out, on the guess that it holds known classes."]
 
     @cached_property
     def natural_task(self) -> Task:
@@ -94,9 +140,17 @@ class Dataset:
         if task == "clustering":
             # Only class labels are kept out, and a table of x and y is clustered on both.
             measured = len(self.features) == 1 or self.natural_task == "regression"
-            return Roles(self.features + (numeric_targets if measured else ()), ())
+            kept = numeric_targets if measured or self._target_may_be_a_count else ()
+            return Roles(self.features + kept, ())
         if numeric_targets:
             return Roles(self.features, numeric_targets)
         # With no number to predict, the last numeric feature becomes the target.
         last = tuple(i for i in self.features if columns[i].kind == "number")[-1:]
         return Roles(tuple(i for i in self.features if i not in last), last)
+
+    @property
+    def _target_may_be_a_count(self) -> bool:
+        """Small numbers under a name like "children" are no classes just for coming last."""
+        named = self.origin is not None and self.origin.header is not None
+        by_place = self.guessed is not None and self.guessed.by == "place"
+        return named and by_place and len(self.classes.levels) > 2

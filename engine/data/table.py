@@ -1,16 +1,20 @@
 """An immutable table of named columns."""
 
+import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints, freeze_fields
+from engine.data.dates import DATE, TIME, date_text, time_text
 from engine.errors import InputError
 
 Kind = Literal["number", "category", "text"]
+# A kind as the user sees it. Dates and times are numbers with the unit DATE or TIME.
+Form = Literal["number", "category", "text", "date"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +25,14 @@ class Column:
     kind: Kind
     values: Floats
     levels: tuple[str, ...] = ()
+    unit: str = ""  # that the numbers were written with, such as "kg", "%" or "$"; DATE; TIME
 
     def __post_init__(self) -> None:
         freeze_fields(self)
+
+    @property
+    def form(self) -> Form:
+        return "date" if self.unit in (DATE, TIME) else self.kind
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -37,9 +46,14 @@ class Column:
 
     def cell(self, row: int) -> str:
         """One cell as text; empty when it is missing."""
-        value = self.values[row]
+        return self.text(self.values[row])
+
+    def text(self, value: float) -> str:
+        """A value as a cell of this column would show it."""
         if np.isnan(value):
             return ""
+        if self.form == "date":
+            return date_text(value) if self.unit == DATE else time_text(value)
         return f"{value:.15g}" if self.kind == "number" else self.levels[int(value)]
 
 
@@ -65,13 +79,23 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def checksum(self) -> int:
+        """Changes with any edit to the names, kinds or cells."""
+        total = 0
+        for column in self.columns:
+            texts = "\0".join((column.name, column.kind, *column.levels))
+            total = zlib.crc32(texts.encode(errors="replace"), total)
+            total = zlib.crc32(np.ascontiguousarray(column.values).data, total)
+        return total
+
     @property
     def nbytes(self) -> int:
         return self.ids.nbytes * (len(self.columns) + 1)
 
     def take(self, rows: Ints | Bools) -> "Table":
         """The chosen rows, which must be in rising order."""
-        columns = tuple(Column(c.name, c.kind, c.values[rows], c.levels) for c in self.columns)
+        columns = tuple(replace(c, values=c.values[rows]) for c in self.columns)
         return Table(columns, self.ids[rows])
 
     def find(self, key: str) -> int:

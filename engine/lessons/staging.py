@@ -11,7 +11,7 @@ from engine.algorithms.contract import AnyAlgorithm
 from engine.commands.columns import with_roles
 from engine.comparing.comparison import twin_of
 from engine.comparing.starts import starts_for
-from engine.data.catalogue import data_names, dataset_of, load_with_notes
+from engine.data.catalogue import data_names, dataset_of, load_data
 from engine.data.dataset import Dataset, Task
 from engine.data.editing import add_points
 from engine.data.generated import RECIPES, generate
@@ -90,7 +90,8 @@ def _data(setup: Setup, algorithm: AnyAlgorithm, folder: Path, progress: Progres
     if name in RECIPES:
         return generate(name, setup.size, setup.noise)
     source = name if name in data_names() else _file_in(folder, name)
-    return load_with_notes(source, progress=progress, prose="text" in algorithm.reads)[0]
+    dataset = load_data(source, progress=progress, prose="text" in algorithm.reads)
+    return replace(dataset, notes=(), guess=None, origin=None)  # its author has checked it
 
 
 def _file_in(folder: Path, name: str) -> Path:

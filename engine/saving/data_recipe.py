@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from engine.data.origin import Guess, Note, Origin
 from engine.data.table import Kind
 from engine.saving.parts import Count, Part
 
@@ -22,6 +23,7 @@ class SavedColumn(Part):
     kind: Kind
     values: str
     levels: tuple[str, ...] | Texts = ()
+    unit: str = ""
 
 
 class SavedLayout(Part):
@@ -53,3 +55,6 @@ class SavedData(Part):
     layout: SavedLayout = Field(default_factory=SavedLayout)
     preparation: dict[str, Any] = Field(default_factory=dict)
     source: SavedSource | None = None
+    notes: tuple[Note, ...] = ()
+    guess: Guess | None = None
+    origin: Origin | None = None

@@ -35,7 +35,9 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
             )
         values = put(str(index), column.values.astype(np.float64, copy=False))
         columns.append(
-            SavedColumn(name=column.name, kind=column.kind, values=values, levels=levels)
+            SavedColumn(
+                name=column.name, kind=column.kind, values=values, levels=levels, unit=column.unit
+            )
         )
     return SavedData(
         name=dataset.name,
@@ -49,6 +51,9 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
         # Scaling is the algorithm's to choose.
         preparation=dataset.preparation.model_dump(exclude={"scaling"}),
         source=SavedSource(**asdict(dataset.source)) if dataset.source else None,
+        notes=dataset.notes,
+        guess=dataset.guess,
+        origin=dataset.origin,
     )
 
 
@@ -61,7 +66,9 @@ def open_data(saved: SavedData, archive: Archive) -> Dataset:
     names += [c.levels.utf8 for c in saved.columns if isinstance(c.levels, Texts)]
     require(len(set(names)) == len(names))  # or a small file could stand for a vast table
     columns = tuple(
-        Column(c.name, c.kind, typed(archive, c.values, np.float64), _levels(c.levels, archive))
+        Column(
+            c.name, c.kind, typed(archive, c.values, np.float64), _levels(c.levels, archive), c.unit
+        )
         for c in saved.columns
     )
     table, layout = Table(columns, ids), Layout(**dict(saved.layout))
@@ -80,6 +87,9 @@ def open_data(saved: SavedData, archive: Archive) -> Dataset:
         layout,
         Preparation.saved(saved.preparation),
         Source(**dict(saved.source)) if saved.source else None,
+        saved.notes,
+        saved.guess,
+        saved.origin,
     )
 
 
@@ -89,6 +99,7 @@ def check_table(table: Table) -> None:
     for column in table.columns:
         require(column.values.shape == table.ids.shape and not np.isinf(column.values).any())
         if column.kind != "number":
+            require(not column.unit)
             codes = column.values[~np.isnan(column.values)]
             known = (codes >= 0) & (codes < len(column.levels)) & (codes == np.floor(codes))
             require(bool(known.all()))

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QPushButton, QWid
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
-from engine.data.catalogue import dataset_of
 from engine.data.dataset import Dataset
 from engine.data.reading import Reading, ReadOptions, read_table
 from engine.data.sheet import Role, set_role
@@ -115,7 +114,7 @@ class ImportDialog(QDialog):
             return
         self.form.show_reading(outcome)
         self._show_notes(outcome.notes)
-        dataset = dataset_of(outcome, name_of(self._source))
+        dataset = outcome.dataset(name_of(self._source))
         for index, role in self._roles:
             if index < len(dataset.table.columns):
                 dataset = set_role(dataset, index, role)

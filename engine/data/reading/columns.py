@@ -13,7 +13,7 @@ from engine.data.reading.numbers import is_number
 from engine.data.reading.numeric import Numbers, read_both_ways, settle_mark
 from engine.data.reading.roles import is_id_name
 from engine.data.reading.rows import Source
-from engine.data.table import Column, Kind
+from engine.data.table import Column, Form, Kind
 from engine.errors import Fix, InputError, Progress
 
 FEW_VALUES = 6  # numbers with this few values, like 0, 1, 2, 3+, are as likely to be labels
@@ -25,7 +25,7 @@ class ColumnMaker:
 
     source: Source
     decimal: str | None
-    chosen: Mapping[int, Kind]
+    chosen: Mapping[int, Form]
     notes: Notes
     progress: Progress
 
@@ -63,7 +63,8 @@ class ColumnMaker:
 
     def _kind(self, index: int) -> Kind | None:
         declared = self.source.declared
-        return self.chosen.get(index, declared[index].kind if declared else None)
+        form = self.chosen.get(index, declared[index].kind if declared else None)
+        return "text" if form == "date" else form
 
     def _is_numbers(self, index: int, cells: Cells, numbers: Numbers) -> bool:
         """Whether a column is numbers. One that is numbers but for a slip or two is an error."""
@@ -109,7 +110,8 @@ class ColumnMaker:
         for rows, what in ((infinite, "infinite"), (numbers.strays, "not a number")):
             for row in rows:
                 self.notes.at(int(cells.lines[row]), f"{name} is {what}, and was read as missing.")
-        if numbers.units:
-            units = ", ".join(sorted(numbers.units))
-            self.notes.add(f"Column {name} was read as numbers, without the unit {units}.")
-        return Column(cells.name, "number", numbers.values)
+        if unit := ", ".join(sorted(numbers.units)):
+            self.notes.mended = True
+            text = f"Column {name} was read as numbers, without the unit {unit}."
+            self.notes.add(text, cells.name, form="number")
+        return Column(cells.name, "number", numbers.values, unit=unit)

@@ -105,11 +105,11 @@ def _mend(block: Block, layout: Layout, separator: str | None, notes: Notes) -> 
         if line < layout.start:
             continue
         if is_blank(row):
-            notes.at(line, "skipped as blank.")
+            notes.skip(line, row, "blank")
         elif header and row[0].strip() == header[0] and _tidy(row) == header:
-            notes.at(line, "skipped as a repeat of the header.")
+            notes.skip(line, row, "a repeat of the header")
         elif _is_remark(row, layout):
-            notes.at(line, "skipped as a comment.")
+            notes.skip(line, row, "a comment")
         else:
             lines.append(line)
             rows.append(row if len(row) == width else _fit(row, line, layout, separator, notes))
@@ -161,7 +161,7 @@ def _without_footer(blocks: Iterable[Block], layout: Layout, notes: Notes) -> It
     yield Block(lines[:end], rows[:end])
     for line, row in zip(lines[end:], rows[end:], strict=True):
         if line >= layout.start and not is_blank(row):
-            notes.at(line, f"skipped as a footer ({quoted(' '.join(row))}).")
+            notes.skip(line, row, f"a footer ({quoted(' '.join(row))})")
 
 
 def _footer_start(lines: Sequence[int], rows: list[Row], layout: Layout) -> int:

@@ -23,6 +23,7 @@ class Layout:
     header: Row | None  # as written, to recognise it when it is repeated
     needed: int  # the fewest cells a row may have
     start: int  # the first line of data
+    line: int | None = None  # of the names
 
 
 def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
@@ -34,8 +35,8 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
     limits.check_shape(columns=max(map(reach, rows)))
 
     top = _count_titles(rows, comments, max(comments, _count_preamble(lines, rows)))
-    for line in lines[:top]:
-        notes.at(line, "skipped as a title or comment.")
+    for line, row in zip(lines[:top], rows, strict=False):
+        notes.skip(line, row, "a title or comment")
     first, body = rows[top], rows[top + 1 :]
     if header is None:
         header = _is_header(first, body)
@@ -59,11 +60,11 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
     start = lines[top] + 1
     if len(body) > 2 and _is_units(body[0], body[1:]) and body[0] != first:
         shown = quoted(", ".join(filter(None, body[0])))
-        notes.at(lines[top + 1], f"skipped as units or a second header ({shown}).")
+        notes.skip(lines[top + 1], body[0], f"units or a second header ({shown})")
         start = lines[top + 1] + 1
     # A last column may lack a name, but only if the rows reach it too.
     width = max([reach(names), *map(len, body)])
-    return Layout(names[:width], first, reach(names), start)
+    return Layout(names[:width], first, reach(names), start, lines[top])
 
 
 def _usual_length(rows: list[Row]) -> int:

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+from engine.data.origin import MOST_SKIPPED, Note, Role
+from engine.data.table import Form
+
 SHOWN_LINES = 5
 
 
@@ -9,21 +12,38 @@ class Notes:
     """Sentences in the order they were first made. Lines with the same remark share one."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, list[int]] = {}
-        self._counts: Counter[str] = Counter()
+        self.skipped: dict[int, str] = {}  # the start of each skipped line's text
+        self.gaps: set[str] = set()  # words that were read as missing
+        self.mended = False  # whether any cell is other than the file plainly says
+        self._lines: dict[Note, list[int]] = {}
+        self._counts: Counter[Note] = Counter()
 
-    def add(self, sentence: str) -> None:
-        self._lines.setdefault(sentence, [])
+    def add(
+        self, sentence: str, column: str = "", role: Role | None = None, form: Form | None = None
+    ) -> None:
+        self._lines.setdefault(Note(sentence, column, role, form), [])
 
     def at(self, line: int, remark: str) -> None:
-        self._counts[remark] += 1
-        if self._counts[remark] <= SHOWN_LINES:
-            self._lines.setdefault(remark, []).append(line)
+        note = Note(remark)
+        self._counts[note] += 1
+        if self._counts[note] <= SHOWN_LINES:
+            self._lines.setdefault(note, []).append(line)
 
-    def sentences(self) -> tuple[str, ...]:
+    def skip(self, line: int, row: list[str], why: str) -> None:
+        self.at(line, f"skipped as {why}.")
+        self.omit(line, row)
+
+    def omit(self, line: int, row: list[str]) -> None:
+        """Record a skipped line that needs no remark."""
+        if len(self.skipped) < MOST_SKIPPED:
+            self.skipped[line] = ", ".join(filter(None, map(str.strip, row[:20])))[:200]
+        else:
+            self.mended = True
+
+    def written(self) -> tuple[Note, ...]:
         return tuple(
-            f"{_name_lines(lines, self._counts[text])}: {text}" if lines else text
-            for text, lines in self._lines.items()
+            Note(f"{_name_lines(lines, self._counts[note])}: {note.text}") if lines else note
+            for note, lines in self._lines.items()
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from engine.data.origin import Origin
 from engine.data.reading import limits
 from engine.data.reading.columns import ColumnMaker
 from engine.data.reading.declared import is_arff, open_arff, with_orange_header
@@ -35,10 +36,10 @@ def read_table(
     report = _courteous(progress)
     if options.decimal not in (None, *MARKS):
         raise InputError("The decimal mark must be a point or a comma.")
-    notes = Notes()
+    notes, path = Notes(), "" if isinstance(source, str) else str(source.absolute())
     rows, options, sheets = _open(source, options, notes, lambda done: report(SPLITTING * done))
     try:
-        return _read(rows, options, sheets, notes, report)
+        return _read(rows, options, sheets, notes, report, path)
     except InputError as error:
         others = [sheet for sheet in sheets if sheet != options.sheet][:MOST_OFFERED_SHEETS]
         error.fixes += tuple(Fix(f"Read sheet {quoted(s)}", {"sheet": s}) for s in others)
@@ -46,9 +47,14 @@ def read_table(
 
 
 def _read(
-    rows: Source, options: ReadOptions, sheets: tuple[str, ...], notes: Notes, report: Progress
+    rows: Source,
+    options: ReadOptions,
+    sheets: tuple[str, ...],
+    notes: Notes,
+    report: Progress,
+    path: str,
 ) -> Reading:
-    cells, header = _split(rows, options.header, notes)
+    cells, layout = _split(rows, options.header, notes)
     given = [column.name for column in cells]
     named = [replace(c, name=name) for c, name in zip(cells, _unique(given, notes), strict=True)]
     maker = ColumnMaker(
@@ -64,10 +70,23 @@ def _read(
         options,
         separator=rows.separator,
         decimal=maker.decimal,
-        header=header,
+        header=bool(rows.declared) or layout.header is not None,
         kinds={index: column.kind for index, column in enumerate(columns)},
     )
-    return Reading(Table.of(columns), resolved, sheets, features, targets, notes.sentences())
+    table = Table.of(columns)
+    origin = Origin(
+        path,
+        "workbook" if sheets else "delimited",
+        separator=resolved.separator,
+        decimal=resolved.decimal,
+        encoding=resolved.encoding,
+        sheet=resolved.sheet,
+        header=layout.line,
+        skipped=tuple(sorted(notes.skipped)),
+        plain=not notes.mended,
+        checksum=table.checksum,
+    )
+    return Reading(table, resolved, sheets, features, targets, notes.written(), None, origin)
 
 
 def _courteous(progress: Progress | None) -> Progress:
@@ -131,7 +150,7 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _split(source: Source, header: bool | None, notes: Notes) -> tuple[list[Cells], bool]:
+def _split(source: Source, header: bool | None, notes: Notes) -> tuple[list[Cells], Layout]:
     """The columns of text, and whether the file names them."""
     if source.declared:
         names = [column.name for column in source.declared]
@@ -139,14 +158,14 @@ def _split(source: Source, header: bool | None, notes: Notes) -> tuple[list[Cell
         names = [name or f"column {i}" for i, name in enumerate(names[: reach(names)], 1)]
         limits.check_shape(columns=len(names))
         layout = Layout(names, None, len(names), start=1)
-        return gather(source.blocks, layout, source.separator, notes), True
+        return gather(source.blocks, layout, source.separator, notes), layout
     head = first_rows(source.blocks, SAMPLE_ROWS)
     layout = find_layout(head, header, notes)
     cells = gather(chain([head], source.blocks), layout, source.separator, notes)
     limits.check_shape(columns=len(cells))
     if not cells:
         raise InputError("There is no table here: no column has a name or a value.")
-    return cells, layout.header is not None
+    return cells, layout
 
 
 def _unique(given: list[str], notes: Notes) -> list[str]:

@@ -69,7 +69,8 @@ def choose_roles(
             if columns[index].kind == "text" and not _is_prose(columns[index]):
                 left_out[index] = "it holds names or dates, not categories"
     for index, reason in sorted(left_out.items()):
-        notes.add(f"Column {quoted(columns[index].name)} is left out of the features: {reason}.")
+        name = columns[index].name
+        notes.add(f"Column {quoted(name)} is left out of the features: {reason}.", name, "left out")
     return tuple(index for index in usable if index not in left_out), tuple(targets)
 
 
