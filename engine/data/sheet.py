@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.data.dataset import Dataset, Layout, Task
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.reading.notes import quoted
@@ -58,21 +59,33 @@ def typed_value(column: Column, text: str) -> tuple[Column, float]:
     return replace(column, levels=(*column.levels, text)), len(column.levels)
 
 
-def set_cells(dataset: Dataset, row: int, index: int, block: Sequence[Sequence[str]]) -> Dataset:
-    """Type rows of entries, from this cell on. Rows past the last one are new."""
+def set_cells(
+    dataset: Dataset,
+    row: int,
+    index: int,
+    block: Sequence[Sequence[str]],
+    order: Ints | None = None,
+) -> Dataset:
+    """Type rows of entries, from this cell on. Rows past the last one are new.
+
+    With an `order`, `row` counts in a view that shows the table's rows in that order.
+    """
     table = _lengthened(dataset.table, row + len(block))
-    columns = list(table.columns)
+    columns, rows = list(table.columns), np.arange(row, row + len(block))
+    if order is not None:
+        old = rows < len(order)
+        rows[old] = order[rows[old]]
     for at, texts in enumerate(zip_longest(*block, fillvalue=""), index):
-        columns[at] = _typed_into(columns[at], row, texts)
+        columns[at] = _typed_into(columns[at], rows, texts)
     return replace(dataset, table=Table(tuple(columns), table.ids))
 
 
-def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
+def _typed_into(column: Column, rows: Ints, texts: Sequence[str]) -> Column:
     empty = column.kind == "number" and np.isnan(column.values).all()
     if empty and None in map(typed_number, texts):
         column = replace(column, kind="category")  # the first entries show what a column is for
-    values, before = column.values.copy(), column.values[row : row + len(texts)]
-    for at, text in enumerate(texts, row):
+    values, before = column.values.copy(), column.values[rows]
+    for at, text in zip(rows, texts, strict=True):
         column, values[at] = typed_value(column, text)
     levels = list(column.levels)
     if levels:  # a corrected slip leaves no label behind
@@ -83,13 +96,13 @@ def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
     return replace(column, values=values, levels=tuple(levels))
 
 
-def clear_cells(dataset: Dataset, blocks: Iterable[tuple[range, range]]) -> Dataset:
+def clear_cells(dataset: Dataset, blocks: Iterable[tuple[range | Ints, range]]) -> Dataset:
     """Empty blocks of cells, each given by its rows and its columns."""
     columns = list(dataset.table.columns)
     for rows, indices in blocks:
         for index in indices:
             values = columns[index].values.copy()
-            values[rows.start : rows.stop] = np.nan
+            values[rows] = np.nan
             columns[index] = replace(columns[index], values=values)
     return replace(dataset, table=Table(tuple(columns), dataset.table.ids))
 
