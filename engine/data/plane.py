@@ -1,6 +1,6 @@
 """The two directions that the canvas shows, and the way to and from the model's features."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, frozen
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import PICTURE_AXES, Placed, given_distances
 from engine.data.encoding import spans
 from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
@@ -42,6 +43,8 @@ def used_columns(dataset: Dataset, task: Task) -> tuple[int, ...]:
 
 def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
     """The columns on the canvas, or None when the data has none to show."""
+    if given_distances(dataset):
+        return None
     axes = sides_of(axes)
     if axes is None and dataset.layout.kind == "images":
         return None  # two pixels say next to nothing, so the principal components stand in
@@ -123,6 +126,8 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
         nowhere, sides = np.empty((0, 2)), (Axis(""), Axis(""))
         mapping = np.empty(0), nowhere.T, nowhere, ()
         return Plane(data, sides, nowhere, DRAWING_AREA, None, *mapping, None, dataset.table)
+    if isinstance(data, Placed):
+        return replace(_principal_plane(dataset, data), axes=PICTURE_AXES)
     shown = None if sides_of(axes) == "pca" else shown_columns(dataset, data.task, axes)
     if shown is None:
         return _principal_plane(dataset, data)

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import PICTURE_AXES, given_distances
 from engine.data.plane import DRAWING_AREA, Axes, Plane, column_axes, framing, shown_columns
 from engine.data.prepare import Data
 from engine.scene.geometry import Axis, Rect, View
@@ -139,6 +140,9 @@ def fitted_curve(plane: Plane, view: View, model: Model, ink: Ink = "accent") ->
 def bare_canvas(dataset: Dataset, task: Task, axes: Axes) -> Scene:
     """The points alone, for when there is no model to show. Quick enough for the GUI thread."""
     table, shown = dataset.table, shown_columns(dataset, task, axes)
+    if (given := given_distances(dataset)) and not given.fault:
+        points = Points(given.places, pick="point", keys=table.ids)
+        return Scene([points], framing(dataset, given.places), PICTURE_AXES, 1.0)
     if shown is None:
         return Scene([], DRAWING_AREA, (Axis(""), Axis("")))
     xy = np.column_stack(
