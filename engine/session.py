@@ -14,7 +14,7 @@ from engine.evaluation.held_out import Placing, mentioning_held_out
 from engine.explanation import Explanation
 from engine.frame import Frame, canvas_notes, idle_canvas, track_of
 from engine.jobs import make_job
-from engine.notices import notice_at
+from engine.notices import notice_at, run_notes
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
@@ -189,9 +189,10 @@ class Session:
         if timeline is None:
             raise self.problem or RuntimeError("there is no run")
         job = replace(timeline.stop.job, settings=self.settings)
-        state, plane = timeline.stop.state, self._placed(job).plane
-        phases, phase = timeline.phases, timeline.phase
-        return Moment(job, state, phases, phase, plane, self.focus, self._views, self.pointer)
+        state, placing = timeline.stop.state, self._placed(job)
+        looking = self.focus, self._views, self.pointer
+        moment = Moment(job, state, timeline.phases, timeline.phase, placing.plane, *looking)
+        return placing.viewed(self.algorithm, moment)
 
     def on_screen(self) -> Moment[Any, Any]:
         """The moment to score and predict with; not one to draw or explain.
@@ -226,10 +227,7 @@ class Session:
             )
         self._views = views
         moment = self.moment()
-        scenes = self._scenes(moment, views)
-        if CANVAS.key in scenes and algorithm.canvas == CANVAS:
-            held_out = self._placed(moment.job).held_out
-            scenes[CANVAS.key] = held_out.added_to(scenes[CANVAS.key], self.focus)
+        scenes = self._placed(moment.job).completed(algorithm, moment, self._scenes(moment, views))
         tuned = self.cover.watch(algorithm.name, moment.job, timeline.shown.place)
         explanation = algorithm.explain(moment) if explained else Explanation(algorithm.summary)
         if algorithm.canvas == CANVAS:
@@ -246,4 +244,5 @@ class Session:
             moment.phase,
             track_of(timeline),
             (TUNED,) * tuned + canvas_notes(moment, timeline, scenes.get(CANVAS.key)),
+            data_notes=run_notes(moment.job),
         )

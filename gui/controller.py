@@ -15,7 +15,7 @@ from engine.data import editing
 from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
-from engine.data.telling import telling_axes
+from engine.data.telling import editing_axes, telling_axes
 from engine.errors import Fix
 from engine.frame import Frame
 from engine.saving.snapshot import Snapshot, capture
@@ -31,6 +31,11 @@ from gui.worker import Intent, Reply, Report, Request, Worker
 
 DISPLACED = Notice(
     "This data has taken the place of your own.", (Fix("Bring mine back", command="undo"),), False
+)
+NO_COLUMNS = Notice(
+    "Points can be added and moved only while the canvas shows the table’s own columns.",
+    (Fix("Show columns", command="columns"),),
+    trouble=False,
 )
 
 
@@ -219,6 +224,8 @@ class Controller(QObject):
             self.load_example()
         elif fix.command == "undo":
             self.document.undo()
+        elif fix.command == "columns":
+            self.choose_axes(editing_axes(self.dataset, self.task, self.axes))
         elif fix.command == "report":
             QGuiApplication.clipboard().setText(self.fault)
         elif fix.command:
@@ -249,11 +256,9 @@ class Controller(QObject):
         self.document.replace(editing.blank(self.task))
 
     def _editable_columns(self) -> Shown | None:
-        dataset = self.dataset
-        shown = None if self.axes == "pca" else shown_columns(dataset, self.task, self.axes)
+        shown = shown_columns(self.dataset, self.task, self.axes)
         if shown is None:
-            text = "Points can be placed and moved only while the canvas shows the table's columns."
-            self.noticed.emit(Notice(text, trouble=False))
+            self.noticed.emit(NO_COLUMNS)
         return shown
 
     def _data_changed(self, edited: bool, gesture: int) -> None:

@@ -11,9 +11,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from engine.algorithms.contract import Notice
-from engine.data.catalogue import load_with_notes
+from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset
 from engine.data.media import PICTURE_SUFFIXES
+from engine.data.suffixes import ONLY_TABLES, TABLE_SUFFIXES
 from engine.lessons import SUFFIX as LESSON
 from engine.saving import SUFFIX
 from gui.actions import connect_actions
@@ -25,7 +26,7 @@ from gui.widgets import literal
 if TYPE_CHECKING:
     from gui.window import Window
 
-TABLES = "*.csv *.tsv *.txt *.data *.xlsx *.arff *.tab"
+TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 PICTURES = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
 FILTERS = (
     f"Experiments, lessons, tables and pictures (*{SUFFIX} *{LESSON} {TABLES} {PICTURES})",
@@ -35,7 +36,6 @@ FILTERS = (
     f"Pictures ({PICTURES})",
     "All files (*)",
 )
-ONLY_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".arff", ".tab")  # never read as prose
 RECOVERY_MS = 50  # the first picture goes first
 
 
@@ -91,7 +91,7 @@ class Files(QObject):
             run_task(
                 window,
                 f"Reading {path.name}…",
-                lambda progress: load_with_notes(path, progress=progress, prose=prose)[0],
+                lambda progress: load_data(path, progress=progress, prose=prose),
                 self._use,
                 lambda error: window.show_notice(Notice(str(error))),
             )

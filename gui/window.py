@@ -24,10 +24,11 @@ from gui.actions import install_actions
 from gui.bindings import bind_commands
 from gui.canvas.canvas import Tool
 from gui.canvas.card import CanvasCard
-from gui.controller import Controller
+from gui.controller import NO_COLUMNS, Controller
 from gui.files import Files
 from gui.lessons.entrance import Entrance
 from gui.panels.data_picker import DataPicker
+from gui.panels.notes import NotesBar
 from gui.panels.timeline_bar import TimelineBar
 from gui.panels.top_bar import TopBar
 from gui.presenting import Presenter
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self._compiled: set[str] = set()
         self._painted = self._fine = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
+        self.notes = NotesBar()
         self.lessons = Entrance(self)
         self._lay_out()
         self._connect_panels()
@@ -86,7 +88,8 @@ class Window(QMainWindow):
         self.menuBar().setNativeMenuBar(False)
         self.side, self._main, self._bottom = Slot(), Slot(), Slot()
         fix_size(self.side, 200)
-        self._columns = column(self.card, gap=2), column(self._main, gap=2)
+        self._columns = column(self.card, self.notes, gap=2), column(self._main, gap=2)
+        self._columns[0].setStretch(0, 1)
         self._left, right = map(holder, self._columns)
         middle = split(Qt.Orientation.Horizontal, {self._left: 56, right: 44})
         layout = column(self.top, row(self.side, middle, gap=0), self._bottom, gap=2)
@@ -112,6 +115,8 @@ class Window(QMainWindow):
         )
         self.canvas.moved.connect(controller.move_point)
         self.canvas.erased.connect(controller.erase_points)
+        self.canvas.refused.connect(lambda: self.show_notice(NO_COLUMNS))
+        self.notes.chosen.connect(self._apply_fix)
         self.canvas.pointed.connect(controller.point_at)
         self.canvas.guessed.connect(self.train.quiz.click)
         self.train.quiz.canvas_wanted.connect(self.canvas.setFocus)
@@ -278,6 +283,7 @@ class Window(QMainWindow):
             caption = " ".join([*frame.notes, canvas.caption]).strip()
             self.canvas.show_scene(replace(canvas, caption=caption), glide_ms)
         self.card.banner.show_notice(self._notice or frame.notice)
+        self.notes.show_notes(frame.data_notes)
         self.card.banner.show_subject((frame.algorithm, self.document.version.lineage))
         self.bar.show_frame(frame, reply.pace, playing=reply.moving)
         if reply.owner is self.workspace:

@@ -11,9 +11,11 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from engine.arrays import Floats, freeze_fields
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import given_distances
 from engine.data.plane import Plane
 from engine.data.prepare import Data
 from engine.data.scaling import Sensitivity
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -132,6 +134,7 @@ class Algorithm(ABC, Generic[S, T]):
     reads: ClassVar[tuple[str, ...]] = ("table", "images", "picture")
     canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
     random: ClassVar[bool] = True  # whether another seed can give another run
+    classifier: ClassVar[bool] = False  # it wants classes, even if it can also fit a number
     follows_pointer: ClassVar[bool] = False
     answers_queries: ClassVar[bool] = False  # a step predicts one point, and changes no model
     step_name: ClassVar[str] = "epoch"
@@ -153,7 +156,7 @@ class Algorithm(ABC, Generic[S, T]):
 
     def has_points(self, dataset: Dataset) -> bool:
         """Whether the canvas places the rows by their features, for the tools to edit."""
-        return self.canvas == CANVAS
+        return self.canvas == CANVAS and not given_distances(dataset)
 
     def class_count(self, settings: S, dataset: Dataset) -> int:
         """How many classes it has to tell apart; 0 for any other task."""
@@ -240,6 +243,10 @@ class Algorithm(ABC, Generic[S, T]):
 
         The highest score wins. None if the model cannot place new rows.
         """
+        return None
+
+    def shown_model(self, moment: Moment[S, T]) -> ShownModel | None:
+        """For a supervised algorithm with points on its canvas: the model in this phase."""
         return None
 
     @abstractmethod

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from engine.data.viewpoint import Viewpoint
 from engine.saving.data_recipe import SavedData
 from engine.saving.parts import Count, Key, Part
 from engine.timeline.pace import PACES
@@ -96,6 +97,6 @@ class Recipe(Part):
     seed: Count
     run: SavedRun | None = None
     selection: Selection | None = None
-    axes: tuple[Count, Count] | Literal["pca"] | None = None
+    axes: tuple[Count, Count] | Literal["pca"] | Viewpoint | None = None
     pace: Annotated[int, Field(ge=0, lt=len(PACES))] | None = None
     screen: Screen = Field(default_factory=Screen)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, get_args
 
 from PySide6.QtCore import QObject
 
-from engine.algorithms.contract import Notice
 from engine.arrays import Floats, Ints
 from engine.data import editing
 from engine.data.dataset import Dataset
@@ -16,11 +15,10 @@ from gui.actions import connect_actions
 from gui.bindings import ZOOMS
 from gui.canvas.canvas import Tool
 from gui.comparing.cards import RunCard
+from gui.controller import NO_COLUMNS
 
 if TYPE_CHECKING:
     from gui.workspaces.compare import Compare
-
-NO_COLUMNS = "Points can be placed and moved only while the canvas shows the table's columns."
 
 Place = tuple[float, float]
 
@@ -38,6 +36,7 @@ class Gestures(QObject):
         canvas.changes_asked.connect(lambda changes: tab.remote.change(card.letter, changes))
         canvas.dragged.connect(self._drag)
         canvas.added.connect(self._add)
+        canvas.refused.connect(lambda: tab.show_notice(NO_COLUMNS))
         canvas.moved.connect(self._move)
         canvas.erased.connect(self._erase)
         tools = {tool: partial(setattr, canvas, "tool", tool) for tool in get_args(Tool)}
@@ -68,8 +67,8 @@ class Gestures(QObject):
         if entry is None or entry.dataset.table.names != controller.dataset.table.names:
             return  # the card has yet to show the present data
         shown = shown_columns(entry.dataset, entry.frame.task, entry.axes)
-        if shown is None or entry.axes == "pca":
-            tab.show_notice(Notice(NO_COLUMNS, trouble=False))
+        if shown is None:
+            tab.show_notice(NO_COLUMNS)
         elif tab.alone:
             tab.remote.act(
                 entry.letter, lambda run: run.edit_points(edit(run.dataset, shown), gesture)
@@ -93,7 +92,8 @@ class Gestures(QObject):
         moved = self._card
         for card in self._tab.grid.cards.values():
             same = card.entry and moved.entry and card.entry.frame.task == moved.entry.frame.task
-            if same and card.canvas.panel == moved.canvas.panel:
+            sides = [one.canvas.scene and one.canvas.scene.axes for one in (card, moved)]
+            if same and card.canvas.panel == moved.canvas.panel and sides[0] == sides[1]:
                 card.canvas.camera = moved.canvas.camera
                 card.canvas.update()
         self._tab.controller.conductor.refresh()
