@@ -1,34 +1,92 @@
 """What is said about any run and its data, whatever the algorithm."""
 
+from functools import lru_cache
 from typing import Any
 
-from engine.algorithms.contract import Job, Moment, Notice
-from engine.arithmetic import counted
+from engine.advice.data import data_troubles
+from engine.advice.overfitting import is_fitted_at_once, overfitting_along, overfitting_of
+from engine.advice.penalty import descending, flattened
+from engine.algorithms.contract import AnyAlgorithm, Job, Moment, Notice
+from engine.arithmetic import counted, figure
+from engine.data.dataset import Dataset
+from engine.data.distances import Placed
+from engine.data.prepare import Data
 from engine.timeline.timeline import Timeline
 
 
 def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
-    algorithm, best = timeline.algorithm, timeline.best
-    if moment.state.status != "running" or not timeline.out_of_patience(timeline.stop):
-        return algorithm.notice(moment.state, moment.job)
-    waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
-    return Notice(
-        f"Stopped early: the validation loss has not improved for {waited}. "
-        f"It was lowest at {name} {best:,}.",
-        trouble=False,
-    )
+    """The banner. It never goes by the test rows, which may be covered."""
+    algorithm, state, job = timeline.algorithm, moment.state, timeline.stop.job
+    if state.status == "running" and timeline.out_of_patience(timeline.stop):
+        waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
+        return Notice(
+            f"Stopped early: the validation loss has not improved for {waited}. "
+            f"It was lowest at {name} {timeline.best:,}.",
+            trouble=False,
+        )
+    if algorithm.answers_queries:  # the model is whole from the start
+        overfit = overfitting_of(algorithm, timeline.first.state, job, "validation")
+    elif not is_fitted_at_once(algorithm, job):
+        overfit = overfitting_along(
+            algorithm, state, job, timeline.checks.between(0, state.step).rows
+        )
+    elif state.status != "running":
+        overfit = overfitting_of(algorithm, state, job, "validation")
+    else:
+        overfit = None
+    return _foremost(algorithm, state, moment.job, overfit)
 
 
-def data_notes(job: Job[Any]) -> tuple[str, ...]:
-    data, notes = job.data, []
+def final_notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> Notice | None:
+    """The same for a report, which shows the test score."""
+    part = "validation" if job.data.validation else "test"
+    return _foremost(algorithm, state, job, overfitting_of(algorithm, state, job, part))
+
+
+def _foremost(
+    algorithm: AnyAlgorithm, state: Any, job: Job[Any], overfit: Notice | None
+) -> Notice | None:
+    own = algorithm.notice(state, job)
+    if state.status == "diverged":
+        return own
+    if flat := flattened(state, job):  # it is the cause of dead units and vanishing gradients
+        return flat
+    stopped = state.status == "finished"
+    if own and (own.trouble or stopped) and not is_fitted_at_once(algorithm, job):
+        return own
+    return overfit or own
+
+
+def run_notes(job: Job[Any], state: object = None) -> tuple[Notice, ...]:
+    """Every guess and change between the file and the model, after any trouble in the data."""
+    notes = _data_notes(job.dataset, job.data)
+    if chosen := _chosen_for_noise(job, state):
+        return (*notes, Notice(chosen, trouble=False))
+    return notes
+
+
+@lru_cache(maxsize=1)  # asked for in every frame
+def _data_notes(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
+    if not len(data):  # the algorithm reads no table
+        return ()
+    notes = list(dataset.reading_notes(data.task))
+    if isinstance(data, Placed):
+        notes.append(data.given.note)
+    if data.account:
+        notes += data.account.notes
     if data.scale.method != "none":
         how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
         notes.append(f"The arithmetic uses features {how}.")
-    if data.account:
-        notes += data.account.notes
-    return tuple(notes)
+    told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
+    return (*data_troubles(dataset, data), *told)
 
 
-def run_notes(job: Job[Any]) -> tuple[Notice, ...]:
-    """Every guess and change between the file and the model, after any trouble in the data."""
-    return tuple(Notice(text, trouble=False) for text in data_notes(job))
+def _chosen_for_noise(job: Job[Any], state: object) -> str:
+    model = descending(state)
+    if model is None or job.settings.l2 != "auto" or not model.problem.recipe.l2:
+        return ""
+    recipe = model.problem.recipe
+    chosen = f"weight decay is set to {figure(recipe.l2)}"
+    if job.settings.learning_rate == "auto":
+        chosen += f" and the learning rate to {figure(recipe.learning_rate)}"
+    return f"To suit the noise in the training rows, {chosen}."

@@ -19,7 +19,7 @@ def add_activation(settings: Settings) -> Fix:
 
 def add_layer(settings: Settings, dataset: Dataset) -> Fix:
     # Sigmoids have gentle slopes, and so take a higher rate than the network's usual one.
-    rate = 0.5 if dataset.natural_task == "classification" else 0.1
+    rate = 0.5 if dataset.natural_task == "classification" else "auto"
     changes = _kept(settings) | {
         "hidden": (ADDED_UNITS,),
         "activation": "sigmoid",

@@ -130,6 +130,8 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
         return {
             "weights": [layer.tolist() for layer in layers],
             "loss": problem.loss(state.params),
+            "learning_rate": problem.recipe.learning_rate,
+            "l2": problem.recipe.l2,
             "inputs": list(state.features.names),
             "parameters": problem.network.parameter_count,
         }

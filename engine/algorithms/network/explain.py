@@ -65,7 +65,9 @@ def _edge(moment: NetworkMoment, spot: Spot, last: Update | None) -> Explanation
     if last is None:
         sentence += " Nudging it each way, and watching the loss ℓ, checks the answer."
     elif moment.name == "backward":
-        sentence += " The gradient g is the batch's mean."
+        recipe = moment.state.problem.recipe
+        sentence += " The gradient g is the batch's mean"
+        sentence += ", plus the penalty's slope." if spot.slot and (recipe.l1 or recipe.l2) else "."
         lines.append(_gradient(moment, spot, last))
     else:
         sentence += " The update uses the batch's mean."
@@ -144,8 +146,9 @@ def _loss(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
         truth = "its target" if problem.units.outputs.method == "none" else "its scaled target"
     sentence = (
         f"The loss ℓ says how far the output for {_point(moment, spot)} is from {truth}. "
-        f"L is the mean over the batch of {counted(count, 'point')}."
+        f"L is the mean over the batch of {counted(count, 'point')}"
     )
+    sentence += ", plus the penalty on large weights." if recipe.l1 or recipe.l2 else "."
     formula, own = _point_loss(moment, spot)
     mean = num(last.loss)
     if spot.whole:
@@ -156,7 +159,12 @@ def _loss(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
         if recipe.l2:
             mean = mean + num(recipe.l2) * num(np.square(weights).sum(), "Σw²")
     lines = [Worked("ℓ", own, losses[spot.at]), Worked("L", mean, last.loss)]
-    return Explanation(sentence, [formula + r", \qquad L = \frac{1}{n} \sum \ell"], lines)
+    formula += r", \qquad L = \frac{1}{n} \sum \ell"
+    if recipe.l1:
+        formula += r" + \lambda_1 \sum |w|"
+    if recipe.l2:
+        formula += r" + \lambda \sum w^2"
+    return Explanation(sentence, [formula], lines)
 
 
 def _point_loss(moment: NetworkMoment, spot: Spot) -> tuple[str, Expr]:
@@ -199,7 +207,13 @@ def _backward(moment: NetworkMoment, spot: Spot, last: Update) -> Explanation:
         f"then the batch's gradient g for {_parameter_name(moment, spot)}."
     )
     lines.append(_gradient(moment, spot, last))
-    return Explanation(sentence, [formula + GRADIENT_FORMULA], lines)
+    formula += GRADIENT_FORMULA
+    recipe = moment.state.problem.recipe
+    if spot.slot and recipe.l1:
+        formula += r" + \lambda_1 \mathrm{sign}\, w"
+    if spot.slot and recipe.l2:
+        formula += r" + 2 \lambda w"
+    return Explanation(sentence, [formula], lines)
 
 
 def _output_blame(moment: NetworkMoment, spot: Spot) -> tuple[str, Lines]:

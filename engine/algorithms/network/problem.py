@@ -1,5 +1,9 @@
 """From data and settings to a network, its targets and its first weights."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from engine.algorithms.contract import Job
@@ -7,6 +11,7 @@ from engine.algorithms.descent.classes import one_hot, two_scores
 from engine.algorithms.descent.features import Features, Term, features_of, polynomial
 from engine.algorithms.descent.steps import LARGEST_WEIGHT, DescentState, Problem
 from engine.algorithms.descent.units import Units, converted, unscaled
+from engine.algorithms.network.automatic import Automatic, suited_to
 from engine.algorithms.network.settings import Input, NetworkSettings
 from engine.arrays import Floats
 from engine.data.prepare import Data
@@ -45,7 +50,10 @@ def inputs_of(job: NetworkJob) -> Features:
     return features_of(job, terms, saturates=True)
 
 
-def problem_of(job: NetworkJob, features: Features) -> Problem:
+def problem_of(
+    job: NetworkJob, features: Features, kept: Mapping[str, float] | None = None
+) -> Problem:
+    """`kept` has the numbers already chosen for settings that are "auto"."""
     data, settings = job.data, job.settings
     output, loss = _output_and_loss(data, settings)
     if data.task == "regression":
@@ -59,7 +67,18 @@ def problem_of(job: NetworkJob, features: Features) -> Problem:
     sizes = (len(features.terms), *settings.hidden, y.shape[1])
     network = Network(sizes, (*settings.bends, output), loss)
     examples, units = Examples(features(data.x), y), Units(features.scale, scale)
-    return Problem(network, examples, units, settings.recipe(job.seed))
+    chosen: dict[str, Any] = dict(kept or {})
+    if set(settings.automatic) - set(chosen):
+        suited = suited_to(network, examples) if _may_be_noisy(job) else Automatic()
+        chosen = suited._asdict() | chosen
+    recipe = replace(settings.recipe(job.seed), **{key: chosen[key] for key in settings.automatic})
+    return Problem(network, examples, units, recipe)
+
+
+def _may_be_noisy(job: NetworkJob) -> bool:
+    """Drawn points are there to be followed, and given weights to repeat a textbook's sums."""
+    table = job.dataset.layout.kind == "table" and not job.dataset.drawn
+    return table and isinstance(job.settings.init, str)
 
 
 def _output_and_loss(data: Data, settings: NetworkSettings) -> tuple[Activation, Loss]:

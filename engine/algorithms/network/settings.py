@@ -12,7 +12,6 @@ from engine.algorithms.descent.settings import (
     BatchSize,
     Degree,
     DescentSettings,
-    LearningRate,
     Penalty,
     Threshold,
     Tolerance,
@@ -50,7 +49,14 @@ def _without_pairs(value: object) -> object:
 class NetworkSettings(DescentSettings):
     """The shape of the network, beside the settings of gradient descent."""
 
-    learning_rate: LearningRate = 0.1
+    learning_rate: Annotated[
+        Literal["auto"] | Annotated[float, Field(gt=0, le=1e12)],
+        replace(
+            DescentSettings.declared()["learning_rate"],
+            help="How far each update moves the weights. Too low crawls, and too high explodes. "
+            "Auto is 0.1, or 0.01 to predict a noisy number in a table.",
+        ),
+    ] = "auto"  # type: ignore[assignment]
     batch_size: BatchSize = 10
     tolerance: Tolerance = 0.0
     activation: Annotated[
@@ -72,16 +78,17 @@ class NetworkSettings(DescentSettings):
         ),
     ] = (5, 4)
     l2: Annotated[
-        Penalty,
+        Literal["auto"] | Penalty,
         Ui(
             "Weight decay (L2)",
-            "Adds this times Σw² to the loss, so that every update also shrinks the weights.",
+            "Adds this times Σw² to the loss, so that every update also shrinks the weights. "
+            "Auto picks enough to keep a small, noisy table from being learned by heart.",
             "live",
             slider=(0.0, 0.1),
             log=True,
             folded=True,
         ),
-    ] = 0.0
+    ] = "auto"  # type: ignore[assignment]
     patience: Annotated[
         int,
         Field(ge=0),
@@ -178,6 +185,11 @@ class NetworkSettings(DescentSettings):
 
     def recipe(self, seed: int) -> Recipe:
         return replace(super().recipe(seed), dropout=self.dropout)
+
+    @property
+    def automatic(self) -> tuple[str, ...]:
+        """The settings that are left to the data, and that a recipe still needs numbers for."""
+        return tuple(key for key in ("learning_rate", "l2") if getattr(self, key) == "auto")
 
     @model_validator(mode="after")
     def _has_activations(self) -> Self:

@@ -9,6 +9,7 @@ from engine.algorithms.contract import DivergedError, Edit
 from engine.algorithms.descent.features import Features
 from engine.algorithms.descent.steps import (
     DescentState,
+    Problem,
     adapted,
     advanced,
     batches,
@@ -143,13 +144,19 @@ def _without_trace(rival: DescentState, count: int) -> DescentState:
 
 def adapt(state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState:
     features = inputs_of(new)
-    problem = problem_of(new, features)
+
+    def posed(model: DescentState, job: NetworkJob) -> Problem:
+        # What was chosen automatically stays, so that it does not jump under a drag.
+        kept = {key: getattr(model.problem.recipe, key) for key in old.settings.automatic}
+        return problem_of(job, features, kept)
+
+    problem = posed(state, new)
     same = old.data.classes == new.data.classes
     params = None if same else with_new_classes(state, old.data, new.data, problem)
     rivals = tuple(
         adapted(
             replace(rival, step=state.step, part=state.part, status="running"),
-            problem_of(job, features),
+            posed(rival, job),
         )
         for rival, job in zip(state.rivals, _rival_jobs(new), strict=True)
     )
