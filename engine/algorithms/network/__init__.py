@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Edit, Notice
@@ -24,6 +25,7 @@ from engine.algorithms.network.steps import NetworkState
 from engine.algorithms.network.tiles import draw_units
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -123,6 +125,12 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
 
     def predict(self, state: NetworkState, job: NetworkJob, x: Floats) -> Floats:
         return predictions(state.problem, job, state.features, state.params, x)
+
+    def shown_model(self, moment: NetworkMoment) -> ShownModel:
+        state = moment.state
+        params = state.params_in(moment.name)
+        model = partial(predictions, state.problem, moment.job, state.features, params)
+        return ShownModel(model, len(params))
 
     def result(self, state: NetworkState, job: NetworkJob) -> dict[str, Any]:
         problem = state.problem
