@@ -13,11 +13,12 @@ from engine.data.encoding import spans
 from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
 from engine.data.table import Table
-from engine.data.viewpoint import Sides, sides_of
+from engine.data.viewpoint import Sides, Viewpoint, sides_of
 from engine.errors import InputError
 from engine.scene.geometry import Axis, Rect
 
-Axes = Sides
+# Sides alone stand for the slice at the other features' means.
+Axes = Sides | Viewpoint
 # The column along each side of the canvas. A single feature leaves the vertical side without one.
 Shown = tuple[int, int | None]
 
