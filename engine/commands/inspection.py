@@ -44,6 +44,8 @@ def _values(column: Report) -> str:
     if column["kind"] == "category":
         more = len(column["levels"]) - SHOWN_LEVELS
         return ", ".join(column["levels"][:SHOWN_LEVELS]) + (f" and {more} more" * (more > 0))
-    if column["mean"] is None:
+    if column["min"] is None:
         return ""
+    if column["kind"] == "date":
+        return f"{column['min']} to {column['max']}"
     return f"{worded(column['min'])} to {worded(column['max'])}, mean {worded(column['mean'])}"

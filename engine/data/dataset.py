@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data.origin import Guess, Note, Origin, Role
 from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
@@ -13,6 +14,14 @@ from engine.data.table import Column, Table
 Task = Literal["regression", "classification", "clustering"]
 
 MOST_NUMBERED_CLASSES = 10
+
+
+def are_classes(values: Floats) -> bool:
+    """Whether numbers without gaps are a few whole ones that repeat."""
+    if not len(values) or np.any(values != np.round(values)):
+        return False
+    distinct = np.unique(values)
+    return len(distinct) <= min(MOST_NUMBERED_CLASSES, len(values) // 2) or list(distinct) == [0, 1]
 
 
 @dataclass(frozen=True)
@@ -109,22 +118,13 @@ class Dataset:
         if column.kind != "number":
             return "classification"
         values = column.values[~np.isnan(column.values)]
-        if len(self.targets) > 1 or not len(values) or np.any(values != np.round(values)):
-            return "regression"
-        distinct = np.unique(values)
-        repeated = len(distinct) <= min(MOST_NUMBERED_CLASSES, len(values) // 2)
-        return "classification" if repeated or list(distinct) == [0, 1] else "regression"
+        return "classification" if len(self.targets) == 1 and are_classes(values) else "regression"
 
     @cached_property
     def classes(self) -> Column:
         """The first target read as classes. Only for data that has a target."""
         column = self.table.columns[self.targets[0]]
-        if column.kind != "number":
-            return column
-        known = ~np.isnan(column.values)
-        distinct = np.unique(column.values[known])
-        codes = np.where(known, np.searchsorted(distinct, column.values), np.nan)
-        return Column(column.name, "category", codes, tuple(f"{v:.15g}" for v in distinct))
+        return column.as_category() if column.kind == "number" else column
 
     def roles(self, task: Task) -> Roles:
         """The columns for a task, so that the same points serve every algorithm they can."""

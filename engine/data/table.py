@@ -1,5 +1,6 @@
 """An immutable table of named columns."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -44,13 +45,20 @@ class Column:
         codes = self.values[~np.isnan(self.values)].astype(np.int64)
         return tuple(np.flatnonzero(np.bincount(codes)).tolist())
 
+    def as_category(self) -> "Column":
+        """A column of numbers, with each different one as a label."""
+        known = ~np.isnan(self.values)
+        distinct = np.unique(self.values[known])
+        codes = np.where(known, np.searchsorted(distinct, self.values), np.nan)
+        return Column(self.name, "category", codes, tuple(map(self.text, distinct.tolist())))
+
     def cell(self, row: int) -> str:
         """One cell as text; empty when it is missing."""
         return self.text(self.values[row])
 
     def text(self, value: float) -> str:
         """A value as a cell of this column would show it."""
-        if np.isnan(value):
+        if math.isnan(value):
             return ""
         if self.form == "date":
             return date_text(value) if self.unit == DATE else time_text(value)

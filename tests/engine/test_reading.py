@@ -217,7 +217,7 @@ def test_labels():
     assert column("10", "9", "10", kinds={1: "category"}).levels == ("9", "10")
     assert column("Aa", "AA", kinds={1: "text"}).levels == ("AA", "Aa")
     assert column(*"012012012012", "3+").levels == ("0", "1", "2", "3+")
-    assert column("2024-01-05", "2024-01-05").kind == "text"
+    assert column("2024-01-05", "2024-01-05").form == "date"
 
 
 def test_other_columns_settle_a_doubtful_mark():

@@ -1,7 +1,7 @@
 """Reading tables from files and pasted text.
 
-Bytes become rows (`delimited`, `workbook`, `declared`), rows become columns of text (`layout`,
-`gathering`), text becomes values (`numbers`, `columns`), and the columns get roles (`roles`).
+Bytes become rows (`formats`, and a module for each format), rows become columns of text (`layout`,
+`gathering`), text becomes values (`columns`), and the columns get roles (`roles`).
 """
 
 from engine.data.reading.delimited import SEPARATORS

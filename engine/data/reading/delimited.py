@@ -54,6 +54,7 @@ def open_delimited(lines: Iterator[str], separator: str | None, notes: Notes) ->
     if hint := re.fullmatch(r'"?sep=(.)"?\s*', head[0] if head else ""):  # Excel's convention
         separator = hint[1] if separator is None else separator
         head, start = head[1:], 2
+        notes.omit(1, [hint[0]])
     if separator is None:
         separator = max(SEPARATORS.values(), key=lambda candidate: _fit(sample, candidate))
         if separator == NO_SEPARATOR and any("," in line for line in sample):

@@ -10,14 +10,17 @@ from engine.data.reading import limits
 from engine.data.reading.layout import Layout
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import is_number, mostly_numbers
-from engine.data.reading.rows import JOIN, Block, Row, filled, is_blank, is_comment, reach
-from engine.errors import InputError
+from engine.data.reading.options import ReadOptions
+from engine.data.reading.rows import JOIN, Block, Row, Source, filled, is_blank, is_comment, reach
+from engine.errors import Fix, InputError
 
 PIECE = 60_000  # characters
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")
 AVERAGES = ("average", "mean")  # these can also be labels
 FOOTER_ROWS = 10
 SAMPLE_ABOVE = 200
+MOST_HELD = 5000  # rows
+PROSE_WORDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +57,16 @@ class Cells:
 
 
 def gather(
-    blocks: Iterable[Block], layout: Layout, separator: str | None, notes: Notes
+    blocks: Iterable[Block], layout: Layout, source: Source, options: ReadOptions, notes: Notes
 ) -> list[Cells]:
     parts: list[list[str]] = [[] for _ in layout.names]
     lines = [np.empty(0, np.int64)]
     count = 0
-    for raw in _without_footer(blocks, layout, notes):
+    sifter = Sifter(layout, source, options, notes)
+    for raw in sifter.without_footer(blocks):
         block, joined = raw, raw.columns(len(parts))
         if not (joined and block.lines[0] >= layout.start and _is_only_data(joined[0], layout)):
-            block = _mend(block, layout, separator, notes)
+            block = sifter.mend(block)
             joined = block.columns(len(parts))
         if joined:
             count += len(block.lines)
@@ -74,6 +78,30 @@ def gather(
     columns = [Cells(name, own, every_line) for name, own in zip(layout.names, parts, strict=True)]
     # Leading and trailing separators make columns with neither a name nor a value.
     return [column for column in columns if column.name or not column.is_empty()]
+
+
+def rejoined(columns: list[Cells], separator: str, notes: Notes) -> list[Cells]:
+    """Put back together sentences that their own commas cut into further, nameless columns."""
+    named = reach([column.name for column in columns])
+    if not 0 < named < len(columns):
+        return columns
+    last = columns[named - 1]
+    sample = next(last.pieces(), "").split(JOIN)
+    if sum(len(text.split()) for text in sample) < PROSE_WORDS * len(sample):
+        return columns
+    parts, spilled, start = [], [], 0
+    for own in zip(*(column.parts for column in columns[named - 1 :]), strict=True):
+        rows = [list(row) for row in zip(*(part.split(JOIN) for part in own), strict=True)]
+        spilled += [at for at, row in enumerate(rows, start) if reach(row) > 1]
+        parts.append(JOIN.join(separator.join(row[: reach(row)]) for row in rows))
+        start += len(rows)
+    if 2 * len(spilled) > start:
+        return columns
+    for at in spilled:
+        remark = f"the text of {quoted(last.name)} ran on into further cells, which were joined."
+        notes.at(int(last.lines[at]), remark)
+    notes.mended = True
+    return [*columns[: named - 1], Cells(last.name, parts, last.lines)]
 
 
 def _as_array(lines: Sequence[int]) -> Ints:
@@ -94,26 +122,114 @@ def _squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-def _mend(block: Block, layout: Layout, separator: str | None, notes: Notes) -> Block:
-    width = len(layout.names)
-    header = _tidy(layout.header) if layout.header else None
-    if header and all(is_number(name) for name in header if name):
-        header = None  # a row of data may equal it
-    lines: list[int] = []
-    rows: list[Row] = []
-    for line, row in block.numbered():
-        if line < layout.start:
-            continue
+class Sifter:
+    """Tells the rows of data from the lines around and among them."""
+
+    def __init__(self, layout: Layout, source: Source, options: ReadOptions, notes: Notes) -> None:
+        self._layout, self._source, self._options, self._notes = layout, source, options, notes
+        self._header = _tidy(layout.header) if layout.header else None
+        if self._header and all(is_number(name) for name in self._header if name):
+            self._header = None  # a row of data may equal it
+
+    def mend(self, block: Block) -> Block:
+        """Only the data, with every row as wide as the table."""
+        layout, numbered = self._layout, list(block.numbered())
+        titles = self._section_titles(numbered)
+        lines: list[int] = []
+        rows: list[Row] = []
+        for line, row in numbered:
+            if self._is_kept(line, row):
+                padding = (
+                    [""] * (len(layout.names) - len(row)) if line in self._options.lines else []
+                )
+                lines.append(line)
+                rows.append(self._fit(row + padding, line))
+            elif line < layout.start:
+                if line in layout.above and not is_blank(row):
+                    self._notes.skip(line, row, layout.above[line])
+                elif line != layout.line and not self._source.declared:
+                    self._notes.omit(line, row)
+            elif why := "the title of a section" if line in titles else self._why_skipped(row):
+                self._notes.skip(line, row, why)
+            else:
+                lines.append(line)
+                rows.append(row if len(row) == len(layout.names) else self._fit(row, line))
+        return Block(lines, rows)
+
+    def without_footer(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """Hold back the last rows until it is known whether they are remarks or a total."""
+        held = Block([], [])
+        for block in blocks:
+            long = len(block.lines) >= 2 * FOOTER_ROWS
+            # A section's title must stay in one block with the header below it.
+            tied = long and len(held.lines) < MOST_HELD and self._is_header(block.first_row())
+            if long and held.lines and not tied:
+                yield held
+                held = block
+            else:
+                held = Block([*held.lines, *block.lines], held.rows() + block.rows())
+        lines, rows = held.lines, held.rows()
+        end = _footer_start(lines, rows, self._layout)
+        end = max([end, *(i + 1 for i, line in enumerate(lines) if line < self._layout.start)])
+        kept = [i for i in range(len(rows)) if i < end or self._is_kept(lines[i], rows[i])]
+        yield Block([lines[i] for i in kept], [rows[i] for i in kept])
+        for line, row in zip(lines[end:], rows[end:], strict=True):
+            if self._is_kept(line, row):
+                continue
+            if is_blank(row):
+                self._notes.omit(line, row)
+            else:
+                self._notes.skip(line, row, f"a footer ({quoted(' '.join(row))})")
+
+    def _is_kept(self, line: int, row: Row) -> bool:
+        """Whether a line is data whatever it looks like."""
+        if self._source.format in ("arff", "libsvm") or self._options.lines.get(line) == "data":
+            return True
+        gaps = self._options.keep_empty and len(row) >= max(2, self._layout.needed)
+        return gaps and line >= self._layout.start and not "".join(row).strip()
+
+    def _is_header(self, row: Row) -> bool:
+        header = self._header
+        return bool(header and row and row[0].strip() == header[0] and _tidy(row) == header)
+
+    def _why_skipped(self, row: Row) -> str:
         if is_blank(row):
-            notes.skip(line, row, "blank")
-        elif header and row[0].strip() == header[0] and _tidy(row) == header:
-            notes.skip(line, row, "a repeat of the header")
-        elif _is_remark(row, layout):
-            notes.skip(line, row, "a comment")
+            return "blank"
+        if self._is_header(row):
+            return "a repeat of the header"
+        return "a comment" if _is_remark(row, self._layout) else ""
+
+    def _section_titles(self, numbered: list[tuple[int, Row]]) -> set[int]:
+        """The lines with a lone phrase that stand just above a repeat of the header."""
+        titles, below = set(), False
+        for line, row in reversed(numbered if self._layout.needed > 1 else []):
+            if self._is_header(row):
+                below = True
+            elif below and not is_blank(row):
+                below = reach(row) == 1 and not is_number(row[0])
+                if below:
+                    titles.add(line)
+        return titles
+
+    def _fit(self, row: Row, line: int) -> Row:
+        """Bring a row to the table's width, where there is only one way to do it."""
+        width, needed = len(self._layout.names), self._layout.needed
+        if len(row) >= needed and reach(row) <= width:
+            return row[:width] + [""] * (width - len(row))
+        if self._source.separator == "\t" and filled(row) == width:
+            self._notes.at(line, "doubled tabs were read as padding.")
+            self._notes.mended = True
+            return [cell for cell in row if cell.strip()]
+        if len(row) > width:
+            count, fix = reach(row), "Put quotation marks round a cell that holds the separator"
         else:
-            lines.append(line)
-            rows.append(row if len(row) == width else _fit(row, line, layout, separator, notes))
-    return Block(lines, rows)
+            count, fix = len(row), "Write NA for each missing value"
+        raise InputError(
+            f"Line {line} has {count} {'cell' if count == 1 else 'cells'}, but the table has "
+            f"{needed} {'column' if needed == 1 else 'columns'}. "
+            f"{fix}, or choose another separator.",
+            Fix(f"Skip line {line}", {"lines": {**self._options.lines, line: "skip"}}),
+        )
 
 
 def _tidy(row: Row) -> Row:
@@ -126,42 +242,6 @@ def _is_remark(row: Row, layout: Layout) -> bool:
     return not layout.needed <= len(row) <= len(layout.names) or (
         row[0].startswith("# ") and not any(map(is_number, row))
     )
-
-
-def _fit(row: Row, line: int, layout: Layout, separator: str | None, notes: Notes) -> Row:
-    """Bring a row to the table's width, where there is only one way to do it."""
-    width = len(layout.names)
-    if len(row) >= layout.needed and reach(row) <= width:
-        return row[:width] + [""] * (width - len(row))
-    if separator == "\t" and filled(row) == width:
-        notes.at(line, "doubled tabs were read as padding.")
-        return [cell for cell in row if cell.strip()]
-    if len(row) > width:
-        count, fix = reach(row), "Put quotation marks round a cell that holds the separator"
-    else:
-        count, fix = len(row), "Write NA for each missing value"
-    raise InputError(
-        f"Line {line} has {count} {'cell' if count == 1 else 'cells'}, but the table has "
-        f"{layout.needed} {'column' if layout.needed == 1 else 'columns'}. "
-        f"{fix}, or choose another separator."
-    )
-
-
-def _without_footer(blocks: Iterable[Block], layout: Layout, notes: Notes) -> Iterator[Block]:
-    """Hold back the last rows until it is known whether they are remarks or a total."""
-    held = Block([], [])
-    for block in blocks:
-        if len(block.lines) >= 2 * FOOTER_ROWS and held.lines:
-            yield held
-            held = block
-        else:
-            held = Block([*held.lines, *block.lines], held.rows() + block.rows())
-    lines, rows = held.lines, held.rows()
-    end = _footer_start(lines, rows, layout)
-    yield Block(lines[:end], rows[:end])
-    for line, row in zip(lines[end:], rows[end:], strict=True):
-        if line >= layout.start and not is_blank(row):
-            notes.skip(line, row, f"a footer ({quoted(' '.join(row))})")
 
 
 def _footer_start(lines: Sequence[int], rows: list[Row], layout: Layout) -> int:

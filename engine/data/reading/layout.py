@@ -1,18 +1,22 @@
 """Finding where the table starts in its first rows: titles, the header, a row of units."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import median_high
 
 from engine.data.reading import limits
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import UNITS, is_missing_number, is_number, mostly_numbers
-from engine.data.reading.rows import Block, Row, filled, is_blank, is_comment, reach
+from engine.data.reading.rows import TITLE, Block, Row, filled, is_blank, is_comment, reach
 from engine.errors import InputError
 
 SAMPLE_ROWS = 100
 SAMPLE_COLUMNS = 60
 PREAMBLE_ROWS = 20
+MOST_SUBHEADINGS = 3
+_CODE = re.compile(r"(?:x|v|var|col|column|field|a|f|unnamed:)[ _]?\d+|y\d*|", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,19 +28,28 @@ class Layout:
     needed: int  # the fewest cells a row may have
     start: int  # the first line of data
     line: int | None = None  # of the names
+    above: dict[int, str] = field(default_factory=dict)  # why lines before `start` are skipped
 
 
-def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
+def find_layout(
+    head: Block, header: bool | None, named_at: int, separator: str | None, notes: Notes
+) -> Layout:
+    """`named_at` is the line that the user chose for the names, or 0."""
     numbered = [(line, row) for line, row in head.numbered() if not is_blank(row)]
     if not numbered:
         raise InputError("There is no table here: every line is empty.")
     comments = next((i for i, (_, row) in enumerate(numbered) if not is_comment(row)), 0)
-    lines, rows = map(list, zip(*numbered[: comments + SAMPLE_ROWS], strict=True))
+    chosen = next((i for i, (line, _) in enumerate(numbered) if line == named_at), None)
+    if named_at and chosen is None:
+        raise InputError(f"Line {named_at} holds no names. Choose another line.")
+    lines, rows = map(list, zip(*numbered[: (chosen or comments) + SAMPLE_ROWS], strict=True))
     limits.check_shape(columns=max(map(reach, rows)))
 
-    top = _count_titles(rows, comments, max(comments, _count_preamble(lines, rows)))
-    for line, row in zip(lines[:top], rows, strict=False):
-        notes.skip(line, row, "a title or comment")
+    if chosen is None:
+        top = _count_titles(rows, comments, max(comments, _count_preamble(lines, rows)))
+    else:
+        top, header = chosen, True
+    above = dict.fromkeys(lines[:top], TITLE)
     first, body = rows[top], rows[top + 1 :]
     if header is None:
         header = _is_header(first, body)
@@ -47,24 +60,53 @@ def find_layout(head: Block, header: bool | None, notes: Notes) -> Layout:
     if not header:
         width = _usual_length(rows[top:])
         needed = min(width, max(map(reach, rows[top:])))
-        return Layout([""] * width, None, needed, lines[top])
+        return Layout([""] * width, None, needed, lines[top], above=above)
 
-    names = [" ".join(name.split()) for name in first]
-    if names[0] == "#" and body and len(names) == _usual_length(body) + 1:
-        names = names[1:]
-    if top < comments:
-        names[0] = names[0].removeprefix("# ")
-    if _has_row_names(names, body):
+    extra = _count_subheadings(first, body)
+    start = lines[top + extra] + 1
+    for line, row in zip(lines[top + 1 :], body[:extra], strict=False):
+        above[line] = f"units or a second header ({quoted(', '.join(filter(None, row)))})"
+    if extra and chosen is None and _has_better_names(body[0], first):
+        above[lines[top]] = f"headings above the names ({quoted(', '.join(filter(None, first)))})"
+        top, first, body = top + 1, body[0], body[1:]
+        del above[lines[top]]
+    names = _names(first, body, commented=top < comments)
+    if _has_row_names(names, body, separator):
         notes.at(lines[top], "the header is one name short, so the first column names the rows.")
+        notes.mended = True
         names = ["", *names]
-    start = lines[top] + 1
-    if len(body) > 2 and _is_units(body[0], body[1:]) and body[0] != first:
-        shown = quoted(", ".join(filter(None, body[0])))
-        notes.skip(lines[top + 1], body[0], f"units or a second header ({shown})")
-        start = lines[top + 1] + 1
     # A last column may lack a name, but only if the rows reach it too.
     width = max([reach(names), *map(len, body)])
-    return Layout(names[:width], first, reach(names), start, lines[top])
+    return Layout(names[:width], first, reach(names), start, lines[top], above)
+
+
+def _names(row: Row, body: list[Row], commented: bool) -> Row:
+    names = [" ".join(name.split()) for name in row]
+    if names[0] == "#" and body and len(names) == _usual_length(body) + 1:
+        names = names[1:]
+    if commented:
+        names[0] = names[0].removeprefix("# ")
+    return names
+
+
+def _count_subheadings(first: Row, body: list[Row]) -> int:
+    """How many rows of units, questions or keys stand between the names and the numbers."""
+    for count in range(min(MOST_SUBHEADINGS, len(body) - 2), 0, -1):
+        data = body[count:]
+        if all(row != first and _is_units(row, data) for row in body[:count]):
+            return count
+    return 0
+
+
+def _has_better_names(row: Row, first: Row) -> bool:
+    """Whether a second header says more than a first of codes such as X1, or of group titles."""
+    names = [name.strip() for name in row[: reach(row)]]
+    if len(set(names) - {""}) < len(names) or len(names) < reach(first):
+        return False
+    if 2 * sum(name[0] in "[(" or name in UNITS or len(name) < 2 for name in names) >= len(names):
+        return False
+    grouped = filled(first[1:]) < len(names) - 1
+    return grouped or all(_CODE.fullmatch(name.strip()) for name in first)
 
 
 def _usual_length(rows: list[Row]) -> int:
@@ -88,7 +130,9 @@ def _count_preamble(lines: list[int], rows: list[Row]) -> int:
 def _count_titles(rows: list[Row], comments: int, known: int) -> int:
     """How many rows stand above the table, of which the first `known` certainly do."""
     length = _usual_length(rows[known:])
-    full = max(map(filled, (row for row in rows[known:] if len(row) == length)))
+    fills = [filled(row) for row in rows[known:] if len(row) == length]
+    # A few rows may spill into further columns, so the fullest is no guide.
+    full = usual if (usual := median_high(fills)) > 1 else max(fills)
 
     def is_sparse(row: Row) -> bool:
         first = next(cell for cell in row if cell.strip())
@@ -175,14 +219,21 @@ def _is_units(row: Row, body: list[Row]) -> bool:
     tops = _above_numbers(_columns_below(row, body))
     if any(map(is_number, row)) or any(top[0].isdigit() for top in tops):
         return False
+    if tops and all(len(top.split()) > 2 or top[0] == "{" for top in tops):
+        return True  # a survey's question, or its key
     return len(tops) > 1 or any(top[0] in "[(" or top in UNITS for top in tops)
 
 
-def _has_row_names(names: Row, body: list[Row]) -> bool:
+def _has_row_names(names: Row, body: list[Row], separator: str | None) -> bool:
     """Whether each row starts with a name of its own that has no heading, as R writes them."""
     if not body or any(len(row) != len(names) + 1 for row in body):
         return False
     labels = [row[0].strip() for row in body]
     if not any(row[-1].strip() for row in body) or len(set(labels)) < len(labels):
         return False
-    return labels == [str(i + 1) for i in range(len(body))] or not any(map(is_number, labels))
+    if not all(label.isdecimal() and len(label) < 10 for label in labels):
+        return not any(map(is_number, labels))
+    # After a filter or a shuffle, R keeps the old numbers. With commas, 3,5 may be one number.
+    counted = labels == [str(i + 1) for i in range(len(body))]
+    rising = all(int(a) < int(b) for a, b in pairwise(labels))
+    return counted or (len(body) > 2 and (separator != "," or (rising and len(names) > 2)))

@@ -51,7 +51,7 @@ def is_missing_label(cell: str) -> bool:
 
 def is_missing_number(cell: str) -> bool:
     cell = cell.strip().casefold()
-    return cell in _MISSING or cell in _MISSING_NUMBER or not cell.strip("-–—*.?")
+    return cell in _MISSING or cell in _MISSING_NUMBER or not cell.strip("-–—*.?~")
 
 
 def parse_number(cell: str, mark: str) -> Quantity | None:

@@ -1,5 +1,7 @@
 """Reading a column as numbers, and choosing between the decimal point and the decimal comma."""
 
+import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -14,6 +16,7 @@ from engine.errors import Fix, InputError
 
 Tick = Callable[[], None]  # called between pieces of work, so that it can be cancelled
 FEW_STRAYS = 3  # different cells that are not numbers; more, and they are not slips
+_PLAIN = re.compile(r"\s*-?\d*\.?\d*\s*")
 
 
 @dataclass(eq=False)
@@ -23,6 +26,8 @@ class Numbers:
     values: Floats
     units: set[str] = field(default_factory=set)
     strays: list[int] = field(default_factory=list)  # rows that hold something else; NaN above
+    gaps: set[str] = field(default_factory=set)  # the words that were read as missing
+    dressed: bool = False  # whether any number has a unit, grouped digits or an unusual sign
 
 
 def read_numbers(cells: Cells, mark: str, tick: Tick, insist: bool) -> Numbers | None:
@@ -40,7 +45,7 @@ def read_numbers(cells: Cells, mark: str, tick: Tick, insist: bool) -> Numbers |
         if not (plain and _convert_all(ready, out)):
             known: dict[str, float] = {}
             for text, simple in dict(zip(texts, ready, strict=True)).items():
-                value = _convert(simple if plain else "", text, mark, numbers.units)
+                value = _convert(simple if plain else "", text, mark, numbers)
                 known[text] = np.nan if value is None else value
                 if value is None:
                     strays.add(text)
@@ -61,14 +66,20 @@ def _convert_all(texts: list[str], out: Floats) -> bool:
     return True
 
 
-def _convert(simple: str, text: str, mark: str, units: set[str]) -> float | None:
+def _convert(simple: str, text: str, mark: str, numbers: Numbers) -> float | None:
     try:
         return float(simple)
     except ValueError:
         quantity = parse_number(text, mark)
-    if quantity and quantity.unit:
-        units.add(quantity.unit)
-    return quantity.value if quantity else None
+    if quantity is None:
+        return None
+    if math.isnan(quantity.value):
+        numbers.gaps.add(text.strip())
+    else:
+        numbers.dressed |= bool(simple) or not _PLAIN.fullmatch(text.replace(mark, "."))
+    if quantity.unit:
+        numbers.units.add(quantity.unit)
+    return quantity.value
 
 
 def read_both_ways(

@@ -20,6 +20,7 @@ class ReadOptions:
     encoding: str | None = None
     header: bool | None = None
     sheet: str | None = None
+    member: str | None = None  # of a zip file that holds several tables
     day_first: bool | None = None  # whether 01/02/2024 is in February
     kinds: Mapping[int, Form] = field(default_factory=dict)  # by column index
     merge_case: Mapping[int, bool] = field(default_factory=dict)  # whether Yes and yes are one

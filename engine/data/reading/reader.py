@@ -1,7 +1,7 @@
 """From a file or pasted text to a `Reading`."""
 
-import stat
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,18 +9,16 @@ from pathlib import Path
 from engine.data.origin import Origin
 from engine.data.reading import limits
 from engine.data.reading.columns import ColumnMaker
-from engine.data.reading.declared import is_arff, open_arff, with_orange_header
-from engine.data.reading.delimited import open_delimited
-from engine.data.reading.gathering import Cells, gather
+from engine.data.reading.formats import Opened, open_source
+from engine.data.reading.gathering import Cells, gather, rejoined
 from engine.data.reading.layout import SAMPLE_ROWS, Layout, find_layout
+from engine.data.reading.matrices import as_column
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import MARKS
-from engine.data.reading.options import Reading, ReadOptions
+from engine.data.reading.options import LineUse, Reading, ReadOptions
 from engine.data.reading.roles import choose_roles
-from engine.data.reading.rows import Source, first_rows, reach
-from engine.data.reading.text import detect_encoding, read_lines
-from engine.data.reading.workbook import is_workbook, open_workbook
-from engine.data.table import Table
+from engine.data.reading.rows import Block, Source, first_rows, reach
+from engine.data.table import Column, Table
 from engine.errors import Fix, InputError, Progress
 
 NO_CORRECTIONS = ReadOptions()
@@ -36,57 +34,56 @@ def read_table(
     report = _courteous(progress)
     if options.decimal not in (None, *MARKS):
         raise InputError("The decimal mark must be a point or a comma.")
-    notes, path = Notes(), "" if isinstance(source, str) else str(source.absolute())
-    rows, options, sheets = _open(source, options, notes, lambda done: report(SPLITTING * done))
+    notes = Notes()
+    opened = open_source(source, options, notes, lambda done: report(SPLITTING * done))
+    options = replace(options, encoding=opened.encoding, sheet=opened.sheet)
     try:
-        return _read(rows, options, sheets, notes, report, path)
+        return _read(opened, options, notes, report)
     except InputError as error:
-        others = [sheet for sheet in sheets if sheet != options.sheet][:MOST_OFFERED_SHEETS]
+        others = [sheet for sheet in opened.sheets if sheet != opened.sheet][:MOST_OFFERED_SHEETS]
         error.fixes += tuple(Fix(f"Read sheet {quoted(s)}", {"sheet": s}) for s in others)
         raise
 
 
-def _read(
-    rows: Source,
-    options: ReadOptions,
-    sheets: tuple[str, ...],
-    notes: Notes,
-    report: Progress,
-    path: str,
-) -> Reading:
-    cells, layout = _split(rows, options.header, notes)
+def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) -> Reading:
+    rows = opened.rows
+    cells: Sequence[Cells | Column]
+    if opened.arrays:
+        header, line = None, None
+        arrays = enumerate(opened.arrays.items())
+        cells = [
+            as_column(name, values, index in options.kinds) for index, (name, values) in arrays
+        ]
+    else:
+        cells, layout = _split(rows, options, notes)
+        header, line = bool(rows.declared) or layout.header is not None, layout.line
     given = [column.name for column in cells]
     named = [replace(c, name=name) for c, name in zip(cells, _unique(given, notes), strict=True)]
     maker = ColumnMaker(
-        rows,
-        options.decimal or rows.decimal,
-        options.kinds,
-        notes,
-        lambda done: report(SPLITTING + (1 - SPLITTING) * done),
+        rows, options, notes, lambda done: report(SPLITTING + (1 - SPLITTING) * done)
     )
-    columns = maker.make(named)
-    features, targets = choose_roles(columns, given, rows.declared, notes, lambda: report(1.0))
-    resolved = replace(
-        options,
-        separator=rows.separator,
-        decimal=maker.decimal,
-        header=bool(rows.declared) or layout.header is not None,
-        kinds={index: column.kind for index, column in enumerate(columns)},
-    )
+    columns, options = maker.make(named)
+    features, targets, guess = choose_roles(columns, given, rows.declared, notes, lambda: report(1))
     table = Table.of(columns)
     origin = Origin(
-        path,
-        "workbook" if sheets else "delimited",
-        separator=resolved.separator,
-        decimal=resolved.decimal,
-        encoding=resolved.encoding,
-        sheet=resolved.sheet,
-        header=layout.line,
+        opened.path,
+        rows.format,
+        opened.packed,
+        rows.separator,
+        options.decimal,
+        options.encoding,
+        options.sheet,
+        header=line,
         skipped=tuple(sorted(notes.skipped)),
+        gaps=tuple(sorted(notes.gaps - {""})),
         plain=not notes.mended,
         checksum=table.checksum,
     )
-    return Reading(table, resolved, sheets, features, targets, notes.written(), None, origin)
+    options = replace(options, separator=rows.separator, header=header)
+    if opened.arrays:
+        options = replace(options, decimal=None)
+    account = notes.written(), guess, origin, dict(sorted(notes.skipped.items()))
+    return Reading(table, options, opened.sheets, features, targets, *account)
 
 
 def _courteous(progress: Progress | None) -> Progress:
@@ -108,64 +105,40 @@ def _courteous(progress: Progress | None) -> Progress:
     return report
 
 
-def _open(
-    source: Path | str, options: ReadOptions, notes: Notes, progress: Progress
-) -> tuple[Source, ReadOptions, tuple[str, ...]]:
-    """The rows, the options with their encoding and sheet resolved, and a workbook's sheets."""
-    if isinstance(source, str):
-        limits.check_size(len(source), "The text is")
-        data, encoding = source.encode(errors="replace"), "utf-8"
-        options = replace(options, encoding=None, sheet=None)
-    else:
-        data = _read_bytes(source)
-        if is_workbook(data):
-            rows, sheet, sheets = open_workbook(data, options, notes, progress)
-            return (
-                with_orange_header(rows, notes),
-                replace(options, encoding=None, sheet=sheet),
-                sheets,
-            )
-        encoding = options.encoding or detect_encoding(data)
-        options = replace(options, encoding=encoding, sheet=None)
-    arff = is_arff(read_lines(data, encoding, lambda done: progress(0)))
-    lines = read_lines(data, encoding, progress)
-    if arff:
-        return open_arff(lines, data.count(b"\n")), options, ()
-    rows = open_delimited(lines, options.separator, notes)
-    return rows if options.header is False else with_orange_header(rows, notes), options, ()
-
-
-def _read_bytes(path: Path) -> bytes:
-    name = quoted(path.name)
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{name} is not a file. Choose a file that holds a table.")
-        limits.check_size(status.st_size, f"{name} is")
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}.") from None
-    if not data:
-        raise InputError(f"{name} is empty.")
-    return data
-
-
-def _split(source: Source, header: bool | None, notes: Notes) -> tuple[list[Cells], Layout]:
-    """The columns of text, and whether the file names them."""
+def _split(source: Source, options: ReadOptions, notes: Notes) -> tuple[list[Cells], Layout]:
+    """The columns of text, and where in the file they stand."""
+    blocks = _without_skipped(source.blocks, options.lines, notes)
     if source.declared:
         names = [column.name for column in source.declared]
         source.declared = source.declared[: reach(names)]
         names = [name or f"column {i}" for i, name in enumerate(names[: reach(names)], 1)]
         limits.check_shape(columns=len(names))
-        layout = Layout(names, None, len(names), start=1)
-        return gather(source.blocks, layout, source.separator, notes), layout
-    head = first_rows(source.blocks, SAMPLE_ROWS)
-    layout = find_layout(head, header, notes)
-    cells = gather(chain([head], source.blocks), layout, source.separator, notes)
+        layout = Layout(names, None, len(names), source.start, above=source.titles)
+        return gather(blocks, layout, source, options, notes), layout
+    named_at = max((line for line, use in options.lines.items() if use == "names"), default=0)
+    head = first_rows(blocks, SAMPLE_ROWS + named_at)
+    layout = find_layout(head, options.header, named_at, source.separator, notes)
+    cells = gather(chain([head], blocks), layout, source, options, notes)
+    if layout.header and source.separator:
+        cells = rejoined(cells, source.separator, notes)
     limits.check_shape(columns=len(cells))
     if not cells:
         raise InputError("There is no table here: no column has a name or a value.")
     return cells, layout
+
+
+def _without_skipped(
+    blocks: Iterator[Block], uses: Mapping[int, LineUse], notes: Notes
+) -> Iterator[Block]:
+    unwanted = {line for line, use in uses.items() if use == "skip"}
+    for block in blocks:
+        if not unwanted or unwanted.isdisjoint(block.lines):
+            yield block
+            continue
+        rows = dict(block.numbered())
+        for line in sorted(unwanted.intersection(rows)):
+            notes.skip(line, rows.pop(line), "you asked")
+        yield Block(list(rows), list(rows.values()))
 
 
 def _unique(given: list[str], notes: Notes) -> list[str]:

@@ -31,16 +31,20 @@ def _describe_column(column: Column, role: str) -> dict[str, Any]:
     present = column.values[~np.isnan(column.values)]
     facts: dict[str, Any] = {
         "name": column.name,
-        "kind": column.kind,
+        "kind": column.form,
         "role": role,
         "missing": len(column.values) - len(present),
     }
+    if column.form == "number":
+        facts["unit"] = column.unit or None
     if column.kind == "category":
         return facts | {"levels": list(column.levels)}
     if column.kind == "text":
         return facts | {"distinct": len(column.levels)}
     if not len(present):
         return facts | {"mean": None, "min": None, "max": None}
+    if column.form == "date":
+        return facts | {"min": column.text(present.min()), "max": column.text(present.max())}
     # Scaling by a power of two is exact, and keeps the sum of huge values finite.
     _, power = np.frexp(np.abs(present).max())
     mean = np.ldexp(np.ldexp(present, -power).mean(), power)

@@ -1,36 +1,32 @@
 """The default roles: which column is the target, and which are left out of the features."""
 
-import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.data.dataset import MOST_NUMBERED_CLASSES
+from engine.data.dates import DATE
+from engine.data.origin import Guess
+from engine.data.reading import names as known
 from engine.data.reading.labels import mean_words
+from engine.data.reading.names import is_id_name, words_of
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numeric import Tick
 from engine.data.reading.rows import Declared
 from engine.data.table import Column
 
 SAMPLE = 50_000  # rows
-COUNTER_NAMES = {"", "no", "nr", "num", "number", "index", "idx", "row", "obs", "case", "unnamed"}
-COUNTER_NAMES |= {"rownames", "row names", "row number", "serial no", "s no", "sr no", "sl no"}
-ID_WORDS = {"id", "uuid", "identifier"}
-TARGET_NAMES = {"target", "class", "label", "labels", "outcome", "response", "output", "klasse"}
-# What courses most often predict. They count where no column is plainly called the target.
-OUTCOME_WORDS = {"species", "diagnosis", "survived", "churn", "spam", "play", "price", "mpg"}
-OUTCOME_WORDS |= {"playtennis", "playgolf", "saleprice", "purchased"}
-LAST_WORDS = TARGET_NAMES | OUTCOME_WORDS | {"y", "z", "type", "result", "quality", "sales"}
-LAST_WORDS |= {"buy", "buys", "bought", "sold", "approved", "demand", "rating"}
+LONG_COUNT = 20  # rows; few measurements count 1, 2, 3 … for so long
+IDENTIFIES = "it only identifies the rows"
 
 
-def _words(name: str) -> list[str]:
-    """The words of "CustomerID" or "play_tennis", in lower case."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+class Chosen(NamedTuple):
+    """Columns by index, and how the target was guessed if it was."""
 
-
-def is_id_name(name: str) -> bool:
-    words = _words(name)
-    return bool(words) and (words[0] in ID_WORDS or words[-1] in ID_WORDS)
+    features: tuple[int, ...]
+    targets: tuple[int, ...]
+    guess: Guess | None
 
 
 def choose_roles(
@@ -39,12 +35,12 @@ def choose_roles(
     declared: Sequence[Declared],
     notes: Notes,
     tick: Tick,
-) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Features and targets. `names` are the file's own, empty where it has none."""
+) -> Chosen:
+    """`names` are the file's own, empty where it has none."""
     roles = [column.role for column in declared] or [None] * len(columns)
     targets = [index for index, role in enumerate(roles) if role == "target"]
     left_out = {i: "the file says so" for i, role in enumerate(roles) if role == "ignored"}
-    sparse = set()
+    sparse, counters = set(), []
     for index, column in enumerate(columns):
         tick()
         missing = int(np.isnan(column.values).sum())
@@ -52,34 +48,54 @@ def choose_roles(
             sparse.add(index)
         if roles[index] is None and len(columns) > 1:
             if _is_id(column, names, index):
-                left_out[index] = "it only identifies the rows"
+                left_out[index] = IDENTIFIES
             elif 0 < missing == len(column.values):
                 left_out[index] = "it is empty"
             elif any(names) and not names[index] and index in sparse:
                 left_out[index] = "it has no name and few values"
+            elif _is_counter(column, names[index], first=index == 0):
+                counters.append(index)
+    measured = [i for i, c in enumerate(columns) if i not in left_out and _is_plain(c)]
+    if len(set(measured) - set(counters)) >= 2:  # otherwise the count is what there is to go by
+        left_out |= dict.fromkeys(counters, "it only counts the rows")
 
     usable = [i for i in range(len(columns)) if i not in left_out and i not in targets]
-    candidates = [index for index in usable if columns[index].kind != "text"]
+    candidates = [index for index in usable if _is_plain(columns[index])]
+    guess = None
     if not targets and candidates and len(usable) > 1:
         complete = [index for index in candidates if index not in sparse]
-        targets = [_likeliest_target(candidates, complete or candidates, names)]
-        usable.remove(targets[0])
-    if any(columns[index].kind != "text" for index in usable):
-        for index in usable:
-            if columns[index].kind == "text" and not _is_prose(columns[index]):
-                left_out[index] = "it holds names or dates, not categories"
+        target, guess = _likeliest_target(columns, candidates, complete or candidates, names)
+        targets = [target]
+        usable.remove(target)
+    left_out |= _unsuitable(columns, usable)
     for index, reason in sorted(left_out.items()):
         name = columns[index].name
         notes.add(f"Column {quoted(name)} is left out of the features: {reason}.", name, "left out")
-    return tuple(index for index in usable if index not in left_out), tuple(targets)
+    return Chosen(tuple(index for index in usable if index not in left_out), tuple(targets), guess)
+
+
+def _is_plain(column: Column) -> bool:
+    return column.kind != "text" and column.unit != DATE
+
+
+def _unsuitable(columns: Sequence[Column], features: list[int]) -> dict[int, str]:
+    """Names and dates are features only where there is nothing better."""
+    reasons = {}
+    if any(columns[index].kind != "text" for index in features):
+        texts = (i for i in features if columns[i].kind == "text" and not _is_prose(columns[i]))
+        reasons = dict.fromkeys(texts, "it holds names or codes, not categories")
+    dates = [index for index in features if columns[index].unit == DATE]
+    if len(features) > len(reasons) + len(dates):
+        reasons |= dict.fromkeys(dates, "it holds dates")
+    return reasons
 
 
 def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
     name = names[index]
-    words = " ".join(_words(name))
-    if words in ID_WORDS:
+    words = " ".join(words_of(name))
+    if words in known.ID_WORDS:
         return True
-    if index > 0 and words != "name" and not is_id_name(name):
+    if column.form == "date" or (index > 0 and words != "name" and not is_id_name(name)):
         return False
     sample = column.values[:SAMPLE]
     sample = sample[~np.isnan(sample)]
@@ -92,11 +108,22 @@ def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
         return False
     if column.kind != "number":
         return len(names) > 2 and distinct > 3 and not _is_prose(column)
-    if any(names):
-        return words in COUNTER_NAMES and not name.isdigit() and (len(names) > 2 or not name)
-    # With no names to go by, only a long count from 0 or 1 beside other features is an id.
-    counts_up = sample[0] in (0, 1) and bool(np.all(np.diff(sample) == 1))
-    return counts_up and len(names) > 2 and distinct >= 10
+    indexed = any(names) and words in known.INDEX_NAMES and not name.isdigit()
+    return indexed and (len(names) > 2 or not name)
+
+
+def _is_counter(column: Column, name: str, first: bool) -> bool:
+    """Whether a column counts up by one, and its name or its length says that this is all."""
+    values, words = column.values, words_of(name)
+    if column.kind != "number" or column.unit or len(values) < 3:
+        return False
+    if values[1] != values[0] + 1 or values[0] % 1 or np.any(values[1:] != values[:-1] + 1):
+        return False
+    if known.MEASURES.intersection(words) or " ".join(words) in known.TARGET_NAMES:
+        return False
+    if words and words[-1] in known.COUNTED:
+        return True
+    return values[0] in (0, 1) and len(values) >= (LONG_COUNT // 2 if first else LONG_COUNT)
 
 
 def _is_prose(column: Column) -> bool:
@@ -104,20 +131,39 @@ def _is_prose(column: Column) -> bool:
     return mean_words(column.levels) >= 5 and 4 * len(column.levels) > len(column.values)
 
 
-def _likeliest_target(candidates: list[int], complete: list[int], names: Sequence[str]) -> int:
-    """A column with a telling name, or else the last one that is mostly filled in."""
-    words = {index: _words(names[index]) for index in reversed(candidates)}
-    last = complete[-1]
+def _likeliest_target(
+    columns: Sequence[Column], candidates: list[int], complete: list[int], names: Sequence[str]
+) -> tuple[int, Guess | None]:
+    """A column with a telling name or telling classes, or else the last that is mostly filled."""
+    words = {index: words_of(names[index]) for index in reversed(candidates)}
+    first, last = complete[0], complete[-1]
     for index, own in words.items():
-        if " ".join(own) in TARGET_NAMES or "target" in own:
-            return index
-    if LAST_WORDS.intersection(words[last]):
-        return last
+        if " ".join(own) in known.TARGET_NAMES or "target" in own:
+            return index, None
+    if names[last].casefold() == "y":
+        return last, None
     plain = {names[index].casefold(): index for index in candidates}
+    named = [last] if known.LAST_WORDS.intersection(words[last]) else []
     # Beside x and a third column, y is a coordinate.
     if "y" in plain and ("x" not in plain or len(candidates) == 2):
-        return plain["y"]
-    for index, own in words.items():
-        if own and (own[0] in OUTCOME_WORDS or own[-1] in OUTCOME_WORDS):
-            return index
-    return last
+        named.append(plain["y"])
+    named += [i for i, own in words.items() if known.OUTCOME_WORDS & {*own[:1], *own[-1:]}]
+    if " ".join(words[first]) in known.KIND_WORDS:
+        named.append(first)
+    if named:
+        return named[0], Guess(columns[named[0]].name, "name")
+    if _classes_come_first([columns[index] for index in complete]):
+        return first, Guess(columns[first].name, "classes")
+    return last, Guess(columns[last].name, "place")
+
+
+def _classes_come_first(columns: list[Column]) -> bool:
+    """As in the mushroom set, a yes or no among labels; or, as in the letter set, many classes."""
+    first, *others = columns
+    if first.kind != "category" or not others:
+        return first.kind == "category"
+    if all(column.kind == "category" for column in others):
+        return len(first.levels) == 2 < len(others[-1].levels) and len(others) > 5
+    letters = all(len(level) == 1 for level in first.levels)
+    many = len(first.levels) > MOST_NUMBERED_CLASSES
+    return letters and many and all(column.kind == "number" for column in others)

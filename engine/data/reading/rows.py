@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from engine.data.origin import Format
 from engine.data.reading import limits
 from engine.data.table import Kind
 
@@ -12,6 +13,7 @@ Row = list[str]
 Role = Literal["feature", "target", "ignored"]
 
 JOIN = "\0"  # put between cells, and never found in one
+TITLE = "a title or comment"  # why a line above the table is skipped
 BLOCK_CELLS = 10_000  # a few milliseconds of work, so that other threads get their turn
 _RULE = re.compile(r"[+:|]*[-=]{3}[-=+:| ]*|```\w*")
 
@@ -25,6 +27,9 @@ class Block:
 
     def rows(self) -> list[Row]:
         return self._rows
+
+    def first_row(self) -> Row:
+        return self._rows[0]
 
     def numbered(self) -> Iterator[tuple[int, Row]]:
         return zip(self.lines, self.rows(), strict=True)
@@ -47,6 +52,9 @@ class PlainBlock(Block):
     def rows(self) -> list[Row]:
         return [line.split(self._separator) for line in self._text.split("\n")]
 
+    def first_row(self) -> Row:
+        return self._text.partition("\n")[0].split(self._separator)
+
     def columns(self, width: int) -> list[str] | None:
         # A line break stays on the front of a row's first cell, so all must fall in column 0.
         cells = self._text.replace("\n", self._separator + "\n").split(self._separator)
@@ -62,6 +70,8 @@ class Declared(NamedTuple):
     name: str
     kind: Kind | None = None
     role: Role | None = None
+    labels: tuple[str, ...] = ()  # these are never gaps, whatever they look like
+    gaps: tuple[str, ...] = ()  # and these always are
 
 
 @dataclass
@@ -71,7 +81,12 @@ class Source:
     blocks: Iterator[Block]
     separator: str | None = None
     decimal: str | None = None  # where the format fixes it
-    declared: list[Declared] = field(default_factory=list)  # if so, `blocks` holds only data
+    declared: list[Declared] = field(default_factory=list)
+    format: Format = "delimited"
+    start: int = 1  # the first line of data below any declarations
+    titles: dict[int, str] = field(
+        default_factory=dict
+    )  # lines above them, and why they are skipped
 
 
 def block_rows(width: int) -> int:

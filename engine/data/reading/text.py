@@ -9,9 +9,9 @@ from engine.data.reading.notes import quoted
 from engine.errors import InputError, Progress
 
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *(f"windows-{page}" for page in range(1250, 1259)),
-    *("cp874", "cp932", "gb18030", "cp949", "big5"),
+    *("macroman", "cp874", "cp932", "gb18030", "cp949", "big5"),
 )
 CHUNK = 1 << 16  # characters
 
@@ -20,7 +20,7 @@ def detect_encoding(data: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(
-        data, max_bytes=len(data), prefer_superset=True, include_encodings=("ascii", *ENCODINGS)
+        data, max_bytes=len(data), prefer_superset=False, include_encodings=ENCODINGS
     )["encoding"]
     if encoding is None:
         raise InputError("The file is not text or a workbook. Save the table as CSV or xlsx.")

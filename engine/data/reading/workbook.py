@@ -1,15 +1,16 @@
-"""Excel workbooks."""
+"""Excel and OpenDocument workbooks."""
 
 import datetime as dt
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from xml.parsers.expat import ExpatError
 
-from engine.data.reading import limits
+from engine.data.dates import time_text
+from engine.data.reading import archives, limits
 from engine.data.reading.notes import Notes, quoted
+from engine.data.reading.ods import Span, Survey
 from engine.data.reading.options import ReadOptions
 from engine.data.reading.rows import Row, Source, in_blocks
 from engine.errors import InputError, Progress
@@ -17,16 +18,15 @@ from engine.errors import InputError, Progress
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-ZIP = b"PK\x03\x04"
+XLSX, ODS = "xl/workbook.xml", "content.xml"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-CELL_BYTES = 32  # what the workbook library holds for each cell of a sheet, even an empty one
 # The address of a cell that has content; one that is only formatted ends in "/>".
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLD_EXCEL))
+def is_workbook(data: bytes, members: list[str]) -> bool:
+    """`members` are the files inside it, if it is a zip archive."""
+    return data.startswith(OLD_EXCEL) or XLSX in members or ODS in members
 
 
 def open_workbook(
@@ -35,9 +35,13 @@ def open_workbook(
     """The rows of one sheet, its name, and the names of all the sheets."""
     import python_calamine as calamine
 
-    wanted = options.sheet
+    wanted, survey = options.sheet, None
     try:
-        if data.startswith(ZIP):
+        if ODS in archives.names_in(data):
+            survey = Survey()
+            with archives.open_zip(data) as archive, archive.open(ODS) as content:
+                survey.read(content, progress)
+        if XLSX in archives.names_in(data):
             _check_archive(data, lambda done: progress(0.3 * done))
         with calamine.load_workbook(io.BytesIO(data)) as book:
             tabs = [t for t in book.sheets_metadata if t.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -47,17 +51,19 @@ def open_workbook(
                 raise InputError(f"There is no sheet {quoted(wanted)}. The sheets are: {listed}.")
             visible = [t.name for t in tabs if t.visible == calamine.SheetVisibleEnum.Visible]
             sheet = _first_table(
-                book.get_sheet_by_name(name, load_merged_cells=False)
+                book.get_sheet_by_name(name, load_merged_cells=survey is None)
                 for name in ([wanted] if wanted else visible or names)
             )
+            merged = survey.merged.get(sheet.name, []) if survey else sheet.merged_cell_ranges
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
-    except (calamine.CalamineError, *ZIP_FAULTS):
+    except (calamine.CalamineError, ExpatError, *archives.FAULTS):
         raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from None
     if wanted is None and len(names) > 1:
         notes.add(f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read.")
-    rows = _rows(sheet, options.decimal or ".", lambda done: progress(0.3 + 0.7 * done))
-    return Source(in_blocks(rows)), sheet.name, names
+    cells = _unmerged(sheet, merged, notes)
+    rows = _rows(sheet, cells, options.decimal or ".", lambda done: progress(0.3 + 0.7 * done))
+    return Source(in_blocks(rows), format="workbook"), sheet.name, names
 
 
 def _first_table(sheets: "Iterator[CalamineSheet]") -> "CalamineSheet":
@@ -75,14 +81,8 @@ def _first_table(sheets: "Iterator[CalamineSheet]") -> "CalamineSheet":
 
 def _check_archive(data: bytes, progress: Progress) -> None:
     """Refuse a small file that would fill the memory, before the library unpacks it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with archives.open_zip(data) as archive:
         total = sum(member.file_size for member in archive.infolist())
-        limits.check_size(total, "Unpacked, the file is")
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(
-                "The file is an archive, but not an xlsx workbook. "
-                "Unpack it, or save the table as xlsx or CSV."
-            )
         done = 0
         for member in archive.infolist():
             rows = columns = 0
@@ -93,8 +93,7 @@ def _check_archive(data: bytes, progress: Progress) -> None:
                         letters, numbers = map(set, zip(*found, strict=True))
                         rows = max(rows, *map(int, numbers))
                         columns = max(columns, *map(_column_number, letters))
-                    limits.check_shape(rows, columns)
-                    limits.check_size(CELL_BYTES * rows * columns, "With its gaps, a sheet is")
+                    limits.check_sheet(rows, columns)
                     tail = chunk[-200:]
                     done += len(chunk)
                     progress(done / total)
@@ -107,11 +106,41 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _rows(sheet: "CalamineSheet", mark: str, progress: Progress) -> Iterator[tuple[int, Row]]:
+def _unmerged(sheet: "CalamineSheet", merged: list[Span], notes: Notes) -> Iterator[list[Any]]:
+    """Each row's values. A merged cell's value stands in every row that it covers."""
+    if sheet.end is None:
+        return
+    starting: dict[int, list[Span]] = {}
+    for span in merged:
+        starting.setdefault(span[0][0], []).append(span)
+    covering: dict[int, tuple[int, Any]] = {}  # by column: the last row, and the value
+    for row, values in enumerate(sheet.iter_rows()):
+        left = sheet.end[1] + 1 - len(values)  # empty columns on the left are not listed
+        # Spread across a row without numbers, a title would look like a header.
+        across = row in starting and any(isinstance(value, float) for value in values)
+        across = across and sum(value != "" for value in values) > 1
+        for (_, first), (bottom, last) in starting.get(row, ())[: len(values)]:
+            if 0 <= first - left < len(values):
+                end = min(last - left, len(values) - 1) if across else first - left
+                for column in range(first - left, end + 1):
+                    covering[column] = bottom, values[first - left]
+        covering = {column: own for column, own in covering.items() if own[0] >= row}
+        empty = [column for column, own in covering.items() if values[column] == "" != own[1]]
+        for column in empty:
+            values[column] = covering[column][1]
+        if empty:
+            notes.at(row + 1, "a merged cell’s value was repeated.")
+            notes.mended = True
+        yield values
+
+
+def _rows(
+    sheet: "CalamineSheet", cells: Iterator[list[Any]], mark: str, progress: Progress
+) -> Iterator[tuple[int, Row]]:
     if sheet.end is None:
         return
     size = 0
-    for line, values in enumerate(sheet.iter_rows(), 1):
+    for line, values in enumerate(cells, 1):
         row = [_text(value, mark) for value in values]
         size += sum(map(len, row))  # many cells can share one long string
         if line % 100 == 0:
@@ -127,6 +156,9 @@ def _text(value: object, mark: str) -> str:
         return text + "0" if text[-4:-3] == mark and "e" not in text else text
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, dt.timedelta):  # with its seconds, as a time of day has them
+        text = time_text(value / dt.timedelta(hours=1))
+        return text if text.count(":") == 2 else f"{text}:00"
     if isinstance(value, dt.date):
         return str(value).removesuffix(" 00:00:00")
     return str(value).replace("\0", "")

@@ -1,0 +1,148 @@
+"""Reading a column as dates, or as times of day and durations."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dates import DATE, TIME, days_of
+from engine.data.reading.gathering import Cells
+from engine.data.reading.numbers import is_missing_number
+from engine.data.reading.numeric import Numbers, Tick
+from engine.data.reading.rows import JOIN
+
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+CENTURY_TURNS = 69  # as in POSIX, 68 is 2068 and 69 is 1969
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s?([ap]m)?"
+_TIME = re.compile(_CLOCK, re.IGNORECASE)
+_DATES = [
+    re.compile(rf"{pattern}(?:,?[ T](?P<time>{_CLOCK}))?", re.IGNORECASE)
+    for pattern in (
+        r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+        r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)",
+        r"(?P<either>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark)(?P<year>\d{4})",
+        r"(?P<either>\d\d?)/(?P<other>\d\d?)/(?P<year>\d\d)",
+        r"(?P<either>\d\d)(?P<mark>[-.])(?P<other>\d\d)(?P=mark)(?P<year>\d\d)",
+        r"(?P<day>\d\d?)\.?[- /](?P<month>[a-z]{3,9})\.?,?[- /](?P<year>\d{4}|\d\d)",
+        r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+        r"(?P<month>[a-z]{3,9})[- ](?P<year>\d{4})",
+    )
+]
+
+
+class Dates(NamedTuple):
+    """A column's best readings, by whether the day comes first. None: that does not matter."""
+
+    unit: str
+    readings: dict[bool | None, Numbers]
+
+
+def parse_date(text: str, day_first: bool = True) -> float | None:
+    """Days since 1970, or None. A time with a zone is given in UTC."""
+    try:
+        if _ISO.match(text) and text[-1] not in "mM":
+            try:
+                moment = dt.datetime.fromisoformat(text)
+            except ValueError:
+                return _written_date(text, day_first)
+            return days_of(moment.replace(tzinfo=None) - (moment.utcoffset() or dt.timedelta()))
+        return _written_date(text, day_first)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _written_date(text: str, day_first: bool) -> float | None:
+    match = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
+    if match is None:
+        return None
+    parts = match.groupdict()
+    day, month = parts.get("day", "1"), parts.get("month", "")
+    if "either" in parts:
+        day, month = (parts["either"], parts["other"])[:: 1 if day_first else -1]
+    if not month.isdecimal():
+        month = str([name.startswith(month.lower()) for name in MONTHS].index(True) + 1)
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 2000 if year < CENTURY_TURNS else 1900
+    hours = dt.timedelta(hours=parse_time(parts["time"] or "") or 0)
+    return days_of(dt.datetime(year, int(month), int(day)) + hours)
+
+
+def parse_time(text: str) -> float | None:
+    """Hours, or None."""
+    if not (match := _TIME.fullmatch(text)):
+        return None
+    hours = int(match[1])
+    if half := match[4]:
+        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
+    return (3600 * hours + 60 * int(match[2]) + float(match[3] or 0)) / 3600
+
+
+def read_dates(cells: Cells, day_first: bool | None, tick: Tick, insist: bool) -> Dates | None:
+    """None unless every cell is a date or a gap; if the caller insists, unless some cell is."""
+    texts = (text.strip() for piece in cells.pieces() for text in piece.split(JOIN))
+    written = [text for _, text in zip(range(1000), texts, strict=False) if text]
+    clocks = [text for text in written if _TIME.fullmatch(text)]
+    if 2 * len(clocks) > sum(not is_missing_number(text) for text in written):
+        # Beside 1:02:10, 59:30 may be minutes and seconds.
+        alike = insist or len({text.count(":") for text in clocks}) == 1
+        times = _read(cells, parse_time, tick, insist) if alike else None
+        return Dates(TIME, {None: times}) if times else None
+    parse = _insisted_date if insist else parse_date
+    year_first = bool(written) and all(map(_ISO.match, written))
+    orders = [True] if year_first else [True, False]
+    found = {o: _read(cells, partial(parse, day_first=o), tick, insist) for o in orders}
+    readings = {order: numbers for order, numbers in found.items() if numbers}
+    if not readings:
+        return None
+    fewest = min(len(numbers.strays) for numbers in readings.values())
+    best: dict[bool | None, Numbers] = {
+        order: numbers for order, numbers in readings.items() if len(numbers.strays) == fewest
+    }
+    if year_first or (len(best) == 2 and _same(best[True].values, best[False].values)):
+        return Dates(DATE, {None: best[True]})
+    return Dates(DATE, {day_first: best[day_first]} if day_first in best else best)
+
+
+def _insisted_date(text: str, day_first: bool) -> float | None:
+    """Where the user says that they are dates, so are 2024 and 20240105."""
+    if text.isdecimal() and len(text) in (4, 8):
+        text = f"{text[:4]}-{text[4:6] or '01'}-{text[6:] or '01'}"
+    return parse_date(text, day_first)
+
+
+def _same(one: Floats, other: Floats) -> bool:
+    return np.array_equal(one, other, equal_nan=True)
+
+
+def _read(
+    cells: Cells, parse: Callable[[str], float | None], tick: Tick, insist: bool
+) -> Numbers | None:
+    numbers, start = Numbers(np.empty(len(cells.lines))), 0
+    for piece in cells.pieces():
+        tick()
+        texts = piece.split(JOIN)
+        known: dict[str, float] = {}
+        strays = set()
+        for text in dict.fromkeys(texts):
+            value = parse(text.strip())
+            known[text] = np.nan if value is None else value
+            if value is None and is_missing_number(text):
+                numbers.gaps.add(text.strip())
+            elif value is None and insist:
+                strays.add(text)
+            elif value is None:
+                return None
+        numbers.values[start : start + len(texts)] = [known[text] for text in texts]
+        if strays:
+            numbers.strays += [row for row, text in enumerate(texts, start) if text in strays]
+        start += len(texts)
+    return None if np.isnan(numbers.values).all() else numbers
