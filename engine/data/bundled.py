@@ -45,7 +45,7 @@ class Bundled:
             header=True,
             kinds={} if column is None else {column: "category"},
         )
-        return read_table(self.path, options)
+        return replace(read_table(self.path, options), guess=None)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Re
             made = load_data(name_or_path)
             return Reading(made.table, ReadOptions(header=True), (), made.features, made.targets)
         if name_or_path in TABLES:
-            return replace(TABLES[name_or_path].load(), guess=None)
+            return TABLES[name_or_path].load()
         # Unlike Path.exists, this is also quiet about names that the system cannot look up.
         if not os.path.exists(name_or_path):  # noqa: PTH110
             raise InputError(

@@ -19,7 +19,7 @@ from engine.data.reading.options import ReadOptions
 from engine.data.reading.rows import JOIN, Declared
 from engine.data.table import Column, Kind
 
-MAX_CATEGORIES = 100  # labels; beyond this, they must be short and often repeated
+MAX_CATEGORIES = 100  # labels; beyond this, they must be often repeated
 MAX_REPEATED = 1000
 RUN = 10_000  # labels handled between ticks
 MOST_SPELLINGS = 3  # that a note names
@@ -144,8 +144,8 @@ def _kind_of(name: str, labels: list[str], rows: int) -> Kind:
         return "text"
     distinct = len(set(map(_key, labels)))
     if distinct > MAX_CATEGORIES:
-        repeated = 3 * distinct <= rows and distinct <= MAX_REPEATED and mean_words(labels) < 4
-        return "category" if repeated else "text"
+        repeats = 3 if mean_words(labels) < 4 else 8
+        return "category" if repeats * distinct <= rows and distinct <= MAX_REPEATED else "text"
     seldom_repeated = 2 * distinct > rows and (distinct > 20 or mean_words(labels) >= 2.5)
     return "text" if seldom_repeated else "category"
 

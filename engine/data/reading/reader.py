@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from engine.data.distances import recognise
 from engine.data.origin import Origin
 from engine.data.reading import limits
 from engine.data.reading.columns import ColumnMaker
@@ -16,8 +17,9 @@ from engine.data.reading.matrices import as_column
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import MARKS
 from engine.data.reading.options import LineUse, Reading, ReadOptions
-from engine.data.reading.roles import choose_roles
+from engine.data.reading.roles import Chosen, choose_roles
 from engine.data.reading.rows import Block, Source, first_rows, reach
+from engine.data.reading.triangles import squared_up
 from engine.data.table import Column, Table
 from engine.errors import Fix, InputError, Progress
 
@@ -55,6 +57,9 @@ def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) 
             as_column(name, values, index in options.kinds) for index, (name, values) in arrays
         ]
     else:
+        if options.header is not False and not options.lines:
+            rows = squared_up(rows)
+            notes.mended |= rows.declared != opened.rows.declared
         cells, layout = _split(rows, options, notes)
         header, line = bool(rows.declared) or layout.header is not None, layout.line
     given = [column.name for column in cells]
@@ -63,8 +68,14 @@ def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) 
         rows, options, notes, lambda done: report(SPLITTING + (1 - SPLITTING) * done)
     )
     columns, options = maker.make(named)
-    features, targets, guess = choose_roles(columns, given, rows.declared, notes, lambda: report(1))
     table = Table.of(columns)
+    if distances := recognise(table):
+        notes.add(distances.note)
+        features, targets, guess = Chosen(distances.columns, (), None)
+    else:
+        features, targets, guess = choose_roles(
+            columns, given, rows.declared, notes, lambda: report(1)
+        )
     origin = Origin(
         opened.path,
         rows.format,
