@@ -53,4 +53,5 @@ def make_job(
 
 def _with_every_pixel(dataset: Dataset) -> Dataset:
     """An algorithm that reads images needs them whole, whatever features were chosen."""
-    return replace(dataset, preparation=dataset.preparation.changed({"unused": (), "best": 0}))
+    untouched = {"unused": (), "best": 0, "derived": (), "logs": (), "bins": (), "fills": ()}
+    return replace(dataset, preparation=dataset.preparation.changed(untouched))

@@ -9,56 +9,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Bools, Floats, Ints, every_row, freeze_fields
-from engine.data.ordering import ordered
-from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
-from engine.data.words import commonest_words, word_counts
+from engine.expressions import Expression
 
-MOST_LEVELS = 50  # of one column that get a one-hot feature; the rarer ones are all zeros
+GAP = "(gap)"  # the level of the rows that have no label
 
 Coding = Literal["number", "one-hot", "ordinal", "words"]
 ValueT = TypeVar("ValueT", bound=np.generic)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Encoder:
-    """How one column becomes features, as fitted on the training rows."""
+    """How one column becomes features, as fitted on the training rows.
 
-    column: int
+    In order: `formula` is worked out, gaps take `fill`, `edges` make bins, and `codes` are read.
+    """
+
+    column: int  # in the table, or past its end if derived
+    name: str  # of the column, as in “log(fare)”
+    inputs: tuple[int, ...]  # the table's columns that it reads
+    formula: Expression | None = None
     names: tuple[str, ...]
     fill: float  # stands in for a missing cell
-    codes: Floats | None = None  # for a category or text, the features of each level
+    edges: Floats | None = None  # of all bins, from the lowest value to the highest
+    levels: tuple[str, ...] = ()  # a category's, then GAP if that is one; or the bins
+    codes: Floats | None = None  # for a category, text or bins, the features of each level
     coding: Coding = "number"
     terms: tuple[str, ...] = ()  # the level or word of each feature; if ordinal, levels in order
+    omitted: int = 0  # levels or words of the training rows that got no feature
 
     def __post_init__(self) -> None:
         freeze_fields(self)
-
-    @classmethod
-    def fit(cls, index: int, column: Column, rows: Ints, options: Preparation) -> "Encoder":
-        known = cells(column, rows)
-        if column.has_gaps:
-            known = known[~np.isnan(known)]
-        name, levels, coding = column.name, column.levels, coding_of(column, options)
-        if coding == "number":
-            return cls(index, (name,), _typical(known, options))
-        counts = np.bincount(known.astype(np.int64), minlength=len(levels))
-        if coding == "words":
-            words = commonest_words(levels, counts, options.words)
-            names = tuple(f"“{word}” in {name}" for word in words)
-            return cls(index, names, len(levels), word_counts(levels, words), coding, words)
-        mode = float(counts.argmax()) if levels else 0.0
-        if coding == "ordinal":
-            order = ordered(levels, dict(options.orders).get(name, ()))
-            rank = {level: float(place) for place, level in enumerate(order)}
-            codes = np.array([rank[level] for level in levels] or [0.0])[:, None]
-            return cls(index, (name,), mode, codes, coding, order)
-        kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
-        if options.holds_out:  # a level that only held-out rows have must leave no trace
-            kept = kept[counts[kept] > 0]
-        codes = (np.arange(max(1, len(levels)))[:, None] == kept).astype(float)
-        terms = tuple(levels[level] for level in kept)
-        return cls(index, tuple(f"{name} = {term}" for term in terms), mode, codes, coding, terms)
 
     def only(self, kept: Bools) -> "Encoder":
         """The same with fewer features."""
@@ -71,29 +52,39 @@ class Encoder:
         gaps = np.isnan(values)
         return np.where(gaps, self.fill, values) if gaps.any() else values
 
+    def computed(self, *inputs: Floats) -> Floats:
+        """The column's values, gaps and all, from the cells of its `inputs`."""
+        if self.formula is None:
+            return inputs[0]
+        return self.formula.values(dict(zip(self.formula.names, inputs, strict=True)))
+
     def read(self, table: Table, rows: Ints) -> Floats:
         """The column's values in some rows, with any gaps filled."""
-        column = table.columns[self.column]
-        return self.filled(cells(column, rows)) if column.has_gaps else cells(column, rows)
+        values = self.computed(*(cells(table.columns[i], rows) for i in self.inputs))
+        whole = self.formula is None and not table.columns[self.column].has_gaps
+        return values if whole else self.filled(values)
 
-    def encode(self, values: Floats) -> Floats:
-        return self.features(self.filled(values))
+    def encode(self, *inputs: Floats) -> Floats:
+        """The features for the cells of its `inputs`."""
+        return self.features(self.filled(self.computed(*inputs)))
+
+    def positions(self, values: Floats) -> Ints:
+        """The rows of `codes` for values that have no gaps."""
+        return values.astype(np.int64) if self.edges is None else binned(self.edges, values)
+
+    def places(self, table: Table, rows: Ints) -> Floats:
+        """Where some rows lie along an axis: at their number, or their place among `levels`."""
+        values = self.read(table, rows)
+        return values if self.edges is None else binned(self.edges, values).astype(float)
 
     def features(self, values: Floats) -> Floats:
         """For values that have no gaps."""
-        return values[:, None] if self.codes is None else self.codes[values.astype(np.int64)]
+        return values[:, None] if self.codes is None else self.codes[self.positions(values)]
 
 
-def coding_of(column: Column, options: Preparation) -> Coding:
-    if column.kind != "category":
-        return "number" if column.kind == "number" else "words"
-    return "ordinal" if column.name in dict(options.orders) else options.codes
-
-
-def most_features(column: Column, options: Preparation) -> int:
-    """How many features a column can become, known without reading its cells."""
-    widths = {"one-hot": min(len(column.levels), MOST_LEVELS), "words": options.words}
-    return widths.get(coding_of(column, options), 1)
+def binned(edges: Floats, values: Floats) -> Ints:
+    """Each value's bin, from 0. One on an edge goes up, and the outer bins have no end."""
+    return np.searchsorted(edges[1:-1], values, side="right")
 
 
 def cells(column: Column, rows: Ints) -> Floats:
@@ -116,12 +107,3 @@ def spans(encoders: Sequence[Encoder]) -> list[slice]:
     """Where each encoder's features stand among them all."""
     ends = np.cumsum([len(encoder.names) for encoder in encoders]).tolist()
     return [slice(end - len(e.names), end) for e, end in zip(encoders, ends, strict=True)]
-
-
-def _typical(known: Floats, options: Preparation) -> float:
-    if not len(known):
-        return 0.0
-    if options.missing != "mode":
-        return float(known.mean())
-    values, counts = np.unique(known, return_counts=True)
-    return float(values[counts.argmax()])

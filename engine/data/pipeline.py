@@ -1,72 +1,45 @@
-"""The steps of preparation in order: split, outliers, gaps, codes, best features, resampling."""
+"""The steps of preparation in order.
 
-from dataclasses import dataclass
+Duplicates, formulas and logs, the split, outliers, gaps, codes, best features, resampling.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.arithmetic import counted
-from engine.arrays import Bools, Ints, every_row, freeze_fields
+from engine.arrays import Bools, Floats, Ints, every_row
+from engine.data.account import Account, Gaps
 from engine.data.dataset import Dataset, Task
 from engine.data.duplicates import originals
-from engine.data.encoding import Encoder, cells, encoded, most_features, spans
+from engine.data.encoding import Encoder, cells, encoded, picked, spans
+from engine.data.fitting import fill_rule, fit_encoder, most_features
 from engine.data.outliers import Fence
+from engine.data.preparation import MOST_LEVELS, Preparation
 from engine.data.selection import Scores
+from engine.data.sources import Source, sources_of
 from engine.data.splitting import balanced, split, thinned
-from engine.data.table import Table
+from engine.data.table import Column
 from engine.errors import Fix, InputError
 
 MOST_CLASSES = 100
 MOST_CELLS = 50_000_000  # that codes, words and copies may grow a table to
+FEWEST_LEVELS = 10  # that a category is pooled down to, for the table to fit
 EXAMPLE = Fix("Load an example", command="example")
-
-
-@dataclass(frozen=True, eq=False)
-class Account:
-    """What each step did. Rows are places in the table, in order; a copy repeats its row."""
-
-    no_target: int
-    repeats: int  # rows dropped as duplicates
-    given: Ints  # the rows that the steps may learn from: for training, or all when they leak
-    fences: tuple[Fence, ...]
-    inliers: Ints  # of those, the ones within the fences
-    fitted: Ints  # of those, the ones not dropped for gaps: fills, codes and scales come from them
-    gappy: int  # rows dropped for gaps, held-out ones included
-    filled: int  # cells, held-out ones included
-    candidates: tuple[Encoder, ...]
-    encoders: tuple[Encoder, ...]  # what remains of the candidates when only the best are kept
-    resampled: Ints  # the fitted rows with the classes evened out
-    train: Ints
-    validation: Ints
-    test: Ints
-
-    def __post_init__(self) -> None:
-        freeze_fields(self)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """A sentence on the rows left out, filled in or added, if there are any."""
-        more = len(self.resampled) - len(self.fitted)
-        events = (
-            (self.no_target, "row", "without a target left out"),
-            (self.repeats, "duplicate row", "left out"),
-            (len(self.given) - len(self.inliers), "outlier", "left out"),
-            (self.gappy, "row", "with gaps left out"),
-            (self.filled, "gap", "filled"),
-            (more, "row", "added by oversampling"),
-            (-more, "row", "left out by undersampling"),
-        )
-        told = [f"{counted(count, noun)} {fate}" for count, noun, fate in events if count > 0]
-        return (", ".join(told) + ".",) if told else ()
 
 
 def run_steps(dataset: Dataset, task: Task) -> Account:
     """Every step learns from the training rows alone, unless it is told to leak."""
-    table, roles, options = dataset.table, dataset.roles(task), dataset.preparation
-    usable = targeted = _usable_rows(dataset, task)
+    table, options = dataset.table, dataset.preparation
+    usable = targeted = usable_rows(dataset, task)
+    sources = sources_of(dataset, task)
+    if not sources:
+        raise InputError("There is no column left to learn from.", EXAMPLE)
     if options.duplicates == "drop":
-        read = [table.columns[i] for i in roles.features + roles.targets]
+        read = compared(dataset, task, sources)
         usable = targeted[originals(read, targeted) == targeted]
-    _check_size(dataset, roles.features, len(usable))
+    most_levels = _most_levels(dataset, sources, len(usable))
+    _check_size(dataset, sources, most_levels, len(usable))
 
     def tagged(rows: Ints) -> tuple[Ints, Ints, Ints]:
         return rows, table.ids[rows], _groups(dataset, task, rows)
@@ -77,27 +50,35 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
 
     given, *held = _whole(usable) if options.leak else deal(usable)
 
-    fences = fit_fences(dataset, task, given)
-    inliers = given[~outlying(table, given, fences)] if fences else given
+    numbers = measured(dataset, task, sources)
+    fences = fit_fences(numbers, given, options)
+    inliers = given[~outlying(numbers, given, fences)] if fences else given
     if not len(inliers):
         raise InputError("Every row counts as an outlier. Widen the limit in the Prepare tab.")
 
-    parts, gappy, filled = [inliers, *held], 0, 0
-    gaps = _gaps(table, roles.features)
-    if gaps and options.missing == "drop":
-        whole = ~np.any(gaps, axis=0)
+    parts, gappy = [inliers, *held], 0
+    holed = [source for source in sources if source.column.has_gaps]
+    dropping = [source for source in holed if fill_rule(source, options) == "drop"]
+    gaps = [_gaps_in(dataset, source, parts) for source in dropping]
+    if dropping:
+        whole = _complete([source.column for source in dropping])
         gappy = sum(int((~whole[rows]).sum()) for rows in parts)
         parts = [rows[whole[rows]] for rows in parts]
-    else:
-        filled = sum(int(column[rows].sum()) for column in gaps for rows in parts)
     fitted, *held = parts
     if not len(fitted):
         raise InputError("Every training row has a gap. Fill the gaps in the Prepare tab instead.")
 
-    every = (Encoder.fit(i, table.columns[i], fitted, options) for i in roles.features)
+    has_text = any(source.column.kind == "text" for source in sources)
+    target = target_of(dataset, task, fitted) if has_text else None
+    every = [fit_encoder(source, fitted, options, most_levels, target) for source in sources]
     encoders = candidates = tuple(encoder for encoder in every if encoder.names)
+    barren = tuple(encoder for encoder in every if not encoder.names)
+    if any(encoder.omitted for encoder in barren) and not candidates:
+        raise InputError("No label occurs twice, so there is nothing to learn.", EXAMPLE)
     if not candidates:
         raise InputError("The feature columns are empty, so there is nothing to learn.", EXAMPLE)
+    filling = {encoder.column for encoder in candidates} - {source.index for source in dropping}
+    gaps += [_gaps_in(dataset, source, parts) for source in holed if source.index in filling]
     if options.best and task != "clustering":
         kept = score(dataset, task, fitted, candidates).best(options.best)
         pairs = zip(candidates, spans(candidates), strict=True)
@@ -107,21 +88,23 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
     if options.balance != "none" and task == "classification":
         if options.balance == "oversample":
             sizes = np.bincount(_groups(dataset, task, fitted))
-            _check_size(dataset, roles.features, int(sizes.max() * np.count_nonzero(sizes)))
+            _check_size(dataset, sources, most_levels, int(sizes.max() * np.count_nonzero(sizes)))
         resampled = balanced(*tagged(fitted), options)
 
     train, validation, test = deal(resampled) if options.leak else (resampled, *held)
     return Account(
         no_target=len(table) - len(targeted),
         repeats=len(targeted) - len(usable),
+        sources=sources,
         given=given,
         fences=fences,
         inliers=inliers,
         fitted=fitted,
         gappy=gappy,
-        filled=filled,
+        gaps=tuple(each for each in gaps if each.count),
         candidates=candidates,
         encoders=encoders,
+        barren=barren,
         resampled=resampled,
         train=train,
         validation=validation,
@@ -129,26 +112,41 @@ def run_steps(dataset: Dataset, task: Task) -> Account:
     )
 
 
-def fit_fences(dataset: Dataset, task: Task, rows: Ints) -> tuple[Fence, ...]:
-    options, columns = dataset.preparation, dataset.table.columns
+def compared(dataset: Dataset, task: Task, sources: Sequence[Source]) -> list[Column]:
+    """The columns in which a duplicate agrees with its original: all that the model reads."""
+    read = {index for source in sources for index in source.inputs}
+    return [dataset.table.columns[i] for i in sorted(read | set(dataset.roles(task).targets))]
+
+
+def measured(dataset: Dataset, task: Task, sources: Sequence[Source]) -> dict[int, Column]:
+    """The columns that can have outliers: numeric features, and a number to predict."""
+    columns = {source.index: source.column for source in sources}
+    if task == "regression":
+        columns |= {i: dataset.table.columns[i] for i in dataset.roles(task).targets}
+    return {index: column for index, column in columns.items() if column.kind == "number"}
+
+
+def fit_fences(
+    numbers: Mapping[int, Column], rows: Ints, options: Preparation
+) -> tuple[Fence, ...]:
     if options.outliers == "keep":
         return ()
-    fences = (Fence.fit(i, cells(columns[i], rows), options) for i in measured(dataset, task))
+    fences = (Fence.fit(i, cells(column, rows), options) for i, column in numbers.items())
     return tuple(fence for fence in fences if fence)
 
 
-def measured(dataset: Dataset, task: Task) -> list[int]:
-    """The columns that can have outliers: numeric features, and a number to predict."""
-    roles = dataset.roles(task)
-    read = roles.features + (roles.targets if task == "regression" else ())
-    return [i for i in read if dataset.table.columns[i].kind == "number"]
-
-
-def outlying(table: Table, rows: Ints, fences: tuple[Fence, ...]) -> Bools:
+def outlying(numbers: Mapping[int, Column], rows: Ints, fences: tuple[Fence, ...]) -> Bools:
     beyond = np.zeros(len(rows), dtype=bool)
     for fence in fences:
-        beyond |= fence.beyond(cells(table.columns[fence.column], rows))
+        beyond |= fence.beyond(cells(numbers[fence.column], rows))
     return beyond
+
+
+def target_of(dataset: Dataset, task: Task, rows: Ints) -> Floats | Ints | None:
+    """What words are scored against: the class of each row, or its number."""
+    if task == "regression":
+        return cells(dataset.table.columns[dataset.roles(task).targets[0]], rows)
+    return _groups(dataset, task, rows) if task == "classification" else None
 
 
 def score(dataset: Dataset, task: Task, rows: Ints, encoders: tuple[Encoder, ...]) -> Scores:
@@ -158,9 +156,20 @@ def score(dataset: Dataset, task: Task, rows: Ints, encoders: tuple[Encoder, ...
     return Scores.for_number(x, cells(dataset.table.columns[dataset.roles(task).targets[0]], rows))
 
 
-def _gaps(table: Table, columns: tuple[int, ...]) -> list[Bools]:
-    """Which cells are missing, for each of the columns that lacks any."""
-    return [np.isnan(table.columns[i].values) for i in columns if table.columns[i].has_gaps]
+def _complete(columns: Sequence[Column]) -> Bools:
+    """The rows with no gap in any of these columns."""
+    complete: Bools = ~np.any([np.isnan(column.values) for column in columns], axis=0)
+    return complete
+
+
+def _gaps_in(dataset: Dataset, source: Source, parts: list[Ints]) -> Gaps:
+    empty, undefined = np.isnan(source.column.values), 0
+    if source.formula:
+        made = empty & _complete([dataset.table.columns[i] for i in source.inputs])
+        undefined = sum(int(picked(made, rows).sum()) for rows in parts)
+    count = sum(int(picked(empty, rows).sum()) for rows in parts)
+    rule = fill_rule(source, dataset.preparation)
+    return Gaps(source.index, source.column.name, count, undefined, rule)
 
 
 def _whole(rows: Ints) -> list[Ints]:
@@ -175,7 +184,7 @@ def _groups(dataset: Dataset, task: Task, rows: Ints) -> Ints:
     return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
 
 
-def _usable_rows(dataset: Dataset, task: Task) -> Ints:
+def usable_rows(dataset: Dataset, task: Task) -> Ints:
     """The rows that have a target, once it is clear that the task can be done at all."""
     table, roles = dataset.table, dataset.roles(task)
     if not len(table):
@@ -184,10 +193,8 @@ def _usable_rows(dataset: Dataset, task: Task) -> Ints:
         raise InputError("This algorithm learns classes, and this data has none.", EXAMPLE)
     if task == "regression" and not roles.targets:
         raise InputError("This algorithm predicts a number, and this data has none.", EXAMPLE)
-    if not roles.features:
-        raise InputError("There is no column left to learn from.", EXAMPLE)
-    gaps = _gaps(table, roles.targets)
-    rows = np.flatnonzero(~np.any(gaps, axis=0)) if gaps else every_row(len(table))
+    holed = [table.columns[i] for i in roles.targets if table.columns[i].has_gaps]
+    rows = np.flatnonzero(_complete(holed)) if holed else every_row(len(table))
     if not len(rows):
         raise InputError("No row has a value in the target column.", EXAMPLE)
     if task == "classification":
@@ -201,11 +208,29 @@ def _usable_rows(dataset: Dataset, task: Task) -> Ints:
     return rows
 
 
-def _check_size(dataset: Dataset, features: tuple[int, ...], rows: int) -> None:
+def _most_levels(dataset: Dataset, sources: Sequence[Source], rows: int) -> int:
+    """How many levels of a column may get a feature: the user's number, or as many as fit."""
+    if dataset.preparation.most_levels:
+        return dataset.preparation.most_levels
+    # The codes have a row for every level, even for those that a sample of the rows lacks.
+    height = max(rows, *(len(s.column.levels) for s in sources if s.column.kind != "text"), 1)
+
+    def size(most: int) -> int:
+        return height * _width(dataset, sources, most)
+
+    if size(MOST_LEVELS) <= MOST_CELLS:
+        return MOST_LEVELS
+    return max(FEWEST_LEVELS, bisect_right(range(MOST_LEVELS), MOST_CELLS, key=size) - 1)
+
+
+def _width(dataset: Dataset, sources: Sequence[Source], most_levels: int) -> int:
+    return sum(most_features(source, dataset.preparation, most_levels) for source in sources)
+
+
+def _check_size(dataset: Dataset, sources: Sequence[Source], most_levels: int, rows: int) -> None:
     """Refuse, before any of it is built, a table that would grow beyond the memory."""
-    table = dataset.table
-    width = sum(most_features(table.columns[i], dataset.preparation) for i in features)
-    if rows * width > max(MOST_CELLS, len(table) * len(features)):
+    table, width = dataset.table, _width(dataset, sources, most_levels)
+    if rows * width > max(MOST_CELLS, len(table) * len(sources)):
         # The leading digit of the number of rows that would fit.
         fit = len(table) * MOST_CELLS // (rows * width)
         sample = fit - fit % 10 ** (len(str(fit)) - 1)

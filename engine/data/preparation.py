@@ -1,13 +1,26 @@
 """The user's choices for splitting and preparing a table. Columns are named, not numbered."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from engine.data.rules import Bins, Derived, Fills, Logs, Orders
+from engine.expressions import parse
 from engine.settings import Formerly, Ui, Unscaled
 
 MOST_FOLDS = 100
 MOST_WORDS = 1000
+MOST_LEVELS = 1000  # of one column that get a one-hot feature
+RULES = ("orders", "fills", "logs", "bins", "derived")  # the keys that pair columns with rules
+
+FILLS: dict[object, str] = {
+    "mean": "fill with the mean",
+    "median": "fill with the median",
+    "mode": "fill with the mode",
+    "zero": "fill with 0",
+    "level": "a level of its own",
+    "drop": "drop row",
+}
 
 Percentage = Annotated[int, Field(ge=0, le=100)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -44,11 +57,11 @@ class Preparation(Unscaled):
     ] = False
 
     missing: Annotated[
-        Literal["mean", "mode", "drop"],
+        Literal["mean", "median", "mode", "drop"],
         Ui(
             "Gaps",
-            "What to do with an empty cell. Categories have no mean, so they take the mode.",
-            names={"mean": "fill with the mean", "mode": "fill with the mode", "drop": "drop row"},
+            "What to do with an empty cell among numbers. Dropping rows applies to labels too.",
+            names=FILLS,
         ),
     ] = "mean"
     outliers: Annotated[
@@ -84,13 +97,13 @@ class Preparation(Unscaled):
         Ui("Codes", "One feature for each category, or one feature with its rank."),
     ] = "one-hot"
     orders: Annotated[
-        tuple[tuple[str, tuple[str, ...]], ...],
+        Orders,
         Ui("Orders", "Columns that get ordinal codes, each with its levels in order.", hidden=True),
     ] = ()
     words: Annotated[
         int,
         Field(ge=1, le=MOST_WORDS),
-        Ui("Words kept", "How many of a text's commonest words become features.", slider=(5, 200)),
+        Ui("Words kept", "How many of a text's words become features.", slider=(5, 200)),
     ] = 100
     balance: Annotated[
         Literal["none", "oversample", "undersample"],
@@ -121,6 +134,76 @@ class Preparation(Unscaled):
         ),
         Formerly("keep"),
     ] = "keep"
+    missing_labels: Annotated[
+        Literal["level", "mode"],
+        Ui(
+            "Gaps among labels",
+            "An empty cell often means something, such as “no garage”, which a level keeps.",
+            names=FILLS,
+            when={"missing": ("mean", "median", "mode")},
+        ),
+        Formerly("mode"),
+    ] = "level"
+    most_levels: Annotated[
+        int,
+        Field(ge=0, le=MOST_LEVELS),
+        Ui(
+            "Levels kept",
+            "How many of a column's commonest labels get a feature; the rest are pooled. "
+            "0 keeps all that fit, unless they are names or ids.",
+            slider=(0, 100),
+            names={0: "auto"},
+            when={"codes": ("one-hot",)},
+        ),
+        Formerly(50),
+    ] = 0
+    vocabulary: Annotated[
+        Literal["telling", "commonest"],
+        Ui(
+            "Which words",
+            "Telling words go with the target or, if there is none, set texts apart.",
+            names={"telling": "the most telling", "commonest": "the commonest"},
+        ),
+        Formerly("commonest"),
+    ] = "telling"
+    category_distance: Annotated[
+        Literal["once", "per-feature"],
+        Ui(
+            "Categories in distances",
+            "Scaled like numbers, the one-hot features of a category outweigh any number.",
+            names={"once": "count once", "per-feature": "scale like numbers"},
+        ),
+        Formerly("per-feature"),
+    ] = "once"
+    fills: Annotated[
+        Fills,
+        Ui("Gaps by column", "Columns with a rule of their own, as age:median.", hidden=True),
+        Formerly(()),
+    ] = ()
+    derived: Annotated[
+        Derived,
+        Ui("New columns", "Features made by a formula, as bmi=weight/height^2.", hidden=True),
+        Formerly(()),
+    ] = ()
+    logs: Annotated[
+        Logs,
+        Ui("Logs", "Columns replaced by their log, as income or fare:log1p.", hidden=True),
+        Formerly(()),
+    ] = ()
+    bins: Annotated[
+        Bins,
+        Ui("Bins", "Columns cut into so many ranges, as age:5.", hidden=True),
+        Formerly(()),
+    ] = ()
+    binning: Annotated[
+        Literal["equal-count", "equal-width"],
+        Ui(
+            "Cuts",
+            "Where the bins of every binned column begin and end.",
+            names={"equal-count": "equally many rows", "equal-width": "equal widths"},
+        ),
+        Formerly("equal-count"),
+    ] = "equal-count"
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -134,3 +217,29 @@ class Preparation(Unscaled):
     def holds_out(self) -> bool:
         """Whether any rows are kept from training for validation or test."""
         return self.split[0] < 100 or self.fold is not None
+
+    def with_rule(self, key: str, column: str, rule: object) -> dict[str, Any]:
+        """The changes that give a column a rule under one of `RULES`, or with None take it away."""
+        if rule is not None:
+            return {key: tuple((dict(getattr(self, key)) | {column: rule}).items())}
+        if key == "derived":  # a column that is no more needs no other rule
+            return self._without(column)
+        return {key: self._without(column)[key]}
+
+    def _without(self, column: str) -> dict[str, Any]:
+        rules = {key: tuple(r for r in getattr(self, key) if r[0] != column) for key in RULES}
+        return rules | {"unused": tuple(name for name in self.unused if name != column)}
+
+    def without(self, column: str) -> Self:
+        """For a table that has lost this column. A formula that uses it stays, to be mended."""
+        return self.changed(self._without(column))
+
+    def renamed(self, old: str, new: str) -> Self:
+        """For a table in which a column has a new name."""
+        names = {old: new}
+        changes: dict[str, Any] = {
+            key: [(names.get(name, name), rule) for name, rule in getattr(self, key)]
+            for key in RULES
+        }
+        changes["derived"] = [(n, parse(text).renamed(old, new)) for n, text in changes["derived"]]
+        return self.changed(changes | {"unused": [names.get(n, n) for n in self.unused]})

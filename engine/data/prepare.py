@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Floats, Ints, every_row, freeze_fields, frozen
+from engine.data.account import Account
 from engine.data.dataset import Dataset, Task
-from engine.data.encoding import Encoder, cells, encoded, picked
-from engine.data.pipeline import Account, run_steps
+from engine.data.encoding import GAP, Encoder, cells, encoded, picked, spans
+from engine.data.pipeline import run_steps
 from engine.data.scaling import Method, Scale, Sensitivity, suitable_method
 from engine.data.table import Column
 from engine.errors import InputError
@@ -65,12 +66,17 @@ def prepare(
     table, targets = dataset.table, dataset.roles(task).targets
     account = run_steps(dataset, task)
     encoders = account.encoders
+    once = sensitivity == "distances" and dataset.preparation.category_distance == "once"
+    if once:
+        encoders = _counted_once(encoders)
     fitted = encoded(table, account.fitted, encoders)
     if scaling == "auto":
         # Pixels already share one scale, so their distances are right as they are.
         pixels = dataset.layout.kind != "table" and sensitivity == "distances"
         scaling = "none" if dataset.drawn or pixels else suitable_method(fitted, sensitivity)
     scale = Scale.fit(fitted, scaling)
+    if once and scaling == "standard":
+        scale = _sparing_categories(scale, encoders)
 
     nothing = np.empty(0, dtype=np.int64)
     trained, unseen = _classes(dataset, account) if task == "classification" else ([], [])
@@ -101,6 +107,32 @@ def prepare(
         for rows in (account.validation, account.test)
     )
     return replace(part(account.train, trained), validation=validation, test=test, account=account)
+
+
+def _counted_once(encoders: tuple[Encoder, ...]) -> tuple[Encoder, ...]:
+    """A two-valued category as one feature, since its second would add the same distance again.
+
+    Among nothing but categories, some with more values, every difference already counts alike.
+    """
+
+    def two_valued(encoder: Encoder) -> bool:
+        return encoder.coding == "one-hot" and len(encoder.terms) == 2 and not encoder.omitted
+
+    if all(e.coding == "one-hot" for e in encoders) and any(len(e.terms) > 2 for e in encoders):
+        return encoders
+    return tuple(
+        e.only(np.arange(2) == (0 if e.terms[1] == GAP else 1)) if two_valued(e) else e
+        for e in encoders
+    )
+
+
+def _sparing_categories(scale: Scale, encoders: tuple[Encoder, ...]) -> Scale:
+    """The scale under which another category adds 1 to a squared distance, however rare it is."""
+    shift, size = scale.shift.copy(), scale.size.copy()
+    for encoder, span in zip(encoders, spans(encoders), strict=True):
+        if encoder.coding == "one-hot":
+            shift[span], size[span] = 0.0, 1.0 if len(encoder.terms) == 1 else np.sqrt(2)
+    return Scale(scale.method, shift, size)
 
 
 def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.arithmetic import figure
 from engine.arrays import Bools, Floats, Ints
-from engine.preparing.study import Study
+from engine.data.table import Column
+from engine.preparing.study import Study, shown
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import text_grid
 from engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Points, Scene
@@ -35,9 +36,13 @@ def histogram(
     lit: Bools | None = None,
     ink: Ink = "accent",
     rules: Mapping[str, float] | None = None,
+    cuts: Floats | None = None,
     point: float = np.nan,
 ) -> Scene:
-    """How many values fall in each bin. `lit` ones are stacked on top; `point` is ringed."""
+    """How many values fall in each bin. `lit` ones are stacked on top; `point` is ringed.
+
+    `rules` are dashed lines with names, and `cuts` are those without.
+    """
     edges, rules = bin_edges(values), rules or {}
     bins = np.searchsorted(edges[1:-1], values, side="right")
     counts = np.bincount(bins, minlength=len(edges) - 1)
@@ -52,6 +57,8 @@ def histogram(
     for name, x in rules.items():
         marks.append(Lines(np.array([[[x, 0], [x, 1.08 * top]]]), "text", dashed=True))
         marks.append(text_at(x, 1.16 * top, name, size=11, backed=True))
+    if cuts is not None and len(cuts):
+        marks.append(Lines(np.array([[[x, 0], [x, 1.2 * top]] for x in cuts]), "text", dashed=True))
     reach = [edges[0], edges[-1], *rules.values()]
     if not np.isnan(point):
         marks.append(Points(np.array([[point, 0.0]]), "accent", 14.0, "ring"))
@@ -111,6 +118,10 @@ class Half:
 
     header: Sequence[str]
     cells: Callable[[int], Sequence[str]]  # of a row of the data
+
+
+def cell_of(column: Column) -> Half:
+    return Half([column.name], lambda row: [shown(column, column.values[row])])
 
 
 def cells_that_fit(view: View) -> int:

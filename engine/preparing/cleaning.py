@@ -1,32 +1,76 @@
-"""The pages for outliers and for gaps."""
+"""The pages for duplicates, for outliers and for gaps."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from engine.arithmetic import counted, figure, num, total
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
+from engine.data.duplicates import originals
+from engine.data.encoding import GAP, Encoder
+from engine.data.fitting import fill_rule
 from engine.data.outliers import Fence
-from engine.data.pipeline import fit_fences, outlying
+from engine.data.pipeline import compared, fit_fences, measured, outlying, usable_rows
+from engine.data.preparation import FILLS
+from engine.data.rules import Fill
 from engine.data.table import Column
 from engine.errors import Fix
 from engine.explanation import Explanation, Worked
-from engine.preparing.charts import Half, bars, histogram, row_table
-from engine.preparing.study import HOUSES, Page, Study, brief, empty_page, shown
+from engine.preparing.charts import Half, bars, cell_of, cells_that_fit, histogram, row_table
+from engine.preparing.study import HOUSES, Page, Study, brief, empty_page, known, shown
 
 Z_SCORE = r"z = \frac{x - \mu}{\sigma}"
 FENCES = r"Q_1 - k \cdot \mathrm{IQR} \le x \le Q_3 + k \cdot \mathrm{IQR}"
 MEAN = r"\bar{x} = \frac{1}{n} \sum_i x_i"
+MEDIAN = r"\mathrm{median} = \text{the middle value, in order of size}"
 MODE = r"\mathrm{mode} = \text{the value with the highest count}"
+
+
+def duplicates(study: Study) -> Page:
+    dataset, task, view = study.dataset, study.data.task, study.request.chart
+    read, rows = compared(dataset, task, study.account.sources), usable_rows(dataset, task)
+    firsts, dropping = originals(read, rows), study.options.duplicates == "drop"
+    copies = rows[firsts != rows]
+    if not len(copies):
+        reason = "No row repeats another in its features and target, so there is nothing to drop."
+        return empty_page(study.request, reason)
+    first_of, row = np.arange(len(dataset.table)), study.subject(copies)
+    first_of[rows] = firsts
+
+    def outcome(row: int) -> list[str]:
+        if first_of[row] == row:
+            return ["kept"]
+        return [f"{'dropped' if dropping else 'kept'}: as {dataset.table.ids[first_of[row]]}"]
+
+    names, counts = ["first of their kind", "repeats"], np.array([len(rows), len(copies)])
+    counts[0] -= len(copies)
+    left, longest = counts * [1, not dropping], float(counts.max())
+    before = bars(names, counts, view, f"{counted(len(rows), 'row')}.", lit=counts * [0, 1])
+    caption = f"{counted(int(left.sum()), 'row')} left."
+    after = bars(names, left, view, caption, lit=left * [0, 1], longest=longest)
+    some = read[: cells_that_fit(study.request.table)]
+    had = Half([c.name for c in some], lambda row: [shown(c, c.values[row]) for c in some])
+    pairs = np.column_stack([first_of[copies], copies]).ravel()
+    table = row_table(study, row, [pairs], had, Half(["after"], outcome), [first_of[row]])
+    sentence = (
+        f"{counted(len(copies), 'row')} with the features and target of an earlier one. "
+        "A split can part such twins, and the model is then tested on a row that it has learnt."
+    )
+    verdict = "is the first" if first_of[row] == row else f"repeats {study.point(first_of[row])}"
+    lines: list[Worked | str] = [f"{study.point(row).capitalize()} {verdict}."]
+    if dropping:
+        lines.append(Worked("rows left", num(len(rows)) - num(len(copies), "repeats"), counts[0]))
+    offers = () if dropping else (Fix("Drop them", {"duplicates": "drop"}),)
+    return Page(before, after, table, Explanation(sentence, (), lines), offers=offers)
 
 
 def outliers(study: Study) -> Page:
     """While outliers are kept, it shows those that the IQR rule would find."""
     dataset, rows, fences = study.dataset, study.account.given, study.account.fences
     keeping, by_z = study.options.outliers == "keep", study.options.outliers == "z-score"
+    numbers = measured(dataset, study.data.task, study.account.sources)
     if keeping:
-        trial = replace(dataset, preparation=study.options.changed({"outliers": "iqr"}))
-        fences = fit_fences(trial, study.data.task, rows)
+        fences = fit_fences(numbers, rows, study.options.changed({"outliers": "iqr"}))
     if not fences:
         reason = "No column has numbers with a spread, so there are no outliers to look for."
         return empty_page(study.request, reason, HOUSES, formulas=[Z_SCORE, FENCES])
@@ -35,10 +79,10 @@ def outliers(study: Study) -> Page:
     found = [int(f.beyond(study.columns[f.column].values[rows]).sum()) for f in fences]
     index = study.choose(indices, found)
     fence, column = fences[indices.index(index)], study.columns[index]
-    outside = outlying(dataset.table, rows, fences)
+    outside = outlying(numbers, rows, fences)
     beyond = rows[fence.beyond(column.values[rows])]
-    known = rows[~np.isnan(column.values[rows])]
-    row = study.subject(beyond, known)
+    present = rows[~np.isnan(column.values[rows])]
+    row = study.subject(beyond, present)
     gone = set() if keeping else set(rows[outside].tolist())
 
     rule = "standard deviations from its mean" if by_z else "IQRs outside the quartiles"
@@ -58,11 +102,11 @@ def outliers(study: Study) -> Page:
             return ["dropped" if fence.beyond(value) else "dropped (other column)"]
         return [shown(column, value) + (" (far out)" if fence.beyond(value) else "")]
 
-    values, left = column.values[known], _known(column.values[study.account.inliers])
+    values, left = column.values[present], known(column.values[study.account.inliers])
     before = histogram(
         values,
         column.name,
-        f"{len(beyond):,} of {counted(len(known), 'value')} beyond the dashed fences.",
+        f"{len(beyond):,} of {counted(len(present), 'value')} beyond the dashed fences.",
         lit=fence.beyond(values),
         ink="warning",
         rules={figure(limit): limit for limit in (fence.low, fence.high)},
@@ -101,79 +145,113 @@ def _verdict(study: Study, fence: Fence, row: int, *, by_z: bool) -> Worked | st
 
 
 def gaps(study: Study) -> Page:
-    account, view = study.account, study.request.chart
-    rows, dropping = account.inliers, study.options.missing == "drop"
-    gappy = [
-        encoder
+    account, view, options = study.account, study.request.chart, study.options
+    gappy = {
+        encoder.column: encoder
         for encoder in account.candidates
-        if encoder.coding != "words" and np.isnan(study.columns[encoder.column].values).any()
-    ]
+        if encoder.coding != "words" and study.columns[encoder.column].has_gaps
+    }
     if not gappy:
         reason = "No number or category is missing, so there is nothing to fill in."
         if account.no_target:
             reason += f" {counted(account.no_target, 'row')} without a target cannot be used."
-        return empty_page(study.request, reason, HOUSES, formulas=[MEAN])
+        page = empty_page(study.request, reason, HOUSES, formulas=[MEAN])
+        return replace(page, idle=("missing_labels",))
 
-    indices = [encoder.column for encoder in gappy]
-    index = study.choose(indices, [np.isnan(study.columns[i].values).sum() for i in indices])
-    encoder, column = gappy[indices.index(index)], study.columns[index]
+    index = study.choose(list(gappy), [np.isnan(study.columns[i].values).sum() for i in gappy])
+    encoder, column, rows = gappy[index], study.columns[index], account.inliers
+    rule, numeric = fill_rule(study.sources[index], options), column.kind == "number"
+    if rule == "level" and encoder.levels[-1:] != (GAP,):  # no training row has a gap
+        rule = "mode"
     empty = rows[np.isnan(column.values[rows])]
-    row, known = study.subject(empty, rows), _known(column.values[rows])
-    kept, fill = column.values[account.fitted], encoder.fill
-    by_mean = column.kind == "number" and study.options.missing == "mean"
+    row, values = study.subject(empty, rows), known(column.values[rows])
+    kept = column.values[account.fitted]
 
-    told = f"{counted(len(known), 'value')} and {counted(len(empty), 'gap')}."
-    done = f"{counted(len(kept), 'value')} left." if dropping else "The filled gaps stand out."
-    if column.kind == "number":
-        before = histogram(known, column.name, told, point=column.values[row])
-        filled, lit = encoder.filled(kept), np.isnan(kept)
-        rules = {} if dropping else {f"{'mean' if by_mean else 'mode'} {figure(fill)}": fill}
-        after = histogram(filled, column.name, done, lit=lit, rules=rules)
+    told = f"{counted(len(values), 'value')} and {counted(len(empty), 'gap')}."
+    done = f"{counted(len(kept), 'value')} left." if rule == "drop" else "The gaps stand out."
+    if numeric:
+        before = histogram(values, column.name, told, point=column.values[row])
+        mark = "0" if rule == "zero" else f"{rule} {figure(encoder.fill)}"
+        rules = {} if rule == "drop" else {mark: encoder.fill}
+        after = histogram(encoder.filled(kept), column.name, done, lit=np.isnan(kept), rules=rules)
     else:
-        counts, ends = (level_counts(column, values) for values in (known, encoder.filled(kept)))
-        order = np.argsort(-counts, kind="stable")
-        names, longest = [column.levels[level] for level in order], float(ends.max())
-        before = bars(names, counts[order], view, told, longest=longest)
-        after = bars(names, ends[order], view, done, lit=np.maximum(ends - counts, 0)[order])
+        counts, ends = (level_counts(encoder, each) for each in (values, encoder.filled(kept)))
+        lit = ends - level_counts(encoder, known(kept))
+        had, has = (np.argsort(-each, kind="stable") for each in (counts, ends))
+        had, names = had[had < len(column.levels)], encoder.levels
+        before = bars([names[i] for i in had], counts[had], view, told, longest=float(ends.max()))
+        after = bars([names[i] for i in has], ends[has], view, done, lit=lit[has])
 
-    features = study.dataset.roles(study.data.task).features
+    dropping = [s.column for s in account.sources if fill_rule(s, options) == "drop"]
 
     def outcome(row: int) -> list[str]:
-        if dropping and any(np.isnan(study.columns[i].values[row]) for i in features):
+        if any(np.isnan(each.values[row]) for each in dropping):
             return ["dropped"]
-        return [shown(column, encoder.filled(column.values[[row]])[0])]
+        value = encoder.filled(column.values[[row]])[0]
+        return [shown(column, value) if numeric else encoder.levels[int(value)]]
 
-    lines: list[Worked | str] = []
-    if dropping:
+    if rule == "drop":
         sentence = (
-            "A row with a gap in any feature is dropped. Nothing is made up, but data is lost."
+            f"A row with a gap in {brief(column.name)} is dropped. "
+            "Nothing is made up, but data is lost."
         )
-        lost = len(rows) - len(kept)
-        lines.append(Worked("rows left", num(len(rows)) - num(lost, "with gaps"), len(kept)))
-    elif not len(known):
-        sentence = f"No training row has a value in {brief(column.name)}, so all get the same."
-    elif by_mean:
-        sentence = f"Each gap in {brief(column.name)} gets the mean of the values that are there."
-        lines.append(Worked("mean", total(known, lambda i: num(known[i])) / len(known), fill))
+        lost = num(len(rows) - len(kept), "with gaps")
+        explanation = Explanation(
+            sentence, (), [Worked("rows left", num(len(rows)) - lost, len(kept))]
+        )
     else:
-        sentence = f"Each gap in {brief(column.name)} gets the mode: the commonest value there."
-        times = counted(int((known == fill).sum()), "time")
-        lines.append(f"The mode is {brief(shown(column, fill))}: {times} in {len(known):,}.")
-    had = "a gap" if np.isnan(column.values[row]) else shown(column, column.values[row])
-    lines.append(f"{study.point(row).capitalize()}: {had} → {outcome(row)[0]}.")
+        explanation = _filling(column, rule, known(kept), encoder.fill)
+    cell = "a gap" if np.isnan(column.values[row]) else shown(column, column.values[row])
+    example = f"{study.point(row).capitalize()}: {cell} → {outcome(row)[0]}."
+    explanation = replace(explanation, lines=[*explanation.lines, example, *study.source])
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), empty)
-    formulas = [] if dropping else [MEAN if by_mean else MODE]
-    explanation = Explanation(sentence, formulas, [*lines, *study.source])
-    return Page(before, after, table, explanation, indices, index)
+    suited = ("mean", "median", "mode", "zero", "drop") if numeric else ("level", "mode", "drop")
+    choices: dict[object, str] = {None: "as above"}
+    choices |= {each: FILLS[each] for each in suited}
+    labels = any(study.columns[i].kind == "category" for i in gappy)
+    return Page(
+        before,
+        after,
+        table,
+        explanation,
+        list(gappy),
+        index,
+        rule=study.rule("fills", index, choices),
+        idle=() if labels else ("missing_labels",),
+    )
 
 
-def cell_of(column: Column) -> Half:
-    return Half([column.name], lambda row: [shown(column, column.values[row])])
+def _filling(column: Column, rule: Fill, values: Floats, fill: float) -> Explanation:
+    name = brief(column.name)
+    if rule == "zero":
+        return Explanation(f"Each gap in {name} becomes 0, which suits a blank that means none.")
+    if not len(values):
+        return Explanation(f"No training row has a value in {name}, so all get the same.")
+    if rule == "level":
+        return Explanation(
+            f"A gap in {name} becomes a level of its own, {GAP}. Nothing is made up, and the "
+            "model can learn what an empty cell means."
+        )
+    if rule == "mean":
+        sentence = f"Each gap in {name} gets the mean of the values that are there."
+        mean = total(values, lambda i: num(values[i])) / len(values)
+        return Explanation(sentence, [MEAN], [Worked("mean", mean, fill)])
+    if rule == "median":
+        sentence = f"Each gap in {name} gets the median, which a few far values cannot drag away."
+        half, ranked = len(values) // 2, np.sort(values)
+        middle: Worked | str = (
+            f"The median is value {half + 1:,} of {len(values):,}: {figure(fill)}."
+        )
+        if len(values) % 2 == 0:
+            low, high = (num(ranked[i], f"value {i + 1:,}") for i in (half - 1, half))
+            middle = Worked("median", (low + high) / 2, fill)
+        return Explanation(sentence, [MEDIAN], [middle])
+    sentence = f"Each gap in {name} gets the mode: the commonest value there."
+    times = counted(int((values == fill).sum()), "time")
+    mode = f"The mode is {brief(shown(column, fill))}: {times} in {len(values):,}."
+    return Explanation(sentence, [MODE], [mode])
 
 
-def level_counts(column: Column, values: Floats) -> Floats:
-    return np.bincount(values.astype(np.int64), minlength=len(column.levels)).astype(float)
-
-
-def _known(values: Floats) -> Floats:
-    return values[~np.isnan(values)]
+def level_counts(encoder: Encoder, values: Floats) -> Ints:
+    """How many of these values, which have no gaps, are of each of the encoder's levels."""
+    return np.bincount(encoder.positions(values), minlength=len(encoder.levels))

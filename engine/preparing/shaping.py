@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arithmetic import call, counted, figure, num, total
-from engine.arrays import Floats
-from engine.data.encoding import cells, spans
+from engine.arrays import Floats, Ints
+from engine.data.encoding import encoded, spans
 from engine.data.pipeline import score
+from engine.data.table import Column
 from engine.errors import Fix
 from engine.explanation import Explanation, Worked
-from engine.preparing.charts import Half, bars, histogram, row_table
-from engine.preparing.cleaning import cell_of, level_counts
+from engine.preparing.charts import Half, bars, cell_of, histogram, row_table
 from engine.preparing.study import HOUSES, SPAM, Page, Study, brief, empty_page
 
 ETA = r"\eta^2 = \frac{\sum_c n_c (\bar{x}_c - \bar{x})^2}{\sum_i (x_i - \bar{x})^2}"
@@ -60,10 +60,13 @@ def features(study: Study) -> Page:
     if scores.total[feature]:
         lines = [Worked("η²" if classes else "r²", working, shares[feature])]
 
+    encoder_of = {encoder.column: encoder for encoder in encoders}
+
     def half(which: list[int]) -> Half:
         def values(row: int) -> list[str]:
             return [
-                figure(study.features(row, owners[i])[i - owners.index(owners[i])]) for i in which
+                figure(study.features(row, encoder_of[owners[i]])[i - owners.index(owners[i])])
+                for i in which
             ]
 
         return Half([names[i] for i in which], values)
@@ -87,18 +90,18 @@ def scaling(study: Study) -> Page:
     indices = [encoder.column for encoder in data.encoders]
     index = study.choose(indices, [encoder.codes is None for encoder in data.encoders])
     encoder, row = data.encoders[indices.index(index)], study.subject(rows)
-    feature, column = spans(data.encoders)[indices.index(index)].start, study.columns[index]
+    feature = spans(data.encoders)[indices.index(index)].start
     first = encoder.only(np.arange(len(encoder.names)) == 0)
     shift, size, name = scale.shift[feature], scale.size[feature], data.names[feature]
 
     def raw(row: int) -> float:
-        return float(first.encode(column.values[[row]])[0, 0])
+        return float(study.features(row, first)[0])
 
     def rescaled(row: int) -> float:
         """A gap filled with the mean is at 0, whatever the rounding."""
         return 0.0 if math.isclose(raw(row), shift, rel_tol=1e-14) else (raw(row) - shift) / size
 
-    values, x = first.encode(cells(column, rows))[:, 0], raw(row)
+    values, x = encoded(study.dataset.table, rows, [first])[:, 0], raw(row)
     scaled = (values - shift) / size
     before = histogram(values, name, _summary(values), point=x)
     title = name if scale.method == "none" else f"{name}, scaled"
@@ -110,13 +113,24 @@ def scaling(study: Study) -> Page:
         Half([name], lambda row: [figure(raw(row), 5)]),
         Half(["scaled"], lambda row: [figure(rescaled(row), 5)]),
     )
+    one_hot = any(each.coding == "one-hot" for each in data.encoders)
+    weighed = one_hot and study.sensitivity == "distances"
+    idle = () if weighed else ("category_distance",)
     if scale.method == "none":
         sentence = (
             "The features are used as they are, so this step has nothing to do. Auto scales only "
             "when their sizes would trouble this algorithm."
         )
         explanation = Explanation(sentence, [STANDARD, MIN_MAX])
-        return Page(before, after, table, explanation, indices, index, (HOUSES,))
+        return Page(before, after, table, explanation, indices, index, (HOUSES,), idle=idle)
+
+    once = weighed and study.options.category_distance == "once"
+    if once and scale.method == "standard" and encoder.coding == "one-hot":
+        sentence = "A category is not standardised: in a squared distance, another one adds just 1."
+        if len(encoder.terms) > 1:
+            sentence += " Two of its features then differ, so each is divided by √2."
+        working = Worked(f"x′ of {study.point(row)}", num(x) / size, rescaled(row))
+        return Page(before, after, table, Explanation(sentence, (), [working]), indices, index)
 
     lines: list[Worked | str]
     if values.min() == values.max():
@@ -131,10 +145,11 @@ def scaling(study: Study) -> Page:
         lines = [Worked("range", num(values.max(), "max") - num(shift, "min"), size)]
     lines.append(Worked(f"x′ of {study.point(row)}", (num(x) - shift) / size, rescaled(row)))
     aim = "mean 0 and standard deviation 1" if scale.method == "standard" else "a range of 0 to 1"
-    sentence = f"Every feature is given {aim}, so that none counts for more because of its units."
+    what = "number" if once and scale.method == "standard" else "feature"
+    sentence = f"Every {what} is given {aim}, so that none counts for more because of its units."
     formula = STANDARD if scale.method == "standard" else MIN_MAX
     explanation = Explanation(sentence, [formula], [*lines, *study.source])
-    return Page(before, after, table, explanation, indices, index)
+    return Page(before, after, table, explanation, indices, index, idle=idle)
 
 
 def _summary(values: Floats) -> str:
@@ -150,7 +165,7 @@ def resampling(study: Study) -> Page:
         return empty_page(study.request, reason, SPAM_NETWORK, formulas=[OVER, UNDER])
     account, view, column = study.account, study.request.chart, study.dataset.classes
     rows, method = account.fitted, study.options.balance
-    had, has = (level_counts(column, column.values[r]) for r in (rows, account.resampled))
+    had, has = (_class_sizes(column, r) for r in (rows, account.resampled))
     present = np.flatnonzero(had)
     had, has, names = had[present], has[present], [column.levels[i] for i in present]
     copies, once = (np.bincount(r, minlength=len(column.values)) for r in (account.resampled, rows))
@@ -191,3 +206,8 @@ def resampling(study: Study) -> Page:
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), changed)
     formulas = {"oversample": [OVER], "undersample": [UNDER]}.get(method, [OVER, UNDER])
     return Page(before, after, table, Explanation(sentence, formulas, lines), offers=offers)
+
+
+def _class_sizes(column: Column, rows: Ints) -> Floats:
+    codes = column.values[rows].astype(np.int64)
+    return np.bincount(codes, minlength=len(column.levels)).astype(float)

@@ -1,7 +1,7 @@
 """The steps in order, each with its options, its page and a word on what it did."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import create_model
 
 from engine.arithmetic import counted
+from engine.data.account import Account
 from engine.data.dataset import Dataset
-from engine.data.pipeline import Account
 from engine.data.prepare import Data, prepare
 from engine.errors import InputError
-from engine.preparing import cleaning, coding, shaping
+from engine.preparing import cleaning, coding, making, shaping
 from engine.preparing.study import HOUSES, SPAM, Page, Request, Study, empty_page
 from engine.session import Session
 from engine.settings import Settings, Ui, Unscaled
@@ -26,29 +26,38 @@ class Step:
     options: tuple[str, ...]
     page: Callable[[Study], Page]
 
-    def form(self, source: Settings) -> Settings:
-        """This step's options alone, with their values in `source`."""
-        values = {key: getattr(source, key) for key in self.options}
-        return _form_of(type(source), self.options)(**values)
+    def form(self, preparation: Settings, settings: Settings, idle: tuple[str, ...]) -> Settings:
+        """This step's options alone, less the `idle` ones, with their values."""
+        owners = {
+            key: settings if key == "scaling" else preparation
+            for key in self.options
+            if key not in idle
+        }
+        form = _form_of(tuple((key, type(owner)) for key, owner in owners.items()))
+        return form(**{key: getattr(owner, key) for key, owner in owners.items()})
 
 
-SCALING, FEATURES = "Scaling", "Features"
+DERIVED, OUTLIERS, FEATURES = "New columns", "Outliers", "Features"
 STEPS = {
-    "Outliers": Step(("outliers", "z_limit", "iqr_factor"), cleaning.outliers),
-    "Gaps": Step(("missing",), cleaning.gaps),
-    "Categories": Step(("codes",), coding.codes),
-    "Words": Step(("words",), coding.words),
+    "Duplicates": Step(("duplicates",), cleaning.duplicates),
+    DERIVED: Step((), making.derived),
+    "Logs": Step((), making.logs),
+    OUTLIERS: Step(("outliers", "z_limit", "iqr_factor"), cleaning.outliers),
+    "Gaps": Step(("missing", "missing_labels"), cleaning.gaps),
+    "Bins": Step(("binning",), making.bins),
+    "Categories": Step(("codes", "most_levels"), coding.codes),
+    "Words": Step(("words", "vocabulary"), coding.words),
     FEATURES: Step(("best",), shaping.features),
-    SCALING: Step(("scaling",), shaping.scaling),
+    "Scaling": Step(("scaling", "category_distance"), shaping.scaling),
     "Resampling": Step(("balance",), shaping.resampling),
 }
 
 
 @cache
-def _form_of(source: type[Settings], keys: tuple[str, ...]) -> type[Settings]:
+def _form_of(owners: tuple[tuple[str, type[Settings]], ...]) -> type[Settings]:
     fields: dict[str, Any] = {}
-    for key in keys:
-        info = source.model_fields[key]
+    for key, owner in owners:
+        info = owner.model_fields[key]
         notes = [replace(m, folded=False) if isinstance(m, Ui) else m for m in info.metadata]
         fields[key] = Annotated[(info.annotation, *notes)], info.default
     return create_model("Form", __base__=Unscaled, **fields)
@@ -63,6 +72,7 @@ class Preview:
     page: Page
     outcomes: Mapping[str, str]  # a word or two for each step that does something
     summary: str = ""
+    names: Mapping[int, str] = field(default_factory=dict)  # of the page's columns
 
 
 class Previewer:
@@ -93,10 +103,12 @@ def _preview(session: Session, request: Request) -> Preview:
     selected = None
     if focus and focus.kind == "point":
         selected = next(iter(np.flatnonzero(dataset.table.ids == focus.key[0]).tolist()), None)
-    page = STEPS[request.step].page(Study(dataset, data, data.account, request, selected))
+    study = Study(dataset, data, data.account, request, selected, session.algorithm.sensitivity)
+    page = STEPS[request.step].page(study)
+    names = {index: study.columns[index].name for index in page.columns}
     size = f"{counted(len(data), 'row')} of {counted(len(data.names), 'feature')}"
     outcomes = _outcomes(dataset, data, data.account)
-    return Preview(request, dataset, page, outcomes, f"The model trains on {size}.")
+    return Preview(request, dataset, page, outcomes, f"The model trains on {size}.", names)
 
 
 def _prepared(session: Session) -> Data | None:
@@ -118,14 +130,19 @@ def _outcomes(dataset: Dataset, data: Data, account: Account) -> dict[str, str]:
     coded = codings.count("one-hot") + codings.count("ordinal")
     words = sum(len(e.names) for e in account.candidates if e.coding == "words")
     unused = len(dataset.offered(data.task).features) - len(dataset.roles(data.task).features)
-    fewer = unused + sum(len(e.names) for e in account.candidates) - len(data.names)
+    before, after = (sum(len(e.names) for e in es) for es in (account.candidates, account.encoders))
     more = len(account.resampled) - len(account.fitted)
+    width, logs = len(dataset.table.columns), dict(dataset.preparation.logs)
     counts = (
+        (account.repeats, "{:,} dropped"),
+        (sum(source.index >= width for source in account.sources), "{:,} made"),
+        (sum(source.key in logs for source in account.sources), "{:,} taken"),
         (len(account.given) - len(account.inliers), "{:,} dropped"),
         (account.gappy, "{:,} dropped") if account.gappy else (account.filled, "{:,} filled"),
+        (sum(encoder.edges is not None for encoder in account.candidates), "{:,} binned"),
         (coded, "{:,} coded"),
         (words, "{:,} kept"),
-        (fewer, "{:,} left out"),
+        (unused + before - after, "{:,} left out"),
         (data.scale.method != "none", data.scale.method),
         (abs(more), "{:,} added" if more > 0 else "{:,} dropped"),
     )

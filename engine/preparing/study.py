@@ -1,16 +1,21 @@
 """What a step of preparation is shown from, and the page that it makes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from engine.arithmetic import figure
 from engine.arrays import Floats, Ints
+from engine.data.account import Account
 from engine.data.dataset import Dataset
-from engine.data.pipeline import Account
+from engine.data.encoding import Encoder
 from engine.data.preparation import Preparation
 from engine.data.prepare import Data
+from engine.data.scaling import Sensitivity
+from engine.data.sources import Source
 from engine.data.table import Column
 from engine.errors import Fix
 from engine.explanation import Explanation
@@ -32,6 +37,14 @@ class Request:
     table: View
 
 
+@dataclass(frozen=True)
+class Rule:
+    """What can be done with the column on show: each choice's words, and the changes it makes."""
+
+    choices: Mapping[str, Mapping[str, Any]]
+    chosen: str
+
+
 @dataclass(frozen=True, eq=False)
 class Page:
     """One step: two charts, some rows before and after, and the arithmetic."""
@@ -43,16 +56,26 @@ class Page:
     columns: Sequence[int] = ()  # those that the step can be shown for
     column: int | None = None
     offers: tuple[Fix, ...] = ()  # other data to load, or changes to the preparation
+    rule: Rule | None = None
+    formula: tuple[str, str] | None = None  # the name and text of the derived column on show
+    idle: tuple[str, ...] = ()  # the step's options that have no effect on this data
 
 
-def empty_page(request: Request, reason: str, *offers: Fix, formulas: Sequence[str] = ()) -> Page:
+def empty_page(
+    request: Request,
+    reason: str,
+    *offers: Fix,
+    formulas: Sequence[str] = (),
+    lines: Sequence[str] = (),
+    message: str = "This step has nothing to work on.",
+) -> Page:
     """The page of a step that has nothing to do."""
-    chart = message_scene("This step has nothing to work on.", request.chart)
+    chart = message_scene(message, request.chart)
     return Page(
         chart,
         chart,
         message_scene("No rows to show.", request.table),
-        Explanation(reason, formulas),
+        Explanation(reason, formulas, lines),
         offers=offers,
     )
 
@@ -66,14 +89,27 @@ class Study:
     account: Account
     request: Request
     selected: int | None  # a row of the table
+    sensitivity: Sensitivity  # the algorithm's
 
     @property
     def options(self) -> Preparation:
         return self.dataset.preparation
 
-    @property
-    def columns(self) -> tuple[Column, ...]:
-        return self.dataset.table.columns
+    @cached_property
+    def sources(self) -> dict[int, Source]:
+        return {source.index: source for source in self.account.sources}
+
+    @cached_property
+    def columns(self) -> dict[int, Column]:
+        """As the steps see them: with logs taken, and derived columns after the table's."""
+        made = {index: source.column for index, source in self.sources.items()}
+        return dict(enumerate(self.dataset.table.columns)) | made
+
+    def rule(self, key: str, column: int, choices: Mapping[object, str]) -> Rule:
+        """The choices for a column under one of the preparation's keys. None is for no rule."""
+        name = self.sources[column].key
+        changes = {words: self.options.with_rule(key, name, r) for r, words in choices.items()}
+        return Rule(changes, choices[dict(getattr(self.options, key)).get(name)])
 
     @property
     def source(self) -> list[str]:
@@ -98,11 +134,14 @@ class Study:
     def point(self, row: int) -> str:
         return f"point {self.dataset.table.ids[row]}"
 
-    def features(self, row: int, column: int) -> Floats:
-        """What one cell is encoded as, before any feature is left out or scaled."""
-        encoder = next(e for e in self.account.candidates if e.column == column)
-        encoded: Floats = encoder.encode(self.columns[column].values[[row]])[0]
+    def features(self, row: int, encoder: Encoder) -> Floats:
+        """What one cell is encoded as, before it is scaled."""
+        encoded: Floats = encoder.features(encoder.read(self.dataset.table, np.array([row])))[0]
         return encoded
+
+
+def known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
 
 
 def shown(column: Column, value: float) -> str:

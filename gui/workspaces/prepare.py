@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
+from engine.data.sources import check_formula, respelt
 from engine.errors import Fix
 from engine.frame import Frame
-from engine.preparing.steps import FEATURES, SCALING, STEPS, Preview, Previewer
+from engine.preparing.steps import DERIVED, FEATURES, OUTLIERS, STEPS, Preview, Previewer
 from engine.preparing.study import Request
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel, Scene
@@ -29,6 +30,7 @@ from engine.timeline.playback import Playback
 from gui.controller import Controller
 from gui.panels.banner import Banner
 from gui.panels.controls import Choice
+from gui.panels.formula_box import FormulaBox
 from gui.panels.settings_form import SettingsForm
 from gui.panels.working import WorkingCard
 from gui.theme import GAP
@@ -38,7 +40,8 @@ from gui.widgets import Card, ListButton, Scroller, column, holder, label
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
-COLUMN = Ui("Column shown", "The step treats every column; this is the one on show.", "view")
+COLUMN = Ui("Column shown", "The column in the pictures and the arithmetic.", "view")
+RULE = Ui("For this column", "A rule for the column shown alone.")
 
 
 class StepButton(ListButton):
@@ -81,9 +84,10 @@ class Prepare(Workspace):
 
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
-        self.step = next(iter(STEPS))
+        self.step = OUTLIERS
         self.preview: Preview | None = None
         self._column: int | None = None
+        self._idle: dict[str, tuple[str, ...]] = {}  # of each step, when it was last on show
         self._focus: Focus | None = None
         self._notice: Notice | None = None  # from the window
         self._previewer = Previewer()  # used on the worker alone
@@ -99,6 +103,8 @@ class Prepare(Workspace):
         self.form, self.chooser = SettingsForm(), Choice(COLUMN, {})
         self.form.changed.connect(self._change)
         self.chooser.edited.connect(self._choose_column)
+        self.rule, self.formula = Choice(RULE, {}), FormulaBox(self._derive)
+        self.rule.edited.connect(self._choose_rule)
         self.ticks = QListWidget()
         self.ticks.setAccessibleName("Columns to learn from")
         self.ticks.setToolTip("A column without a tick is left out of every step.")
@@ -108,7 +114,8 @@ class Prepare(Workspace):
         self.ticks.itemChanged.connect(self._tick)
         self.summary = label(style="muted", wrap=True)
         steps = column(*self.steps.values(), gap=0)
-        layout = column(steps, self.form, self.chooser, self.ticks, None, self.summary, gap=3)
+        controls = self.form, self.chooser, self.rule, self.formula, self.ticks
+        layout = column(steps, *controls, None, self.summary, gap=3)
         layout.setStretchFactor(self.ticks, 100)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
         self.side = Scroller(layout)
@@ -140,6 +147,7 @@ class Prepare(Workspace):
 
     def open_step(self, title: str) -> None:
         self.step, self._column = title, None
+        self.rule.hide()  # until it is this step's
         self.show_experiment(reframe=True)
         self.redraw()
 
@@ -159,21 +167,29 @@ class Prepare(Workspace):
         self.banner.repeat(self._notice)
 
     def show_experiment(self, reframe: bool) -> None:
-        controller, dataset = self.controller, self.controller.dataset
         if reframe:
             self._notice = None
         self.steps[self.step].setChecked(True)
         self.title.setText(self.step)
-        source = controller.settings if self.step == SCALING else dataset.preparation
-        self.form.show_settings(STEPS[self.step].form(source))
+        self._show_form()
+        self.formula.setVisible(self.step == DERIVED)
         self.ticks.setVisible(self.step == FEATURES)
         if self.step == FEATURES:
             self._show_ticks()
+
+    def _show_form(self) -> None:
+        controller, step = self.controller, STEPS[self.step]
+        idle = self._idle.get(self.step, ())
+        self.form.show_settings(
+            step.form(controller.dataset.preparation, controller.settings, idle)
+        )
+        self.form.setVisible(bool(step.options))
 
     def _show_ticks(self) -> None:
         dataset, ticks = self.controller.dataset, self.ticks
         every, unused = dataset.table.names, set(dataset.preparation.unused)
         names = [every[index] for index in dataset.offered(self.controller.task).features]
+        names += dict(dataset.preparation.derived)
         with QSignalBlocker(ticks):
             if names != [ticks.item(place).text() for place in range(ticks.count())]:
                 ticks.clear()
@@ -194,8 +210,15 @@ class Prepare(Workspace):
         self.table.show_scene(page.table)
         self.working.show_explanation(page.explanation)
         self.offers.show_fixes(page.offers)
-        names = preview.dataset.table.names
-        self.chooser.offer({index: names[index] for index in page.columns})
+        self._idle[self.step] = page.idle
+        self._show_form()
+        self.rule.setVisible(page.rule is not None)
+        if page.rule:
+            self.rule.offer({words: words for words in page.rule.choices})
+            self.rule.show_value(page.rule.chosen)
+        if self.step == DERIVED:
+            self.formula.show_column(page.formula)
+        self.chooser.offer({index: preview.names[index] for index in page.columns})
         self.chooser.show_value(page.column)
         self.chooser.setVisible(bool(page.columns))
         self.summary.setText(preview.summary)
@@ -205,6 +228,18 @@ class Prepare(Workspace):
     def _choose_column(self, index: int) -> None:
         self._column = index
         self.redraw()
+
+    def _choose_rule(self, words: str) -> None:
+        if self.preview and self.preview.page.rule:
+            self._change(self.preview.page.rule.choices[words])
+
+    def _derive(self, name: str, formula: str) -> None:
+        dataset = self.controller.dataset
+        formula = respelt(formula, dataset.table)
+        check_formula(dataset, self.controller.task, name, formula)
+        changes = dataset.preparation.with_rule("derived", name, formula)
+        self._change(changes)
+        self._choose_column(len(dataset.table.columns) + list(dict(changes["derived"])).index(name))
 
     def _tick(self, item: QListWidgetItem) -> None:
         others = [

@@ -38,12 +38,15 @@ def numbers(data, count):
     return np.column_stack([column.values for column in data.table.columns[:count]])
 
 
-@pytest.mark.parametrize(("missing", "strategy"), [("mean", "mean"), ("mode", "most_frequent")])
+@pytest.mark.parametrize(
+    ("missing", "strategy"), [("mean", "mean"), ("median", "median"), ("mode", "most_frequent")]
+)
 def test_gaps_are_filled_as_scikit_learn_fills_them(missing, strategy):
     data = prepared(HOUSES, missing=missing)
     expected = SimpleImputer(strategy=strategy).fit_transform(numbers(HOUSES, 3))
     assert np.allclose(data.x[:, :3], expected)
-    assert data.account.notes == (f"{np.isnan(numbers(HOUSES, 4)).sum()} gaps filled.",)
+    gaps = np.isnan(numbers(HOUSES, 3)).sum()
+    assert data.account.notes[0].startswith(f"{gaps} gaps filled with the {missing}, in “")
 
 
 def test_the_account_tells_what_became_of_each_row():
@@ -99,7 +102,7 @@ def test_words_are_counted_as_scikit_learn_counts_them():
     texts = [SPAM.table.columns[0].cell(row) for row in range(len(SPAM.table))]
     counter = CountVectorizer()
     counts = counter.fit_transform(texts).toarray()
-    data = prepared(SPAM, words=20)
+    data = prepared(SPAM, words=20, vocabulary="commonest")
     places = [counter.vocabulary_[word] for word in data.encoders[0].terms]
     assert np.array_equal(data.x, counts[:, places])
     assert data.x.sum(axis=0).tolist() == sorted(counts.sum(axis=0), reverse=True)[:20]
@@ -139,13 +142,18 @@ def test_new_rows_are_prepared_like_training_rows():
     assert features_of(rows, source, data).tolist() == [[0.5, 0.5], [1, 2]]
 
 
-@pytest.mark.parametrize("missing", ["mean", "mode", "drop"])
+@pytest.mark.parametrize("missing", ["mean", "median", "mode", "drop"])
 @pytest.mark.parametrize("outliers", ["z-score", "iqr"])
 def test_held_out_cells_leave_no_trace_in_training_unless_they_leak(missing, outliers):
     columns = (*HOUSES.table.columns, *SPAM.table.take(np.arange(120)).columns)
     mixed = Dataset("mixed", Table.of(columns), tuple(range(6)), (6,))
     options = {"split": (60, 20, 20), "missing": missing, "outliers": outliers}
-    options |= {"best": 40, "words": 60, "balance": "oversample"}
+    options |= {
+        "best": 40,
+        "words": 60,
+        "bins": {HOUSES.table.names[0]: 4},
+        "balance": "oversample",
+    }
     honest = prepared(mixed, "standard", **options)
     held = ~np.isin(np.arange(120), honest.account.given)
 
@@ -166,11 +174,11 @@ def test_held_out_cells_leave_no_trace_in_training_unless_they_leak(missing, out
 def test_a_column_of_many_levels_is_bounded(monkeypatch):
     name = Column("name", "category", np.arange(5000.0), tuple(map(str, range(5000))))
     source = Dataset("names", Table.of([name]), (0,), ())
-    assert prepared(source).x.shape == (5000, 50)
+    assert prepared(source, most_levels=50).x.shape == (5000, 50)
     monkeypatch.setattr("engine.data.pipeline.MOST_CELLS", 100_000)
     with pytest.raises(InputError, match="too many") as refusal:
-        prepared(source)
-    assert len(prepared(sample_rows(source, refusal.value.fixes[0].sample))) == 2000
+        prepared(source, most_levels=50)
+    assert len(prepared(sample_rows(source, refusal.value.fixes[0].sample), most_levels=50)) == 2000
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.data.catalogue import load_data
+from engine.data.catalogue import dataset_of, load_data
 from engine.data.preparation import Preparation
+from engine.data.reading import read_table
 from engine.explanation import Worked
 from engine.preparing.steps import STEPS, Previewer
 from engine.preparing.study import Request
@@ -35,7 +36,32 @@ def page_of(session, step, column=None):
 @pytest.mark.parametrize("name", SETS)
 def test_every_page_is_finite_and_its_arithmetic_holds(name, options):
     data = replace(SETS[name], preparation=Preparation(**options))
-    session = Session("network", data, {"scaling": "min-max" if "best" in options else "auto"})
+    check_pages(Session("network", data, {"scaling": "min-max" if "best" in options else "auto"}))
+
+
+@pytest.mark.parametrize("algorithm", ["network", "k-means"])
+@pytest.mark.parametrize("binning", ["equal-count", "equal-width"])
+@pytest.mark.parametrize("codes", ["one-hot", "ordinal"])
+def test_so_are_the_pages_of_a_table_with_rules_for_its_columns(algorithm, binning, codes):
+    text = (
+        "a,b,c,sex,y\n1,0,p,m,u\n1,0,p,m,u\n-2,4,,f,v\n9,,q,f,v\n30,2,q,m,u\n,7,p,f,v\n4,3,p,f,v\n"
+    )
+    rules = Preparation(
+        derived="ratio = -a^2 / b; same = a * 0",
+        logs="a, b:log1p",
+        bins="b:3, same:2",
+        fills="a:median, ratio:zero",
+        duplicates="drop",
+        binning=binning,
+        codes=codes,
+    )
+    data = replace(dataset_of(read_table(text), "rules"), preparation=rules)
+    session = Session(algorithm, data, {"scaling": "standard"})
+    assert all(page_of(session, step).explanation.lines for step in list(STEPS)[:3])
+    check_pages(session)
+
+
+def check_pages(session):
     for step in STEPS:
         for index, column in enumerate([None, *page_of(session, step).columns]):
             session.focus = Focus("point", (index,))
@@ -57,7 +83,9 @@ def test_the_arithmetic_is_about_the_selected_point():
     assert session.moment().job.data.x[7, 0] == 2
 
 
-@pytest.mark.parametrize("step", [step for step in STEPS if step != "Features"])
+@pytest.mark.parametrize(
+    "step", ["Outliers", "Gaps", "Categories", "Words", "Scaling", "Resampling"]
+)
 def test_clean_data_offers_a_set_that_shows_the_step(step):
     page = page_of(Session("network", SETS["moons"]), step)
     assert "nothing to" in page.explanation.sentence or "no words" in page.explanation.sentence

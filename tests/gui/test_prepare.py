@@ -29,7 +29,7 @@ def test_dropping_rows_keeps_the_selection_and_can_be_undone(app):
 
 def test_an_ordinal_order_is_set_with_the_arrows(app):
     tab = houses(app, "Categories")
-    app.click(tab.offers.buttons[0])
+    app.choose(tab.rule.combo, "ordinal")
     first, second, third = tab.preview.page.explanation.lines[0].split(" < ")
     arrow = app.marks(Button, tab.after.view)[0]
     app.click(tab.after.view, app.pixel(arrow.at, tab.after.view))

@@ -37,8 +37,7 @@ def attributes_of(job: Job[Any]) -> tuple[Attribute, ...]:
             assert encoder.codes is not None
             uncoded = not encoder.codes.any(axis=1).all()  # held out, too rare or left out
             levels = encoder.terms + (OTHER,) * uncoded
-            name = job.dataset.table.names[encoder.column]
-            found.append(Attribute(name, span.start, levels, len(encoder.terms)))
+            found.append(Attribute(encoder.name, span.start, levels, len(encoder.terms)))
         else:
             found += [Attribute(name, span.start + i) for i, name in enumerate(encoder.names)]
     return tuple(found)
