@@ -32,6 +32,8 @@ def calibrate(squared: Floats, perplexity: float) -> tuple[Floats, Floats]:
 
 def forces(xy: Floats, pairs: Ints, p: Floats, entropy: float) -> Forces:
     """Each of `pairs` is listed once, so `p` adds up to ½. `entropy` is −Σ p ln p both ways."""
+    if len(pairs) != len(p):
+        raise ValueError("each pair needs its p")
     pull, push = np.zeros(xy.shape), np.zeros(xy.T.shape)
     stretch = _pull(xy, pairs, p, pull)
     total = _push(np.ascontiguousarray(xy.T), push)

@@ -1,5 +1,6 @@
 """Model states saved beside the recipe, so that opening need not replay the run."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import Any
@@ -13,21 +14,30 @@ from engine.saving.values import Packer, Surroundings, arrays_within, unpack
 from engine.saving.vetting import specimens_from, vet
 from engine.timeline.checkpoints import Stop
 from engine.timeline.events import Event, Segment
-from engine.timeline.record import Record
+from engine.timeline.record import NEEDED_WAYPOINTS, Record
 from engine.timeline.timeline import Timeline
 
 STATES = "cache/states.json"
-WAYPOINT_BYTES = 16_000_000  # no more checkpoints are added to a cache of this size
+# No more states are added to a cache beyond these. Those that came from a file cannot be made again
+# on every processor, so they have an allowance of their own.
+WAYPOINT_BYTES = 16_000_000
+STORED_BYTES, MOST_STORED = 48_000_000, 64
 
 
 def save_cache(record: Record) -> Members:
     """Raises TypeError if a state holds something that cannot be saved."""
-    packer, states = Packer(), {}
-    for stop in (record.stop, *record.waypoints):
-        if stop.place > (0, 0) and stop.place not in states:
-            states[stop.place] = packer.pack(stop.state, _surroundings(record.first, stop.job))
-        if size_of(packer.members) > WAYPOINT_BYTES:
-            break
+    packer, states = Packer(), dict[tuple[int, int], Any]()
+
+    def pack(stops: Sequence[Stop], allowance: float) -> None:
+        most = size_of(packer.members) + allowance
+        for stop in stops:
+            if stop.place > (0, 0) and stop.place not in states and size_of(packer.members) < most:
+                states[stop.place] = packer.pack(stop.state, _surroundings(record.first, stop.job))
+
+    pack((record.stop, *record.waypoints[:NEEDED_WAYPOINTS]), math.inf)
+    stored = [stop for stop in record.waypoints if stop.place in record.stored]
+    pack(stored[:MOST_STORED], STORED_BYTES)
+    pack([stop for stop in record.waypoints if stop.place not in record.stored], WAYPOINT_BYTES)
     cache = {
         "segments": [astuple(segment) for segment in record.segments],
         "stops": [[*place, state] for place, state in sorted(states.items())],

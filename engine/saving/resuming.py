@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.deep.training import DeepState
 from engine.errors import InputError, Progress
 from engine.saving.archive import Archive
 from engine.saving.cache import STATES, open_cache
@@ -39,6 +40,7 @@ def resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequence
             Checks(typed(archive, CHECKS, np.float64).reshape(-1, 3))
             if len(timeline.checks)
             else Checks(),
+            frozenset(stops),
         )
         timeline.resume(record)
         if as_saved(archive, timeline):
@@ -72,10 +74,15 @@ def replay(timeline: Timeline, run: SavedRun, events: Sequence[Event], report: P
 
 
 def as_saved(archive: Archive, timeline: Timeline) -> bool:
-    stop = timeline.stop
-    return RESULT not in archive or _alike(
-        archive.json(RESULT), timeline.algorithm.result(stop.state, stop.job)
-    )
+    if RESULT not in archive:
+        return True
+    stop, saved = timeline.stop, archive.json(RESULT)
+    now = timeline.algorithm.result(stop.state, stop.job)
+    if isinstance(stop.state, DeepState):
+        # Single precision differs enough between processors to change a vote or a sampled token.
+        loss = saved["loss"]
+        return loss is None or math.isclose(loss, now["loss"], rel_tol=1e-4, abs_tol=1e-6)
+    return _alike(saved, now)
 
 
 def _alike(saved: Any, now: Any) -> bool:

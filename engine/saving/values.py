@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.saving.archive import PLAIN_KINDS, Members
-from engine.saving.tables import require
 from engine.settings import Settings
 
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "list": list, "frozenset": frozenset}
@@ -66,14 +65,14 @@ class Packer:
     def _pack_array(self, array: NDArray[Any]) -> Any:
         memory = _memory(array)
         if memory in self._around:
-            return {"shared": self._around[memory], "shape": array.shape, "type": array.dtype.str}
+            return {"shared": self._around[memory]}
         name = self._stored.setdefault(memory, f"cache/{len(self._stored)}.npy")
         self.members[name] = array
         return {"array": name, "writeable": array.flags.writeable}
 
 
 def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Surroundings) -> Any:
-    """Raises an exception unless every class is as it was when the value was packed."""
+    """Raises an exception if a class has gained a field since the value was packed."""
 
     def again(inner: Any) -> Any:
         return unpack(inner, stored, surroundings)
@@ -85,10 +84,8 @@ def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Sur
             return float(text)
         case {"scalar": str(code), "value": value} if np.dtype(code).kind in PLAIN_KINDS:
             return np.dtype(code).type(again(value))
-        case {"shared": path, "shape": shape, "type": code}:
-            array = surroundings[path]
-            require(list(array.shape) == shape and array.dtype.str == code)
-            return array
+        case {"shared": path}:  # on another processor, even its length may differ
+            return surroundings[path]
         case {"array": name, "writeable": writeable}:
             array = stored(name)
             array.flags.writeable &= bool(writeable)
@@ -100,8 +97,10 @@ def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Sur
         case {"class": [module, name], "fields": own}:
             # Only looked up among what is already loaded: a file never causes an import.
             kind = vars(sys.modules[module])[name]
-            require(list(own) == _field_names(kind))
-            return _build(kind, {key: again(value) for key, value in own.items()})
+            names = _field_names(kind)
+            if issubclass(kind, Settings):
+                return kind.saved({key: again(value) for key, value in own.items()})
+            return _build(kind, {key: again(own[key]) for key in names})
     raise TypeError("an unknown kind of value")
 
 
@@ -118,8 +117,6 @@ def _field_names(kind: Any) -> list[str]:
 
 
 def _build(kind: Any, values: dict[str, Any]) -> Any:
-    if issubclass(kind, Settings):
-        return kind.checked(values)
     if issubclass(kind, tuple):
         return tuple.__new__(kind, values.values())
     record = object.__new__(kind)  # none of the class's own code runs

@@ -19,8 +19,9 @@ from engine.saving.tables import require
 SPECIMEN_PARTS = 2  # a trace may refer to the part before its own
 
 # What the specimens are too few to show, by the end of the way to it.
-BATCH = ".last.rows"  # any rows of the data, and fewer at the end of an epoch
-RAGGED = (BATCH, ".drafts", ".checks")  # of any length
+BATCH = ".last.rows"  # fewer at the end of an epoch
+ROWS = (BATCH, ".alike.neighbours")  # any rows of the data
+RAGGED = (BATCH, ".drafts", ".checks", ".alike.pairs", ".alike.p")  # of any length
 TALLIES = (".counts", ".tries", ".updates")  # whole numbers that are not indices
 
 
@@ -60,7 +61,7 @@ def _vet_array(array: NDArray[Any], kin: Sequence[NDArray[Any]], rows: int, way:
     if array.dtype.kind == "f":
         require(bool(np.isfinite(array).all()) or not all(np.isfinite(one).all() for one in kin))
     elif array.dtype.kind in "iu" and array.size:
-        highest = rows - 1 if way.endswith(BATCH) else max(one.max(initial=0) for one in kin)
+        highest = rows - 1 if way.endswith(ROWS) else max(one.max(initial=0) for one in kin)
         require(array.min() >= min(one.min(initial=0) for one in kin))
         require(way.endswith(TALLIES) or array.max() <= highest)
 

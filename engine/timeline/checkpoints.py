@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from engine.algorithms.contract import Job
 from engine.arrays import footprint
@@ -38,7 +41,11 @@ class _Kept:
 
 
 class Checkpoints:
-    """Stops in order, within a memory budget. What the first stop holds is not charged to it."""
+    """Stops in order, within a memory budget. What the first stop holds is not charged to it.
+
+    Those that are `stored` came from a file. Another computer may have made them, so a replay need
+    not give them back, and they are the last to be thinned.
+    """
 
     def __init__(self, first: Stop, budget: int = BUDGET_BYTES) -> None:
         self._budget = budget
@@ -46,6 +53,7 @@ class Checkpoints:
         self._job, self._job_sizes = first.job, dict[int, int]()
         self._holders: Counter[int] = Counter()
         self.nbytes = 0
+        self.stored: dict[tuple[int, int], Stop] = {}  # the most needed first
 
     @property
     def last(self) -> Stop:
@@ -55,9 +63,27 @@ class Checkpoints:
         """The latest stop at or before a place."""
         return self._kept[self._count_to(place) - 1].stop
 
+    def next_stored(self, place: tuple[int, int]) -> Stop | None:
+        later = [other for other in self.stored if other > place]
+        return self.stored[min(later)] if later else None
+
     def spread(self, count: int) -> list[Stop]:
-        """Up to `count` stops, evenly spaced among those kept."""
-        return [self._kept[len(self._kept) * i // count].stop for i in range(count)]
+        """Up to `count` stops along the run, where no stored one is near. The most needed first."""
+        if not count:
+            return []
+        near = sum(self.last.place) / (2 * count)
+        stops = [kept.stop for kept in self._kept[1:]]
+        return _spread(stops, list(self.stored.values()), count, near)
+
+    def take_up(
+        self, stops: Sequence[Stop], stored: frozenset[tuple[int, int]], gap: float
+    ) -> None:
+        """Keep the stops of a recorded run, each about `gap` seconds of work from the next."""
+        unique = {stop.place: stop for stop in stops if stop.place > (0, 0)}
+        from_file = [stop for place, stop in unique.items() if place in stored]
+        self.stored = {stop.place: stop for stop in _spread(from_file, [], len(from_file), 0)}
+        for stop in unique.values():
+            self.add(stop, gap)
 
     def add(self, stop: Stop, seconds: float = 0.0) -> None:
         """Keep a stop that lies `seconds` of work after the one before it."""
@@ -94,7 +120,9 @@ class Checkpoints:
         Recent stops stay close together, and the longest replay grows only as the run does.
         """
         kept = self._kept
-        older = range(1, max(2, len(kept) * 3 // 4))
+        inner = range(1, len(kept) - 1)
+        spare = [i for i in inner if kept[i].stop.place not in self.stored] or inner
+        older = spare[: max(1, len(spare) * 3 // 4)]
         cheapest = sorted(older, key=lambda i: kept[i].seconds + kept[i + 1].seconds)
         dropped: set[int] = set()
         for index in cheapest[: len(older) // 16 + 1]:
@@ -105,8 +133,27 @@ class Checkpoints:
         self._kept = [one for index, one in enumerate(kept) if index not in dropped]
 
     def _release(self, gone: _Kept) -> None:
+        self.stored.pop(gone.stop.place, None)
         for key, size in gone.sizes.items():
             self._holders[key] -= 1
             if not self._holders[key]:
                 del self._holders[key]
                 self.nbytes -= size
+
+
+def _spread(stops: Sequence[Stop], taken: Sequence[Stop], count: int, near: float) -> list[Stop]:
+    """Up to `count` of the stops, none `near` one that is taken. Each halves the widest gap left.
+
+    So however few are kept from the front of the list, they lie all along the run.
+    """
+    along = np.array([sum(stop.place) for stop in stops], dtype=float)
+    gaps = along.copy()  # to the start, or to whichever chosen stop is nearer
+    for stop in taken:
+        away = np.abs(along - sum(stop.place))
+        gaps = np.where(away < near, 0, np.minimum(gaps, away))
+    chosen: list[Stop] = []
+    while len(chosen) < count and gaps.any():
+        index = int(gaps.argmax())
+        chosen.append(stops[index])
+        gaps = np.minimum(gaps, np.abs(along - along[index]))
+    return chosen

@@ -7,6 +7,8 @@ from engine.timeline.checkpoints import Stop
 from engine.timeline.checks import Checks
 from engine.timeline.events import Event, Segment
 
+NEEDED_WAYPOINTS = 2  # the first of a record's: before the position, and at the frontier
+
 
 @dataclass(frozen=True, eq=False)
 class Record:
@@ -23,3 +25,4 @@ class Record:
     phase: int
     waypoints: tuple[Stop, ...]  # checkpoints, the most useful first
     checks: Checks = field(default_factory=Checks)
+    stored: frozenset[tuple[int, int]] = frozenset()  # the places whose states came from a file

@@ -1,7 +1,8 @@
 """A run that can be stepped, rewound and edited on the way.
 
 Live edits cut the run into segments. Going back replays from a checkpoint through the same
-`advance`, so what was on screen comes back exactly.
+`advance`, so what was on screen comes back exactly. On another processor it may not, so a run from
+a file passes through the states stored there, whatever the replay gives on reaching their places.
 """
 
 import math
@@ -53,14 +54,13 @@ class Timeline:
             self.patience = patience
 
     def _stand_at(self, first: Stop, measure: float) -> None:
-        self.first = self.stop = first
+        self.first = self.stop = self._latest = first  # the latest stop known
         self.phase = 0
         self._before = self.stop, self.stop  # a stop, and the one a part earlier
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(first.job))]
         self.history = History(measure)
-        budget = ASIDE_BYTES if self._aside else BUDGET_BYTES
-        self.checkpoints = Checkpoints(self.first, budget=budget)
+        self.checkpoints = self._no_checkpoints()
         self.checks = Checks()
         self.frontier = (0, 0)  # the furthest place reached
         self._diverged: set[tuple[int, int]] = set()
@@ -202,6 +202,7 @@ class Timeline:
         patch = Patch.between(base.job.dataset.table, dataset.table)
         label = describe(base.job.settings, settings, patch, edits)
         self._forget_after(base)
+        self._fill_gap(base, 0.0)  # the next edit may begin from it again
         self._append(Event(base.tick, settings, patch, edits, label, gesture), after, began)
         if redo:
             self.go(after.segment, after.tick + 1, phase)
@@ -215,9 +216,10 @@ class Timeline:
         self._append(event, after, began)
 
     def record(self, waypoints: int = 0) -> Record:
-        """With the checkpoints next to the position and the frontier, and some more if asked."""
+        """With the stops before the position, at the frontier and from a file; more if asked."""
         kept, (segment, tick) = self.checkpoints, self.stop.place
-        stops = kept.before((segment, max(0, tick - 1))), kept.last, *kept.spread(waypoints)
+        before = self.shown if self._within_part() else kept.before((segment, max(0, tick - 1)))
+        stops = before, self._latest, *kept.stored.values(), *kept.spread(waypoints)
         return Record(
             self.first,
             tuple(self.events),
@@ -228,8 +230,9 @@ class Timeline:
             tuple(self._diverged),
             self.stop,
             self.phase,
-            stops,
+            tuple({stop.place: stop for stop in stops}.values()),
             self.checks,
+            frozenset(kept.stored),
         )
 
     def resume(self, record: Record) -> None:
@@ -238,14 +241,17 @@ class Timeline:
         self.history.steps, self.history.values = record.steps, record.values
         self.checks = record.checks if len(record.checks) else self.checks
         self.frontier, self._diverged = record.frontier, set(record.diverged)
-        self.checkpoints = Checkpoints(self.first)
-        for stop in (*record.waypoints, record.stop):
-            self._fill_gap(stop, GAP_SECONDS)
-        self.stop = self.first
+        self.stop = self.first = record.first
+        self.checkpoints = self._no_checkpoints()
+        self.checkpoints.take_up((*record.waypoints, record.stop), record.stored, GAP_SECONDS)
+        self._latest = self.checkpoints.last
         self.go(*record.stop.place, record.phase)
 
     def restart(self) -> None:
         self._begin(self.first.job)
+
+    def _no_checkpoints(self) -> Checkpoints:
+        return Checkpoints(self.first, budget=ASIDE_BYTES if self._aside else BUDGET_BYTES)
 
     def _finished(self, stop: Stop) -> bool:
         return stop.state.status != "running" and stop.segment == len(self.events)
@@ -266,7 +272,7 @@ class Timeline:
         self.events.append(event)
         self.segments.append(Segment(after.tick, state.step, state.part, parts))
         self._speeds.pop(after.segment, None)
-        self.frontier = after.place
+        self.frontier, self._latest = after.place, after
         self.stop, self.phase = after, 0
         self._unsaved_seconds += perf_counter() - began
         self._save(after)
@@ -313,11 +319,15 @@ class Timeline:
 
     def _onward(self, stop: Stop, limit: float, room: float = CHUNK_SECONDS) -> Stop:
         """Cross the next event if it is due; otherwise do one chunk of work towards a tick."""
+        stored, known = self.checkpoints.next_stored(stop.place), self.frontier[1]
         if stop.segment < len(self.events):
             event = self.events[stop.segment]
             if event.tick == stop.tick:
-                return self._cross(stop, event)
-            limit = min(limit, event.tick)
+                crossed = stored and stored.place == (stop.segment + 1, stop.tick)
+                return stored if stored and crossed else self._cross(stop, event)
+            limit, known = min(limit, event.tick), event.tick
+        if stored:
+            limit = min(limit, stored.tick)
         if self._watches(stop.job):
             limit = min(limit, self.segments[stop.segment].tick_of(next_check(stop.state.step)))
         chunk = max(1, int(self._speeds.get(stop.segment, 0) * room))
@@ -330,10 +340,17 @@ class Timeline:
             after = self._advance(stop, count)
         except DivergedError as error:
             after = self._advance(stop, error.good) if error.good else stop
-            self._diverged.add(after.place)
+            if after.tick >= known:
+                self._diverged.add(after.place)
         seconds, done = perf_counter() - began, after.tick - stop.tick
         if done == chunk or seconds > room:  # a chunk grows at most fourfold
             self._speeds[stop.segment] = done / max(seconds, room / 4, 1e-6)
+        if after.tick < known:
+            after = self._going_on(after, after.tick if done else min(known, stop.tick + count))
+        if stored and after.place == stored.place:
+            after = stored
+        if after.place > self._latest.place:
+            self._latest = after
         if after.place > self.frontier:
             self._check(after.state, after.job)
             self.frontier = after.place
@@ -341,6 +358,15 @@ class Timeline:
             if self._unsaved_seconds > CHUNK_SECONDS:
                 self._save(after)
         return self._flagged(after)
+
+    def _going_on(self, stop: Stop, tick: int) -> Stop:
+        """A replay that ends sooner than the run did goes on; if it cannot, it marks time."""
+        if stop.state.status == "running" and tick == stop.tick:
+            return stop
+        segment = self.segments[stop.segment]
+        step, part = divmod(tick - segment.tick_of(0), segment.parts)
+        state = replace(stop.state, step=step, part=part, status="running")
+        return replace(stop, tick=tick, state=state)
 
     def _advance(self, stop: Stop, count: int) -> Stop:
         state, curve = self.algorithm.advance(stop.state, stop.job, count)

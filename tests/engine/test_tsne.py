@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import trustworthiness
 from sklearn.manifold._t_sne import _joint_probabilities
 from sklearn.metrics import pairwise_distances
@@ -33,6 +33,15 @@ def test_each_point_has_its_nearest_neighbours_and_the_perplexity(width):
     assert np.array_equal(alike.neighbours, NearestNeighbors(n_neighbors=25).fit(x).kneighbors()[1])
     entropy = -(alike.chances * np.log2(alike.chances)).sum(axis=1)
     np.testing.assert_allclose(2**entropy, 8, rtol=1e-6)
+
+
+@pytest.mark.parametrize("width", [3, 40])
+@pytest.mark.parametrize("shift", [0, 1e6])
+def test_of_equally_near_neighbours_the_first_count(width, shift):
+    x = np.random.default_rng(2).integers(0, 3, (600, width)) + float(shift)
+    distances = squareform(pdist(x, "sqeuclidean")) + np.diag(np.full(600, np.inf))
+    wanted = np.argsort(distances, kind="stable")[:, :25]
+    assert np.array_equal(similarities(x, 8).neighbours, wanted)
 
 
 def test_the_loss_and_gradient_agree_with_autograd():

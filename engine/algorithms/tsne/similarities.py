@@ -1,6 +1,8 @@
 """How alike the points are in the data: the p that t-SNE's map tries to match."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +11,9 @@ from engine.arrays import Floats, Ints, freeze_fields
 LEAST_NEIGHBOURS = 10
 WIDEST_TREE = 12  # with more features, a k-d tree rules out too little to pay
 BLOCK = 500
+ROUNDING = 1e-11  # far more than a matrix product loses, as a share of its largest squared length
+
+Ties = Literal["first", "any"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,24 +27,28 @@ class Similarities:
     betas: Floats  # 1 / 2σ²
     pairs: Ints  # every two points of which one is the other's neighbour
     p: Floats  # (p(j|i) + p(i|j)) / 2n for each pair
-    entropy: float
 
     def __post_init__(self) -> None:
         freeze_fields(self)
+
+    @cached_property
+    def entropy(self) -> float:
+        p = self.p[self.p > 0]
+        return -2 * float((p * np.log(p)).sum())
 
     def chance(self, i: int, j: int) -> float:
         """p(j|i)."""
         return float(self.chances[i, self.neighbours[i] == j].sum())
 
 
-def similarities(x: Floats, perplexity: float) -> Similarities:
+def similarities(x: Floats, perplexity: float, ties: Ties = "first") -> Similarities:
     from engine.kernels.tsne import calibrate
 
     n = len(x)
     if perplexity >= n - 1:  # every point would be equally like every other
         perplexity = max(1.0, (n - 1) / 3)
-    rows = _nearest(x, min(n - 1, max(LEAST_NEIGHBOURS, int(3 * perplexity + 1))))
-    squared = np.array([((x[near] - own) ** 2).sum(1) for own, near in zip(x, rows, strict=True)])
+    rows = _nearest(x, min(n - 1, max(LEAST_NEIGHBOURS, int(3 * perplexity + 1))), ties)
+    squared = np.array([_squared(x, own, near) for own, near in enumerate(rows)])
     order = np.lexsort((rows, squared))
     rows, squared = np.take_along_axis(rows, order, 1), np.take_along_axis(squared, order, 1)
     chances, betas = calibrate(squared, perplexity)
@@ -47,12 +56,17 @@ def similarities(x: Floats, perplexity: float) -> Similarities:
     own = np.arange(n)[:, None]
     codes, pair = np.unique(np.minimum(own, rows) * n + np.maximum(own, rows), return_inverse=True)
     p = np.bincount(pair.ravel(), chances.ravel()) / (2 * n)
-    entropy = -2 * float((p[p > 0] * np.log(p[p > 0])).sum())
     pairs = np.column_stack(np.divmod(codes, n))
-    return Similarities(perplexity, rows, squared, chances, betas, pairs, p, entropy)
+    return Similarities(perplexity, rows, squared, chances, betas, pairs, p)
 
 
-def _nearest(x: Floats, k: int) -> Ints:
+def _squared(x: Floats, own: int, others: Ints) -> Floats:
+    """Added up in the same order on every processor, as a matrix product is not."""
+    squared: Floats = ((x[others] - x[own]) ** 2).sum(axis=1)
+    return squared
+
+
+def _nearest(x: Floats, k: int, ties: Ties) -> Ints:
     """Each row's k nearest others, in any order."""
     from engine.kernels.neighbours import nearest_others
 
@@ -64,5 +78,13 @@ def _nearest(x: Floats, k: int) -> Ints:
         # |a − b|² is |b|² − 2a·b, plus an |a|² that changes no order.
         ranks = lengths - 2 * centred[start : start + BLOCK] @ centred.T
         np.fill_diagonal(ranks[:, start:], np.inf)
-        rows[start : start + BLOCK] = np.argpartition(ranks, k - 1)[:, :k]
+        if ties == "any":
+            rows[start : start + BLOCK] = np.argpartition(ranks, k - 1)[:, :k]
+            continue
+        reach = np.partition(ranks, k - 1)[:, k - 1] + ROUNDING * lengths.max()
+        for own, within in enumerate(ranks <= reach[:, None], start):
+            near = np.flatnonzero(within)
+            if len(near) > k:
+                near = near[np.argsort(_squared(x, own, near), kind="stable")[:k]]
+            rows[own] = near
     return rows

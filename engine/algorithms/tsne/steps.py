@@ -8,9 +8,9 @@ from pydantic import Field
 
 from engine.algorithms.common_settings import Share, tolerance_ui
 from engine.algorithms.contract import Job, Moment, State
-from engine.algorithms.tsne.similarities import Similarities, similarities
+from engine.algorithms.tsne.similarities import Similarities, Ties, similarities
 from engine.arrays import Floats, Ints, frozen
-from engine.settings import Settings, Ui
+from engine.settings import Formerly, Settings, Ui
 
 if TYPE_CHECKING:
     from engine.kernels.tsne import Forces
@@ -50,6 +50,16 @@ class TsneSettings(Settings):
             (1e-5, 0.1),
         ),
     ] = 1e-3
+    ties: Annotated[
+        Ties,
+        Formerly("any"),
+        Ui(
+            "Ties",
+            "Which of equally near neighbours count: the first in the table, or any that the "
+            "processor picks.",
+            hidden=True,
+        ),
+    ] = "first"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +94,7 @@ TMoment = Moment[TsneSettings, Embedding]
 
 def scatter(job: Job[TsneSettings]) -> Embedding:
     """A tiny random cloud, in which every point is about equally near to every other."""
-    alike = similarities(job.data.x, job.settings.perplexity)
+    alike = similarities(job.data.x, job.settings.perplexity, job.settings.ties)
     xy = np.random.default_rng(job.seed).normal(0, 0.01, (len(job.data), 2))
     forces = _forces(xy, alike)
     return Embedding(
