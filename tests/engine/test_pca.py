@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
 
+from engine.algorithms.pca.components import PcaSettings
 from engine.data.catalogue import load_data
 from engine.data.generated import generate
 from engine.scene.geometry import View
@@ -19,6 +21,26 @@ IRIS = {
 def test_fishers_iris(scaling):
     found = result(run("pca", load_data("iris"), components=4, scaling=scaling))
     assert found["variance_ratio"] == pytest.approx(IRIS[scaling], abs=1e-12)
+
+
+UNEVEN = np.array([[1.0, 700, 2], [6, 1500, 5], [9, 300, 7], [4, 1100, 8], [2, 200, 1]])
+
+
+def test_standardised_features_give_the_eigenvalues_of_the_correlation_matrix():
+    session, correlations = run("pca", dataset(UNEVEN), components=3), np.corrcoef(UNEVEN.T)
+    assert result(session)["variances"] == pytest.approx(np.linalg.eigvalsh(correlations)[::-1])
+    session.timeline.go(0, 0)
+    explanation = session.frame({}).explanation
+    (line,) = explanation.lines
+    assert line.value == pytest.approx(correlations[0, 1]) == line.expression.value()
+    assert explanation.formulas[0].endswith(" n") and "/ 5" in line.expression.text()
+
+
+def test_a_file_from_before_the_divisor_keeps_its_variances():
+    settings = PcaSettings.saved({"components": 3, "angle": 160.0, "scaling": "auto"})
+    peer = PCA().fit(StandardScaler().fit_transform(UNEVEN))
+    found = result(run("pca", dataset(UNEVEN), **dict(settings)))
+    assert found["variances"] == pytest.approx(peer.explained_variance_)
 
 
 def test_the_uci_iris_which_differs_in_two_rows():
@@ -53,7 +75,9 @@ def test_the_axis_follows_a_drag_and_shows_the_variance_along_it(scaling):
     session.drag(Focus("axis", (0,)), x.mean(axis=0) + data.scale.size * (1, np.sqrt(3)))
     assert session.settings.angle == 60
     shadows = data.x @ (0.5, np.sqrt(3) / 2)
-    assert session.frame({}).explanation.lines[0].value == pytest.approx(shadows.var(ddof=1))
+    assert session.frame({}).explanation.lines[0].value == pytest.approx(
+        shadows.var(ddof=int(scaling == "none"))
+    )
 
 
 def test_asking_for_too_many_components_gives_all_there_are():

@@ -8,7 +8,14 @@ import numpy as np
 from engine.algorithms.contract import Algorithm, Job, Notice
 from engine.algorithms.pca import canvas, explain
 from engine.algorithms.pca import panels as pictures
-from engine.algorithms.pca.components import Components, PcaSettings, PMoment, flat_of, spectrum_of
+from engine.algorithms.pca.components import (
+    Components,
+    PcaSettings,
+    PMoment,
+    flat_of,
+    lost_rows,
+    spectrum_of,
+)
 from engine.algorithms.sampling import all_alike
 from engine.arithmetic import counted
 from engine.arrays import Floats
@@ -67,7 +74,7 @@ class Pca(Algorithm[PcaSettings, Components]):
         x = job.data.x
         if all_alike(x):
             raise InputError("PCA needs at least two different points, or nothing varies.")
-        spectrum = spectrum_of(job.data)
+        spectrum = spectrum_of(job.data, lost_rows(job))
         return Components(spectrum=spectrum, scores=spectrum.scores(x, job.settings.components))
 
     def advance(self, state: Components, job: PJob, count: int) -> tuple[Components, Floats]:
@@ -84,7 +91,7 @@ class Pca(Algorithm[PcaSettings, Components]):
             return {"angle": round(max(0.0, min(xy[0], 180.0)), 1)}
         plane = moment.plane
         from_mean = np.array(xy) - plane.project(moment.state.spectrum.mean[None])[0]
-        across, up = from_mean @ np.linalg.pinv(flat_of(plane).sides @ plane.dual)
+        across, up = from_mean @ np.linalg.pinv(flat_of(moment).sides @ plane.dual)
         return {"angle": round(float(np.degrees(np.arctan2(up, across))) % 180, 1)}
 
     def phases(self, state: Components, job: PJob) -> tuple[str, ...]:

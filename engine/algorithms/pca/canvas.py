@@ -32,7 +32,7 @@ def canvas(moment: PMoment, view: View) -> Scene:
     facts = [("variance kept", f"{state.spectrum.shares[: state.step].sum():.1%}")]
     legend, caption = [MEAN], CAPTIONS[name]
     if name == "turn":
-        flat, angle = flat_of(plane), moment.job.settings.angle
+        flat, angle = flat_of(moment), moment.job.settings.angle
         direction = flat.unit(angle) @ flat.sides
         along = (plane.data.x[rows] - state.spectrum.mean) @ direction
         under = _shadows(moment, rows, mean + np.outer(along, direction @ plane.dual))
@@ -107,7 +107,7 @@ def _hand_axis(moment: PMoment, view: View, mean: Floats, run: Floats) -> list[M
 
 
 def _ellipse(moment: PMoment, mean: Floats) -> Curve:
-    flat = flat_of(moment.plane)
+    flat = flat_of(moment)
     variances, axes = np.linalg.eigh(flat.covariance)
     outline = circle(89) * np.sqrt(variances.clip(0)) @ axes.T @ (flat.sides @ moment.plane.dual)
     return Curve(mean + outline, "accent", 1.2, fill=0.07)

@@ -1,18 +1,18 @@
 """The principal components, worked out at once and revealed one by one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from engine.algorithms.contract import Moment, State
+from engine.algorithms.contract import Job, Moment, State
 from engine.arrays import Floats, freeze_fields, frozen
 from engine.data.plane import Plane
 from engine.data.prepare import Data
-from engine.settings import Settings, Ui
+from engine.settings import Formerly, Settings, Ui
 
 BLOCK_VALUES = 32_000
 
@@ -35,6 +35,29 @@ class PcaSettings(Settings):
             slider=(0, 180),
         ),
     ] = 160.0
+    divisor: Annotated[
+        Literal["auto", "n-1", "n"],
+        Ui(
+            "Divide sums by",
+            "For variances and covariances. Auto divides by n − 1, or by n if the features are "
+            "standardised, as standardising did: the covariances are then the correlations.",
+            folded=True,
+            names={"n-1": "n − 1"},
+        ),
+        Formerly("n-1"),
+    ] = "auto"
+
+
+def lost_rows(job: Job[PcaSettings]) -> int:
+    """What is taken from the number of rows before dividing by it: NumPy's `ddof`."""
+    if job.settings.divisor == "auto":
+        return 0 if job.data.scale.method == "standard" else 1
+    return 0 if job.settings.divisor == "n" else 1
+
+
+def correlates(job: Job[PcaSettings]) -> bool:
+    """Whether the covariance matrix is the correlation matrix of the user's columns."""
+    return job.data.scale.method == "standard" and not lost_rows(job)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +99,14 @@ def _centred(x: Floats, centre: Floats) -> Floats:
     return columns
 
 
+def spectrum_of(data: Data, lost: int = 1) -> Spectrum:
+    sums = _sums_of_squares(data)
+    return replace(sums, variances=sums.variances / (len(data) - lost))
+
+
 @lru_cache(maxsize=1)
-def spectrum_of(data: Data) -> Spectrum:
+def _sums_of_squares(data: Data) -> Spectrum:
+    """The spectrum before its variances are divided."""
     x = data.x
     offsets, varies = np.zeros(x.shape[1]), np.zeros(x.shape[1], dtype=bool)
     for rows in _blocks(x):
@@ -94,7 +123,7 @@ def spectrum_of(data: Data) -> Spectrum:
     largest = directions[np.arange(len(sizes)), np.abs(directions).argmax(axis=1)]
     sizes[sizes < 1e-13 * sizes[0]] = 0  # rounding noise
     directions[np.ix_(sizes > 0, ~varies)] = 0  # likewise, in constant columns
-    return Spectrum(mean, directions * np.sign(largest)[:, None] + 0.0, sizes**2 / (len(x) - 1))
+    return Spectrum(mean, directions * np.sign(largest)[:, None] + 0.0, sizes**2)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -135,26 +164,30 @@ class Flat:
         return float(np.degrees(np.arctan2(2 * both, across - up) / 2) % 180)
 
 
+def flat_of(moment: PMoment) -> Flat:
+    return _flat(moment.plane, lost_rows(moment.job))
+
+
 @lru_cache(maxsize=1)
-def flat_of(plane: Plane) -> Flat:
+def _flat(plane: Plane, lost: int) -> Flat:
     lengths = np.linalg.norm(plane.dual, axis=0)
     sides = (plane.dual / np.where(lengths > 0, lengths, 1)).T
     if abs(sides[0] @ sides[1]) > 0.5:  # the same column on both axes
         sides[1] = 0
-    return Flat(frozen(sides), _covariance(plane.data, lambda columns: sides @ columns))
+    return Flat(frozen(sides), _covariance(plane.data, lost, lambda columns: sides @ columns))
 
 
 @lru_cache(maxsize=4)
-def covariances(data: Data, features: tuple[int, ...]) -> Floats:
+def covariances(data: Data, lost: int, features: tuple[int, ...]) -> Floats:
     """The covariance matrix of some features."""
-    return _covariance(data, lambda columns: columns[list(features)])
+    return _covariance(data, lost, lambda columns: columns[list(features)])
 
 
-def _covariance(data: Data, chosen: Callable[[Floats], Floats]) -> Floats:
+def _covariance(data: Data, lost: int, chosen: Callable[[Floats], Floats]) -> Floats:
     """Of the quantities that `chosen` makes from the centred features."""
-    mean = spectrum_of(data).mean
+    mean = _sums_of_squares(data).mean
     blocks = (chosen(_centred(data.x[rows], mean)) for rows in _blocks(data.x))
-    matrix: Floats = np.sum([block @ block.T for block in blocks], axis=0) / (len(data) - 1)
+    matrix: Floats = np.sum([block @ block.T for block in blocks], axis=0) / (len(data) - lost)
     sizes = np.sqrt(matrix.diagonal())
     matrix[np.abs(matrix) < 1e-12 * np.outer(sizes, sizes)] = 0  # rounding noise
     return frozen(matrix)

@@ -3,10 +3,12 @@
 from engine.algorithms.looks import largest_first
 from engine.algorithms.pca.components import (
     PMoment,
+    correlates,
     covariances,
     example_cell,
     example_row,
     flat_of,
+    lost_rows,
 )
 from engine.algorithms.sums import Excerpt
 from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, vector
@@ -15,14 +17,14 @@ from engine.explanation import Explanation, Worked
 
 ALONG = r"C_{xx} \cos^2 \theta + 2 \, C_{xy} \cos \theta \sin \theta + C_{yy} \sin^2 \theta"
 CENTRE = r"c = x - \text{mean}"
-COVARIANCE = r"C_{ab} = \textstyle\sum_i c_{ia} \, c_{ib} \,/\, (n - 1)"
+COVARIANCE = r"C_{ab} = \textstyle\sum_i c_{ia} \, c_{ib} \,/\, "
 EIGEN = r"C u = \lambda u"
 PROJECT = r"z = c \cdot u"
 REBUILD = r"\hat{x} = \text{mean} + z_1 u_1 + z_2 u_2 + \dots"
 
 
 def turn(moment: PMoment) -> Explanation:
-    flat, angle = flat_of(moment.plane), moment.job.settings.angle
+    flat, angle = flat_of(moment), moment.job.settings.angle
     (cos, sin), ((across, both), (_, up)) = flat.unit(angle), flat.covariance
     working = num(across) * num(cos) ** 2 + num(2) * both * cos * sin + num(up) * num(sin) ** 2
     variance, most = float(flat.variance(angle)), float(flat.variance(flat.best_angle))
@@ -50,15 +52,19 @@ def centre(moment: PMoment) -> Explanation:
 def covariance(moment: PMoment) -> Explanation:
     data, mean, (a, b) = moment.job.data, moment.state.spectrum.mean, example_cell(moment)
     some = Excerpt.of(every_row(len(data)), example_row(moment), 2)
-    value = covariances(data, (a, b))[0, 1]
+    lost = lost_rows(moment.job)
+    value = covariances(data, lost, (a, b))[0, 1]
     first, second = data.x[some.rows, a] - mean[a], data.x[some.rows, b] - mean[b]
-    whole = value * (len(data) - 1)
+    whole = value * (len(data) - lost)
     products = some.total(first * second, lambda i: num(first[i]) * second[i], 2, whole)
+    own = "A feature's own is its variance."
+    if correlates(moment.job):
+        own = "Of standardised features it is their correlation, so a feature's own is 1."
     return Explanation(
         "The covariance of two features is positive if they rise together, and negative if one "
-        "falls as the other rises. A feature's own is its variance.",
-        [COVARIANCE],
-        [Worked(f"C({data.names[a]}, {data.names[b]})", products / (len(data) - 1), value)],
+        f"falls as the other rises. {own}",
+        [COVARIANCE + ("(n - 1)" if lost else "n")],
+        [Worked(f"C({data.names[a]}, {data.names[b]})", products / (len(data) - lost), value)],
     )
 
 
@@ -68,8 +74,9 @@ def component(moment: PMoment) -> Explanation:
     direction = vector(spectrum.directions[number - 1])
     which = "of most variance" + (" at right angles to those before" if number > 1 else "")
     share = num(variance) / num(spectrum.variances.sum(), "total")
+    matrix = "correlation" if correlates(moment.job) else "covariance"
     return Explanation(
-        f"Component {number} is the direction {which}: an eigenvector u of the covariance "
+        f"Component {number} is the direction {which}: an eigenvector u of the {matrix} "
         "matrix. Its eigenvalue λ is that variance.",
         [EIGEN],
         [

@@ -15,10 +15,12 @@ from engine.algorithms.looks import (
 from engine.algorithms.pca.components import (
     Components,
     PMoment,
+    correlates,
     covariances,
     example_cell,
     example_row,
     flat_of,
+    lost_rows,
 )
 from engine.arithmetic import figure, sub
 from engine.arrays import Floats
@@ -48,7 +50,7 @@ def scree(moment: PMoment, view: View) -> Scene:
         texts = [f"{share:.1f}%" for share in shares]
         marks.append(Labels(np.column_stack([at, shares]), texts, size=11, offset=(0, -14)))
     if moment.name == "turn":
-        variance = flat_of(moment.plane).variance(moment.job.settings.angle)
+        variance = flat_of(moment).variance(moment.job.settings.angle)
         level = 100 * variance / state.spectrum.variances.sum()
         marks.append(
             Lines(np.array([[[0, level], [count + 1, level]]]), "accent", 1.6, dashed=True)
@@ -65,7 +67,7 @@ def scree(moment: PMoment, view: View) -> Scene:
 
 
 def angles(moment: PMoment, view: View) -> Scene:
-    flat, degrees = flat_of(moment.plane), np.linspace(0, 180, 91)
+    flat, degrees = flat_of(moment), np.linspace(0, 180, 91)
     both = np.array([moment.job.settings.angle, flat.best_angle])
     yours, best = np.column_stack([both, flat.variance(both)])
     marks: list[Mark] = [
@@ -86,11 +88,14 @@ def angles(moment: PMoment, view: View) -> Scene:
 def covariance(moment: PMoment, view: View) -> Scene:
     area, names = Rect(8, view.width - 8, view.height - 4, 4), moment.job.data.names
     count = max(1, min(view.width // 70 - 1, rows_that_fit(area), len(names)))
-    matrix = covariances(moment.job.data, tuple(range(count)))
+    matrix = covariances(moment.job.data, lost_rows(moment.job), tuple(range(count)))
     rows = [[names[i], *(figure(value) for value in row)] for i, row in enumerate(matrix)]
     a, b = example_cell(moment)
     lit = [(a, b + 1)] if moment.name == "covariance" and max(a, b) < len(rows) else []
-    caption = "How every two features vary together. In the covariance phase, click for the sum."
+    caption = "How every two features vary together."
+    if correlates(moment.job):
+        caption = "Of standardised features, these are the correlations."
+    caption += " In the covariance phase, click for the sum."
     if len(rows) < len(names):
         caption += f" These are the first {len(rows)} of {len(names):,} features."
     marks = text_grid(["", *names[: len(rows)]], rows, area, lit, pick="cell")
