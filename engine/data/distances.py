@@ -26,7 +26,8 @@ AS_DISTANCES = Fix(
     preparation={"distances": True},
     tip="Take each cell as the distance between its row and its column.",
 )
-PICTURE_AXES = Axis("only a picture: classical scaling of the distances"), Axis("")
+PICTURE_AXES = Axis("placed by classical scaling", ("",)), Axis("", ("",))
+ONLY_A_PICTURE = "Only a picture: gaps here are roughly the table's distances, which alone count."
 
 
 @dataclass(frozen=True, eq=False)

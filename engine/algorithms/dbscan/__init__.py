@@ -12,6 +12,7 @@ from engine.algorithms.dbscan.visits import DbscanSettings, DMoment, Spread, spr
 from engine.arithmetic import counted, figure, rounded
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import other_reading
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -32,6 +33,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
     example = "face"
     panels = (Panel("reach", "k-distance"),)
     sensitivity = "distances"
+    reads = (*Algorithm.reads, "distances")
     step_name = part_name = "visit"
     curve_name = "frontier"
     pace = 5
@@ -43,7 +45,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread]):
         return "clustering"
 
     def offers(self, settings: DbscanSettings, dataset: Dataset) -> tuple[Fix, ...]:
-        return () if settings.eps == "auto" else (AUTO,)
+        return (() if settings.eps == "auto" else (AUTO,)) + other_reading(dataset)
 
     def start(self, job: DJob) -> Spread:
         return spread(job.data, job.settings)

@@ -7,8 +7,10 @@ import numpy as np
 from engine.algorithms.dbscan.reach import k_distances
 from engine.algorithms.dbscan.visits import DMoment, circle_round, steps_shown, subject
 from engine.algorithms.figures import circle, pixel_size, spokes
+from engine.algorithms.point_names import MOST_NAMES, point_names
 from engine.arithmetic import figure
 from engine.arrays import Floats, even_rows
+from engine.data.distances import ONLY_A_PICTURE, Placed, point_name
 from engine.scene.canvas import canvas_scene, data_points
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.grid import message_scene
@@ -40,7 +42,11 @@ def canvas(moment: DMoment, view: View) -> Scene:
         ("noise", f"{np.count_nonzero(noise):,}"),
     ]
     caption = "Large points are core, small coloured ones border. Drag the circle to change ε."
-    if plane.hidden:
+    if isinstance(data := moment.job.data, Placed):
+        caption = f"{ONLY_A_PICTURE} Lines join the neighbours."
+        if len(data) <= MOST_NAMES:
+            above.append(point_names(plane, pixel_size(plane, view)))
+    elif plane.hidden:
         caption += " Only points joined by a line are really inside."
     return canvas_scene(plane, [*below, *points, *above], facts, LEGEND, caption)
 
@@ -70,7 +76,11 @@ def _circle(moment: DMoment, view: View) -> tuple[list[Mark], list[Mark]]:
         below = [replace(rim, pick=None, drag=False), Lines(spokes(ring[0], outer[:1]), "accent")]
         knob = replace(knob, pick="circle", keys=keys[[0, -1]], drag=True)
     above: list[Mark] = [knob]
-    if moment.name != "circle":
+    given = isinstance(data, Placed)
+    if given:  # a circle in the picture could take in points that the table keeps out
+        below, above = [], []
+        outer = xy[point] + RING * least
+    if given or moment.name != "circle":
         inside = circle_round(data, point, state.eps).inside
         ends = xy[inside[even_rows(len(inside), MOST_SPOKES)]]
         below.append(Lines(spokes(xy[point], ends), "accent", opacity=0.6))
@@ -109,6 +119,6 @@ def k_distance_plot(moment: DMoment, view: View) -> Scene:
             f"The radius each point needs to hold {k:,}. Those under the line are core points. "
             "Drag the line: try just above the knee."
         ),
-        legend=[Key(f"point {data.ids[point]}", "accent", "ring")],
+        legend=[Key(f"point {point_name(data, point)}", "accent", "ring")],
         facts=[("core points", f"{np.count_nonzero(moment.state.core):,} of {len(data):,}")],
     )

@@ -5,16 +5,19 @@ import math
 import numpy as np
 
 from engine.algorithms.dbscan.visits import DMoment, circle_round, steps_shown, subject, visiting
-from engine.arithmetic import call, counted, figure, num, squared_distance
+from engine.arithmetic import Expr, call, counted, figure, num, squared_distance
+from engine.data.distances import Placed, point_name
+from engine.data.prepare import Data
 from engine.explanation import Explanation, Worked
 
 CIRCLE = r"N(p) = \{\, q : {\lVert p - q \rVert} \le \varepsilon \,\}"
+GIVEN_CIRCLE = r"N(p) = \{\, q : d(p, q) \le \varepsilon \,\}"
 CORE = r"p \text{ is core if } {|N(p)|} \ge \text{minimum points}"
 
 
 def phase(moment: DMoment) -> Explanation:
     state, point = moment.state, subject(moment)
-    name = f"Point {moment.job.data.ids[point]}"
+    name = f"Point {point_name(moment.job.data, point)}"
     if moment.name == "start":
         sentence = (
             "Each point is visited once. One with enough others in its circle is a core point, "
@@ -28,9 +31,10 @@ def phase(moment: DMoment) -> Explanation:
         source = state.reached_from[point]
         why = "is the first that has not been visited"
         if state.joined[point] < state.step:
-            why = f"is next on the frontier: point {moment.job.data.ids[source]} reached it"
+            why = f"is next on the frontier: point {point_name(moment.job.data, source)} reached it"
         sentence = f"{name} {why}. Its neighbours are the points within ε = {figure(state.eps)}."
-        return Explanation(sentence, [CIRCLE], _edges(moment, point))
+        formula = GIVEN_CIRCLE if isinstance(moment.job.data, Placed) else CIRCLE
+        return Explanation(sentence, [formula], _edges(moment, point))
     if moment.name == "count":
         verdict = "enough, so it is" if state.core[point] else "too few, so it is not"
         sentence = f"{name} counts the points in its circle: {verdict} a core point."
@@ -46,7 +50,7 @@ def _spreading(moment: DMoment, point: int) -> Explanation:
     claimed = np.flatnonzero(state.reached_from == point)
     rescued = int((state.visited[claimed] < state.step).sum())
     does = "starts" if state.joined[point] == state.step else "spreads"
-    name, cluster = moment.job.data.ids[point], f"cluster {state.labels[point] + 1:,}"
+    name, cluster = point_name(moment.job.data, point), f"cluster {state.labels[point] + 1:,}"
     gain = f"which gains {counted(len(claimed), 'point')} from its circle"
     sentence = f"Core point {name} {does} {cluster}, {gain}."
     if not len(claimed) and does == "spreads":
@@ -69,7 +73,7 @@ def _standing(moment: DMoment, point: int) -> str:
     if state.core[point]:
         return f"is a core point of {cluster}"
     if state.joined[point] <= steps:
-        source = moment.job.data.ids[state.reached_from[point]]
+        source = point_name(moment.job.data, state.reached_from[point])
         return (
             f"is a border point of {cluster}: it lies in the circle of core point {source}, but "
             "has too few neighbours to spread the cluster"
@@ -89,7 +93,7 @@ def _count(moment: DMoment, point: int) -> Worked:
     count = len(circle_round(data, point, moment.state.eps).inside)
     sum_ = num(1, "itself") + num(count - 1, "other" if count == 2 else "others")
     verdict = f"{'at least' if moment.state.core[point] else 'fewer than'} {least:,}"
-    return Worked(f"|N({data.ids[point]})|", sum_, count, verdict)
+    return Worked(f"|N({point_name(data, point)})|", sum_, count, verdict)
 
 
 def _frontier(moment: DMoment, gained: int = 0) -> Worked:
@@ -97,6 +101,12 @@ def _frontier(moment: DMoment, gained: int = 0) -> Worked:
     before = int(waiting[step - 2]) if step > 1 else 0
     size = num(before) - num(1, "visited") if before else num(0)
     return Worked("frontier", size + num(gained, "new") if gained else size, waiting[step - 1])
+
+
+def _distance(data: Data, point: int, other: int) -> Expr:
+    if isinstance(data, Placed):
+        return num(data.given.matrix[point, other])
+    return call("√", squared_distance(data.x[point], data.x[other]))
 
 
 def _edges(moment: DMoment, point: int) -> list[Worked | str]:
@@ -112,8 +122,8 @@ def _edges(moment: DMoment, point: int) -> list[Worked | str]:
         edges.append((outside.argmin(), "first out"))
     return [
         Worked(
-            f"d({data.ids[point]}, {data.ids[other]})",
-            call("√", squared_distance(data.x[point], data.x[other])),
+            f"d({point_name(data, point)}, {point_name(data, other)})",
+            _distance(data, point, other),
             math.sqrt(circle.squares[other]),
             remark,
         )

@@ -8,6 +8,7 @@ import numpy as np
 from engine.algorithms.nearby import index_for
 from engine.arithmetic import rounded
 from engine.arrays import Floats, frozen, random_rows
+from engine.data.distances import Placed
 from engine.data.prepare import Data
 
 MOST_MEASURED = 2000  # with more points, or a k in the hundreds, the curve is that of a sample
@@ -21,6 +22,8 @@ def k_distances(data: Data, k: int) -> Floats:
     from engine.kernels.neighbours import nearest
 
     k = min(k, len(data))
+    if isinstance(data, Placed):
+        return frozen(np.sort(np.partition(data.given.matrix, k - 1)[:, k - 1]))
     rows = random_rows(len(data), min(MOST_MEASURED, 100 * MOST_MEASURED // k))
     return frozen(np.sort(nearest(index_for(data), data.x[rows], k).distances[:, -1]))
 

@@ -10,6 +10,7 @@ from pydantic import Field
 from engine.algorithms.contract import Moment, State
 from engine.algorithms.dbscan.reach import knee_radius
 from engine.arrays import Bools, Floats, Ints, frozen
+from engine.data.distances import Placed
 from engine.data.prepare import Data
 from engine.settings import Settings, Ui
 
@@ -62,10 +63,14 @@ DMoment = Moment[DbscanSettings, Spread]
 
 
 def spread(data: Data, settings: DbscanSettings) -> Spread:
+    from engine.algorithms.dbscan.given import visit_given
     from engine.kernels.dbscan import dbscan
 
     eps = knee_radius(data, settings.min_points) if settings.eps == "auto" else settings.eps
-    visits = dbscan(data.x, eps, settings.min_points)
+    if isinstance(data, Placed):
+        visits = visit_given(data.given.matrix, eps, settings.min_points)
+    else:
+        visits = dbscan(data.x, eps, settings.min_points)
     visited = np.empty_like(visits.order)
     visited[visits.order] = np.arange(1, len(data) + 1)
     return Spread(eps=eps, visited=visited, **visits._asdict())
@@ -105,5 +110,8 @@ class Circle:
 def circle_round(data: Data, point: int, eps: float) -> Circle:
     from engine.kernels.dbscan import squared_distances
 
+    if isinstance(data, Placed):
+        row = data.given.matrix[point]
+        return Circle(frozen(row**2), frozen(np.flatnonzero(row <= eps)))
     squares = frozen(squared_distances(np.ascontiguousarray(data.x), point))
     return Circle(squares, frozen(np.flatnonzero(squares <= eps * eps)))

@@ -11,6 +11,7 @@ from engine.algorithms.hierarchical.tree import HierarchicalSettings, HMoment, T
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import other_reading
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -30,6 +31,7 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
     example = "few-blobs"
     panels = (Panel("dendrogram", "Dendrogram"), Panel("table", "Distances", "diagram"))
     sensitivity = "distances"
+    reads = (*Algorithm.reads, "distances")
     step_name = part_name = "merge"
     curve_name = "distance"
     horizon = most_rows = 20_000
@@ -39,8 +41,11 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
     def task(self, settings: HierarchicalSettings, dataset: Dataset) -> Task:
         return "clustering"
 
+    def offers(self, settings: HierarchicalSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        return other_reading(dataset)
+
     def start(self, job: HJob) -> Tree:
-        return grow(job.data.x, job.settings.linkage)
+        return grow(job.data, job.settings.linkage)
 
     def advance(self, state: Tree, job: HJob, count: int) -> tuple[Tree, Floats]:
         after = state.revealed(count, len(state.merges))

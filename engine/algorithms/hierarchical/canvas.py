@@ -3,27 +3,28 @@
 import numpy as np
 
 from engine.algorithms.figures import circle, pixel_size
-from engine.algorithms.hierarchical.distances import deciding_pairs, point_distances
+from engine.algorithms.hierarchical.distances import deciding_pairs
 from engine.algorithms.hierarchical.tree import (
+    BY_CENTRES,
     HMoment,
     merged_so_far,
     node_name,
     point_inks,
     shown_merge,
 )
+from engine.algorithms.point_names import MOST_NAMES, point_names
 from engine.arithmetic import figure
 from engine.arrays import Floats
+from engine.data.distances import ONLY_A_PICTURE, Placed
 from engine.scene.canvas import canvas_scene, data_points
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_LINKS = 400
-MOST_NAMES = 30
 MOST_PAIRS = 60
 MARGIN, LEAST_MARGIN = 26.0, 8.0  # pixels between a cluster and its outline
 # The directions that the sides of an outline face.
 _FACING = circle(48)[:-1]
-_SIDES = 15 * _FACING[[12, 0, 24, 36, 6, 18, 30, 42]]  # for a point's number: above is best
 
 
 def canvas(moment: HMoment, view: View) -> Scene:
@@ -45,14 +46,15 @@ def canvas(moment: HMoment, view: View) -> Scene:
         data_points(plane, point_inks(moment), size=12.0 if few else None),
         *([] if merge is None else _measure(moment, merge)),
         *names,
-        *([_numbers(moment, pixel)] if few else []),
+        *([point_names(plane, pixel)] if few else []),
     ]
+    caption = "Grey links join the centres of merged clusters. Colours stop merging at the cut."
     return canvas_scene(
         plane,
         marks,
         facts,
         [Key("distance measured", "accent"), Key("earlier merge", "muted")],
-        "Grey links join the centres of merged clusters. Colours stop merging at the cut.",
+        ONLY_A_PICTURE if isinstance(moment.job.data, Placed) else caption,
     )
 
 
@@ -80,18 +82,6 @@ def _outlines(
     return bands, names
 
 
-def _numbers(moment: HMoment, pixel: Floats) -> Labels:
-    """Each point's number, on whichever side of it is clearest."""
-    xy = moment.plane.xy
-    taken = (xy - xy[0]) / pixel
-    for row in range(len(xy)):
-        places = taken[row] + _SIDES
-        room = np.minimum(point_distances(places, taken).min(axis=1), 14.9)
-        taken = np.vstack([taken, places[room.argmax()]])
-    names = [node_name(moment, row) for row in range(len(xy))]
-    return Labels(xy[0] + taken[len(xy) :] * pixel, names)
-
-
 def _margin(members: Floats, everyone: Floats, pixel: Floats) -> float:
     """At most half-way to the nearest point outside, which would otherwise look like a member."""
     own, every = ((xy - members[0]) / pixel @ _FACING.T for xy in (members, everyone))
@@ -115,7 +105,7 @@ def _band(xy: Floats, pixel: Floats, margin: float) -> Floats:
 def _measure(moment: HMoment, merge: int) -> list[Mark]:
     """The distance that decided a merge: between points, or between centres."""
     tree, plane = moment.state, moment.plane
-    if moment.job.settings.linkage in ("centroid", "ward"):
+    if moment.job.settings.linkage in BY_CENTRES:
         centres = plane.project(tree.centres[tree.layout.children[merge]])
         return [Lines(centres[None], "accent", 2.5), Points(centres, "accent", 10.0, "cross")]
     found = deciding_pairs(moment, merge)

@@ -1,5 +1,7 @@
 """The dendrogram, with its cut."""
 
+import math
+
 import numpy as np
 
 from engine.algorithms.figures import segments_of
@@ -18,6 +20,7 @@ from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Key, Labels, Lines, Mark, Points, Scene
 
 MOST_BARS = 400
+MOST_TIERS = 3  # of long names, under the leaves
 LEAF_PIXELS = 18  # the room that a leaf needs for its number
 
 
@@ -27,7 +30,13 @@ def dendrogram(moment: HMoment, view: View) -> Scene:
     high, reached = top, tree.heights[: tree.points + tree.step].max()
     if tree.points > MOST_BARS and reached:  # most merges of a big tree are far below its top
         high /= 4.0 ** np.floor(np.log2(top / reached) / 2)
-    bounds = Rect(-0.5 - tree.points / 50, tree.points * 1.02 - 0.5, -0.06 * high, 1.15 * high)
+    named = tree.points * LEAF_PIXELS <= view.width
+    names = tuple(node_name(moment, row) for row in tree.layout.order) if named else ("",)
+    leaf = view.width / tree.points
+    tiers = min(math.ceil(6.5 * max(map(len, names)) / leaf), MOST_TIERS)
+    depth, sides = (0.06, 0.0) if tiers <= 1 else ((14 + 15 * tiers) * 1.4 / view.height, 0.5)
+    edge = tree.points / 50 + sides
+    bounds = Rect(-0.5 - edge, tree.points - 0.5 + edge, -depth * high, 1.15 * high)
     window = view.fit(bounds)
     merges, complete = _in_view(tree, merged_so_far(moment), window)
     brackets = _brackets(tree, merges, 0 if complete else merges[0])
@@ -50,10 +59,21 @@ def dendrogram(moment: HMoment, view: View) -> Scene:
     caption = "Each bar is a merge, at the height of its distance. Click one, or drag the cut."
     if not complete:
         caption = f"The top {MOST_BARS} merges; zoom in for more. Click one, or drag the cut."
-    named = tree.points * LEAF_PIXELS <= view.width
-    names = tuple(node_name(moment, row) for row in tree.layout.order) if named else ("",)
+    if tiers > 1:  # the names are too long for the axis
+        marks += _staggered(names, tiers, leaf)
+        names = ("",) * len(names)
     axes = Axis("point" if named else "points", names), Axis("distance")
     return Scene(marks, bounds, axes, caption=caption, legend=legend)
+
+
+def _staggered(names: tuple[str, ...], tiers: int, leaf: float) -> list[Mark]:
+    xy = np.column_stack([np.arange(len(names), dtype=np.float64), np.zeros(len(names))])
+    return [
+        Labels(
+            xy[i::tiers], names[i::tiers], size=11, offset=(0, 14 + 13 * i), room=tiers * leaf - 8
+        )
+        for i in range(tiers)
+    ]
 
 
 def _in_view(tree: Tree, merged: int, window: Rect) -> tuple[Ints, bool]:

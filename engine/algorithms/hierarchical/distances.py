@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from engine.algorithms.hierarchical.tree import HMoment
+from engine.algorithms.hierarchical.tree import BY_CENTRES, HMoment
 from engine.arrays import Floats, Ints
+from engine.data.distances import Placed
+from engine.data.prepare import Data
 
 MOST_VALUES = 100_000  # coordinates that a frame may subtract
 
@@ -18,16 +20,23 @@ def point_distances(a: Floats, b: Floats) -> Floats:
     return distances
 
 
+def between(data: Data, a: Ints, b: Ints) -> Floats:
+    """From each of some rows to each of some others."""
+    if isinstance(data, Placed):
+        return data.given.matrix[np.ix_(a, b)]
+    return point_distances(data.x[a], data.x[b])
+
+
 def deciding_pairs(moment: HMoment, merge: int) -> tuple[Ints, Floats] | None:
     """The pairs of rows whose distances make a merge's height, with those distances.
 
     None if the linkage measures between centres, or there are too many pairs to look through.
     """
-    layout, x, method = moment.state.layout, moment.job.data.x, moment.job.settings.linkage
+    layout, data, method = moment.state.layout, moment.job.data, moment.job.settings.linkage
     a, b = (layout.members(node) for node in layout.children[merge])
-    if method in ("centroid", "ward") or not affordable(moment, len(a) * len(b)):
+    if method in BY_CENTRES or not affordable(moment, len(a) * len(b)):
         return None
-    distances = point_distances(x[a], x[b]).ravel()
+    distances = between(data, a, b).ravel()
     if method == "average":
         chosen = np.arange(len(distances))
     else:
@@ -44,13 +53,14 @@ def centre_gap(a: Floats, b: Floats) -> Floats:
 def distance_table(moment: HMoment, nodes: Ints) -> Floats:
     """The linkage distance between every two of these clusters."""
     layout, method = moment.state.layout, moment.job.settings.linkage
-    x = moment.job.data.x[np.concatenate([layout.members(node) for node in nodes])]
+    data, rows = moment.job.data, np.concatenate([layout.members(node) for node in nodes])
     sizes = layout.sizes[nodes]
     starts, pairs = np.cumsum(sizes) - sizes, np.outer(sizes, sizes)
-    if method in ("centroid", "ward"):
+    if method in BY_CENTRES:
+        x = data.x[rows]
         centres = np.add.reduceat(x - x[0], starts) / sizes[:, None]
         weights = 2 * pairs / np.add.outer(sizes, sizes) if method == "ward" else 1.0
         return point_distances(centres, centres) * np.sqrt(weights)
     pool = {"single": np.minimum, "complete": np.maximum, "average": np.add}[method]
-    table: Floats = pool.reduceat(pool.reduceat(point_distances(x, x), starts), starts, axis=1)
+    table: Floats = pool.reduceat(pool.reduceat(between(data, rows, rows), starts), starts, axis=1)
     return table / pairs if method == "average" else table

@@ -2,11 +2,19 @@
 
 import numpy as np
 
-from engine.algorithms.hierarchical.distances import centre_gap, deciding_pairs
-from engine.algorithms.hierarchical.tree import HMoment, merged_so_far, node_name, shown_merge
-from engine.arithmetic import call, counted, figure, num, squared_distance, total, vector
+from engine.algorithms.hierarchical.distances import affordable, between, centre_gap, deciding_pairs
+from engine.algorithms.hierarchical.tree import (
+    BY_CENTRES,
+    HMoment,
+    merged_so_far,
+    node_name,
+    shown_merge,
+)
+from engine.arithmetic import Expr, call, counted, figure, num, squared_distance, total, vector
+from engine.data.distances import Placed, point_name
 from engine.explanation import Explanation, Worked
 
+MOST_TERMS = 6
 FORMULAS = {
     "single": r"d(A, B) = \textstyle\min_{a \in A,\, b \in B} \, \lVert a - b \rVert",
     "complete": r"d(A, B) = \textstyle\max_{a \in A,\, b \in B} \, \lVert a - b \rVert",
@@ -23,6 +31,13 @@ MEASURES = {
 }
 
 
+def formula(moment: HMoment) -> str:
+    text = FORMULAS[moment.job.settings.linkage]
+    if isinstance(moment.job.data, Placed):
+        return text.replace(r"\lVert a - b \rVert", "d(a, b)")
+    return text
+
+
 def phase(moment: HMoment) -> Explanation:
     tree, method, merge = moment.state, moment.job.settings.linkage, shown_merge(moment)
     if merge is None:
@@ -31,7 +46,7 @@ def phase(moment: HMoment) -> Explanation:
             f"step. Closeness is {MEASURES[method]}."
         )
         plan = f"{counted(tree.points, 'point')}: {counted(len(tree.merges), 'merge')} to make."
-        return Explanation(sentence, [FORMULAS[method]], [plan, *_selected_point(moment)])
+        return Explanation(sentence, [formula(moment)], [plan, *_selected_point(moment)])
     a, b = (_described(moment, node) for node in tree.layout.children[merge])
     made = node_name(moment, tree.points + merge)
     if merge == merged_so_far(moment):
@@ -43,7 +58,7 @@ def phase(moment: HMoment) -> Explanation:
         else:
             sentence += ". Their distance is the height of its bar in the dendrogram."
     lines = [*_working(moment, merge), *_selected_point(moment)]
-    return Explanation(sentence, [FORMULAS[method]], lines)
+    return Explanation(sentence, [formula(moment)], lines)
 
 
 def _described(moment: HMoment, node: int) -> str:
@@ -59,9 +74,11 @@ def _working(moment: HMoment, merge: int) -> list[Worked | str]:
         tree.merges[merge, 2],
     )
     pairs = int(tree.layout.sizes[left] * tree.layout.sizes[right])
+    if isinstance(data, Placed):
+        return [_from_the_table(moment, merge, name)]
     if pairs == 1:  # every linkage agrees about two points
         return [Worked(name, call("√", squared_distance(data.x[left], data.x[right])), height)]
-    if method in ("centroid", "ward"):
+    if method in BY_CENTRES:
         return _between_centres(moment, merge, name)
     found = deciding_pairs(moment, merge)
     if found is None:
@@ -78,6 +95,32 @@ def _working(moment: HMoment, merge: int) -> list[Worked | str]:
         f"Of {pairs:,} pairs, the {which} is points {data.ids[a]} and {data.ids[b]}:",
         Worked(name, first, height),
     ]
+
+
+def _from_the_table(moment: HMoment, merge: int, name: str) -> Worked:
+    """The linkage of the given distances, each with the names of its two points."""
+    tree, data, method = moment.state, moment.job.data, moment.job.settings.linkage
+    a, b = (tree.layout.members(node) for node in tree.layout.children[merge])
+    height, pairs = tree.merges[merge, 2], len(a) * len(b)
+    if pairs == 1 or not affordable(moment, pairs):
+        remark = "from the table" if pairs == 1 else f"from {pairs:,} pairs of points"
+        return Worked(name, num(height), height, remark)
+    distances = between(data, a, b).ravel()
+
+    def ends(pair: int) -> str:
+        return f"{point_name(data, a[pair // len(b)])}–{point_name(data, b[pair % len(b)])}"
+
+    def term(pair: int) -> Expr:
+        return num(distances[pair], ends(pair))
+
+    if method == "average":
+        return Worked(name, total(distances, term, MOST_TERMS) / pairs, height)
+    function, which = ("min", "closest") if method == "single" else ("max", "farthest")
+    if pairs <= MOST_TERMS:
+        return Worked(name, call(function, *map(term, range(pairs))), height)
+    deciding = distances.argmin() if method == "single" else distances.argmax()
+    remark = f"{ends(int(deciding))}, the {which} of {pairs:,} pairs"
+    return Worked(name, num(height), height, remark)
 
 
 def _between_centres(moment: HMoment, merge: int, name: str) -> list[Worked | str]:
@@ -100,5 +143,7 @@ def _selected_point(moment: HMoment) -> list[str]:
     tree, point = moment.state, f"Point {node_name(moment, moment.point)}"
     node = tree.holders(merged_so_far(moment))[moment.point]
     if node < tree.points:
-        return [f"{point} at {vector(moment.job.data.x[node])} is still on its own."]
+        data = moment.job.data
+        place = "" if isinstance(data, Placed) else f" at {vector(data.x[node])}"
+        return [f"{point}{place} is still on its own."]
     return [f"{point} is in {_described(moment, node)}, made at {figure(tree.heights[node])}."]

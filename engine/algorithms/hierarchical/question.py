@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.algorithms.hierarchical.distances import distance_table
-from engine.algorithms.hierarchical.explain import FORMULAS, MEASURES
+from engine.algorithms.hierarchical.explain import MEASURES, formula
 from engine.algorithms.hierarchical.tree import HMoment, node_name
 from engine.arithmetic import figure
 from engine.arrays import Ints
@@ -82,5 +82,5 @@ def ask(before: HMoment, after: HMoment) -> Question | None:
     if after.name != "find" or tree.step == len(tree.merges):  # the last two leave no choice
         return None
     sentence = f"Which two clusters merge next? Click each. Closeness is {MEASURES[method]}."
-    told = Explanation(sentence, [FORMULAS[method]])
+    told = Explanation(sentence, [formula(after)])
     return NextMerge(told=told, after=after, holders=tree.holders(tree.step - 1))

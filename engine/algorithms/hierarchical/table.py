@@ -4,7 +4,13 @@ import numpy as np
 
 from engine.algorithms.figures import row_table
 from engine.algorithms.hierarchical.distances import affordable, distance_table
-from engine.algorithms.hierarchical.tree import HMoment, merged_so_far, node_name, shown_merge
+from engine.algorithms.hierarchical.tree import (
+    BY_CENTRES,
+    HMoment,
+    merged_so_far,
+    node_name,
+    shown_merge,
+)
 from engine.arithmetic import figure
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import rows_that_fit, text_grid
@@ -20,7 +26,7 @@ def table(moment: HMoment, view: View) -> Scene:
     chosen = merge is not None and (moment.name == "find" or moment.selected("merge") == (merge,))
     merged = merge if merge is not None and chosen else merged_so_far(moment)
     room = min(rows_that_fit(area), int(area.width / COLUMN_PIXELS) - 1)
-    by_centres = moment.job.settings.linkage in ("centroid", "ward")
+    by_centres = moment.job.settings.linkage in BY_CENTRES
     if not affordable(moment, tree.points if by_centres else tree.points**2):
         return _latest_merges(moment, view, area, "There are too many points for a distance table.")
     if tree.points - merged > room:

@@ -7,13 +7,17 @@ import numpy as np
 from pydantic import Field
 
 from engine.algorithms.contract import Moment, State
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, frozen
+from engine.data.distances import Placed, point_name
+from engine.data.prepare import Data
+from engine.errors import Fix, InputError
 from engine.settings import Settings, Ui
 
 if TYPE_CHECKING:
     from engine.kernels.dendrogram import Layout
 
 Linkage = Literal["single", "complete", "average", "centroid", "ward"]
+BY_CENTRES = ("centroid", "ward")
 COLOURS = 9
 
 
@@ -70,11 +74,12 @@ class Tree(State):
 HMoment = Moment[HierarchicalSettings, Tree]
 
 
-def grow(x: Floats, method: Linkage) -> Tree:
+def grow(data: Data, method: Linkage) -> Tree:
     from engine.kernels.dendrogram import lay_out
     from engine.kernels.linkage import linkage
 
-    merges = linkage(x, method)
+    x = data.x
+    merges = link_given(data, method) if isinstance(data, Placed) else linkage(x, method)
     layout = lay_out(merges)
     # A node's points are neighbours in leaf order, so running sums give every centre at once.
     sums = np.cumsum(np.vstack([np.zeros(x.shape[1]), x[layout.order] - x[0]]), axis=0)
@@ -87,6 +92,21 @@ def grow(x: Floats, method: Linkage) -> Tree:
         heights=np.concatenate([np.zeros(len(x)), merges[:, 2]]),
         centres=np.vstack([x, centres]),
     )
+
+
+def link_given(data: Placed, method: Linkage) -> Floats:
+    """The kernels measure from coordinates, so SciPy links a table of distances."""
+    from scipy.cluster.hierarchy import linkage
+
+    if method in BY_CENTRES:
+        others = [name for name in get_args(Linkage) if name not in BY_CENTRES]
+        raise InputError(
+            f"{method.capitalize()} linkage measures between centres, which takes coordinates, "
+            "and this table holds only the distances between points.",
+            *(Fix(f"{name.capitalize()} linkage", {"linkage": name}) for name in others),
+        )
+    merges: Floats = linkage(data.given.matrix[np.triu_indices(len(data), 1)], method)
+    return frozen(merges)
 
 
 def merged_so_far(moment: HMoment) -> int:
@@ -102,9 +122,12 @@ def shown_merge(moment: HMoment) -> int | None:
 
 
 def node_name(moment: HMoment, node: int) -> str:
-    """A point's number, or C3 for the cluster that the third merge made."""
-    points = moment.state.points
-    return str(moment.job.data.ids[node]) if node < points else f"C{node - points + 1}"
+    """A point's name, or C3 for the third merge's cluster: M3 if points have such names."""
+    data = moment.job.data
+    if node < len(data):
+        return point_name(data, node)
+    letter = "M" if isinstance(data, Placed) and "C1" in data.given.names else "C"
+    return f"{letter}{node - len(data) + 1}"
 
 
 def point_inks(moment: HMoment) -> Ints:
