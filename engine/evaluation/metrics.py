@@ -63,11 +63,30 @@ def roc_curve(positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
 
     Rows with equal scores cross over together. There must be rows of both kinds.
     """
+    counts, least = _called(positive, scores)
+    return counts / counts[-1], least
+
+
+def precision_recall_curve(positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
+    """The same for recall and precision. With no row called positive, precision counts as 1."""
+    counts, least = _called(positive, scores)
+    hits = counts[:, 1]
+    precision = np.append(1.0, hits[1:] / counts[1:].sum(axis=1))
+    return np.column_stack([hits / hits[-1], precision]), least
+
+
+def average_precision(curve: Floats) -> float:
+    """Each gain in recall, times the precision that it was gained at."""
+    return float(np.diff(curve[:, 0]) @ curve[1:, 1])
+
+
+def _called(positive: Bools, scores: Floats) -> tuple[Ints, Floats]:
+    """The false and true positives as the threshold falls past each score, and those scores."""
     order = np.argsort(-scores)
     last = np.append(np.flatnonzero(scores[order][1:] != scores[order][:-1]), len(order) - 1)
     hits = np.cumsum(positive[order])[last]
     counts = np.column_stack([np.append(0, last + 1 - hits), np.append(0, hits)])
-    return counts / counts[-1], np.append(np.inf, scores[order][last])
+    return counts, np.append(np.inf, scores[order][last])
 
 
 def _auc(positive: Bools, scores: Floats) -> float:

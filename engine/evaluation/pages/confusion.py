@@ -1,15 +1,12 @@
-"""The confusion matrix, the ROC curve and the threshold, which move together."""
-
-from collections.abc import Callable
-from functools import partial
+"""The confusion matrix, a curve and the threshold, which move together."""
 
 import numpy as np
 
-from engine.arithmetic import counted, figure, num
-from engine.arrays import Bools, Floats
+from engine.arithmetic import counted, num
+from engine.arrays import Bools
 from engine.evaluation.formulas import explain_metric
-from engine.evaluation.metrics import roc_curve
-from engine.evaluation.pages.page import PART_NAMES, Case, Page, Plot
+from engine.evaluation.pages.curves import curve_marks, explain_average_precision
+from engine.evaluation.pages.page import PART_NAMES, UNIT, Case, Page, Plot, short
 from engine.evaluation.scoring import Scored
 from engine.evaluation.threshold import best_threshold
 from engine.explanation import Explanation, Worked
@@ -17,11 +14,9 @@ from engine.scene.geometry import Rect
 from engine.scene.marks import (
     Boxes,
     Button,
-    Curve,
     Dial,
     Focus,
     Image,
-    Ink,
     Key,
     Labels,
     Lines,
@@ -31,14 +26,11 @@ from engine.scene.marks import (
 )
 from engine.scene.shapes import box_of, boxes_at, text_at
 
-Handles = dict[str, Callable[[tuple[float, float]], float]]
-
 CELL_NAMES = ("TN", "FP", "FN", "TP")
 CELL_MEANINGS = ("true negatives", "false positives", "false negatives", "true positives")
-STRIP_HEIGHT = 96
-MOST_WRITTEN, MOST_CURVES = 12, 10  # classes
-MOST_DOTS, MOST_CORNERS, MOST_LIT = 300, 200, 2000
-UNIT = Rect(0, 1, 0, 1)
+STRIP_HEIGHT = 106
+MOST_WRITTEN = 12  # classes
+MOST_DOTS, MOST_LIT = 300, 2000
 
 
 def confusion_page(case: Case) -> Page:
@@ -59,16 +51,16 @@ def confusion_page(case: Case) -> Page:
 
     table, plot = square(66, middle), square(middle + 40, view.width - 20)
     marks = _matrix(score, table, cell)
-    roc, handles = _roc(score, Plot(plot, UNIT))
-    marks += roc
+    curve, handles = curve_marks(score, Plot(plot, UNIT), case.choices.curve)
+    marks += curve
     caption = f"On the {part} rows. Click a cell to light up its points."
     if movable:
-        area = Rect(16, view.width - 16, plot.bottom + 76, plot.bottom + 30)
-        marks += _strip(score, area, lit) + _controls(case, area)
+        area = Rect(16, view.width - 16, plot.bottom + 86, plot.bottom + 46)
+        marks += _strip(score, area, lit) + _rates(score, area) + _controls(case, area)
         handles["strip"] = lambda xy: round((xy[0] - area.left) / area.width, 2)
         caption = f"On the {part} rows. Drag the line or the dot; click a cell to see its points."
     facts = [
-        (name, _short(score, key))
+        (name, short(score.metrics[key]))
         for name, key in (
             ("balanced", "balanced_accuracy"),
             ("recall", "recall"),
@@ -76,16 +68,13 @@ def confusion_page(case: Case) -> Page:
         )
     ]
     scene = Scene(marks, view.pixels, caption=caption, facts=facts)
+    if not cell and case.choices.curve == "precision":
+        return Page(scene, explain_average_precision(score, part), handles=handles)
     if not cell:
         return Page(scene, explain_metric(score, "balanced_accuracy", part), handles=handles)
     halos = Points(case.moment.plane.places(rows)[lit][:MOST_LIT], "accent", 21.0, "ring")
     legend = [Key("this cell", "accent", "ring")]
     return Page(scene, _explain_cell(score, cell, lit, part), [halos], legend, handles)
-
-
-def _short(score: Scored, key: str) -> str:
-    value = score.metrics[key]
-    return "undefined" if value is None else figure(value, 3)
 
 
 def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[Mark]:
@@ -120,50 +109,6 @@ def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[M
     return marks
 
 
-def _roc(score: Scored, plot: Plot) -> tuple[list[Mark], Handles]:
-    rows, two = score.rows, len(score.rows.classes) == 2
-    marks = plot.frame(
-        "false pos. rate" if plot.area.width < 135 else "false positive rate", "true positive rate"
-    )
-    marks.append(
-        text_at(
-            plot.area.centre[0],
-            plot.area.top - 26,
-            f"ROC · AUC {_short(score, 'auc')}",
-            size=11,
-            bold=True,
-        )
-    )
-    marks.append(Lines(plot.pixels(np.array([[[0.0, 0.0], [1.0, 1.0]]])), "muted", dashed=True))
-    handles: Handles = {}
-    for label in [1] if two else range(min(len(rows.classes), MOST_CURVES)):
-        positive = rows.labels == label
-        if positive.all() or not positive.any():
-            if two:
-                marks.append(text_at(*plot.area.centre, "needs both classes", size=11, backed=True))
-            continue
-        rates, least = roc_curve(positive, score.ranking[:, label])
-        pixels = plot.pixels(rates)
-        ink: Ink = "accent" if two else int(rows.styles[label])
-        some = np.linspace(0, len(pixels) - 1, min(len(pixels), MOST_CORNERS)).round().astype(int)
-        marks.append(Curve(pixels[some], ink, 1.8 if two else 1.2))
-        if two:
-            called = score.predicted == 1
-            dot = plot.pixels(np.array([[called[~positive].mean(), called[positive].mean()]]))
-            movable = score.threshold is not None
-            marks.append(
-                Points(dot, "text", 12.0, "circle", pick="roc" if movable else None, drag=True)
-            )
-            # Halfway to the next score, so that no row sits on the threshold.
-            between = np.concatenate([[1.0], (least[1:-1] + least[2:]) / 2, [0.0]])
-            handles["roc"] = partial(_nearest, pixels, between)
-    return marks, handles
-
-
-def _nearest(corners: Floats, thresholds: Floats, xy: tuple[float, float]) -> float:
-    return float(thresholds[((corners - xy) ** 2).sum(axis=1).argmin()])
-
-
 def _strip(score: Scored, area: Rect, lit: Bools) -> list[Mark]:
     """Every row at its score, one lane for each true class, and the threshold across them."""
     rows, some = score.rows, slice(None, None, 1 + len(score.rows) // MOST_DOTS)
@@ -182,6 +127,19 @@ def _strip(score: Scored, area: Rect, lit: Bools) -> list[Mark]:
             pick="strip",
             drag=True,
         ),
+    ]
+
+
+def _rates(score: Scored, strip: Rect) -> list[Mark]:
+    """On each side of the threshold, the share of that side's class that it gets right."""
+    x = strip.left + strip.width * (score.threshold or 0.0)
+    x, y = float(np.clip(x, strip.left + 120, strip.right - 100)), strip.top - 10
+    specificity, recall = (
+        f"{key} {short(score.metrics[key])}" for key in ("specificity", "recall")
+    )
+    return [
+        text_at(x - 8, y, f"← {specificity}", size=11, align="right"),
+        text_at(x + 8, y, f"{recall} →", size=11, align="left"),
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from engine.algorithms.contract import AnyAlgorithm, Moment
 from engine.arithmetic import figure
@@ -15,7 +15,10 @@ from engine.scene.grid import message_scene
 from engine.scene.marks import Boxes, Focus, Key, Mark, Scene
 from engine.scene.shapes import box_of, text_at
 
+UNIT = Rect(0, 1, 0, 1)
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+
+Handles = dict[str, Callable[[tuple[float, float]], float]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Choices:
     focus: Focus | None = None
     shift: float = 0.0
     draw: int = 0  # of fresh points
+    curve: Literal["roc", "precision"] = "roc"  # beside the confusion matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,10 @@ class Page:
     legend: Sequence[Key] = ()
     handles: Mapping[str, Callable[[tuple[float, float]], float]] = field(default_factory=dict)
     again: bool = False  # it is still being worked out
+
+
+def short(value: float | None) -> str:
+    return "undefined" if value is None else figure(value, 3)
 
 
 def message_page(text: str, sentence: str, view: View) -> Page:
