@@ -51,5 +51,5 @@ def columns_of(attributes: tuple[Attribute, ...], data: Data, x: Floats) -> Floa
         if each.levels:
             hot = raw[:, each.feature : each.feature + each.width]
             with_other = np.column_stack([hot, 1 - hot.sum(axis=1)])
-            columns[index] = with_other[:, : len(each.levels)].argmax(axis=1)
+            columns[index] = with_other.argmax(axis=1)
     return np.ascontiguousarray(columns)
