@@ -70,7 +70,8 @@ def fit_encoder(
         plain = replace(plain, fill=_typical(known, rule))
         if coding == "number":
             return plain
-        return _bins(plain, plain.filled(values), dict(options.bins)[source.key], options)
+        # Filled gaps are all alike, and would crowd the cuts around themselves.
+        return _bins(plain, known if len(known) else np.zeros(1), source.key, options)
 
     counts = np.bincount(known.astype(np.int64), minlength=len(column.levels))
     # If no training row has a gap, a level for gaps could not be learnt.
@@ -124,8 +125,8 @@ def _ordinal(plain: Encoder, order: tuple[str, ...]) -> Encoder:
     return replace(plain, codes=codes, terms=order)
 
 
-def _bins(plain: Encoder, values: Floats, count: int, options: Preparation) -> Encoder:
-    low, high = values.min(), values.max()
+def _bins(plain: Encoder, values: Floats, key: str, options: Preparation) -> Encoder:
+    low, high, count = values.min(), values.max(), dict(options.bins)[key]
     if options.binning == "equal-width":
         cuts = np.linspace(low, high, count + 1)[1:-1]
     else:

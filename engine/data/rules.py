@@ -9,6 +9,7 @@ from engine.expressions import parse
 
 MOST_BINS = 50
 MOST_DERIVED = 50
+MOST_NAME = 100  # characters
 
 Fill = Literal["mean", "median", "mode", "zero", "level", "drop"]
 Log = Literal["log", "log1p"]
@@ -83,7 +84,7 @@ Bins = Annotated[
     AfterValidator(_once_each),
 ]
 Orders = Annotated[tuple[tuple[str, tuple[str, ...]], ...], BeforeValidator(_orders)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MOST_NAME)]
 Formula = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_readable)]
 Derived = Annotated[
     tuple[tuple[Name, Formula], ...],

@@ -40,7 +40,7 @@ def duplicates(study: Study) -> Page:
     def outcome(row: int) -> list[str]:
         if first_of[row] == row:
             return ["kept"]
-        return [f"{'dropped' if dropping else 'kept'}: as {dataset.table.ids[first_of[row]]}"]
+        return ["dropped" if dropping else f"repeats {dataset.table.ids[first_of[row]]}"]
 
     names, counts = ["first of their kind", "repeats"], np.array([len(rows), len(copies)])
     counts[0] -= len(copies)
@@ -206,7 +206,7 @@ def gaps(study: Study) -> Page:
     explanation = replace(explanation, lines=[*explanation.lines, example, *study.source])
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), empty)
     suited = ("mean", "median", "mode", "zero", "drop") if numeric else ("level", "mode", "drop")
-    choices: dict[object, str] = {None: "as above"}
+    choices: dict[object, str] = {None: "as the others"}
     choices |= {each: FILLS[each] for each in suited}
     labels = any(study.columns[i].kind == "category" for i in gappy)
     return Page(

@@ -38,7 +38,7 @@ def derived(study: Study) -> Page:
     read = [table.columns[i] for i in source.inputs[: cells_that_fit(study.request.table) - 1]]
     inputs = Half([c.name for c in read], lambda row: [shown(c, c.values[row]) for c in read])
     empty = rows[np.isnan(cells(column, rows))]
-    sentence = f"{column.name} = {formulas[source.key]}, worked out for each row by itself."
+    sentence = f"The new feature x′ is {formulas[source.key]}, worked out for each row by itself."
     lines = [_worked(study, source, row), *_undefined(study, source)]
     remove = study.options.with_rule("derived", source.key, None)
     return Page(
@@ -79,7 +79,7 @@ def _worked(study: Study, source: Source, row: int) -> Worked | str:
     named = {column.name: float(column.values[row]) for column in columns}
     working, value = Substituted(source.formula, named), source.column.values[row]
     if not np.isnan(value):
-        return Worked(f"for {study.point(row)}", working, value)
+        return Worked(f"x′ of {study.point(row)}", working, value)
     point = study.point(row).capitalize()
     if lacking := [name for name, cell in named.items() if np.isnan(cell)]:
         return f"{point} has a gap in {brief(lacking[0])}, so it has one here too."
@@ -174,9 +174,12 @@ def bins(study: Study) -> Page:
 
     values = encoder.filled(cells(column, rows))
     caption = f"{counted(len(cuts), 'cut')}, dashed."
-    before = histogram(values, column.name, caption, cuts=cuts, point=column.values[row])
+    had = known(cells(column, rows))
+    before = histogram(had, column.name, caption, cuts=cuts, point=column.values[row])
     sizes = np.bincount(encoder.positions(values), minlength=len(encoder.levels))
     caption = "The rows in each bin." if binned else f"What {count} bins would give."
+    if len(had) < len(values):
+        caption += " Filled gaps are among them."
     lit = sizes * (np.arange(len(sizes)) == bin_of(row))
     after = bars(encoder.levels, sizes, study.request.chart, caption, lit=lit)
 
@@ -184,10 +187,10 @@ def bins(study: Study) -> Page:
     if not binned:
         sentence = f"{brief(column.name)} is left as it is. In bins, a{sentence[1:]}"
     by_width = study.options.binning == "equal-width"
-    had = "a gap, filled" if np.isnan(column.values[row]) else shown(column, column.values[row])
+    cell = "a gap, filled" if np.isnan(column.values[row]) else shown(column, column.values[row])
     lines = [
         *_cut_lines(encoder, count, by_width=by_width),
-        f"{study.point(row).capitalize()}: {had} → {encoder.levels[bin_of(row)]}.",
+        f"{study.point(row).capitalize()}: {cell} → {encoder.levels[bin_of(row)]}.",
         *study.source,
     ]
     half = Half(["bin"], lambda row: [encoder.levels[bin_of(row)]])

@@ -18,6 +18,7 @@ class FormulaBox(QWidget):
         self.name, self.formula = QLineEdit(), QLineEdit()
         self.name.setAccessibleName("Name of the new column")
         self.name.setToolTip("Type another name to add another column.")
+        self.name.setPlaceholderText("optional")
         self.formula.setAccessibleName("Formula")
         self.formula.setToolTip('A column whose name has spaces goes in quotes: "like this".')
         self.button = QPushButton()
@@ -35,7 +36,11 @@ class FormulaBox(QWidget):
         """The name and formula of the column on show. Typing is kept until that changes."""
         if shown != self._shown:
             self._shown = shown
-            for box, text in zip((self.name, self.formula), shown or ("", ""), strict=True):
+            name, formula = shown or ("", "")
+            for box, text in (
+                (self.name, "" if name == formula else name),
+                (self.formula, formula),
+            ):
                 box.setText(text)
                 box.setCursorPosition(0)
             self.error.hide()
@@ -46,9 +51,8 @@ class FormulaBox(QWidget):
         self.button.setText("Change the column" if same else "Add the column")
 
     def _submit(self) -> None:
-        formula = self.formula.text().strip()
         try:
-            self._enter(self.name.text().strip() or formula, formula)
+            self._enter(self.name.text().strip(), self.formula.text().strip())
         except InputError as error:
             self.error.setText(str(error))
             self.error.show()

@@ -8,15 +8,18 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QButtonGroup,
     QGridLayout,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
+    QWidget,
 )
 
 from engine.algorithms.contract import Notice
 from engine.data.catalogue import load_data
+from engine.data.rules import MOST_NAME
 from engine.data.sources import check_formula, respelt
 from engine.errors import Fix
 from engine.frame import Frame
@@ -36,7 +39,7 @@ from gui.panels.working import WorkingCard
 from gui.theme import GAP
 from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
-from gui.widgets import Card, ListButton, Scroller, column, holder, label
+from gui.widgets import Card, ListButton, Scroller, column, fix_size, holder, label, row
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -50,8 +53,22 @@ class StepButton(ListButton):
     def __init__(self, number: int, title: str) -> None:
         tip = f"Step {number}: see the data before and after it"
         outcome = label(style="muted")
-        super().__init__(title, tip, label(str(number), "muted"), label(title), None, outcome)
+        place = label(str(number), "muted")
+        fix_size(place, 16)
+        super().__init__(title, tip, place, label(title), None, outcome)
         self.outcome = outcome
+
+
+class InlineChoice(Choice):
+    """A choice with its label beside it."""
+
+    def __init__(self, ui: Ui) -> None:
+        super().__init__(ui, {})
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.setDirection(QBoxLayout.Direction.LeftToRight)
+        layout.setSpacing(2 * GAP)
+        fix_size(self.combo, 190)
 
 
 class Picture(Card):
@@ -100,11 +117,8 @@ class Prepare(Workspace):
         for title, button in self.steps.items():
             group.addButton(button)
             button.clicked.connect(partial(self.open_step, title))
-        self.form, self.chooser = SettingsForm(), Choice(COLUMN, {})
+        self.form, self.formula = SettingsForm(), FormulaBox(self._derive)
         self.form.changed.connect(self._change)
-        self.chooser.edited.connect(self._choose_column)
-        self.rule, self.formula = Choice(RULE, {}), FormulaBox(self._derive)
-        self.rule.edited.connect(self._choose_rule)
         self.ticks = QListWidget()
         self.ticks.setAccessibleName("Columns to learn from")
         self.ticks.setToolTip("A column without a tick is left out of every step.")
@@ -112,10 +126,8 @@ class Prepare(Workspace):
         self.ticks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.ticks.setMinimumHeight(70)
         self.ticks.itemChanged.connect(self._tick)
-        self.summary = label(style="muted", wrap=True)
         steps = column(*self.steps.values(), gap=0)
-        controls = self.form, self.chooser, self.rule, self.formula, self.ticks
-        layout = column(steps, *controls, None, self.summary, gap=3)
+        layout = column(steps, self.form, self.formula, self.ticks, None, gap=3)
         layout.setStretchFactor(self.ticks, 100)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
         self.side = Scroller(layout)
@@ -141,9 +153,24 @@ class Prepare(Workspace):
             grid.setRowStretch(side, 1)
         self.banner = Banner()
         self.banner.fixes.chosen.connect(self.controller.apply_fix)
-        layout = column(self.banner, grid, gap=2)
-        layout.setStretch(1, 1)
+        layout = column(self.banner, self._build_strip(), grid, gap=2)
+        layout.setStretch(2, 1)
         self.main = holder(layout)
+
+    def _build_strip(self) -> QWidget:
+        """Above the pictures: the column that they show, its own rule, and the outcome."""
+        self.chooser, self.rule = InlineChoice(COLUMN), InlineChoice(RULE)
+        self.chooser.edited.connect(self._choose_column)
+        self.rule.edited.connect(self._choose_rule)
+        self.summary = label(style="muted")
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy = self.chooser.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the pictures would jump from step to step
+        self.chooser.setSizePolicy(policy)
+        layout = row(self.chooser, self.rule, self.summary, gap=4)
+        layout.setStretchFactor(self.summary, 1)
+        return holder(layout)
 
     def open_step(self, title: str) -> None:
         self.step, self._column = title, None
@@ -236,6 +263,7 @@ class Prepare(Workspace):
     def _derive(self, name: str, formula: str) -> None:
         dataset = self.controller.dataset
         formula = respelt(formula, dataset.table)
+        name = name or formula[:MOST_NAME].strip()
         check_formula(dataset, self.controller.task, name, formula)
         changes = dataset.preparation.with_rule("derived", name, formula)
         self._change(changes)

@@ -56,7 +56,7 @@ def test_a_drag_along_a_slider_is_one_step_to_undo(app):
     app.drag(slider, start, start + QPoint(slider.width() // 8, 0))
     assert "of 4 features" in tab.summary.text()
     app.keys("Ctrl+Z")
-    assert "of 6 features" in tab.summary.text()
+    assert "of 7 features" in tab.summary.text()
 
 
 def test_the_canvas_gets_the_keyboard_back(app):
@@ -71,3 +71,46 @@ def test_a_failed_save_is_announced_in_this_tab_too(app, tmp_path):
     app.until(tab.banner.isVisible)
     app.settle()
     assert tab.banner.isVisible() and "was not saved" in tab.banner.text.text()
+
+
+def test_one_column_gets_a_rule_of_its_own_for_gaps(app):
+    tab = houses(app, "Gaps")
+    column = app.table.columns[tab.preview.page.column]
+    app.choose(tab.rule.combo, "fill with the median")
+    assert "gets the median" in tab.working.toPlainText()
+    assert app.window.controller.dataset.preparation.fills == ((column.name, "median"),)
+    app.keys("Ctrl+Z")
+    assert tab.rule.combo.currentText() == "as the others"
+    assert "gets the mean" in tab.working.toPlainText()
+
+
+def test_a_new_column_is_typed_mended_and_undone(app):
+    tab = app.open_tab("Prepare")
+    app.click(tab.steps["New columns"])
+    box = tab.formula
+    app.type_into(box.formula, "x1 * z")
+    assert box.error.isVisible() and "no column “z”" in box.error.text()
+    assert box.formula.text() == "x1 * z" and "of 2 features" in tab.summary.text()
+    app.type_into(box.formula, "x1 * x2")
+    assert not box.error.isVisible() and "of 3 features" in tab.summary.text()
+    assert tab.chooser.combo.currentText() == "x₁ * x₂"
+    app.click(tab.offers.buttons[0])
+    assert "of 2 features" in tab.summary.text()
+    app.keys("Ctrl+Z")
+    assert box.formula.text() == "x₁ * x₂"
+
+
+def test_a_log_and_bins_reach_the_model_and_outlast_a_switch(app):
+    tab = houses(app, "Logs")
+    app.choose(tab.chooser.combo, app.table.names[0])
+    app.choose(tab.rule.combo, "log(x)")
+    app.click(tab.steps["Bins"])
+    app.choose(tab.chooser.combo, f"log({app.table.names[0]})")
+    app.choose(tab.rule.combo, "4 bins")
+    assert "of 10 features" in tab.summary.text()
+    app.choose_algorithm("linear-regression")
+    assert "of 10 features" in tab.summary.text()
+    assert (tab.steps["Logs"].outcome.text(), tab.steps["Bins"].outcome.text()) == (
+        "1 taken",
+        "1 binned",
+    )
