@@ -1,15 +1,16 @@
 """What is said about any run and its data, whatever the algorithm."""
 
-from functools import lru_cache
 from typing import Any
 
 from engine.advice.data import data_troubles
+from engine.advice.memory import remembered
 from engine.advice.overfitting import is_fitted_at_once, overfitting_along, overfitting_of
 from engine.advice.penalty import descending, flattened
 from engine.algorithms.contract import AnyAlgorithm, Job, Moment, Notice
 from engine.arithmetic import counted, figure
 from engine.data.dataset import Dataset
 from engine.data.distances import Placed
+from engine.data.encoding import spans
 from engine.data.prepare import Data
 from engine.timeline.timeline import Timeline
 
@@ -25,13 +26,13 @@ def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
             trouble=False,
         )
     if algorithm.answers_queries:  # the model is whole from the start
-        overfit = overfitting_of(algorithm, timeline.first.state, job, "validation")
+        overfit = overfitting_of(job, algorithm, timeline.first.state, "validation")
     elif not is_fitted_at_once(algorithm, job):
-        overfit = overfitting_along(
-            algorithm, state, job, timeline.checks.between(0, state.step).rows
-        )
+        checks = timeline.checks.between(0, state.step).rows
+        edited = timeline.segments[timeline.stop.segment].step
+        overfit = overfitting_along(algorithm, state, job, checks, edited)
     elif state.status != "running":
-        overfit = overfitting_of(algorithm, state, job, "validation")
+        overfit = overfitting_of(job, algorithm, state, "validation")
     else:
         overfit = None
     return _foremost(algorithm, state, moment.job, overfit)
@@ -40,7 +41,7 @@ def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
 def final_notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> Notice | None:
     """The same for a report, which shows the test score."""
     part = "validation" if job.data.validation else "test"
-    return _foremost(algorithm, state, job, overfitting_of(algorithm, state, job, part))
+    return _foremost(algorithm, state, job, overfitting_of(job, algorithm, state, part))
 
 
 def _foremost(
@@ -59,14 +60,14 @@ def _foremost(
 
 def run_notes(job: Job[Any], state: object = None) -> tuple[Notice, ...]:
     """Every guess and change between the file and the model, after any trouble in the data."""
-    notes = _data_notes(job.dataset, job.data)
+    notes = _data_notes(job.data, job.dataset)
     if chosen := _chosen_for_noise(job, state):
         return (*notes, Notice(chosen, trouble=False))
     return notes
 
 
-@lru_cache(maxsize=1)  # asked for in every frame
-def _data_notes(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
+@remembered
+def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
     if not len(data):  # the algorithm reads no table
         return ()
     notes = list(dataset.reading_notes(data.task))
@@ -76,7 +77,10 @@ def _data_notes(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
         notes += data.account.notes
     if data.scale.method != "none":
         how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
-        notes.append(f"The arithmetic uses features {how}.")
+        scaled = (data.scale.shift != 0) | (data.scale.size != 1)
+        coded = zip(data.encoders, spans(data.encoders), strict=True)
+        spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
+        notes.append(f"The arithmetic uses {'numbers' if spared else 'features'} {how}.")
     told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
     return (*data_troubles(dataset, data), *told)
 

@@ -1,14 +1,12 @@
 """Trouble in a table as it is prepared: leaks, and features that never vary."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from engine.advice.giveaways import giveaways, leave_out, listed
 from engine.advice.repeats import repeats
 from engine.algorithms.contract import Notice
 from engine.arrays import even_rows
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Task
 from engine.data.encoding import spans
 from engine.data.pipeline import EXAMPLE
 from engine.data.prepare import Data
@@ -16,52 +14,38 @@ from engine.errors import Fix
 
 FEWEST_ROWS = 4  # in fewer, a column is constant as likely as not
 GLANCE = 32  # rows, which show most features to vary
+MOST_KEPT = 4
 
-
-@dataclass(frozen=True, eq=False)
-class _Search:
-    """The leaks that were found in some data."""
-
-    dataset: Dataset
-    task: str
-    giveaways: tuple[Notice, ...]
-    repeats: Notice | None
-
-
-_latest: list[_Search] = []  # at most one
+# The leaks last found in one table, by task. Runs that are compared may prepare it differently.
+_kept: list[tuple[Dataset, Task, tuple[Notice, ...]]] = []
 
 
 def data_troubles(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
     """Only for tables: drawn points hide nothing, and an image's corners are always blank."""
     if dataset.drawn or dataset.layout.kind != "table" or not data.encoders:
         return ()
-    found = [_constant(dataset, data)]
-    if data.task != "clustering":
-        search = _searched(dataset, data)
-        # A count of copies must be right after any edit.
-        copies = search.repeats
-        if copies and search.dataset is not dataset:
-            copies = repeats(dataset, data)
-        found = [*search.giveaways, copies, *found]
-    return tuple(notice for notice in found if notice)
+    leaks = () if data.task == "clustering" else _leaks(dataset, data)
+    constant = _constant(dataset, data)
+    return (*leaks, constant) if constant else leaks
 
 
-def _searched(dataset: Dataset, data: Data) -> _Search:
-    """Dragging a point makes new data for every frame, but one row makes no leak."""
-    for search in _latest:
-        if search.task == data.task and _same_but_for_a_row(search.dataset, dataset):
-            return search
-    found = tuple(giveaways(dataset, data.task, data.rows))
-    search = _Search(dataset, data.task, found, repeats(dataset, data))
-    _latest[:] = [search]
-    return search
+def _leaks(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
+    """Dragging a point makes new data for every frame, but one row makes or mends no leak."""
+    kept = [entry for entry in _kept if entry[0].table.ids is dataset.table.ids]
+    for searched, task, leaks in kept:
+        if task == data.task and _same_but_for_a_row(searched, dataset):
+            return leaks
+    found = *giveaways(dataset, data.task, data.rows), repeats(dataset, data)
+    leaks = tuple(notice for notice in found if notice)
+    _kept[:] = [(dataset, data.task, leaks), *kept[:MOST_KEPT]]
+    return leaks
 
 
 def _same_but_for_a_row(old: Dataset, new: Dataset) -> bool:
     def outline(dataset: Dataset) -> tuple[object, ...]:
         return dataset.table.names, dataset.features, dataset.targets, dataset.preparation
 
-    if old.table.ids is not new.table.ids or outline(old) != outline(new):
+    if outline(old) != outline(new):
         return False
     changed: set[int] = set()
     for before, after in zip(old.table.columns, new.table.columns, strict=True):
@@ -74,12 +58,13 @@ def _same_but_for_a_row(old: Dataset, new: Dataset) -> bool:
 
 
 def _constant(dataset: Dataset, data: Data) -> Notice | None:
-    if len(data) < FEWEST_ROWS:
+    if len(data) < FEWEST_ROWS or data.account is None:
         return None
+    keys = {source.index: source.key for source in data.account.sources}
     glance = data.x[even_rows(len(data), GLANCE)]
     varies = (glance != glance[0]).any(axis=0)
     names = [
-        dataset.table.names[encoder.column]
+        keys[encoder.column]
         for encoder, span in zip(data.encoders, spans(data.encoders), strict=True)
         if not varies[span].any() and not (data.x[:, span] != data.x[0, span]).any()
     ]
@@ -95,6 +80,10 @@ def _constant(dataset: Dataset, data: Data) -> Notice | None:
 
 
 def _more_to_go_on(dataset: Dataset, data: Data) -> Fix:
+    columns = [dataset.table.columns[i] for i in dataset.roles(data.task).features]
+    ticks = any(column.kind == "category" and column.has_gaps for column in columns)
+    if ticks and dataset.preparation.missing_labels == "mode":
+        return Fix("Keep gaps as a level", preparation={"missing_labels": "level"})
     if dataset.preparation.unused:
         return Fix("Use every feature", preparation={"unused": ()})
     return EXAMPLE

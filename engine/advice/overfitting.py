@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from engine.advice.memory import remembered
 from engine.advice.penalty import descending
 from engine.algorithms.contract import AnyAlgorithm, Job, Notice
 from engine.arithmetic import figure, rounded
@@ -19,20 +19,24 @@ FEWEST_HELD = 10
 MOST_ROWS = 300  # of each part, to score a model on
 MOST_TRIED_VALUES = 200_000  # with more, fitting other models to try them would be felt
 # Held-out loss over training loss, and the gap between them as a share of the loss of a plain
-# guess. Once the first pair is passed, the verdict stands until the second no longer is.
-CLEAR, LINGERING = (2.5, 0.3), (1.8, 0.2)
+# guess. Past the first pair it is overfitting, and within the second it is mended.
+CLEAR, NARROWED = (2.5, 0.3), (1.8, 0.2)
 BETTER = 0.9  # of the held-out loss, which a remedy must reach
 
-# The latest remedy, and what it was chosen for. Neither play nor a drag chooses it again.
+MOST_KEPT = 8
+
+# The latest remedies, and what they were chosen for. Neither play nor a drag chooses one again.
 _kept: list[tuple[tuple[object, ...], Ints, Fix | None]] = []
 
 
 def overfitting_along(
-    algorithm: AnyAlgorithm, state: Any, job: Job[Any], checks: Floats
+    algorithm: AnyAlgorithm, state: Any, job: Job[Any], checks: Floats, edited: int
 ) -> Notice | None:
     """From the checks so far: rows of a step, a training loss and a validation loss.
 
     They are made anyway, so this costs play nothing, and the words do not change from step to step.
+    The verdict stands through the jitter of small batches, until the validation loss is at a new
+    low, or the gap has narrowed since the run was `edited`, at that step.
     """
     held = job.data.validation
     if held is None or len(held) < FEWEST_HELD or not len(checks):
@@ -41,14 +45,17 @@ def overfitting_along(
     train, unseen = checks[:, 1], checks[:, 2]
     best = np.minimum.accumulate(unseen)  # a fit that is still getting better needs no remedy
     clear = _apart(train, unseen, guess, CLEAR) & (unseen > 1.25 * best)
-    lingers = _apart(train, unseen, guess, LINGERING) & (unseen > 1.1 * best)
-    if not clear.any() or not lingers[np.flatnonzero(clear)[-1] :].all():
+    if not clear.any():
+        return None
+    last = np.flatnonzero(clear)[-1]
+    narrowed = ~_apart(train, unseen, guess, NARROWED) & (checks[:, 0] > edited)
+    if best[-1] < best[last] or (edited and narrowed[last:].any()):
         return None
     return _notice(algorithm, state, job, "validation")
 
 
-@lru_cache(maxsize=1)  # asked for in every frame
-def overfitting_of(algorithm: AnyAlgorithm, state: Any, job: Job[Any], part: str) -> Notice | None:
+@remembered
+def overfitting_of(job: Job[Any], algorithm: AnyAlgorithm, state: Any, part: str) -> Notice | None:
     """For a finished model, judged on the "validation" or the "test" rows."""
     held: Data | None = getattr(job.data, part)
     if held is None or len(held) < FEWEST_HELD or job.data.task == "clustering":
@@ -68,7 +75,7 @@ def _apart(train: Floats, unseen: Floats, guess: float, limits: tuple[float, flo
     return (unseen > limits[0] * train) & (unseen - train > limits[1] * guess)
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _guessing_loss(data: Data, name: str) -> float:
     """The training loss of a model that knows only the mean, or the mix of classes."""
     if data.task == "regression":
@@ -86,9 +93,12 @@ def _notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any], part: str) -> No
     """None if the model has no setting that would help."""
     dataset = job.dataset
     case = job.settings, job.seed, dataset.features, dataset.targets, dataset.preparation, part
-    fixes = [fix for known, ids, fix in _kept if known == case and ids is dataset.table.ids]
-    fix = fixes[0] if fixes else _remedy(algorithm, state, job, part)
-    _kept[:] = [(case, dataset.table.ids, fix)]
+    kept = [entry for entry in _kept if entry[1] is dataset.table.ids]
+    if fixes := [fix for known, _, fix in kept if known == case]:
+        fix = fixes[0]
+    else:
+        fix = _remedy(algorithm, state, job, part)
+        _kept[:] = [(case, dataset.table.ids, fix), *kept[:MOST_KEPT]]
     text = (
         "The model is overfitting: it has learned the noise in its training rows, and does much "
         f"worse on the {part} rows."

@@ -1,10 +1,10 @@
 """A penalty so strong that the weights are flattened, and the model answers alike everywhere."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from engine.advice.memory import remembered
 from engine.algorithms.contract import Job, Notice
 from engine.algorithms.descent.steps import DescentState, Problem
 from engine.arithmetic import figure, rounded
@@ -67,7 +67,7 @@ def _faded(model: DescentState) -> bool:
     return gain < FADED
 
 
-@lru_cache(maxsize=1)  # asked for in every frame
+@remembered
 def _bearable_share(problem: Problem) -> float | None:
     """None unless the penalty flattens a model without hidden layers; then the share to keep.
 

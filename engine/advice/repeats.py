@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 from engine.algorithms.contract import Notice
 from engine.arrays import Floats, even_rows
 from engine.data.dataset import Dataset
+from engine.data.pipeline import compared
 from engine.data.prepare import Data
 from engine.errors import Fix
 
 MOST_HELD, MOST_CELLS = 2000, 2_000_000
-FEWEST, LEAST_SHARE = 3, 0.02  # fewer copies hardly move a score
+FEWEST, LEAST_SHARE = 4, 0.02  # fewer copies hardly move a score
 BEYOND_CHANCE = 5.0
 DROP = Fix(
     "Drop the copies",
@@ -24,10 +25,11 @@ Marks = NDArray[np.uint64]
 def repeats(dataset: Dataset, data: Data) -> Notice | None:
     """Rows of a few categories or round numbers repeat by nature, and that is no leak."""
     parts = [part.rows for part in (data.validation, data.test) if part]
-    roles = dataset.roles(data.task)
-    columns = [dataset.table.columns[i] for i in roles.features + roles.targets]
-    features = columns[: len(roles.features)]
-    if not parts or dataset.preparation.leak or all(c.kind == "category" for c in features):
+    if not parts or data.account is None or dataset.preparation.leak:  # that is on purpose
+        return None
+    columns = compared(dataset, data.task, data.account.sources)
+    targets = [dataset.table.columns[i] for i in dataset.roles(data.task).targets]
+    if all(column.kind == "category" or column in targets for column in columns):
         return None
     every = np.concatenate(parts)
     held = every[even_rows(len(every), min(MOST_HELD, MOST_CELLS // len(columns) // 2))]
@@ -44,18 +46,18 @@ def repeats(dataset: Dataset, data: Data) -> Notice | None:
     if copies < max(FEWEST, LEAST_SHARE * len(held)):
         return None
     # Where rows meet by chance, many more miss each other by a single cell.
-    for mark in marks[: len(features)]:
+    for column, mark in zip(columns, marks, strict=True):
+        if column.kind == "text" or column in targets:  # no sentence is repeated by chance
+            continue
         near = _matches(whole - mark, len(held)) - twins
         counts = np.unique(mark, return_counts=True)[1]
         same = float(counts @ (counts - 1)) / (len(mark) * (len(mark) - 1))
         odds = same / (1 - same) if same < 1 else 0.0
         if copies < BEYOND_CHANCE * np.minimum(near * odds, 1).sum():
             return None
-    share = f"{copies:,} of the {len(held):,}"
-    if len(held) < len(every):
-        share = f"About {copies / len(held):.0%} of the"
     return Notice(
-        f"{share} held-out rows are copies of training rows, so their score rewards memory.",
+        f"About {copies / len(held):.0%} of the held-out rows are copies of training rows, so "
+        "their score rewards memory.",
         (DROP,),
     )
 

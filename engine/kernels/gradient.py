@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import types
+from numba import extending, types
 
 from engine.arrays import Floats, Ints
 from engine.kernels.helpers.chance import scramble, shuffle
@@ -52,6 +52,7 @@ STATUSES = ("running", "converged", "diverged")
 RUNNING, CONVERGED, DIVERGED = range(len(STATUSES))
 # The rows of `state`, each as long as the parameter vector.
 PARAMS, VELOCITY, SQUARES, OLD_PARAMS, OLD_VELOCITY, OLD_SQUARES, GRADIENT, FULL_GRADIENT = range(8)
+DECAYS = 8  # what the L2 penalty adds to a gradient, for each unit of the parameter
 AHEAD = 8  # single rows are fetched from memory this many updates early
 
 
@@ -158,6 +159,31 @@ def penalise(layers: Ints, rule: Rule, params: Floats, gradient: Floats) -> floa
 
 
 @inlined
+def list_decays(layers: Ints, rule: Rule, decays: Floats) -> bool:
+    """Whether `decay` serves, and if so fill in the weights' decays. Biases have none."""
+    if len(layers) == 1 or rule.l2 == 0.0 or rule.l1 != 0.0:
+        return False
+    for layer in range(len(layers)):
+        fan_in = layers[layer, FIRST] - layers[layer, INPUTS]
+        for unit in range(layers[layer, END] - layers[layer, FIRST]):
+            first = layers[layer, WEIGHTS] + unit * (fan_in + 1) + 1
+            for at in range(first, first + fan_in):
+                decays[at] = 2.0 * rule.l2
+    return True
+
+
+@extending.register_jitable(forceinline=True, fastmath={"reassoc"}, **LEAN)
+def decay(decays: Floats, params: Floats, gradient: Floats) -> float:
+    """`penalise` for L2 alone, in vector registers. The sum's last digits may differ."""
+    penalty = 0.0
+    for at in range(len(gradient)):
+        slope = decays[at] * params[at]
+        gradient[at] += slope
+        penalty += slope * params[at]
+    return penalty / 2
+
+
+@inlined
 def update(rule: Rule, state: Floats, age: int) -> None:
     """Step downhill. `age` counts this update too."""
     w, g, v, s = state[PARAMS], state[GRADIENT], state[VELOCITY], state[SQUARES]
@@ -214,6 +240,7 @@ def train(
     count, epoch, start = len(x), plan.epoch, plan.batch * plan.batch_size
     key, last_loss = 0, 0.0
     inputs, activation = x.shape[1], layers[0, ACTIVATION]
+    decaying = list_decays(layers, rule, state[DECAYS])
     for done in range(plan.updates + 1):
         if done == plan.updates and start == 0:
             break
@@ -231,13 +258,17 @@ def train(
             loss = sweep(unit, rule, params, x, y, rows[:1], cells, key, False, wanted)
         else:
             loss = sweep(layers, rule, params, x, y, rows, cells, key, rule.dropout > 0.0, wanted)
-        loss += penalise(layers, rule, params, wanted)
+        may_be_last = done >= plan.updates - 1 or (start + len(rows) == count and len(flat) > 0)
+        if decaying and not may_be_last:  # only the last loss is shown
+            loss += decay(state[DECAYS], params, wanted)
+        else:
+            loss += penalise(layers, rule, params, wanted)
         if start > 0 and not loss * len(rows) <= plan.ceiling * count:
             return max(done - 1, 0), DIVERGED, last_loss
         if done == plan.updates:
             break
         start += len(rows)
-        if done == plan.updates - 1 or (start == count and len(flat)):  # it may be the last
+        if may_be_last:
             for row in range(OLD_PARAMS):
                 copy(state[row], state[OLD_PARAMS + row])
         update(rule, state, plan.age + done + 1)

@@ -131,7 +131,7 @@ def train(
     if not (rows and 0 <= batch < batches and count >= 0):
         raise ValueError(f"Cannot make {count} updates from batch {batch} of {rows} rows.")
 
-    state = np.zeros((kernel.FULL_GRADIENT + 1, network.parameter_count))
+    state = np.zeros((kernel.DECAYS + 1, network.parameter_count))
     state[: kernel.SQUARES + 1] = learner.params, learner.velocity, learner.squares
     losses = np.empty((batch + count) // batches)
     path = np.empty((count if keep_path else 0, network.parameter_count))
@@ -156,7 +156,8 @@ def train(
     last = None
     if done:
         # Copies, so that a checkpoint does not keep the whole of `state` alive.
-        params, velocity, squares, before, *memory, gradient = (row.copy() for row in state[:-1])
+        kept_rows = (row.copy() for row in state[: kernel.GRADIENT + 1])
+        params, velocity, squares, before, *memory, gradient = kept_rows
         learner = Learner(params, velocity, squares, learner.age + done, learner.ceiling)
         epochs, batch_then = divmod(batch + done - 1, batches)
         if shuffled:

@@ -23,7 +23,7 @@ class Banner(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.fixes = FixButtons(row(gap=2))
-        close = small_button("close", "Close this message", 22)
+        self.close_button = close = small_button("close", "Close this message", 22)
         close.clicked.connect(self.hide)
         close.clicked.connect(self.closed)
         self._body = column(self.text, self.fixes)

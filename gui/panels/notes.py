@@ -1,7 +1,7 @@
 """Under the canvas: what was guessed or changed in the data, and any trouble in it."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from engine.algorithms.contract import Notice
@@ -32,7 +32,9 @@ class NotesBar(QWidget):
         self.button.clicked.connect(self._open)
         self.popup = NotesList(self)
         self.popup.chosen.connect(self.chosen)
-        self.setLayout(column(self.banner, row(self.line, self.button)))
+        summary = row(self.line, self.button)
+        summary.setStretch(0, 1)
+        self.setLayout(column(self.banner, summary))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.hide()
 
@@ -53,6 +55,10 @@ class NotesBar(QWidget):
         self.line.setVisible(bool(rest))
         self.button.setVisible(bool(rest))
         self.setVisible(bool(self.notes))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.banner.arrange(self.width())
 
     def _close_banner(self) -> None:
         if self.banner.notice:
@@ -106,6 +112,9 @@ class NotesList(QFrame):
             fixes.chosen.connect(self.chosen)
         lines.addStretch(1)
         self.scroller.hold(lines)
+        for part in (self.scroller.viewport(), self.scroller.widget()):
+            if part:
+                part.setAutoFillBackground(False)
         self.ensurePolished()
         frame = 2 * (GAP + self.frameWidth())
         room = button.mapTo(button.window(), QPoint()).y() - 2 * GAP

@@ -10,6 +10,7 @@ from engine.algorithms.descent.family import add_layer
 from engine.algorithms.logistic_regression.models import LogisticJob, LogisticState, Member
 from engine.algorithms.logistic_regression.subject import Pass
 from engine.arithmetic import counted, figure
+from engine.data.reading.notes import quoted
 from engine.errors import Fix
 
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side
@@ -22,6 +23,12 @@ def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
     worst = max(state.members, key=lambda member: member.loss)
     if state.status == "diverged" or worst.flailing:
         return divergence_notice(worst)
+    if state.span and not job.dataset.drawn and not 0 <= job.data.y.min() <= job.data.y.max() <= 1:
+        return Notice(
+            f"{quoted(job.data.target_names[0])} is an amount, and logistic regression is for "
+            "classes. Here the sigmoid’s 0 and 1 stand for its lowest and highest values.",
+            (Fix("Use linear regression", algorithm="linear-regression"),),
+        )
     if state.status == "converged":
         text = (
             f"After {counted(state.step, 'epoch')} the gradient has all but vanished: "
