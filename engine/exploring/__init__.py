@@ -1,0 +1,1 @@
+"""Looking at a table before any model: its columns, their correlations, and its rows in order."""
