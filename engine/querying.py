@@ -1,7 +1,7 @@
 """Asking the model on show about a typed input, and about the table's own rows."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -12,13 +12,15 @@ from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.data.editing import typical
-from engine.data.new_rows import features_of
+from engine.data.new_rows import NEVER_SEEN, features_of
 from engine.data.prepare import Data
 from engine.data.sheet import typed_value
 from engine.data.table import Column, Table
 from engine.errors import InputError
+from engine.evaluation.outputs import chances
 from engine.evaluation.scoring import without_threshold
 from engine.frame import Frame
+from engine.predicting import can_predict
 from engine.scene.marks import CANVAS, Ink, Labels, Mark, Points
 from engine.session import Session
 
@@ -31,7 +33,7 @@ class Query:
     """What was typed, by column. A column without an entry is a gap, filled as in training."""
 
     entries: tuple[tuple[int, str], ...] = ()
-    rows: range = range(0)  # of the table, to be predicted as well
+    rows: Sequence[int] = ()  # of the table, to be predicted as well
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ def typical_entry(column: Column) -> str:
     value = typical(replace(column, values=spread))
     if np.isnan(value):
         return ""
-    if column.kind != "number":
-        return column.levels[int(value)]
+    if column.form != "number":
+        return column.text(round(value))
     # The digits that matter depend on the range: longitudes may differ only in their decimals.
     span = float(np.nanmax(spread)) - float(np.nanmin(spread))
     decimals = 2 - math.ceil(math.log10(span / 3)) if 1e-300 < span < math.inf else 15
@@ -67,26 +69,24 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
     moment, algorithm = session.on_screen(), session.algorithm
     job, data = moment.job, moment.job.data
 
-    def predict(asked: range | tuple[tuple[int, str], ...]) -> tuple[Floats, Floats | None]:
-        x = _features(session.dataset, asked, job.dataset, data)
-        return x, algorithm.predict(moment.state, job, x)
-
-    if not len(data) or algorithm.predict(moment.state, job, data.x[:1]) is None:
+    if not can_predict(algorithm, moment.state, job):
         return frame, Answer(note=f"{algorithm.title} gives no prediction for a new input here.")
     ids, rows = session.dataset.table.ids, {}
-    wanted = range(query.rows.start, min(query.rows.stop, len(ids)))
-    with suppress(InputError):  # rewound to before a label was typed in, the model cannot say
-        if wanted and (table := predict(wanted)[1]) is not None:
+    wanted = tuple(sorted(row for row in query.rows if row < len(ids)))
+    with suppress(InputError):  # rewound to before a column was changed, the model cannot say
+        x = _rows_features(session.dataset, wanted, job.dataset, data)
+        if wanted and (table := algorithm.predict(moment.state, job, x)) is not None:
             rows = {int(ids[i]): _verdict(data, row) for i, row in zip(wanted, table, strict=True)}
     try:
-        x, outputs = predict(query.entries)
+        x, note = _typed_features(session.dataset, query.entries, job.dataset, data)
     except InputError as error:
         return frame, Answer(note=str(error).removeprefix("New row 1: "), rows=rows)
+    outputs = algorithm.predict(moment.state, job, x)
     if outputs is None or not np.isfinite(x).all() or np.isnan(outputs).any():
         return frame, Answer(note="These values are too large for the model.", rows=rows)
 
-    verdict, note = _verdict(data, outputs[0]), ""
-    if frame.track and frame.track.at_start:
+    verdict = _verdict(data, outputs[0])
+    if frame.track and frame.track.at_start and not note:
         note = "By the model as it is at the start of the run."
     if algorithm.canvas == CANVAS and (canvas := frame.scenes.get(CANVAS.key)):
         marks = _marks(data, moment.plane.project(x), outputs[0], verdict)
@@ -94,20 +94,26 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
         frame = replace(frame, scenes={**frame.scenes, CANVAS.key: marked})
     plain = algorithm.predict(moment.state, without_threshold(job), x)
     assert plain is not None
-    return frame, Answer(verdict, note, _chances(data, plain[0]), rows)
+    return frame, Answer(verdict, note, _likeliest(data, chances(algorithm, job, plain)), rows)
 
 
-@lru_cache(maxsize=2)  # the typed input and the rows in view, which outlast many frames
-def _features(
-    latest: Dataset, asked: range | tuple[tuple[int, str], ...], trained: Dataset, data: Data
-) -> Floats:
-    if isinstance(asked, range):
-        return features_of(latest.table.take(np.array(asked)), trained, data)
+@lru_cache(maxsize=1)  # the rows in view outlast many frames, as does the typed input
+def _rows_features(latest: Dataset, rows: tuple[int, ...], trained: Dataset, data: Data) -> Floats:
+    return features_of(latest.table.take(np.array(rows, dtype=np.int64)), trained, data)
+
+
+@lru_cache(maxsize=1)
+def _typed_features(
+    latest: Dataset, asked: tuple[tuple[int, str], ...], trained: Dataset, data: Data
+) -> tuple[Floats, str]:
+    """With a note if a label is new to the model."""
     entries, columns = dict(asked), []
     for index, known in enumerate(latest.table.columns):
         column, value = typed_value(known, entries[index]) if index in entries else (known, np.nan)
         columns.append(replace(column, values=np.array([value], dtype=float)))
-    return features_of(Table.of(columns), trained, data)
+    notes: list[str] = []
+    x = features_of(Table.of(columns), trained, data, notes)
+    return x, next((note.partition(", so ")[0] + "." for note in notes if NEVER_SEEN in note), "")
 
 
 def _verdict(data: Data, outputs: Floats) -> str:
@@ -119,12 +125,11 @@ def _verdict(data: Data, outputs: Floats) -> str:
     return data.classes[winner] if data.classes else f"cluster {winner + 1}"
 
 
-def _chances(data: Data, outputs: Floats) -> tuple[tuple[str, float, int], ...]:
-    """Scores are chances only if they are shares of one; a perceptron's sum is not."""
-    if not data.classes or outputs.min() < 0 or not np.isclose(outputs.sum(), 1):
+def _likeliest(data: Data, shares: Floats | None) -> tuple[tuple[str, float, int], ...]:
+    if shares is None:
         return ()
-    likeliest = np.sort(np.argsort(-outputs, kind="stable")[:MOST_CHANCES])
-    return tuple((data.classes[i], float(outputs[i]), int(data.styles[i])) for i in likeliest)
+    likeliest = np.sort(np.argsort(-shares[0], kind="stable")[:MOST_CHANCES])
+    return tuple((data.classes[i], float(shares[0, i]), int(data.styles[i])) for i in likeliest)
 
 
 def _marks(data: Data, xy: Floats, outputs: Floats, verdict: str) -> list[Mark]:

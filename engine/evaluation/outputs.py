@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import State
+from engine.algorithms.contract import AnyAlgorithm, Job, State
 from engine.arrays import Floats
 from engine.data.prepare import Data
+from engine.evaluation.scoring import loss_name
 
 
 def input_scaling(state: State, data: Data) -> str:
@@ -30,3 +31,18 @@ def predictions(data: Data, outputs: Floats) -> list[Any]:
     names: Sequence[object] = data.classes or range(outputs.shape[1])
     winners = zip(outputs.argmax(axis=1), np.isnan(outputs.max(axis=1)), strict=True)
     return [None if lost else names[winner] for winner, lost in winners]
+
+
+def chances(algorithm: AnyAlgorithm, job: Job[Any], outputs: Floats) -> Floats | None:
+    """The chance of each class, from outputs at an even threshold.
+
+    None if the scores are no chances: a perceptron's sum, a line fitted to 0 and 1, or duels won.
+    """
+    if job.data.task != "classification" or getattr(job.settings, "fit_classes", False):
+        return None
+    trained_for = loss_name(algorithm, job) == "cross-entropy"
+    with np.errstate(all="ignore"):
+        totals = outputs.sum(axis=1, keepdims=True)
+        shares: Floats = outputs / totals  # one-vs-all's chances need not add up to 1
+    voted = algorithm.curve_name != "loss" and outputs.min() >= 0 and np.allclose(totals, 1)
+    return shares if trained_for or voted else None

@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.new_rows import features_of
-from engine.data.table import Column
+from engine.data.table import Column, Table
 from engine.errors import InputError, Progress
 from engine.evaluation.outputs import predictions
 from engine.exporting.pictures import track_of
@@ -52,13 +51,24 @@ def data_csv(session: Session, progress: Progress) -> Iterator[str]:
     names = list(table.names)
     for name in added:
         names.append(f"{name} ({session.algorithm.name})" if name in names else name)
+    yield from table_csv(table, lambda done: progress(0.5 + done / 2), names, added.values())
+
+
+def table_csv(
+    table: Table,
+    progress: Progress,
+    names: Sequence[str] = (),
+    added: Collection[NDArray[np.object_]] = (),
+) -> Iterator[str]:
+    """A table, a piece at a time. With `added` columns, `names` names them and the table's."""
+    names = names or table.names
     yield _csv([names])
     size = max(1, CELLS_AT_ONCE // len(names))
     for start in range(0, len(table), size):
-        progress(0.5 + start / len(table) / 2)
+        progress(start / len(table))
         rows = slice(start, start + size)
         columns = [_cells(column, rows) for column in table.columns]
-        yield _csv(zip(*columns, *(values[rows] for values in added.values()), strict=True))
+        yield _csv(zip(*columns, *(values[rows] for values in added), strict=True))
 
 
 def has_table(session: Session) -> bool:
@@ -100,8 +110,7 @@ def _verdicts(session: Session, progress: Progress) -> _Added:
     batches: list[tuple[Ints, Floats]] = [(part.rows, part.x) for part in parts.values()]
     rest = np.setdiff1d(np.arange(len(table)), np.concatenate([rows for rows, _ in batches]))
     if len(rest):  # such as rows without a target
-        with suppress(InputError):  # they hold a category that the model has never seen
-            batches.append((rest, features_of(table.take(rest), job.dataset, data)))
+        batches.append((rest, features_of(table.take(rest), job.dataset, data)))
     for index, (rows, x) in enumerate(batches):
         for start in range(0, len(rows), ROWS_AT_ONCE):
             progress((index + start / len(rows)) / len(batches))
@@ -115,9 +124,7 @@ def _verdicts(session: Session, progress: Progress) -> _Added:
 
 def _cells(column: Column, rows: slice) -> list[Any]:
     values: list[float] = column.values[rows].tolist()
-    if column.kind == "number":
-        return values
-    return [None if np.isnan(value) else column.levels[int(value)] for value in values]
+    return values if column.form == "number" else list(map(column.text, values))
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

@@ -35,7 +35,7 @@ def test_a_typed_input_with_a_category_agrees_with_scikit_learn():
     assert list(said.rows) == [4, 5]
     assert np.array([*said.rows.values()], float) == pytest.approx(model.predict(x[3:]), rel=0.01)
     _, said = answer(session, Query(((1, "c"),)))
-    assert not said.verdict and "“c”" in said.note
+    assert said.verdict and said.note == "“c” in “town” never came up in training."
 
 
 def test_a_threshold_moves_the_verdict_and_not_the_chances():
