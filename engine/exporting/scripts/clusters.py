@@ -5,6 +5,7 @@ import numpy as np
 from engine.algorithms.kmeans.steps import Clustering, iterate
 from engine.arrays import Floats
 from engine.errors import InputError
+from engine.exporting.scripts.pipeline import write_prediction
 from engine.exporting.scripts.rows import write_data
 from engine.exporting.scripts.run import Run
 from engine.exporting.scripts.script import Script
@@ -42,6 +43,7 @@ def k_means(script: Script, run: Run) -> None:
         start=script.array("start", start.centroids),
     )
     script.add(LLOYD if obstacle else K_MEANS, count=count)
+    write_prediction(script, run.job, "((x[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)")
     script.compare("inertia", "inertia", result["inertia"])
     script.compare("sizes", "np.bincount(labels)", np.bincount(result["labels"]))
     unscaled = "centroids" + " * size + shift" * (data.scale.method != "none")

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data.encoding import encoded
 from engine.data.prepare import Data
 from engine.data.scaling import Scale
+from engine.exporting.scripts.pipeline import write_pipeline, write_prediction
 from engine.exporting.scripts.run import Run
 from engine.exporting.scripts.script import Script, comment, listed, literal
 
@@ -32,17 +33,22 @@ def write_rows(
     values: Callable[[Run, Data], Floats] = unscaled_rows,
     names: tuple[str, ...] = (),
 ) -> None:
-    """Define X and y in the user's units, and the same for the held-out rows."""
+    """Define X and y in the user's units, and the same for the held-out rows.
+
+    Other `values` than the usual must be a tree's, which has one column for each category.
+    """
     dataset, data, parts = run.job.dataset, run.job.data, parts_of(run)
+    imported = dataset.origin is not None and dataset.layout.kind == "table"
     notes = [f"The data: {len(data):,} rows."]
     if data.validation or data.test:
         notes = [f"The data, as Chalkstep split it: {len(data):,} rows to learn from."]
     if data.test and data.task != "clustering" and not run.uncovered:
         notes.append("The test rows are still covered, and so are left out.")
-    if any(encoder.coding != "number" for encoder in data.encoders):
+    if not imported and any(encoder.coding != "number" for encoder in data.encoders):
         notes.append("Categories and words are already coded as numbers.")
-    notes += data.account.notes if data.account else ()
     lines = [comment(" ".join(notes)), f"SOURCE = {literal(dataset.name)}"]
+    if data.account and data.account.notes:  # they name columns, so they cannot be a comment
+        lines.append(f"NOTES = {literal(data.account.notes)}")
     if dataset.credit:
         lines.append(f"CREDIT = {literal(dataset.credit)}")
     if dataset.layout.kind != "images" or names:
@@ -51,6 +57,10 @@ def write_rows(
         lines.append(f"CLASSES = {literal(list(parts.values())[-1].classes)}")
     elif data.task == "regression":
         lines.append(f"TARGETS = {literal(data.target_names)}")
+    if imported:
+        script.add("$lines", lines="\n".join(lines))
+        write_pipeline(script, run.job, parts, whole_categories=values is not unscaled_rows)
+        return
     for ending, part in parts.items():
         lines.append(f"X{ending} = {script.array('X' + ending, values(run, part))}")
         if data.task != "clustering":
@@ -81,6 +91,7 @@ def write_data(script: Script, run: Run, features: Features | None = None) -> No
             terms=listed(map(_term, features.terms)),
             lines=for_each_part(run, "{X} = inputs({X})"),
         )
+        script.stages.append("x = inputs(x)")
     if scale.method != "none":
         script.add(
             """
@@ -91,6 +102,7 @@ def write_data(script: Script, run: Run, features: Features | None = None) -> No
             measures=_measures(script, values, scale),
             lines=for_each_part(run, "{X} = ({X} - shift) / size"),
         )
+        script.stages.append("x = (x - shift) / size")
 
 
 def _term(term: Term) -> str:
@@ -116,6 +128,7 @@ def compare_scores(
     script: Script, run: Run, predict: str = "predict", *, trained: bool = True
 ) -> None:
     """Score a function of the script's on each set of rows. It gives classes, or numbers."""
+    write_prediction(script, run.job, predict + "(x)")
     for ending, part in parts_of(run).items():
         if not (ending or trained):
             continue

@@ -69,6 +69,8 @@ class Script:
     """A script being written, paragraph by paragraph."""
 
     def __init__(self) -> None:
+        self.stages: list[str] = []  # statements that turn a raw `table` into the model's `x`
+        self._closing: list[str] = []
         self._caveats: list[str] = []
         self._imports = {"import numpy as np"}
         self._paragraphs: list[str] = []
@@ -86,6 +88,11 @@ class Script:
         self._imports |= imports
         if paragraph := "\n".join(line for line in lines if line not in imports).strip("\n"):
             self._paragraphs.append(paragraph)
+
+    def close_with(self, template: str, **sources: object) -> None:
+        """Add a paragraph that comes after the results."""
+        self.add(template, **sources)
+        self._closing.append(self._paragraphs.pop())
 
     def array(self, name: str, values: ArrayLike) -> str:
         """Source for an array, exact to the last bit: written out if short, and else packed."""
@@ -117,7 +124,7 @@ class Script:
 
     def text(self, title: str) -> str:
         results = ["# The results, beside Chalkstep's.", *self._results]
-        body = "\n\n".join([*self._paragraphs, "\n".join(results)])
+        body = "\n\n".join([*self._paragraphs, "\n".join(results), *self._closing])
         imports = self._imports
         if self._packed:
             imports = imports | {"import base64", "import io"}
@@ -139,6 +146,8 @@ class Script:
 def _import_block(imports: set[str]) -> str:
     """The standard library's, and then the others."""
     lines = sorted(imports, key=lambda line: (line.startswith("from"), line))
-    others = [line for line in lines if re.match(r"\w+ (numpy|scipy|sklearn|torch)", line)]
+    others = [
+        line for line in lines if re.match(r"\w+ (numpy|python_cal|scipy|sklearn|torch)", line)
+    ]
     standard = [line for line in lines if line not in others]
     return "\n\n".join("\n".join(group) for group in (standard, others) if group)
