@@ -9,8 +9,8 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTableView
 
 from engine.data.dataset import Dataset
-from engine.data.sheet import Role, role_of
-from engine.data.table import Kind
+from engine.data.origin import Role
+from engine.data.table import Form
 from gui import theme
 from gui.table.headers import ROW_HEIGHT, ColumnHeader, RowHeader
 from gui.table.model import TableModel
@@ -22,14 +22,14 @@ WIDEST = 240
 
 
 class Grid(QTableView):
-    """Asks for changes through its signals, and shows only what it is told to."""
+    """Asks for changes through its signals. A `plain` one shows no kinds, roles or menus."""
 
     kind_chosen = Signal(int, str)
     role_chosen = Signal(int, str)
 
-    def __init__(self) -> None:
+    def __init__(self, *, plain: bool = False) -> None:
         super().__init__()
-        self.cells = TableModel()
+        self.cells = TableModel(plain=plain)
         self.cells.setParent(self)
         self.heads, self.numbers = ColumnHeader(self.cells), RowHeader(self.cells)
         self.menu = QMenu(self)
@@ -38,7 +38,9 @@ class Grid(QTableView):
         self.setHorizontalHeader(self.heads)
         self.setVerticalHeader(self.numbers)
         self.setModel(self.cells)
-        self.setAccessibleName("The table. Alt+Down opens a column’s menu")
+        self.setAccessibleName(
+            "The table" if plain else "The table. Alt+Down opens a column’s menu"
+        )
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
@@ -62,12 +64,12 @@ class Grid(QTableView):
             view.viewport().update()
 
     def open_menu(self, index: int) -> None:
-        if self.cells.dataset is None:
+        if self.cells.dataset is None or self.cells.plain:
             return
         self.menu.clear()
-        role, kind = role_of(self.cells.dataset, index), self.cells.columns[index].kind
+        role, kind = self.cells.dataset.role_of(index), self.cells.columns[index].form
         self._offer(get_args(Role), role, partial(self.role_chosen.emit, index))
-        self._offer(get_args(Kind), kind, partial(self.kind_chosen.emit, index))
+        self._offer(get_args(Form), kind, partial(self.kind_chosen.emit, index))
         self.extend_menu(index)
         corner = QPoint(max(0, self.heads.sectionViewportPosition(index)), self.heads.height())
         self.menu.popup(self.heads.mapToGlobal(corner))

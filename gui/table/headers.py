@@ -4,7 +4,6 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from engine.data.sheet import role_of
 from engine.scene.marks import Ink
 from gui import theme
 from gui.icons import icon
@@ -39,15 +38,16 @@ class ColumnHeader(QHeaderView):
         self._model = model
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(48)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        if not model.plain:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 58) * enlargement(self)
+        return QSize(0, 26 if self._model.plain else 58) * enlargement(self)
 
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:  # noqa: N802
         if self._model.dataset is None:
             return
-        column, role = self._model.columns[index], role_of(self._model.dataset, index)
+        column, role = self._model.columns[index], self._model.dataset.role_of(index)
         painter.fillRect(rect, theme.colour("paper"))
         shade = theme.current().tint if role == "target" else theme.current().window
         painter.fillRect(rect.adjusted(0, 0, -1, 0), shade)
@@ -56,8 +56,15 @@ class ColumnHeader(QHeaderView):
         line = QRect(rect.x() + 6, rect.y() + 4, rect.width() - 10, 18)
         painter.setFont(theme.font(bold=True))
         _write(painter, line, column.name[:200], "muted" if role == "left out" else "text")
+        if self._model.plain:
+            painter.restore()
+            return
         painter.setFont(theme.font(11))
-        _write(painter, line.translated(0, 17), column.kind, "muted")
+        _write(painter, line.translated(0, 17), column.form, "muted")
+        name, descending = self._model.sorted_by or (None, False)
+        if name == column.name:
+            painter.setFont(theme.font(bold=True))
+            _write(painter, line.translated(0, 17), "↓" if descending else "↑", "accent", RIGHT)
         painter.setFont(theme.font(11, bold=role == "target"))
         _write(painter, line.translated(0, 32), role, "accent" if role == "target" else "muted")
         icon("down", "muted").paint(painter, QRect(rect.right() - 20, rect.bottom() - 20, 18, 18))
@@ -77,7 +84,9 @@ class RowHeader(QHeaderView):
 
     @property
     def number_width(self) -> int:
-        return 14 + 8 * max(2, len(str(self._model.id_at(self._model.length - 1) or 0)))
+        dataset = self._model.dataset
+        last = dataset.table.ids[-1] if dataset and self._model.length else 0
+        return 14 + 8 * max(2, len(str(last)))
 
     def sizeHint(self) -> QSize:
         width = self.number_width + REMARK_WIDTH * bool(self._model.remarks)
