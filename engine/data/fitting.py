@@ -54,22 +54,21 @@ def fit_encoder(
     values = known = cells(column, rows)
     if column.has_gaps:
         known = values[~np.isnan(values)]
+    rule, numeric = fill_rule(source, options), coding != "words" and column.kind != "category"
     plain = Encoder(
         column=source.index,
         name=column.name,
         inputs=source.inputs,
         formula=source.formula,
         names=(column.name,),
-        fill=float(len(column.levels)),
+        fill=_typical(known, rule) if numeric else float(len(column.levels)),
         coding=coding,
     )
-    rule = fill_rule(source, options)
+    if coding == "number":
+        return plain
     if coding == "words":
         return _words(plain, column.levels, values, options, target)
-    if column.kind != "category":
-        plain = replace(plain, fill=_typical(known, rule))
-        if coding == "number":
-            return plain
+    if numeric:
         # Filled gaps are all alike, and would crowd the cuts around themselves.
         return _bins(plain, known if len(known) else np.zeros(1), source.key, options)
 
@@ -99,12 +98,11 @@ def _typical(known: Floats, rule: Fill) -> float:
 
 def _kept_levels(counts: Ints, options: Preparation, most: int) -> Ints:
     kept = np.sort(np.argsort(-counts, kind="stable")[:most])
-    if options.most_levels == 0 and np.count_nonzero(counts == 1) > max(
-        FEW_LEVELS, counts.sum() / 2
-    ):
+    automatic, lone = options.most_levels == 0, np.count_nonzero(counts == 1)
+    if automatic and lone > max(FEW_LEVELS, counts.sum() / 2):
         return kept[counts[kept] > 1]  # most rows have a label of their own, like a name or an id
     # A level that only held-out rows have must leave no trace.
-    if options.holds_out or (options.most_levels == 0 and len(counts) > FEW_LEVELS):
+    if options.holds_out or (automatic and len(counts) > FEW_LEVELS):
         return kept[counts[kept] > 0]
     return kept
 

@@ -212,8 +212,10 @@ def _most_levels(dataset: Dataset, sources: Sequence[Source], rows: int) -> int:
     """How many levels of a column may get a feature: the user's number, or as many as fit."""
     if dataset.preparation.most_levels:
         return dataset.preparation.most_levels
+    if not any(source.column.kind == "category" for source in sources):
+        return MOST_LEVELS
     # The codes have a row for every level, even for those that a sample of the rows lacks.
-    height = max(rows, *(len(s.column.levels) for s in sources if s.column.kind != "text"), 1)
+    height = max(rows, *(len(s.column.levels) for s in sources if s.column.kind == "category"))
 
     def size(most: int) -> int:
         return height * _width(dataset, sources, most)
