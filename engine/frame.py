@@ -98,11 +98,38 @@ def canvas_notes(
 ) -> tuple[str, ...]:
     if timeline.algorithm.canvas != CANVAS:
         return ()
-    data, plane, notes = moment.job.data, moment.plane, []
+    plane, notes = moment.plane, []
     if any(event.patch for event in timeline.events[timeline.stop.segment :]):
         notes.append("These are the points as they were then; your later edits lie ahead.")
-    if plane.hidden and (canvas is None or canvas.axes == plane.axes):
-        hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
-        held = "" if data.task == "clustering" else ": it is drawn as a slice at their means"
-        notes.append(f"The model also uses {hidden}{held}.")
+    if (plane.hidden or plane.sample) and (canvas is None or canvas.axes == plane.scene_axes):
+        notes += _plane_notes(moment)
     return tuple(notes)
+
+
+def _plane_notes(moment: Moment[Any, Any]) -> list[str]:
+    """How to read a canvas that has fewer sides than the model has features."""
+    plane, data = moment.plane, moment.job.data
+    hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
+    every = f"all {len(data.encoders):,} columns" if len(data.encoders) > 2 else "every column"
+    point = (moment.selected("point") or (0,))[0]
+    answers = "Dots are the predictions" if data.task == "regression" else "Shading is the answer"
+    note = {
+        "means": f"The model also uses {hidden}"
+        + ("." if data.task == "clustering" else ": it is drawn as a slice at their means."),
+        "slice": f"A slice through point {point}. Other points differ in {hidden}, "
+        "so their side may not be their answer.",
+        "answers": f"{answers} for each point, from {every}.",
+        "sums": f"Weighted sums take in {every}, so a point’s side is the answer for it.",
+        "predicted": f"Predictions are from {every}; a point on the diagonal is exactly right.",
+        "surface": "The inputs lie on the floor, and the target is the height.",
+    }[plane.look]
+    if plane.look == "slice" and not point:
+        note = f"A slice at the means of {hidden}. Inspect a point to slice through it."
+    notes = [note]
+    if plane.piles and len(plane.piles.centres) < 0.8 * len(plane.piles.members):
+        notes.append("Rows that share a place stand side by side.")
+    if plane.look == "surface" and plane.model and plane.model.angles:
+        notes.append("Drag to turn it.")
+    if plane.sample and plane.sample.chosen is not None:
+        notes.append(f"{len(plane.sample.train):,} of the training rows are drawn.")
+    return notes

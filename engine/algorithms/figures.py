@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 from engine.arrays import Floats
 from engine.data.plane import Plane
 from engine.data.prepare import Data
-from engine.scene.canvas import canvas_window
+from engine.data.viewpoint import Model
+from engine.scene.canvas import canvas_window, fitted_curve
 from engine.scene.geometry import Rect, View
 from engine.scene.grid import rows_that_fit, text_grid
-from engine.scene.marks import Boxes, Curve, Labels, Mark
+from engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Mark, Points
 from engine.scene.shapes import text_at
 
+WIRES = 13
 WAYS = "→↗↑↖←↙↓↘"
 
 
@@ -54,7 +56,32 @@ def beyond_view(plane: Plane, view: View, xy: Floats, inset: float) -> tuple[Flo
     return places, [WAYS[way] if out else "" for way, out in zip(eighths, gone, strict=True)]
 
 
-def lost_curve(plane: Plane, view: View, fit: Curve) -> list[Mark]:
+def fit_marks(plane: Plane, view: View, model: Model, ink: Ink = "accent") -> list[Mark]:
+    """A regression model, as this plane can show it. `model` is for a slice to ask."""
+    if plane.sliced:
+        fit = fitted_curve(plane, view, model, ink)
+        return [fit, *_lost_curve(plane, view, fit)]
+    assert plane.model
+    assert plane.sample
+    if plane.solid:
+        floor = plane.solid.floor_grid(WIRES)
+        heights = plane.model.predict(plane.data.scale.apply(floor.reshape(-1, 2)))[:, :1]
+        return [plane.solid.mesh(np.dstack([floor, heights.reshape(WIRES, WIRES)]), ink)]
+    if plane.look == "predicted":
+        window = canvas_window(plane, view)
+        return [Curve(np.repeat([[window.left], [window.right]], 2, axis=1), ink, 2.0)]
+    rows = plane.sample.train
+    guesses = np.nan_to_num(plane.model.predict(rows.x)[:, 0])
+    return [Points(plane.places(rows, guesses), ink, 6.0, "circle", id="predictions")]
+
+
+def fit_key(plane: Plane, name: str, ink: Ink = "accent") -> Key:
+    if plane.look == "answers":
+        return Key("predictions", ink, "circle")
+    return Key("predicted = actual" if plane.look == "predicted" else name, ink)
+
+
+def _lost_curve(plane: Plane, view: View, fit: Curve) -> list[Mark]:
     """A note at the canvas's edge, if a fitted curve passes wholly above or below the view."""
     window, heights = canvas_window(plane, view), fit.xy[:, 1]
     if heights.max() < window.bottom:

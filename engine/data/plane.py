@@ -1,24 +1,37 @@
 """The two directions that the canvas shows, and the way to and from the model's features."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, Ints, frozen
 from engine.data.dataset import Dataset, Task
 from engine.data.distances import PICTURE_AXES, Placed, given_distances
-from engine.data.encoding import spans
+from engine.data.encoding import Encoder, spans
+from engine.data.piles import Piles
 from engine.data.pipeline import run_steps
 from engine.data.prepare import Data
+from engine.data.sources import LOGS
 from engine.data.table import Table
-from engine.data.viewpoint import Sides, Viewpoint, sides_of
+from engine.data.viewpoint import ShownModel, Sides, Viewpoint, sides_of
 from engine.errors import InputError
 from engine.scene.geometry import Axis, Rect
+from engine.scene.solid import Solid
 
 # Sides alone stand for the slice at the other features' means.
 Axes = Sides | Viewpoint
+# How a model is drawn. The first two are slices, and the last three have no column for a side.
+#   means      everywhere, with any hidden features at their means
+#   slice      everywhere, with them as the selected point has them
+#   answers    only at the points
+#   sums       along its own weighted sums
+#   predicted  as its prediction against the target
+#   surface    over a floor of two inputs
+Look = Literal["means", "slice", "answers", "sums", "predicted", "surface"]
 # The column along each side of the canvas. A single feature leaves the vertical side without one.
 Shown = tuple[int, int | None]
 
@@ -30,42 +43,75 @@ _best_columns: WeakKeyDictionary[Dataset, dict[Task, tuple[int, ...]]] = WeakKey
 
 
 def used_columns(dataset: Dataset, task: Task) -> tuple[int, ...]:
-    """The feature columns that reach the model, once only the best are kept."""
-    if not dataset.preparation.best:
-        return dataset.roles(task).features
+    """The feature columns that reach the model. Derived ones are numbered after the table's."""
+    options = dataset.preparation
+    derived = enumerate(dict(options.derived), len(dataset.table.columns))
+    every = (*dataset.roles(task).features, *(i for i, n in derived if n not in options.unused))
+    if not options.best:
+        return every
     known = _best_columns.setdefault(dataset, {})
     if task not in known:
         try:
             known[task] = tuple(encoder.column for encoder in run_steps(dataset, task).encoders)
         except InputError:  # nothing can be trained, and the points are shown all the same
-            known[task] = dataset.roles(task).features
+            known[task] = every
     return known[task]
 
 
-def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
+def side_names(dataset: Dataset, task: Task) -> dict[int, str]:
+    """What can be a side of the canvas, numbers first."""
+    columns, options = dataset.table.columns, dataset.preparation
+    names, logs = (*dataset.table.names, *dict(options.derived)), dict(options.logs)
+    used = used_columns(dataset, task)
+    numbers = [i for i in used if i >= len(columns) or columns[i].kind == "number"]
+    labels = [i for i in used if i < len(columns) and columns[i].kind == "category"]
+    usable = numbers + [i for i in labels if len(columns[i].levels) <= MOST_TICKS]
+    return {i: LOGS.get(logs.get(names[i], ""), "{}").format(names[i]) for i in usable}
+
+
+def side_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
     """The columns on the canvas, or None when the data has none to show."""
     if given_distances(dataset):
         return None
     axes = sides_of(axes)
     if axes is None and dataset.layout.kind == "images":
         return None  # two pixels say next to nothing, so the principal components stand in
-    roles, columns = dataset.roles(task), dataset.table.columns
-    used = [i for i in used_columns(dataset, task) if len(columns[i].levels) <= MOST_TICKS]
-    usable = [i for kind in ("number", "category") for i in used if columns[i].kind == kind]
+    usable, targets = list(side_names(dataset, task)), dataset.roles(task).targets
     if not usable:
         return None
     wanted = [i for i in axes if i in usable] if isinstance(axes, tuple) else []
     if task == "regression":
-        return (wanted or usable)[0], roles.targets[0] if roles.targets else None
+        return (wanted or usable)[0], targets[0] if targets else None
     if len(wanted) == 2:
         return wanted[0], wanted[1]
     return usable[0], usable[1] if len(usable) > 1 else None
 
 
-def column_axes(dataset: Dataset, shown: Shown) -> tuple[Axis, Axis]:
-    across, up = (None if i is None else dataset.table.columns[i] for i in shown)
-    first, second = (Axis(c.name, c.levels) if c else Axis("", ("",)) for c in (across, up))
-    return first, second
+def holds_cells(dataset: Dataset, side: int | None) -> bool:
+    """Whether a side shows the table's own cells, and not their logarithms, bins or a formula."""
+    names, options = dataset.table.names, dataset.preparation
+    changed = dict(options.logs) | dict(options.bins)
+    return side is None or (side < len(names) and names[side] not in changed)
+
+
+def shown_columns(dataset: Dataset, task: Task, axes: Axes) -> Shown | None:
+    """The columns on the canvas, if a click or a drag can set their cells."""
+    sides = side_columns(dataset, task, axes)
+    return sides if all(holds_cells(dataset, side) for side in sides or ()) else None
+
+
+def column_axes(
+    dataset: Dataset, shown: Shown, encoders: Sequence[Encoder] = ()
+) -> tuple[Axis, Axis]:
+    """A column that has an encoder is named and ticked as the model reads it."""
+
+    def axis(side: int | None) -> Axis:
+        if side is None:
+            return Axis("", ("",))
+        own = next((e for e in encoders if e.column == side), None) or dataset.table.columns[side]
+        return Axis(own.name, own.levels)
+
+    return axis(shown[0]), axis(shown[1])
 
 
 def framing(dataset: Dataset, xy: Floats) -> Rect:
@@ -76,12 +122,36 @@ def framing(dataset: Dataset, xy: Floats) -> Rect:
 
 
 @dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that a canvas can afford to ask a model about, and so the only ones it draws."""
+
+    chosen: Ints | None  # among the training rows; None if there is room for all
+    train: Data
+    validation: Data | None
+    test: Data | None
+    xy: Floats | None = None  # of the rows in `x`, if they hold still
+
+    @property
+    def parts(self) -> list[Data]:
+        return [part for part in (self.train, self.validation, self.test) if part]
+
+    @cached_property
+    def x(self) -> Floats:
+        parts = self.parts
+        return np.concatenate([part.x for part in parts]) if parts[1:] else self.train.x
+
+    @cached_property
+    def train_xy(self) -> Floats | None:
+        return None if self.xy is None else self.xy[: len(self.train)]
+
+
+@dataclass(frozen=True, eq=False)
 class Plane:
     """Where the training rows lie on the canvas. For regression, up is the target."""
 
     data: Data
     axes: tuple[Axis, Axis]
-    xy: Floats
+    placed: Floats | None  # None if they move with the model
     bounds: Rect
     shown: Shown | None  # None for principal components
     origin: Floats  # the features at canvas (0, 0); hidden ones are at their means
@@ -90,13 +160,64 @@ class Plane:
     lookups: tuple[tuple[int, slice, Floats], ...]  # a category's side, features and their levels
     aspect: float | None  # vertical units that look as long as one horizontal unit
     table: Table = field(repr=False)
+    editable: bool = False  # whether a place says what to write in the table
+    ground: float = 0.0  # the height of a regression's points whose targets are covered
+    look: Look = "means"
+    model: ShownModel | None = None  # with `sample`, for every look but the slices
+    sample: Sample | None = None
+    piles: Piles | None = None  # of the training rows, followed by the held-out ones
+    by_row: Floats | None = None  # with piles, the place of each row of the table
+    solid: Solid | None = None
+    # For a plane that moves with the model: where it puts rows, and the plane that it stands for.
+    locate: Callable[[Floats, Floats | None], Floats] | None = None
+    source: "Plane | None" = None
 
-    def places(self, rows: Data) -> Floats:
-        """Where held-out rows, such as `data.validation`, lie on the canvas."""
-        xy = self.project(rows.x) if self.shown is None else _places(self.table, rows, self.shown)
-        if rows.task == "regression":
-            xy[:, 1] = rows.y[:, 0]
-        return xy
+    @property
+    def flat(self) -> "Plane":
+        """The plane of the chosen columns or components, which holds still."""
+        return self.source or self
+
+    @property
+    def sliced(self) -> bool:
+        """Whether the model can be asked about any place on the canvas."""
+        return self.look in ("means", "slice", "sums")
+
+    @property
+    def scene_axes(self) -> tuple[Axis, Axis] | None:
+        return None if self.solid else self.axes
+
+    @cached_property
+    def xy(self) -> Floats:
+        """Of every training row. For a few of very many, `at` is quicker."""
+        return self.places(self.data) if self.placed is None else self.placed
+
+    def at(self, rows: Ints | list[int], heights: Floats | None = None) -> Floats:
+        """Where some training rows lie, or for regression, would lie with these targets."""
+        if heights is None and self.placed is not None:
+            return self.placed[rows]
+        if heights is None and self.data.task == "regression":
+            heights = self.data.y[rows, 0]
+        if self.placed is None or heights is None:
+            return self.put(self.data.x[rows], heights)
+        return np.column_stack([self.placed[rows, 0], heights])
+
+    def places(self, rows: Data, heights: Floats | None = None) -> Floats:
+        """The same for held-out rows, such as `data.validation`."""
+        if heights is None and rows.task == "regression":
+            heights = rows.y[:, 0]
+        if self.by_row is not None:
+            return self.by_row[rows.rows]
+        if self.locate or self.shown is None:
+            return self.put(rows.x, heights)
+        xy = _places(self.table, rows, self.shown)
+        return xy if heights is None else np.column_stack([xy[:, 0], heights])
+
+    def put(self, x: Floats, heights: Floats | None) -> Floats:
+        """Places for scaled features, with the `heights` of a regression."""
+        if self.locate:
+            return self.locate(x, heights)
+        xy = self.project(x)
+        return xy if heights is None else np.column_stack([xy[:, 0], heights])
 
     def lift(self, xy: Floats) -> Floats:
         """Scaled features for places on the canvas."""
@@ -107,6 +228,8 @@ class Plane:
 
     def project(self, x: Floats) -> Floats:
         """Places on the canvas for scaled features. For regression only the first column counts."""
+        if self.locate:
+            return self.locate(x, None)
         xy = (x - self.origin) @ self.dual
         for side, features, codes in self.lookups:
             if codes.shape[1] == 1:  # ordinal codes need not rise along the axis
@@ -129,7 +252,7 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
         return Plane(data, sides, nowhere, DRAWING_AREA, None, *mapping, None, dataset.table)
     if isinstance(data, Placed):
         return replace(_principal_plane(dataset, data), axes=PICTURE_AXES)
-    shown = None if sides_of(axes) == "pca" else shown_columns(dataset, data.task, axes)
+    shown = None if sides_of(axes) == "pca" else side_columns(dataset, data.task, axes)
     if shown is None:
         return _principal_plane(dataset, data)
     width, scale = len(data.names), data.scale
@@ -156,7 +279,7 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
     aspect = size[1] / size[0] if len(size) == 2 else None
     return Plane(
         data,
-        column_axes(dataset, shown),
+        column_axes(dataset, shown, data.encoders),
         frozen(xy),
         framing(dataset, xy),
         shown,
@@ -166,6 +289,7 @@ def plane_of(dataset: Dataset, data: Data, axes: Axes) -> Plane:
         tuple(lookups),
         aspect,
         dataset.table,
+        editable=all(holds_cells(dataset, side) for side in shown),
     )
 
 
@@ -176,7 +300,7 @@ def _places(table: Table, data: Data, shown: Shown) -> Floats:
     xy = np.zeros((len(data), 2))
     for encoder in data.encoders:
         for side in (s for s in (0, 1) if shown[s] == encoder.column):
-            xy[:, side] = encoder.read(table, data.rows)
+            xy[:, side] = encoder.places(table, data.rows)
     return xy
 
 

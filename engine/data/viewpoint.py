@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.arrays import Floats
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
 
 # Two table columns, the principal components, or None for the first that suit.
 Sides = tuple[int, int] | Literal["pca"] | None
@@ -39,3 +41,9 @@ class ShownModel:
     sums: tuple[tuple[str, Floats], ...] = ()
     positive: int | None = None  # the class that it tells from all the rest, if that is all it does
     angles: tuple[float, float] | None = None  # turn and tilt, if a drag on "turn" changes them
+
+    def wrong(self, x: Floats, labels: Ints) -> Bools:
+        said = self.predict(x).argmax(axis=1)
+        if self.positive is None:
+            return np.asarray(said != labels)
+        return np.asarray((said == self.positive) != (labels == self.positive))

@@ -43,12 +43,10 @@ def fresh_rows(dataset: Dataset, data: Data, draw: int = 0) -> Data | None:
 
 def shifted(rows: Data, plane: Plane, deviations: float) -> Data:
     """The rows with the canvas's horizontal axis reading too high, and the same targets."""
-    return replace(rows, x=rows.x + deviations * plane.xy[:, 0].std() * plane.basis[0])
+    flat = plane.flat
+    return replace(rows, x=rows.x + deviations * flat.xy[:, 0].std() * flat.basis[0])
 
 
 def places(rows: Data, plane: Plane) -> Floats:
     """Where rows that are in no table lie on the canvas."""
-    xy = plane.project(rows.x)
-    if rows.task == "regression":
-        xy[:, 1] = rows.y[:, 0]
-    return xy
+    return plane.put(rows.x, rows.y[:, 0] if rows.task == "regression" else None)

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from engine.arithmetic import DIGITS, IN_FULL, counted, figure, sub, vector
+from engine.data.viewpoint import Viewpoint, sides_of
 from engine.errors import Fix, InputError, Progress
 from engine.evaluation.outputs import input_scaling, model_inputs
 from engine.explanation import MOST_DIGITS, Explanation, Worked
@@ -170,7 +171,8 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
     moment = session.moment()
     job = moment.job
     data, table = job.data, job.dataset.table
-    used = [*(one.column for one in data.encoders), *job.dataset.roles(data.task).targets]
+    read = dict.fromkeys(index for one in data.encoders for index in one.inputs)
+    used = [*read, *job.dataset.roles(data.task).targets]
     columns, numbers = [("point", *map(str, data.ids))], list[float]()
 
     def add(name: str, values: np.ndarray) -> None:
@@ -230,12 +232,15 @@ def _worded(value: object) -> str:
 
 def _drawing(session: Session, view: View, *, bare: bool = False) -> Drawing:
     """The canvas, with a number beside each point. A `bare` one shows only what is given."""
+    if session.moment().job.data.task != "clustering":
+        # A model's own sides would show its answers.
+        session.axes = Viewpoint(sides_of(session.axes), "answers" if bare else "auto")
     scene, plane = session.frame({CANVAS.key: view}).scenes[CANVAS.key], session.moment().plane
     if bare:
         scene = replace(points_alone(scene) if scene.axes else without_policy(scene), facts=())
     numbers = list(map(str, plane.data.ids))
     written = {text for mark in scene.marks if isinstance(mark, Labels) for text in mark.texts}
-    if _reads_rows(session) and scene.axes == plane.axes and not written.issuperset(numbers):
+    if _reads_rows(session) and scene.axes == plane.scene_axes and not written.issuperset(numbers):
         places, which = np.unique(plane.xy, axis=0, return_inverse=True)
         shared = [", ".join(np.array(numbers)[which == place]) for place in range(len(places))]
         labels = Labels(places, shared, size=11, align="right", offset=(-12, -8))

@@ -1,19 +1,19 @@
 """Marks that most algorithms put on the canvas: the points, regions, boundaries and fits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from engine.arithmetic import counted
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.data.dataset import Dataset, Task
 from engine.data.distances import PICTURE_AXES, given_distances
 from engine.data.plane import DRAWING_AREA, Axes, Plane, column_axes, framing, shown_columns
 from engine.data.prepare import Data
+from engine.data.viewpoint import Model
 from engine.scene.geometry import Axis, Rect, View
 from engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scene
-
-# Scaled features in, one row of outputs per row out.
-Model = Callable[[Floats], Floats]
+from engine.scene.shading import shading
 
 GRID_CELLS = 7000
 FULL_PIXELS = 240_000  # a smaller view gets fewer cells, unless it is `fine`
@@ -27,7 +27,33 @@ def canvas_scene(
     legend: Sequence[Key] = (),
     caption: str = "",
 ) -> Scene:
-    return Scene(marks, plane.bounds, plane.axes, plane.aspect, caption, legend, facts)
+    return Scene(
+        marks,
+        plane.bounds,
+        plane.scene_axes,
+        plane.aspect,
+        caption,
+        legend,
+        facts,
+        rows=rows_named(plane.data),
+        locked=not plane.editable,
+    )
+
+
+def rows_named(data: Data) -> str:
+    """What figures that are worked out from the training rows are of."""
+    trained = data.task != "clustering" or data.validation or data.test
+    return counted(len(data), "training row" if trained else "row")
+
+
+def class_keys(dataset: Dataset, styles: Sequence[int] | None = None) -> list[Key]:
+    """A legend of these classes, or else of all that have a row."""
+    column = dataset.classes
+    styles = sorted(column.used_levels) if styles is None else styles
+    names = [column.levels[style] for style in styles]
+    if len(names) == 2 and all(map(str.isdigit, names)):  # a bare 0 and 1 say nothing
+        names = [f"{column.name} = {name}" for name in names]
+    return [Key(name, style, "class") for name, style in zip(names, styles, strict=True)]
 
 
 def canvas_window(plane: Plane, view: View) -> Rect:
@@ -49,8 +75,14 @@ def data_points(
     size: float | Floats | None = None,
 ) -> Points:
     """The training rows, which the canvas tools act on. They take their class's look by default."""
-    ink = inks_of(plane.data) if ink is None else ink
-    return Points(plane.xy, ink, size, ringed=ringed, pick="point", keys=plane.data.ids)
+    if (sample := plane.sample) is None:
+        ink = inks_of(plane.data) if ink is None else ink
+        return Points(plane.xy, ink, size, ringed=ringed, pick="point", keys=plane.data.ids)
+    rows = sample.train
+    if ringed is not None and sample.chosen is not None:
+        ringed = ringed[sample.chosen]
+    xy = plane.places(rows) if sample.train_xy is None else sample.train_xy
+    return Points(xy, inks_of(rows), size, ringed=ringed, pick="point", keys=rows.ids)
 
 
 def spotlight(xy: Floats, ink: Ink = "accent") -> Points:
@@ -101,8 +133,11 @@ def regions(
     """Soft regions where each column of `scores` is highest, and crisp lines between them.
 
     If `shaded`, the scores are probabilities and a region pales where the lead is small.
+    On a plane that is no slice, there is only the shade of the plane's own model round each point.
     """
     window = canvas_window(plane, view)
+    if not plane.sliced:
+        return [_answers(plane, view, shaded)]
     if not view.fine:
         cells = min(cells, 1 + cells * view.width * view.height // FULL_PIXELS)
     columns, rows = grid_shape(view, min(cells, GRID_VALUES // len(plane.origin)))
@@ -126,6 +161,24 @@ def regions(
     if borders:
         marks.append(Lines(np.concatenate(borders), "text", 1.6))
     return marks
+
+
+def boundary_keys(plane: Plane, name: str = "boundary") -> list[Key]:
+    return [Key(name, "text")] if plane.sliced else []
+
+
+def _answers(plane: Plane, view: View, shaded: bool) -> Image:
+    assert plane.model
+    assert plane.sample
+    scores, positive = plane.model.predict(plane.sample.x), plane.model.positive
+    winner, strength = scores.argmax(axis=1), np.full(len(scores), 0.8)
+    if shaded and scores.shape[1] > 1:
+        even = 1 / scores.shape[1]
+        strength = 0.45 + 0.55 * (scores[np.arange(len(scores)), winner] - even) / (1 - even)
+    if positive is not None:  # "the rest" has no colour
+        strength[winner != positive] = 0
+    codes = class_codes(plane.data.styles[winner], np.nan_to_num(strength))
+    return shading(plane.sample, codes, canvas_window(plane, view), view)
 
 
 def fitted_curve(plane: Plane, view: View, model: Model, ink: Ink = "accent") -> Curve:
@@ -154,4 +207,6 @@ def bare_canvas(dataset: Dataset, task: Task, axes: Axes) -> Scene:
         ink = np.nan_to_num(dataset.classes.values[known], nan=-1).astype(np.int64)
     points = Points(xy[known], ink, pick="point", keys=table.ids[known])
     aspect = 1.0 if dataset.drawn and task != "regression" and shown[1] is not None else None
-    return Scene([points], framing(dataset, xy[known]), column_axes(dataset, shown), aspect)
+    bounds, sides = framing(dataset, xy[known]), column_axes(dataset, shown)
+    classes = class_keys(dataset) if isinstance(ink, np.ndarray) else []
+    return Scene([points], bounds, sides, aspect, classes=classes)

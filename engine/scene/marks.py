@@ -189,6 +189,9 @@ class Scene:
     facts: Sequence[tuple[str, str]] = ()  # live figures, such as ("loss", "0.213")
     click: str | None = None  # a press or drag on the background goes to `react` as Focus(click)
     rough: bool = False  # drawn coarsely for speed; it is asked for again with a `fine` view
+    rows: str = ""  # what the facts are of, such as "455 training rows"
+    classes: Sequence[Key] = ()  # for an export's legend; the window has one of its own
+    locked: bool = False  # its sides are not columns, so no point can be placed or moved
 
     def has_handle(self, handle: Focus) -> bool:
         """Whether a drag in this picture could send this focus to `react`."""

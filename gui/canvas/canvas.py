@@ -55,6 +55,9 @@ class Canvas(SceneView):
             self.when(drag=self.panner(), click=lambda: self.guessed.emit(place))
             return
         point = hit.focus.key[0] if hit and hit.focus.kind == "point" else None
+        if self.scene and self.scene.locked and self.tool in ("point", "brush", "move"):
+            self._refuse(pixel, hit, point)
+            return
         if not self._editing or (hit and hit.drag and self.tool not in RADIUS):
             super().press(pixel, hit)
             return
@@ -72,6 +75,20 @@ class Canvas(SceneView):
             self.when(drag=self._mover(point))
         else:
             super().press(pixel, hit)
+
+    def _refuse(self, pixel: QPointF, hit: Hit | None, point: int | None) -> None:
+        """Panning and the algorithm's own handles still work."""
+        super().press(pixel, hit)
+        if hit and hit.drag:
+            return
+        if hit and point is not None:
+            self.selected.emit(hit.focus)
+            self.when(drag=lambda _: self.refused.emit())
+        elif self.tool == "brush":
+            self.when()
+            self.refused.emit()
+        elif self.tool == "point":
+            self.when(drag=self._on_drag, click=self.refused.emit)
 
     def _add(self, pixels: list[QPointF]) -> None:
         mapping = self.mapping

@@ -9,15 +9,16 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QText
 
 from engine.explanation import Explanation
 from engine.exporting.pictures import Arithmetic, Drawing, Picture
-from engine.scene.marks import Ink
+from engine.scene.marks import Ink, Key
 from gui import theme
 from gui.formulas import TYPESET_SIZE, formula_renderer
 from gui.panels.working import line_markup
 from gui.views.mapping import Mapping
-from gui.views.sheet import FOOTER, Sheet, drawing_area
+from gui.views.sheet import EDGE, FOOTER, Sheet, drawing_area, key_width, paint_keys
 
 ARITHMETIC_WIDTH = 620
 FORMULA_GAP = 28
+KEY_LINE, MOST_KEYS = 18, 60
 
 
 @dataclass(frozen=True)
@@ -127,11 +128,33 @@ def drawing(picture: Drawing, *, trim: bool = True) -> Block:
     size = QSize(view.width, view.height) + margins
     mapping = Mapping(view.fit(scene.bounds, scene.aspect), drawing_area(picture.panel, size))
     footer = scene.caption or (picture.panel.kind == "diagram" and (scene.facts or scene.legend))
-    return Block(
+    sheet = Block(
         size.width(),
         size.height() - FOOTER * (trim and not footer),
         lambda painter: Sheet().paint(painter, size, scene, mapping, list(scene.marks)),
     )
+    if not scene.classes:
+        return sheet
+    left = mapping.area.left() or EDGE
+    return stacked([padded(_legend(scene.classes, size.width() - 2 * left), left, 0), sheet])
+
+
+def _legend(keys: Sequence[Key], width: float) -> Block:
+    """On as many lines as it takes."""
+    if len(keys) > MOST_KEYS:
+        keys = [*keys[:MOST_KEYS], Key(f"and {len(keys) - MOST_KEYS:,} more", "paper")]
+    lines: list[list[Key]] = [[]]
+    for key in keys:
+        if lines[-1] and sum(map(key_width, [*lines[-1], key])) > width:
+            lines.append([])
+        lines[-1].append(key)
+
+    def paint(painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for index, line in enumerate(lines):
+            paint_keys(painter, line, -4, KEY_LINE * (index + 0.5))
+
+    return Block(width, KEY_LINE * len(lines), paint)
 
 
 def block_of(picture: Picture, *, caption: bool) -> Block:

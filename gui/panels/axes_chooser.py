@@ -1,13 +1,31 @@
 """Choosing which two directions of a wide table the canvas shows."""
 
+from typing import Literal
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.data.dataset import Dataset, Task
-from engine.data.plane import Axes, Shown, shown_columns
+from engine.data.plane import Axes, Shown, side_columns, side_names, used_columns
+from engine.data.viewpoint import Viewpoint, sides_of
 from engine.settings import Ui
 from gui.panels.controls import Choice
 from gui.widgets import column, label
+
+AUTO = "auto"
+LOOKS: dict[object, str] = {
+    "answers": "its answer at each point",
+    "slice": "a slice through the selection",
+}
+MEANS: dict[object, str] = {"means": "a slice at the means"}
+SIDE_TIP = (
+    "Only the picture changes: the model uses every feature. Points can be added and moved only "
+    "while columns are shown."
+)
+LOOK_TIP = (
+    "A slice shows the answer everywhere, with the other features held as the selected point has "
+    "them, or else at their means. It may put other points on a side that is not theirs."
+)
 
 
 class AxesChooser(QWidget):
@@ -19,37 +37,58 @@ class AxesChooser(QWidget):
         super().__init__()
         self._shown: Shown | None = None
         self._offered: object = None
-        tip = "Only the picture changes: the model uses every feature."
-        self.across = Choice(Ui("Across", tip, "view"), {})
-        self.up = Choice(Ui("Up", tip, "view"), {})
+        self._axes: Axes = None
+        self._supervised = False
+        self.across = Choice(Ui("Across", SIDE_TIP, "view"), {})
+        self.up = Choice(Ui("Up", SIDE_TIP, "view"), {})
+        self.look = Choice(Ui("Model drawn as", LOOK_TIP, "view"), {})
         self.across.edited.connect(lambda value, _: self._choose(0, value))
         self.up.edited.connect(lambda value, _: self._choose(1, value))
-        self.setLayout(column(label("Canvas", "heading"), self.across, self.up, gap=2))
+        self.look.edited.connect(lambda value, _: self._choose_look(value))
+        self.setLayout(column(label("Canvas", "heading"), self.across, self.up, self.look, gap=2))
 
     def show_axes(self, dataset: Dataset, task: Task, axes: Axes, wanted: bool) -> None:
         if not wanted:
             self._offered = None
             self.hide()
             return
-        features, columns = dataset.roles(task).features, dataset.table.columns
-        names: dict[object, str] = {
-            i: columns[i].name for i in features if columns[i].kind != "text"
-        }
-        if (names, task, axes) == self._offered:
+        names: dict[object, str] = dict(sorted(side_names(dataset, task).items()))
+        count = len(used_columns(dataset, task))
+        if (names, count, task, axes) == self._offered:
             return
-        self._offered = names, task, axes
-        self._shown = shown_columns(dataset, task, axes)
-        principal = axes == "pca" or self._shown is None
-        self.setVisible(len(features) > (1 if task == "regression" else 2))
-        self.across.offer({"pca": "principal components"} | names)
+        self._offered = names, count, task, axes
+        self._shown, self._axes = side_columns(dataset, task, axes), axes
+        self._supervised = task != "clustering"
+        look = axes.look if isinstance(axes, Viewpoint) else "means"
+        principal = sides_of(axes) == "pca" or self._shown is None
+        self.setVisible(count > (1 if task == "regression" else 2))
+        automatic: dict[object, str] = {AUTO: "as suits the model"} if self._supervised else {}
+        self.across.offer(automatic | {"pca": "principal components"} | names)
         self.up.offer(names)
-        self.up.setVisible(task != "regression" and not principal)
-        self.across.show_value("pca" if principal or not self._shown else self._shown[0])
+        self.look.offer(LOOKS | MEANS if look == "means" else LOOKS)
+        self.up.setVisible(task != "regression" and not principal and look != AUTO)
+        self.look.setVisible(self._supervised and look != AUTO)
+        across = "pca" if principal or not self._shown else self._shown[0]
+        self.across.show_value(AUTO if look == AUTO else across)
         self.up.show_value(self._shown and self._shown[1])
+        self.look.show_value(look)
 
     def _choose(self, side: int, value: int | str) -> None:
+        axes, sides = self._axes, sides_of(self._axes)
+        if value == AUTO:
+            self.chosen.emit(Viewpoint(sides))
+            return
         if isinstance(value, str):
-            self.chosen.emit("pca")
+            sides = "pca"
         else:
             across, up = self._shown or (value, None)
-            self.chosen.emit((across, value) if side else (value, value if up is None else up))
+            up = across if up == value else up
+            sides = (across, value) if side else (value, value if up is None else up)
+        if isinstance(axes, Viewpoint):
+            self.chosen.emit(Viewpoint(sides, "answers" if axes.look == AUTO else axes.look))
+        else:
+            self.chosen.emit(sides)
+
+    def _choose_look(self, look: Literal["answers", "slice", "means"]) -> None:
+        sides = sides_of(self._axes)
+        self.chosen.emit(sides if look == "means" else Viewpoint(sides, look))

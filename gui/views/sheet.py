@@ -15,7 +15,8 @@ from gui.views.painter import MarkPainter, line_pen
 from gui.views.text import Writer, metrics
 
 HEADER, FOOTER, EDGE = 22, 32, 4
-CAPTION_SIZE = 11
+CAPTION_SIZE = KEY_SIZE = 11
+KEY_ROOM = 240  # pixels for a label
 
 
 def drawing_area(panel: Panel, size: QSize) -> QRectF:
@@ -56,7 +57,7 @@ class Sheet:
             line = footer.top() + 8
             if scene.facts or scene.legend:
                 footer.setTop(footer.top() + 16)
-        end = _facts(painter, scene.facts, mapping.area.left() or EDGE, line)
+        end = _facts(painter, scene, mapping.area.left() or EDGE, line)
         _legend(painter, scene.legend, end, size.width() - 2 * EDGE, line)
         writer = Writer(painter, CAPTION_SIZE)
         painter.setPen(theme.colour("muted"))
@@ -80,9 +81,12 @@ def _wrapped(text: str, width: int, most: int) -> list[str]:
     return lines
 
 
-def _facts(painter: QPainter, facts: Sequence[tuple[str, str]], x: float, y: float) -> float:
+def _facts(painter: QPainter, scene: Scene, x: float, y: float) -> float:
     """Paint names and values from the left; returns where they end."""
-    for name, value in facts:
+    if scene.rows and scene.facts:
+        painter.setPen(theme.colour("muted"))
+        x += Writer(painter, 12).write(f"{scene.rows}:", x, y) + 8
+    for name, value in scene.facts:
         painter.setPen(theme.colour("muted"))
         x += Writer(painter, 12).write(name, x, y) + 5
         painter.setPen(theme.colour("text"))
@@ -93,12 +97,19 @@ def _facts(painter: QPainter, facts: Sequence[tuple[str, str]], x: float, y: flo
 
 def _legend(painter: QPainter, keys: Sequence[Key], left: float, right: float, y: float) -> None:
     """As many keys as fit, against the right edge."""
-    writer = Writer(painter, 11)
-    widths = [writer.width(key.label) + 30 for key in keys]
+    widths = [key_width(key) for key in keys]
     while widths and sum(widths) - 10 > right - left:
         widths.pop()
-    x = right - sum(widths) + 10
-    for key, width in zip(keys, widths, strict=False):
+    paint_keys(painter, keys[: len(widths)], right - sum(widths) + 10, y)
+
+
+def key_width(key: Key) -> float:
+    return min(metrics(KEY_SIZE).horizontalAdvance(key.label), KEY_ROOM) + 30
+
+
+def paint_keys(painter: QPainter, keys: Sequence[Key], x: float, y: float) -> None:
+    writer = Writer(painter, KEY_SIZE)
+    for key in keys:
         match key.sign:
             case "line" | "dashed":
                 painter.setPen(line_pen(theme.colour(key.ink), 1.6, dashed=key.sign == "dashed"))
@@ -106,5 +117,5 @@ def _legend(painter: QPainter, keys: Sequence[Key], left: float, right: float, y
             case shape:
                 draw_marker(painter, QPointF(x + 9, y), shape, key.ink, 10)
         painter.setPen(theme.colour("muted"))
-        writer.write(key.label, x + 20, y)
-        x += width
+        writer.write(key.label, x + 20, y, room=KEY_ROOM + 1)
+        x += key_width(key)

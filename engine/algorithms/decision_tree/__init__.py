@@ -15,16 +15,19 @@ from engine.algorithms.decision_tree.growth import (
     grown,
     nested,
 )
+from engine.algorithms.decision_tree.subject import subject_of
 from engine.algorithms.decision_tree.tables import draw_candidates, draw_rows
 from engine.algorithms.descent.classes import leaning
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
 from engine.scene.marks import Panel, Scene
 
+LEVEL_WORK = 100  # what taking a row one level down costs, in multiplications
 PICTURES = {
     "canvas": draw_canvas,
     "tree": draw_tree,
@@ -108,6 +111,13 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
 
     def predict(self, state: Growth, job: TreeJob, x: Floats) -> Floats:
         return leaning(state.shares(job.data, state.step, x), job.settings.threshold)
+
+    def shown_model(self, moment: TreeMoment) -> ShownModel:
+        state, job, done = moment.state, moment.job, subject_of(moment).done
+        return ShownModel(
+            lambda x: leaning(state.shares(job.data, done, x), job.settings.threshold),
+            len(job.data.names) + LEVEL_WORK * int(state.tree.nodes.depth[-1] + 1),
+        )
 
     def result(self, state: Growth, job: TreeJob) -> dict[str, Any]:
         return {"leaves": state.leaves(state.step), "tree": nested(state, job.data)}

@@ -10,15 +10,22 @@ from engine.algorithms.decision_tree.subject import stage, subject_of
 from engine.algorithms.descent.classes import leaning
 from engine.arrays import Floats
 from engine.data.plane import Plane
-from engine.scene.canvas import GRID_CELLS, canvas_scene, canvas_window, data_points, regions
+from engine.scene.canvas import (
+    GRID_CELLS,
+    boundary_keys,
+    canvas_scene,
+    canvas_window,
+    data_points,
+    regions,
+)
 from engine.scene.geometry import Rect, View
+from engine.scene.labelling import PILE_ROOM, pile_counts
 from engine.scene.marks import Boxes, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_CELLS = 250  # a tree with more leaves is drawn from a grid of its answers
 FINE_CELLS = 256 * 256
 MOST_HALOS = 150
-MOST_PILES, MOST_PILED_CLASSES = 16, 3
-PILE_ROOM, PILE_DROP = 110, 21  # pixels: how wide a pile's label may be, and how far below
+PILE_DROP = 21  # pixels from a pile down to its label
 
 
 class Slice:
@@ -34,7 +41,8 @@ class Slice:
         names = [attribute.name for attribute in self.state.attributes]
         shown = [axis.title for axis in plane.axes if axis.title]
         self.side = {names.index(name): side for side, name in enumerate(shown) if name in names}
-        self.boxed = plane.shown is not None and len(self.side) == len(shown)
+        self.mixed = plane.look != "slice"  # hidden categories are at their means
+        self.boxed = plane.sliced and plane.shown is not None and len(self.side) == len(shown)
 
     def within(self, box: Floats, child: int) -> Floats | None:
         """The part of its parent's box that a child takes, if the slice passes through it."""
@@ -42,7 +50,7 @@ class Slice:
         (column, threshold), branch = self.state.test(nodes.parent[child]), nodes.branch[child]
         low, high = (threshold, np.inf) if branch else (-np.inf, threshold)
         if self.state.attributes[column].levels:
-            if column not in self.side:
+            if column not in self.side and self.mixed:
                 return None  # the mean of a category is a mixture, which the parent shows
             low, high = branch - 0.5, branch + 0.5
         if column not in self.side:
@@ -99,10 +107,10 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
             data.styles,
             cells=cells,
         )
-    legend = [Key("split", "text")]
+    legend = boundary_keys(plane, "split")
     settled = moment.focus is None and moment.name == "split" and state.status != "running"
     if (state.step or moment.focus) and not settled:
-        legend.append(Key("this node", "accent"))
+        legend.append(Key("this node", "accent", "line" if plane.sliced else "circle"))
         if cut.boxed and (box := cut.box(subject.node)) is not None:
             marks += _at_work(moment, cut, box)
         if (plane.hidden or not cut.boxed) and state.size(subject.node) <= MOST_HALOS:
@@ -120,7 +128,9 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
         ("wrong", f"{state.wrong(done, threshold):,} of {len(data):,}"),
     ]
     caption = "Each cell is a leaf; deeper colour is purer. Inspect a point to follow its path."
-    if plane.hidden:
+    if not plane.sliced:
+        caption = "Thin rings mark wrong answers. Inspect a point to follow its path."
+    elif plane.hidden:
         caption = "Only splits on these two columns show. Inspect a point to follow its path."
     scene = canvas_scene(plane, marks, facts, legend, caption)
     return replace(scene, rough=not exact and not view.fine)
@@ -161,19 +171,11 @@ def _at_work(moment: TreeMoment, cut: Slice, box: Floats) -> list[Mark]:
 def _stacks(moment: TreeMoment) -> Labels | None:
     """On two category axes the points hide each other, so say what each pile holds."""
     data, xy = moment.job.data, moment.plane.xy
-    if len(moment.plane.lookups) < 2:
+    if len(moment.plane.lookups) < 2 or not moment.plane.sliced:
         return None
-    height, classes = int(xy[:, 1].max()) + 1, len(data.classes)
+    height = int(xy[:, 1].max()) + 1
     places, pile = np.unique((xy @ (height, 1)).astype(np.int64), return_inverse=True)
-    if len(places) > MOST_PILES or classes > MOST_PILED_CLASSES:
-        return None
-    counts = np.bincount(pile * classes + data.labels, minlength=len(places) * classes)
-    texts = [
-        ", ".join(f"{n:,} {name}" for n, name in zip(row, data.classes, strict=True) if n)
-        for row in counts.reshape(-1, classes)
-    ]
-    at = np.column_stack(np.divmod(places, height)).astype(float)
-    return Labels(at, texts, size=11, offset=(0, PILE_DROP), room=PILE_ROOM)
+    return pile_counts(data, np.column_stack(np.divmod(places, height)) * 1.0, pile, PILE_DROP)
 
 
 def _with_room_for(piles: Labels, plane: Plane, view: View) -> Plane:

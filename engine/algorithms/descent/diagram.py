@@ -24,8 +24,8 @@ from engine.algorithms.descent.tiles import (
 )
 from engine.arithmetic import counted, figure, sub
 from engine.arrays import Floats, Ints
+from engine.data.viewpoint import Model
 from engine.models.dense import Network
-from engine.scene.canvas import Model
 from engine.scene.geometry import View
 from engine.scene.marks import Dial, Focus, Labels, Lines, Mark, Scene, Tiles
 

@@ -46,8 +46,10 @@ def along_a_line(moment: Moment[Any, Any]) -> bool:
 
 def tile_places(moment: Moment[Any, Any], side: int) -> Floats:
     """Places all over the canvas, for tiles of `side` cells across."""
-    plane = moment.plane
-    window = View(1, 1, moment.canvas.window).fit(plane.bounds, plane.aspect)
+    plane, camera = moment.plane, moment.canvas.window
+    if not plane.sliced and plane.source:  # the camera is in other units
+        plane, camera = plane.source, None
+    window = View(1, 1, camera).fit(plane.bounds, plane.aspect)
     return window.grid(side, 1 if along_a_line(moment) else side)
 
 

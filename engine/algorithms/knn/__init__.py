@@ -1,5 +1,6 @@
 """k nearest neighbours: answer a query with the vote of the points closest to it."""
 
+from functools import partial
 from typing import Any
 
 from engine.algorithms.contract import Algorithm, Notice
@@ -11,6 +12,7 @@ from engine.algorithms.knn.votes import KnnJob, KnnMoment, KnnSettings, Tests
 from engine.arithmetic import counted, figure
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix, InputError
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -79,6 +81,9 @@ class Knn(Algorithm[KnnSettings, Tests]):
 
     def predict(self, state: Tests, job: KnnJob, x: Floats) -> Floats:
         return votes.predictions(job, x)
+
+    def shown_model(self, moment: KnnMoment) -> ShownModel:
+        return ShownModel(partial(votes.predictions, moment.job), votes.query_cost(moment.job))
 
     def result(self, state: Tests, job: KnnJob) -> dict[str, Any]:
         error = float(state.curve[state.step - 1]) if state.step else None

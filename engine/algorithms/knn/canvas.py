@@ -6,17 +6,17 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.algorithms.descent.classes import leaning
-from engine.algorithms.figures import circle, spokes
+from engine.algorithms.figures import circle, fit_key, fit_marks, spokes
 from engine.algorithms.knn.query import Query, query_of
 from engine.algorithms.knn.votes import KnnMoment, KnnSettings, predictions, query_cost
 from engine.arithmetic import figure
 from engine.arrays import random_rows
 from engine.data.plane import Plane
 from engine.scene.canvas import (
+    boundary_keys,
     canvas_scene,
     canvas_window,
     data_points,
-    fitted_curve,
     regions,
     spotlight,
 )
@@ -38,20 +38,20 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
     marks = list(backdrop)
     if moment.name == "distances":
         some = random_rows(len(data), MOST_SPOKES)
-        marks.append(Lines(spokes(query.xy, plane.xy[some]), "muted", opacity=0.3))
+        marks.append(Lines(spokes(query.xy, plane.at(some)), "muted", opacity=0.3))
     else:
         near = query.rows[:MOST_SPOKES]
         marks += _ball(moment, query, view)
         marks.append(
-            Lines(spokes(query.xy, plane.xy[near]), "accent", 1.4 if len(near) < 20 else 1.0)
+            Lines(spokes(query.xy, plane.at(near)), "accent", 1.4 if len(near) < 20 else 1.0)
         )
-        marks.append(Points(plane.xy[near], "accent", 17.0, "circle", opacity=0.3))
+        marks.append(Points(plane.at(near), "accent", 17.0, "circle", opacity=0.3))
     tested = state.step - (not decided)
     wrong = np.zeros(len(data), dtype=bool)
     wrong[state.rows[:tested]] = state.misses[:tested] > 0
     marks.append(data_points(plane, ringed=wrong if classes else None))
     if (chosen := moment.selected("neighbour")) and chosen[0] < len(query.rows):
-        marks.append(spotlight(plane.xy[query.rows[chosen[0]]], "warning"))
+        marks.append(spotlight(plane.at([query.rows[chosen[0]]]), "warning"))
     winner = int(leaning(query.answer[None], moment.job.settings.threshold).argmax())
     if query.row is None:
         marks.append(Points(query.xy[None], "text", 19.0, "star"))
@@ -70,7 +70,12 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
         if classes
         else "The curve is the mean of the nearest points' targets."
     )
-    legend = [Key("boundary" if classes else "prediction", "text"), Key("nearest", "accent")]
+    if not plane.sliced:
+        caption = "Point at a point to ask the others about it."
+        if classes:
+            caption += " Thin rings are tests it got wrong."
+    legend = boundary_keys(plane) if classes else [fit_key(plane, "prediction", "text")]
+    legend.append(Key("nearest", "accent"))
     return replace(canvas_scene(plane, marks, facts, legend, caption), rough=rough)
 
 
@@ -94,14 +99,20 @@ def _backdrop(moment: KnnMoment, view: View) -> tuple[list[Mark], bool]:
             plane, view, lambda x: model(x) - handicap, job.data.styles, cells=cells
         )
     elif fine not in drawn:
-        drawn[fine] = [replace(fitted_curve(plane, view, model, "text"), width=1.6)]
+        fit = fit_marks(plane, view, model, "text")[0]
+        drawn[fine] = [replace(fit, width=1.6) if isinstance(fit, Curve) else fit]
     return drawn[fine], not fine
 
 
 def _ball(moment: KnnMoment, query: Query, view: View) -> list[Mark]:
     """Everywhere as near as the last neighbour, if the canvas can show that truly."""
     plane, distance = moment.plane, moment.job.settings.distance
-    if plane.hidden or plane.lookups or (plane.shown and plane.shown[0] == plane.shown[1]):
+    if (
+        plane.hidden
+        or plane.lookups
+        or not plane.sliced
+        or (plane.shown and plane.shown[0] == plane.shown[1])
+    ):
         return []
     if plane.data.task == "regression" or len(query.x) == 1:
         window, reach = canvas_window(plane, view), query.distances[-1] * abs(plane.dual[0, 0])

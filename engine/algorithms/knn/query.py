@@ -8,6 +8,8 @@ import numpy as np
 from engine.algorithms.figures import pixel_size
 from engine.algorithms.knn.votes import KnnMoment, answers, neighbours
 from engine.arrays import Floats, Ints
+from engine.data.plane import Plane
+from engine.scene.canvas import data_points
 
 SNAP_PIXELS = 10
 
@@ -36,19 +38,35 @@ def query_of(moment: KnnMoment) -> Query:
     row, name, xy = moment.point, "the star", np.array(plane.bounds.centre)
     if moment.pointer is not None:
         name, xy = "the cursor", np.array(moment.pointer)
-        if row is not None and not _touches(moment, xy, plane.xy[row]):
+        if not plane.sliced:  # a place says too little of the features, so only points are asked
+            row = _nearest(moment, xy)
+        elif row is not None and not _touches(moment, xy, plane.xy[row]):
             row = None
-    elif row is None and state.step:
-        row = int(state.rows[state.step - 1])
+    elif row is None and (state.step or not plane.sliced):
+        row = int(state.rows[max(state.step - 1, 0)])
     if row is None:
         x = plane.lift(xy[None])[0]
     else:
-        name, x, xy = f"point {data.ids[row]}", data.x[row], plane.xy[row]
+        name, x, xy = f"point {data.ids[row]}", data.x[row], plane.at([row])[0]
     found = neighbours(moment.job, x[None], None if row is None else np.array([row]))
     answer = answers(data, found.rows)[0]
     if data.task == "regression" and row is None:
         xy = np.array([xy[0], answer[0]])
     return Query(name, row, x, xy, found.rows[0], found.distances[0], answer)
+
+
+def _nearest(moment: KnnMoment, xy: Floats) -> int:
+    """The training row that is drawn nearest to a place."""
+    plane = moment.plane
+    assert plane.sample
+    pixels = (_drawn_places(plane) - xy) / pixel_size(plane, moment.canvas)
+    index, chosen = int(np.hypot(*pixels.T).argmin()), plane.sample.chosen
+    return index if chosen is None else int(chosen[index])
+
+
+@lru_cache(maxsize=1)
+def _drawn_places(plane: Plane) -> Floats:
+    return data_points(plane).xy
 
 
 def _touches(moment: KnnMoment, xy: Floats, point: Floats) -> bool:

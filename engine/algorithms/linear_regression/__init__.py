@@ -27,6 +27,7 @@ from engine.algorithms.linear_regression.trail import Trail
 from engine.algorithms.phases import ONE_UPDATE, untraced
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -166,6 +167,9 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
     def predict(self, state: LinearState, job: LinearJob, x: Floats) -> Floats:
         guesses = shown.model(state, state.params)(x)
         return shown.class_scores(guesses) if job.data.task == "classification" else guesses
+
+    def shown_model(self, moment: LinearMoment) -> ShownModel:
+        return shown.shown_model(moment)
 
     def result(self, state: LinearState, job: LinearJob) -> dict[str, Any]:
         problem = state.problem

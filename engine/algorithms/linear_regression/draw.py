@@ -8,14 +8,15 @@ import numpy as np
 from engine.algorithms.descent.diagram import Unit, draw_unit
 from engine.algorithms.descent.facts import Fact, loss_fact, scored_rows
 from engine.algorithms.descent.slice import Slice
-from engine.algorithms.figures import lost_curve, pixel_size
+from engine.algorithms.figures import fit_key, fit_marks, pixel_size
 from engine.algorithms.linear_regression import shown
 from engine.algorithms.linear_regression.state import LinearMoment
 from engine.arithmetic import figure
 from engine.arrays import Floats, random_rows
 from engine.data.plane import Plane
+from engine.data.viewpoint import Model
 from engine.scene.canvas import (
-    Model,
+    boundary_keys,
     canvas_scene,
     data_points,
     fitted_curve,
@@ -41,12 +42,12 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         return _draw_classes(moment, view)
     plane, whole = _with_room_for_zero(moment.plane), len(batch) == len(data)
     rows = batch[random_rows(len(batch), MOST_ERRORS)]
-    strokes = np.repeat(plane.xy[rows, None], 2, axis=1)  # from the prediction to the point
-    strokes[:, 0, 1] = shown.predictions(moment, rows)
+    # From the prediction to the point.
+    strokes = np.stack([plane.at(rows, shown.predictions(moment, rows)), plane.at(rows)], axis=1)
     few = len(rows) <= MOST_SQUARES
 
     marks: list[Mark] = []
-    legend = [Key("model", "accent"), Key("errors", "warning")]
+    legend = [fit_key(plane, "model"), Key("errors", "warning")]
     if moment.name == "loss" and few:
         marks.append(_squares(plane, view, strokes))
     pulling = moment.name == "gradient" and few
@@ -57,20 +58,20 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
         marks.append(Lines(pulls, "warning", 1.6, arrow=True))
     marks.append(data_points(plane))
     if not whole:
-        marks.append(Points(plane.xy[batch], "warning", 10.0 if few else 4.0, "circle"))
+        marks.append(Points(plane.at(batch), "warning", 10.0 if few else 4.0, "circle"))
         legend[1] = Key("this batch’s errors", "warning")
-    if state.last and moment.name == "update":
+    if plane.sliced and state.last and moment.name == "update":
         marks.append(Curve(_fit(moment, view, state.last.before).xy, "muted", 1.4, dashed=True))
         legend.append(Key("before", "muted", "dashed"))
-    if moment.name == "try":
+    if plane.sliced and moment.name == "try":
         marks.append(Curve(_fit(moment, view, state.params).xy, "text", 1.4, dashed=True))
         legend.append(Key("best so far", "text", "dashed"))
-    fit = _fit(moment, view, weights)
-    marks += [fit, *lost_curve(plane, view, fit)]
+    places, model = _model(moment, weights)
+    marks += fit_marks(replace(places, bounds=plane.bounds), view, model)
     if moment.name == "predict" and few:
         marks.append(Points(strokes[:, 0], "accent", 7.5, "circle"))
     if moment.point is None and moment.name not in ("update", "try", "best", "solve"):
-        marks.append(spotlight(plane.xy[shown.row(moment)]))
+        marks.append(spotlight(plane.at([shown.row(moment)])))
 
     facts, rough = _loss(moment, view)
     if moment.job.settings.solver == "descent":
@@ -80,7 +81,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
     caption = CAPTIONS.get(moment.name, CAPTION) if few else CAPTION
     if len(rows) < len(batch):
         caption = f"Strokes show {len(rows):,} of the errors."
-    elif plane.hidden:
+    elif plane.hidden and plane.sliced:
         caption = "Errors may end off the line."
     return replace(canvas_scene(plane, marks, facts, legend, caption), rough=rough)
 
@@ -88,7 +89,7 @@ def draw_canvas(moment: LinearMoment, view: View) -> Scene:
 def _with_room_for_zero(plane: Plane) -> Plane:
     """Training usually starts from the line ŷ = 0, so that is in view if it is near the points."""
     bounds = plane.bounds
-    if abs(bounds.centre[1]) > bounds.height:
+    if plane.source or abs(bounds.centre[1]) > bounds.height:
         return plane
     margin = 0.06 * bounds.height
     taller = replace(bounds, bottom=min(bounds.bottom, -margin), top=max(bounds.top, margin))
@@ -122,13 +123,13 @@ def _draw_classes(moment: LinearMoment, view: View) -> Scene:
     marks = regions(places, view, lambda xy: shown.class_scores(model(xy)), data.styles)
     marks.append(data_points(plane))
     if moment.point is None and moment.name != "update":
-        marks.append(spotlight(plane.xy[shown.row(moment)]))
+        marks.append(spotlight(plane.at([shown.row(moment)])))
     caption = (
         f"The sum is fitted to 0 for “{data.classes[0]}” and 1 for “{data.classes[1]}”. "
         "With no activation, it overshoots both."
     )
     facts, rough = _loss(moment, view)
-    scene = canvas_scene(plane, marks, facts, [Key("ŷ = 0.5", "text")], caption)
+    scene = canvas_scene(plane, marks, facts, boundary_keys(plane, "ŷ = 0.5"), caption)
     return replace(scene, rough=rough)
 
 

@@ -8,8 +8,8 @@ from engine.algorithms.linear_regression.trail import MOST_WEIGHTS
 from engine.algorithms.sums import Excerpt
 from engine.arithmetic import figure, vector
 from engine.arrays import Floats, Ints, every_row
+from engine.data.viewpoint import Model, ShownModel
 from engine.models.passes import predict
-from engine.scene.canvas import Model
 
 
 def weights(moment: LinearMoment) -> Floats:
@@ -50,6 +50,15 @@ def pair(moment: LinearMoment) -> list[int]:
 def model(state: LinearState, params: Floats) -> Model:
     """Predictions for the data's scaled rows."""
     return lambda x: predict(state.problem.network, params, state.features(x))
+
+
+def shown_model(moment: LinearMoment) -> ShownModel:
+    state, settings, params = moment.state, moment.job.settings, weights(moment)
+    guess = model(state, params)
+    if moment.job.data.task == "regression":
+        return ShownModel(guess, len(params), angles=(settings.turn, settings.tilt))
+    sums = (("weighted sum ŷ", params),) if state.features.unchanged else ()
+    return ShownModel(lambda x: class_scores(guess(x)), len(params), sums)
 
 
 def class_scores(guesses: Floats) -> Floats:

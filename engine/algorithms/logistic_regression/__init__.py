@@ -13,9 +13,11 @@ from engine.algorithms.logistic_regression.explain import explain
 from engine.algorithms.logistic_regression.models import LogisticJob, LogisticMoment, LogisticState
 from engine.algorithms.logistic_regression.notices import notice_for
 from engine.algorithms.logistic_regression.settings import LogisticSettings
+from engine.algorithms.logistic_regression.subject import shown_model
 from engine.algorithms.phases import ONE_UPDATE, untraced
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -45,6 +47,7 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
         Panel("vote", "Vote", "diagram"),
     )
     sensitivity = "weights"
+    classifier = True
     pace = 5
 
     def task(self, settings: LogisticSettings, dataset: Dataset) -> Task:
@@ -110,6 +113,9 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
     def predict(self, state: LogisticState, job: LogisticJob, x: Floats) -> Floats:
         params = [member.params for member in state.members]
         return models.scores(state, job, models.chances(state, params, x))
+
+    def shown_model(self, moment: LogisticMoment) -> ShownModel:
+        return shown_model(moment)
 
     def result(self, state: LogisticState, job: LogisticJob) -> dict[str, Any]:
         members = state.members

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.algorithms.descent.facts import accuracy_fact, loss_fact, scored_rows
 from engine.algorithms.descent.slice import Slice
+from engine.algorithms.figures import fit_key, fit_marks
 from engine.algorithms.logistic_regression.models import LogisticMoment, chances, scores
 from engine.algorithms.logistic_regression.subject import (
     chances_across,
@@ -18,11 +19,11 @@ from engine.arithmetic import figure
 from engine.arrays import Floats
 from engine.scene.canvas import (
     GRID_CELLS,
+    boundary_keys,
     canvas_scene,
     canvas_window,
     contour,
     data_points,
-    fitted_curve,
     grid_shape,
     regions,
     spotlight,
@@ -58,7 +59,8 @@ def draw_canvas(moment: LogisticMoment, view: View) -> Scene:
     caption, wrong = CAPTIONS[state.scheme], None
     marks: list[Mark]
     if state.scheme == "number":
-        marks, legend = [fitted_curve(across.places, view, model)], [Key("model", "accent")]
+        marks, legend = fit_marks(across.places, view, model), [fit_key(plane, "model")]
+        caption = caption if plane.sliced else ""
     else:
         # A vote jumps from one class to the next, so its borders need small cells to look straight.
         voting = state.scheme == "one-vs-one"
@@ -67,10 +69,12 @@ def draw_canvas(moment: LogisticMoment, view: View) -> Scene:
         cells = max(min(GRID_CELLS, cells), FEWEST_CELLS) * (AT_REST if coarse and view.fine else 1)
         marks = regions(across.places, view, model, data.styles, shaded=not voting, cells=cells)
         rough = rough or coarse
-        legend = [Key("boundary", "text")]
+        legend = boundary_keys(plane)
         if voting and len(params) <= MOST_BOUNDARIES:  # the dashed lines are then the borders
             marks, legend = marks[:1], []
-        if len(params) > 1:
+        if len(params) > 1 and not plane.sliced:
+            caption = caption.partition(". ")[2]  # there are no dashed lines
+        elif len(params) > 1:
             marks += _boundaries(moment, view, min(cells, 1500))
             legend.append(Key("one model’s boundary", "muted", "dashed"))
         given = chances(state, params, data.x.take(tried, axis=0))
@@ -85,11 +89,11 @@ def draw_canvas(moment: LogisticMoment, view: View) -> Scene:
     if moment.name == "loss":
         rows, seen = subject.sample(MOST_HALOS)
         sizes = 30 * np.sqrt(np.clip(seen.losses, 0, 4))
-        marks.append(Points(plane.xy[rows], "warning", sizes, "circle", opacity=0.22))
+        marks.append(Points(plane.at(rows), "warning", sizes, "circle", opacity=0.22))
         caption = "The area of each halo is that point’s cross-entropy. The loss is their mean."
     marks.append(data_points(plane, ringed=wrong))
     if moment.point is None and moment.name != "update":
-        marks.append(spotlight(plane.xy[subject.row]))
+        marks.append(spotlight(plane.at([subject.row])))
     scene = canvas_scene(plane, marks, facts, legend, caption)
     return replace(scene, rough=rough and not view.fine)
 

@@ -102,7 +102,8 @@ def _loss(moment: LogisticMoment, subject: Subject, last: Update) -> Explanation
 
 def _slots(moment: LogisticMoment, subject: Subject) -> tuple[int, int]:
     """Where the output's weights begin, and which is that of the feature along the canvas."""
-    return subject.output * len(subject.weights), 1 + int(np.abs(moment.plane.dual[:, 0]).argmax())
+    along = np.abs(moment.plane.flat.dual[:, 0])
+    return subject.output * len(subject.weights), 1 + int(along.argmax())
 
 
 def _gradient(moment: LogisticMoment, subject: Subject, last: Update) -> Explanation:

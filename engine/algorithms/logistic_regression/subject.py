@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from engine.algorithms.descent.slice import Slice
-from engine.algorithms.logistic_regression.models import LogisticMoment, Member
+from engine.algorithms.logistic_regression.models import LogisticMoment, Member, chances, scores
 from engine.algorithms.sampling import FEWEST_ROWS
 from engine.algorithms.sums import Excerpt
 from engine.arrays import Floats, Ints, every_row, random_rows
+from engine.data.viewpoint import ShownModel
 from engine.models.dense import Network
 from engine.models.passes import predict
 
@@ -19,6 +20,22 @@ SAMPLE_WORK = 400_000  # multiplications for the points of one panel
 def shown_params(moment: LogisticMoment) -> list[Floats]:
     """Each member's weights: as they were before the update, until the update is shown."""
     return [member.params_in(moment.name) for member in moment.state.members]
+
+
+def shown_model(moment: LogisticMoment) -> ShownModel:
+    state, params, classes = moment.state, shown_params(moment), moment.job.data.classes
+    sums: tuple[tuple[str, Floats], ...] = ()
+    units = state.network.layers(params[0])[0]
+    if state.features.unchanged and state.scheme == "two":
+        sums = (("weighted sum z", units[0]),)
+    elif state.features.unchanged and state.scheme == "softmax" and len(classes) == 3:
+        # Softmax heeds only the differences between the sums, and three have two.
+        sums = tuple(
+            (f"z of {classes[k]} − z of {classes[0]}", units[k] - units[0]) for k in (1, 2)
+        )
+    return ShownModel(
+        lambda x: scores(state, moment.job, chances(state, params, x)), sum(map(len, params)), sums
+    )
 
 
 def chances_across(moment: LogisticMoment, xy: Floats) -> Floats:

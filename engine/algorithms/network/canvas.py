@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.algorithms.descent.facts import Fact, accuracy_fact, loss_fact, scored_rows
-from engine.algorithms.figures import lost_curve
+from engine.algorithms.figures import fit_key, fit_marks
 from engine.algorithms.network.problem import answers
 from engine.algorithms.network.spot import (
     NetworkMoment,
@@ -17,9 +17,9 @@ from engine.arithmetic import figure
 from engine.arrays import Bools, Floats, Ints
 from engine.scene.canvas import (
     GRID_CELLS,
+    boundary_keys,
     canvas_scene,
     data_points,
-    fitted_curve,
     regions,
     spotlight,
 )
@@ -47,7 +47,7 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         wanted = STEPPED_CELLS if stepped and view.fine else GRID_CELLS
         cells = min(wanted, max(GRID_WORK // across.cost(problem.network), FEWEST_CELLS))
         marks = regions(across.places, view, model, data.styles, cells=cells)
-        legend = [Key("boundary", "text")]
+        legend = boundary_keys(plane)
         caption = "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong."
         if problem.network.activations[-1] == "threshold":
             caption = (
@@ -56,24 +56,24 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         elif moment.name == "start":  # half the points are wrong, and ringing them says nothing
             wrong, caption = None, "The network's guess before training. Deeper colour is surer."
     else:
-        fit = fitted_curve(across.places, view, model)
-        marks = [fit, *lost_curve(plane, view, fit)]
-        legend = [Key("network", "accent")]
+        marks, legend = fit_marks(across.places, view, model), [fit_key(plane, "network")]
         caption = "The curve is the network's prediction. Add or drag points while it trains."
+        if plane.hidden:
+            caption = ""
     if problem.units.inputs.method != data.scale.method:
-        caption = f"The arithmetic uses the inputs standardised. {caption}"
+        caption = f"The arithmetic uses the inputs standardised. {caption}".strip()
 
     last = moment.state.last
     working = last is not None and moment.name != "update"
     if last and working and len(last.rows) < min(len(data), MOST_HALOS):
-        marks.append(Points(plane.xy[last.rows], "accent", 20.0, "circle", opacity=0.25))
+        marks.append(Points(plane.at(last.rows), "accent", 20.0, "circle", opacity=0.25))
         legend.append(Key("this batch", "accent", "circle"))
     if working and data.task == "regression":
-        guess = plane.xy[spot.row, 0], model_of(moment)(data.x[spot.row][None])[0, 0]
-        marks.append(Lines(np.array([[plane.xy[spot.row], guess]]), "warning", 2.0))
+        guess = plane.at([spot.row], model_of(moment)(data.x[spot.row][None])[:, 0])
+        marks.append(Lines(np.stack([plane.at([spot.row]), guess], axis=1), "warning", 2.0))
     marks.append(data_points(plane, ringed=wrong))
     if moment.point is None and moment.name != "update":
-        marks.append(spotlight(plane.xy[spot.row]))
+        marks.append(spotlight(plane.at([spot.row])))
     scene = canvas_scene(plane, marks, facts, legend, caption)
     return replace(scene, rough=(stepped or len(tried) < len(data)) and not view.fine)
 

@@ -15,7 +15,7 @@ MOST_SCORED, MOST_DRAWN = 2000, 200
 
 
 def draw_capacity(moment: NetworkMoment, view: View) -> Scene:
-    job, state, plane = moment.job, moment.state, moment.plane
+    job, state, plane = moment.job, moment.state, moment.plane.flat
     unseen, bounds = unseen_rows(job), plane.bounds
     sets = {"training": (job.data.x, job.data.y)}
     kind = "validation" if job.data.validation else "fresh"

@@ -98,10 +98,10 @@ def _mesh(window: Rect) -> Floats:
 
 def draw_sum(moment: NetworkMoment, view: View) -> Scene:
     """Across the canvas: each last hidden unit's value times its weight, and their sum."""
-    plane, problem, chosen = moment.plane, moment.state.problem, selection(moment)
+    plane, problem, chosen = moment.plane.flat, moment.state.problem, selection(moment)
     layer = len(problem.network.sizes) - 2
     output = chosen[1] if chosen and chosen[0] > layer else 0
-    window = canvas_window(plane, moment.canvas)
+    window = canvas_window(plane, moment.canvas) if plane is moment.plane else plane.bounds
     xs = np.linspace(window.left, window.right, CURVE_STEPS)
     values = layers_across(moment, np.column_stack([xs, 0 * xs]))[layer - 1]
     weights = problem.network.layers(problem.to_users(spot_of(moment).params))[-1][output]
@@ -124,4 +124,6 @@ def draw_sum(moment: NetworkMoment, view: View) -> Scene:
     legend = [Key("w × a, w > 0", "plus"), Key("w < 0", "minus"), Key("sum + bias", "accent")]
     some = f"The {MOST_CURVES} strongest units'" if len(parts) > MOST_CURVES else "Each unit's"
     caption = f"{some} value times its weight. Added up, they are the output's sum z."
+    if plane.hidden:
+        caption += " The other features are held still."
     return Scene(marks, around, (plane.axes[0], Axis("")), caption=caption, legend=legend)

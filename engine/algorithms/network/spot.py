@@ -13,9 +13,9 @@ from engine.algorithms.network.settings import NetworkSettings
 from engine.algorithms.network.steps import NetworkState
 from engine.algorithms.phases import untraced
 from engine.arrays import Floats
+from engine.data.viewpoint import Model
 from engine.models.dense import Network
 from engine.models.passes import Probe, Recipe, activations, probe
-from engine.scene.canvas import Model
 
 NetworkMoment = Moment[NetworkSettings, NetworkState]
 

@@ -1,6 +1,7 @@
 """The perceptron: guess one sample at a time, and move the line at each mistake."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from engine.algorithms.contract import Algorithm, Notice, State
 from engine.algorithms.given import given_weights
 from engine.algorithms.perceptron import steps
 from engine.algorithms.perceptron.draw import draw_canvas
-from engine.algorithms.perceptron.explain import explain
+from engine.algorithms.perceptron.explain import explain, shown_weights
 from engine.algorithms.perceptron.panels import draw_table, draw_unit
 from engine.algorithms.perceptron.steps import (
     PerceptronJob,
@@ -21,6 +22,7 @@ from engine.algorithms.phases import untraced
 from engine.arithmetic import counted
 from engine.arrays import Floats
 from engine.data.dataset import Dataset, Task
+from engine.data.viewpoint import ShownModel
 from engine.errors import Fix, InputError
 from engine.explanation import Explanation
 from engine.scene.geometry import View
@@ -127,10 +129,16 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
         return None
 
     def predict(self, state: PerceptronState, job: PerceptronJob, x: Floats) -> Floats:
-        scores = np.full((len(x), len(job.data.classes)), -2 * TINY)
-        scores[:, _negative_class(state, job)] = -TINY  # just below 0, so that z = 0 is +1
-        scores[:, state.positive] = steps.sums(state.weights, x)
-        return scores
+        return _scores(state, job, state.weights, x)
+
+    def shown_model(self, moment: PerceptronMoment) -> ShownModel:
+        state, job, weights = moment.state, moment.job, shown_weights(moment)
+        return ShownModel(
+            partial(_scores, state, job, weights),
+            len(weights),
+            (("weighted sum z", weights),),
+            state.positive if len(job.data.classes) > 2 else None,
+        )
 
     def result(self, state: PerceptronState, job: PerceptronJob) -> dict[str, Any]:
         return {
@@ -139,6 +147,13 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
             "positive": job.data.classes[state.positive],
             "wrong": int(self.measure(state, job)),
         }
+
+
+def _scores(state: PerceptronState, job: PerceptronJob, weights: Floats, x: Floats) -> Floats:
+    scores = np.full((len(x), len(job.data.classes)), -2 * TINY)
+    scores[:, _negative_class(state, job)] = -TINY  # just below 0, so that z = 0 is +1
+    scores[:, state.positive] = steps.sums(weights, x)
+    return scores
 
 
 def _first_weights(job: PerceptronJob) -> Floats:

@@ -75,14 +75,15 @@ def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
     wrong, count = _mistakes(moment, weights, view)
     before = turn.before if moment.name == "update" and turn.mistaken else None
 
-    marks = _sides(screen, view, weights, before)
+    # Along the new weights, the old boundary is no one line, and the arrow always points right.
+    marks = _sides(screen, view, weights, None if plane.look == "sums" else before)
     marks.append(data_points(plane, ringed=wrong))
-    if not plane.lookups:
+    if plane.look in ("means", "slice") and not plane.lookups:
         marks += _arrows(screen, weights, before)
     mistake = turn.mistaken and moment.name in ("predict", "update")
-    marks.append(spotlight(plane.xy[turn.row], "warning" if mistake else "accent"))
+    at = plane.at([turn.row])
+    marks.append(spotlight(at, "warning" if mistake else "accent"))
     if mistake:
-        at = plane.xy[turn.row][None]
         marks.append(Labels(at, ["mistake"], "warning", offset=(0, -22), bold=True, backed=True))
 
     minus, plus = class_inks(moment)
@@ -113,6 +114,8 @@ def _mistakes(moment: PerceptronMoment, weights: Floats, view: View) -> tuple[Bo
 def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
     if not weights[1:].any():
         return "The inputs’ weights are 0, so there is no line: every point gets the same guess."
+    if screen.moment.plane.look in ("sums", "answers"):
+        return "Thin rings mark mistakes."
     if screen.moment.plane.lookups:
         return "Each region has the colour of its guess. Thin rings mark wrong guesses."
     foot, normal = screen.boundary(weights)
@@ -125,7 +128,8 @@ def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
 
 def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
     moment = screen.moment
-    if moment.plane.lookups:  # along a category's axis z moves in jumps, so there is no one line
+    # Along a category's axis z moves in jumps, so there is no one line.
+    if moment.plane.lookups or not moment.plane.sliced:
         styles, positive = moment.job.data.styles, moment.state.positive
         rest = styles[1 - positive] if len(styles) == 2 else styles.max() + 1
         return regions(

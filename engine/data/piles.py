@@ -1,0 +1,48 @@
+"""Setting out points that share a place side by side, so that none hides another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+FILL = 0.7  # the share of the way to the next value that the largest pile takes
+WIDEST_PITCH = 0.06  # as a share of the canvas
+MOST_VALUES = 12  # a column with no more is as good as a category
+LOOKED_AT = 5000  # rows
+
+
+@dataclass(frozen=True, eq=False)
+class Piles:
+    """Every pile has the same pitch, so that its area shows its count."""
+
+    xy: Floats  # of each point
+    centres: Floats  # of each pile
+    members: Ints  # the pile of each point
+    cell: Floats  # the step from one value to the next, across and up
+
+
+def is_discrete(values: Floats) -> bool:
+    return len(np.unique(values[:: 1 + len(values) // LOOKED_AT])) <= MOST_VALUES
+
+
+def piled(xy: Floats, order: Floats) -> Piles | None:
+    """Each pile is filled in rising `order`. None if there is nothing worth setting out."""
+    if len(xy) > LOOKED_AT and not (is_discrete(xy[:, 0]) and is_discrete(xy[:, 1])):
+        return None  # so many points make a cloud in any case
+    (across, column), (up, row) = (np.unique(side, return_inverse=True) for side in xy.T)
+    _, first, members, counts = np.unique(
+        column * len(up) + row, return_index=True, return_inverse=True, return_counts=True
+    )
+    cell = np.array([np.median(np.diff(v)) if len(v) > 1 else 1.0 for v in (across, up)])
+    shares = cell / (np.ptp(xy, axis=0) + cell)  # of the canvas
+    most = int(counts.max())
+    widest = int(np.clip(np.ceil(np.sqrt(most * shares[0] / shares[1])), 1, most))
+    pitch = cell * np.minimum(FILL / np.array([widest, -(-most // widest)]), WIDEST_PITCH / shares)
+    widths = np.minimum(np.ceil(widest * np.sqrt(counts / most)), counts).astype(np.int64)
+    shapes = np.column_stack([widths, -(-counts // widths)])
+    ranked = np.lexsort((order, members))
+    rank = np.empty(len(xy), dtype=np.int64)
+    rank[ranked] = np.arange(len(xy)) - (counts.cumsum() - counts)[members[ranked]]
+    slots = np.column_stack(np.divmod(rank, widths[members])[::-1])
+    return Piles(xy + (slots - (shapes[members] - 1) / 2) * pitch, xy[first], members, cell)
