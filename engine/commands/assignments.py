@@ -1,12 +1,39 @@
-"""What the words after `--set` mean."""
+"""What the words after `--set` and `--prepare` mean, and how to write them."""
 
 import json
-from collections.abc import Iterable
+import shlex
+from argparse import ArgumentTypeError
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
+from engine.commands.output import as_typed
 from engine.settings import Settings
+
+
+def assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"“{text}” is not of the form KEY=VALUE")
+    return key.strip(), value.strip()
+
+
+def as_options(option: str, changes: Mapping[str, object], kind: type[Settings]) -> list[str]:
+    """The options that make these changes, quoted for a shell."""
+    return [
+        f"{option} {shlex.quote(f'{key}={_plainly(key, value, kind)}')}"
+        for key, value in changes.items()
+    ]
+
+
+def _plainly(key: str, value: object, kind: type[Settings]) -> str:
+    """A list goes without brackets if it reads back the same."""
+    if isinstance(value, list | tuple) and not any(isinstance(v, list | tuple) for v in value):
+        bare = ",".join(map(as_typed, value))
+        if _value(key, bare, kind) == list(value):
+            return bare
+    return as_typed(value)
 
 
 def changes_in(assignments: Iterable[tuple[str, str]], kind: type[Settings]) -> dict[str, Any]:

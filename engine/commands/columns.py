@@ -14,12 +14,12 @@ def with_roles(
     if features is None and target is None:
         return dataset
     table = dataset.table
-    targets = dataset.targets if target is None else _find(table, target, "--target")
+    targets = dataset.targets if target is None else find_columns(table, target, "--target")
     if features is None:
         freed = [i for i in dataset.targets if table.columns[i].kind != "text"]
         inputs = tuple(sorted({*dataset.features, *freed} - {*targets}))
     else:
-        inputs = _find(table, features, "--features")
+        inputs = find_columns(table, features, "--features")
     if both := [table.names[i] for i in inputs if i in targets]:
         if target is not None:
             raise InputError(f"“{both[0]}” cannot be both a feature and the target.")
@@ -27,10 +27,11 @@ def with_roles(
             inputs = tuple(i for i in inputs if i not in targets)
         if not inputs:
             raise InputError(f"“{both[0]}” is the target by default. Name another with --target.")
-    return replace(dataset, features=inputs, targets=targets if supervised else ())
+    guess = dataset.guess if target is None else None
+    return replace(dataset, features=inputs, targets=targets if supervised else (), guess=guess)
 
 
-def _find(table: Table, keys: str, option: str) -> tuple[int, ...]:
+def find_columns(table: Table, keys: str, option: str) -> tuple[int, ...]:
     # A column's own name may have a comma in it.
     found = tuple(table.find(key) for key in ([keys] if keys in table.names else keys.split(",")))
     if twice := [index for index in found if found.count(index) > 1]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.arithmetic import counted
 from engine.commands.output import Report, aligned, progress, worded
+from engine.commands.tables import add_table_arguments, fixes_as_options, read_options
 from engine.data.catalogue import read_data
 
 SHOWN_LEVELS = 6
@@ -12,13 +13,14 @@ SHOWN_LEVELS = 6
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="a file, or the name of a data set")
+    add_table_arguments(parser)
 
 
 def perform(options: Namespace) -> Report:
     from engine.data.reading import describe
 
-    with progress("Reading", not options.json) as report:
-        return describe(read_data(options.table, report))
+    with progress("Reading", not options.json) as report, fixes_as_options():
+        return describe(read_data(options.table, report, read_options(options)))
 
 
 def lines(report: Report) -> Iterator[str]:

@@ -8,11 +8,16 @@ import numpy as np
 from engine.algorithms import algorithm_named
 from engine.arithmetic import counted
 from engine.arrays import Floats
+from engine.commands.assignments import as_options
 from engine.commands.output import Report, aligned, as_typed, worded
+from engine.data.preparation import Preparation
+from engine.errors import Fix
 from engine.evaluation.folds import mean_and_spread
 from engine.evaluation.outputs import input_scaling, predictions
 from engine.evaluation.scoring import score_parts
+from engine.notices import final_notice, run_notes
 from engine.session import Session
+from engine.settings import Settings
 
 SHOWN = 40  # items of a long list; `--json` has them all
 AT_THE_LIMIT = "It was stopped at the limit before any stopping rule was met; --steps goes further."
@@ -22,7 +27,8 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
     """`rows` are scaled features to predict for."""
     algorithm, moment = session.algorithm, session.moment()
     state, job, data = moment.state, moment.job, moment.job.data
-    notice = algorithm.notice(state, job)
+    notice, notes = final_notice(algorithm, state, job), run_notes(job, state)
+    fixes = _own(notice.fixes if notice else (), algorithm.name)
     status, message = state.status, notice.text if notice else ""
     if to_the_end and status == "running":
         status, message = "finished", f"{AT_THE_LIMIT} {message}".strip()
@@ -45,11 +51,33 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "steps": state.step,
         "status": status,
         "message": message,
-        "fixes": [dict(fix.changes) for fix in (notice.fixes if notice else ()) if fix.changes],
+        "fixes": [dict(fix.changes) for fix in fixes if fix.changes],
+        "notes": [note.text for note in notes],
+        "tries": [
+            {"for": each.text, "label": fix.label, "options": _options(fix, algorithm.settings)}
+            for each in (*([notice] if notice else []), *notes)
+            for fix in _own(each.fixes, algorithm.name)
+        ],
         "result": algorithm.result(state, job),
         "metrics": {part: one.metrics for part, one in score_parts(algorithm, state, job).items()},
         "predictions": None if predicted is None else predictions(data, predicted),
     }
+
+
+def _own(fixes: Sequence[Fix], algorithm: str) -> list[Fix]:
+    """Those that options can make: they keep the algorithm and the data."""
+    kept = (fix for fix in fixes if fix.algorithm in (None, algorithm) and fix.data is None)
+    return [fix for fix in kept if fix.changes or fix.preparation]
+
+
+def _options(fix: Fix, kind: type[Settings]) -> str:
+    settings = as_options("--set", fix.changes, kind)
+    return " ".join([*settings, *as_options("--prepare", fix.preparation, Preparation)])
+
+
+def _tries(report: Report, text: str) -> list[str]:
+    """What to add to the command, to mend what a message or a note says."""
+    return [f"  Try {each['options']}" for each in report["tries"] if text.endswith(each["for"])]
 
 
 def outcome_lines(report: Report) -> Iterator[str]:
@@ -68,8 +96,7 @@ def outcome_lines(report: Report) -> Iterator[str]:
     yield from ("", f"{status.capitalize()} after {counted(report['steps'], report['step'])}.")
     if report["message"]:
         yield f"  {report['message']}"
-    for changes in report["fixes"]:
-        yield "  Try --set " + " --set ".join(_assignments(changes))
+    yield from _tries(report, report["message"])
 
     yield from ("", "Result")
     yield from aligned([row for item in report["result"].items() for row in _rows(*item)])
@@ -86,6 +113,10 @@ def outcome_lines(report: Report) -> Iterator[str]:
     if report["predictions"] is not None:
         yield from ("", "Predictions")
         yield from aligned(list(enumerate(report["predictions"], 1)))
+    if report["notes"]:
+        yield ""
+    for note in report["notes"]:
+        yield from (note, *_tries(report, note))
 
 
 def _fold_rows(folds: Sequence[Report]) -> list[tuple[object, ...]]:

@@ -6,22 +6,25 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.algorithms import MODULES, algorithm_named
 from engine.arrays import Floats
-from engine.commands.assignments import changes_in
-from engine.commands.columns import with_roles
+from engine.commands.assignments import assignment, changes_in
+from engine.commands.columns import find_columns, with_roles
 from engine.commands.explaining import explained, explanation_lines
 from engine.commands.outcome import outcome, outcome_lines
 from engine.commands.output import Report, progress
-from engine.data.catalogue import load_with_notes
+from engine.commands.tables import add_table_arguments, fixes_as_options, read_options
+from engine.data.catalogue import load_data
+from engine.data.dataset import Dataset
 from engine.data.preparation import Preparation
 from engine.errors import InputError
 from engine.evaluation.folds import cross_validate
 from engine.evaluation.metrics import Metrics
 from engine.saving import SUFFIX
 from engine.session import Session
+from engine.settings import Settings
 from engine.timeline.running import run_to_step
 
 if TYPE_CHECKING:
@@ -41,10 +44,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--set",
         action="append",
         default=[],
-        type=_assignment,
+        type=assignment,
         metavar="KEY=VALUE",
         help="change a setting; repeatable. VALUE is JSON, a bare word or a list such as 4,2",
     )
+    add(
+        "--prepare",
+        action="append",
+        default=[],
+        type=assignment,
+        metavar="KEY=VALUE",
+        help=f"an option of the Prepare tab; repeatable. KEY is: {', '.join(Preparation.declared())}",
+    )
+    add_table_arguments(parser)
     add("--steps", type=whole_number, metavar="N", help="take N more steps, not run to the end")
     add("--seed", type=whole_number, metavar="S", help="for the algorithm's random choices")
     either = parser.add_mutually_exclusive_group().add_argument
@@ -63,7 +75,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def perform(options: Namespace) -> Report:
     opened = _reopen(options) if options.algorithm.lower().endswith(SUFFIX) else None
-    session, notes = (opened.session, opened.notes) if opened else _set_up(options)
+    session = opened.session if opened else _set_up(options)
     timeline = session.running
     if timeline is None:
         raise InputError(str(session.problem))
@@ -73,7 +85,7 @@ def perform(options: Namespace) -> Report:
     if steps is None:
         steps = math.inf if algorithm.constructive else algorithm.horizon
     goal = timeline.stop.state.step + steps
-    extras: Report = {"notes": list(notes)}
+    extras: Report = {}
     folds = None if options.folds is None else _folds(options, session, goal)
     if options.patience and timeline.best is None:
         raise InputError("--patience needs a model that trains, and validation rows from --split.")
@@ -93,28 +105,34 @@ def perform(options: Namespace) -> Report:
     if options.save:
         _save(options, session, opened)
     report = outcome(session, rows, to_the_end=options.steps is None) | extras
+    report["notes"] = [*(opened.notes if opened else ()), *report["notes"]]
     if folds:
         report["metrics"]["folds"] = folds
     return report
 
 
 def lines(report: Report) -> Iterator[str]:
-    yield from outcome_lines(report)
-    if report["notes"]:
-        yield from ("", *report["notes"])
+    return outcome_lines(report)
 
 
-def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
-    """The experiment at its start, and remarks on how the data was taken."""
+def _set_up(options: Namespace) -> Session:
+    """The experiment at its start."""
+    from engine.aiming import aimed
+
     algorithm = algorithm_named(options.algorithm)
-    changes = changes_in(options.set, algorithm.settings)
+    changes = _changes(options, algorithm.settings)
     settings = algorithm.settings.checked(changes)
-    with progress("Reading", not options.json) as report:
+    with progress("Reading", not options.json) as report, fixes_as_options():
         source = algorithm.example if options.data is None else options.data
         prose = "text" in algorithm.reads
-        dataset, notes = load_with_notes(source, progress=report, prose=prose)
+        dataset = load_data(source, progress=report, prose=prose, options=read_options(options))
     if not len(dataset.table):
         raise InputError(f"“{dataset.name}” has no rows.")
+    if options.target is None:
+        taken = (
+            find_columns(dataset.table, options.features, "--features") if options.features else ()
+        )
+        dataset = aimed(algorithm, settings, dataset, taken)
     supervised = algorithm.task(settings, dataset) != "clustering"
     dataset = with_roles(dataset, options.features, options.target, supervised)
     dataset = replace(dataset, preparation=Preparation())  # a bundled set may bring a split
@@ -124,16 +142,29 @@ def _set_up(options: Namespace) -> tuple[Session, tuple[str, ...]]:
             raise InputError(f"{algorithm.title} predicts no target, so there is nothing to score.")
         dealing = {"split": options.split, "split_seed": options.seed or 0}
         dataset = replace(dataset, preparation=dataset.preparation.changed(dealing))
+    dataset = _prepared(dataset, options)
 
     task = algorithm.task(settings, dataset)
     chosen = options.features is not None or options.target is not None
     if chosen and dataset.roles(task).targets != dataset.targets:
         needs = "numbers" if task == "regression" else "one column of classes"
         raise InputError(f"{algorithm.title} needs {needs} to predict. Choose with --target.")
-    session = Session(algorithm.name, dataset, changes, options.seed or 0)
-    if options.features is not None:  # the reader's choice of columns no longer holds
-        notes = tuple(note for note in notes if "left out of the features" not in note)
-    return session, notes
+    return Session(algorithm.name, dataset, changes, options.seed or 0)
+
+
+def _changes(options: Namespace, kind: type[Settings]) -> dict[str, Any]:
+    """The Prepare tab's scaling belongs to the algorithm."""
+    scaling = [each for each in options.prepare if each[0] == "scaling"]
+    return changes_in([*scaling, *options.set], kind)
+
+
+def _prepared(dataset: Dataset, options: Namespace) -> Dataset:
+    changes = changes_in([each for each in options.prepare if each[0] != "scaling"], Preparation)
+    preparation = dataset.preparation.changed(changes)
+    if "unused" in changes:  # a slip in a name must not leave the column in
+        names = [dataset.table.names[dataset.table.find(key)] for key in preparation.unused]
+        preparation = preparation.changed({"unused": names})
+    return replace(dataset, preparation=preparation)
 
 
 def _reopen(options: Namespace) -> "Opened":
@@ -141,14 +172,17 @@ def _reopen(options: Namespace) -> "Opened":
     from engine.saving.opening import open_experiment
 
     own = options.data, options.features, options.target, options.split
-    if any(given is not None for given in own):
+    if any(given is not None for given in own) or options.kind or options.read:
         raise InputError("A saved experiment has its own data, features, target and split.")
     with progress("Opening", not options.json) as report:
         opened = open_experiment(Path(options.algorithm), report)
     session = opened.session
     if options.seed not in (None, session.seed):
         session.reset(options.seed)
-    session.change(changes_in(options.set, session.algorithm.settings))
+    session.change(_changes(options, session.algorithm.settings))
+    prepared = _prepared(session.dataset, options)
+    if prepared.preparation != session.dataset.preparation:
+        session.load(prepared)
     return opened
 
 
@@ -209,10 +243,3 @@ def _destination(text: str) -> Path:
     if not os.access(path.parent, os.W_OK):
         raise ArgumentTypeError(f"the folder of “{text}” is missing or read-only")
     return path
-
-
-def _assignment(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f"“{text}” is not of the form KEY=VALUE")
-    return key.strip(), value.strip()

@@ -15,7 +15,7 @@ from engine.data.media import PICTURE_SUFFIXES, read_picture, read_text
 from engine.errors import InputError, Progress
 
 if TYPE_CHECKING:
-    from engine.data.reading import Reading
+    from engine.data.reading import Reading, ReadOptions
 
 
 def data_names() -> list[str]:
@@ -28,50 +28,61 @@ def dataset_of(reading: "Reading", name: str, credit: str = "") -> Dataset:
     return Dataset(name, reading.table, reading.features, reading.targets, credit=credit)
 
 
-def load_with_notes(
-    name_or_path: str | Path, progress: Progress | None = None, *, prose: bool = False
-) -> tuple[Dataset, tuple[str, ...]]:
-    dataset = load_data(name_or_path, progress=progress, prose=prose)
-    return dataset, dataset.reading_notes()
-
-
 def load_data(
     name_or_path: str | Path,
     seed: int = 0,
     progress: Progress | None = None,
     *,
     prose: bool = False,
+    options: "ReadOptions | None" = None,
 ) -> Dataset:
     """A data set, or a file's table. Only generated sets use the seed. `prose` reads one text."""
     name = name_or_path if isinstance(name_or_path, str) else ""
     if name in RECIPES:
-        return generate(name, seed=seed)
-    if name in MEDIA:
-        return MEDIA[name].dataset()
-    if name not in TABLES and Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
-        return read_picture(Path(name_or_path))
-    if name not in TABLES and prose:
-        return read_text(Path(name_or_path))
-    reading = read_data(name_or_path, progress)
-    if bundled := TABLES.get(name):
-        dataset = dataset_of(reading, bundled.title, bundled.credit)
-        return replace(dataset, layout=bundled.layout)
-    return reading.dataset(Path(name_or_path).name)
+        dataset = generate(name, seed=seed)
+    elif name in MEDIA:
+        dataset = MEDIA[name].dataset()
+    elif bundled := TABLES.get(name):
+        dataset = dataset_of(bundled.load(), bundled.title, bundled.credit)
+        dataset = replace(dataset, layout=bundled.layout)
+    elif Path(name_or_path).suffix.lower() in PICTURE_SUFFIXES:
+        dataset = read_picture(Path(name_or_path))
+    elif prose:
+        dataset = read_text(Path(name_or_path))
+    else:
+        return read_data(name_or_path, progress, options).dataset(Path(name_or_path).name)
+    return _with_kinds(dataset, options) if options else dataset
 
 
-def read_data(name_or_path: str | Path, progress: Progress | None = None) -> "Reading":
+def read_data(
+    name_or_path: str | Path, progress: Progress | None = None, options: "ReadOptions | None" = None
+) -> "Reading":
     """The table with an account of how it was read."""
     from engine.data.reading import Reading, ReadOptions, read_table
 
     if isinstance(name_or_path, str):
-        if name_or_path in RECIPES or name_or_path in MEDIA:
-            made = load_data(name_or_path)
-            return Reading(made.table, ReadOptions(header=True), (), made.features, made.targets)
-        if name_or_path in TABLES:
+        if name_or_path in TABLES and not options:
             return TABLES[name_or_path].load()
+        if name_or_path in data_names():
+            made = load_data(name_or_path, options=options)
+            return Reading(made.table, ReadOptions(header=True), (), made.features, made.targets)
         # Unlike Path.exists, this is also quiet about names that the system cannot look up.
         if not os.path.exists(name_or_path):  # noqa: PTH110
             raise InputError(
                 f"There is no file or data set “{name_or_path}”. `chalkstep list` names the sets."
             )
-    return read_table(Path(name_or_path), progress=progress)
+    return read_table(Path(name_or_path), options or ReadOptions(), progress)
+
+
+def _with_kinds(dataset: Dataset, options: "ReadOptions") -> Dataset:
+    """Of all the corrections, only kinds apply to what is not read from a table's file."""
+    from engine.data.sheet import set_kind
+
+    options = options.for_columns(dataset.table.names)
+    if replace(options, kinds={}) != type(options)() or dataset.layout.kind == "text":
+        raise InputError(
+            f"“{dataset.name}” is not a table in a file, so has no reading to correct."
+        )
+    for index, kind in options.kinds.items():
+        dataset = set_kind(dataset, index, kind)
+    return dataset

@@ -4,19 +4,20 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count, zip_longest
-from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Ints
 from engine.data.dataset import Dataset, Layout, Task
+from engine.data.dates import DATE, TIME
+from engine.data.origin import Role as Role
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.reading.notes import quoted
-from engine.data.reading.numbers import is_missing_label, parse_number
-from engine.data.table import Column, Kind, Table
+from engine.data.reading.numbers import is_missing_label, is_missing_number, parse_number
+from engine.data.reading.times import in_full, parse_date, parse_time
+from engine.data.table import Column, Form, Table
+from engine.data.units import factor
 from engine.errors import InputError
-
-Role = Literal["feature", "target", "left out"]
 
 MOST_CONVERTED = 100_000  # different values; more would hold up the window
 
@@ -44,10 +45,15 @@ def typed_number(text: str) -> float | None:
 def typed_value(column: Column, text: str) -> tuple[Column, float]:
     """What a cell holds once `text` is typed into it, and the column with any new label."""
     text = text.strip()
+    if column.form == "date":
+        if (moment := _typed_moment(text, column.unit)) is None:
+            like = "a date like 2024-01-31" if column.unit == DATE else "a time like 14:30"
+            raise InputError(f"{quoted(text)} is not {like}, which {quoted(column.name)} needs.")
+        return column, moment
     if column.kind == "number":
         if (number := typed_number(text)) is None:
             raise InputError(f"{quoted(text)} is not a number, which {quoted(column.name)} needs.")
-        return column, number
+        return column, number * _conversion(text, column)
     if text in column.levels:
         return column, column.levels.index(text)
     if is_missing_label(text):
@@ -57,6 +63,29 @@ def typed_value(column: Column, text: str) -> tuple[Column, float]:
             if level.casefold() == text.casefold():
                 return column, code
     return replace(column, levels=(*column.levels, text)), len(column.levels)
+
+
+def _typed_moment(text: str, unit: str) -> float | None:
+    if is_missing_number(text):
+        return math.nan
+    if unit == TIME:
+        return parse_time(text)
+    day_first, month_first = parse_date(text, True), parse_date(text, False)
+    if day_first is not None and month_first not in (None, day_first):
+        raise InputError(f"{quoted(text)} could be either of two days. Type it like 2024-01-31.")
+    return month_first if day_first is None else day_first
+
+
+def _conversion(text: str, column: Column) -> float:
+    """What turns a number typed with a unit into the column's unit."""
+    typed = parse_number(text, ".") or parse_number(text, ",")
+    if not (typed and typed.unit and column.unit):
+        return 1.0
+    if (times := factor(typed.unit, column.unit)) is None:
+        raise InputError(
+            f"{quoted(text)} is in {typed.unit}, and {quoted(column.name)} in {column.unit}."
+        )
+    return times
 
 
 def set_cells(
@@ -81,7 +110,7 @@ def set_cells(
 
 
 def _typed_into(column: Column, rows: Ints, texts: Sequence[str]) -> Column:
-    empty = column.kind == "number" and np.isnan(column.values).all()
+    empty = column.form == "number" and np.isnan(column.values).all()
     if empty and None in map(typed_number, texts):
         column = replace(column, kind="category")  # the first entries show what a column is for
     values, before = column.values.copy(), column.values[rows]
@@ -116,9 +145,7 @@ def same_inputs(before: Dataset, after: Dataset) -> bool:
 
 
 def role_of(dataset: Dataset, index: int) -> Role:
-    if index in dataset.targets:
-        return "target"
-    return "feature" if index in dataset.features else "left out"
+    return dataset.role_of(index)
 
 
 def set_role(dataset: Dataset, index: int, role: Role) -> Dataset:
@@ -126,35 +153,57 @@ def set_role(dataset: Dataset, index: int, role: Role) -> Dataset:
     features, targets = set(dataset.features) - {index}, set(dataset.targets) - {index}
     if role == "target":
         features, targets = features | targets, {index}
+        dataset = replace(dataset, guess=None)
     elif role == "feature":
         features.add(index)
     return _reshaped(dataset, dataset.table.columns, features, targets)
 
 
-def set_kind(dataset: Dataset, index: int, kind: Kind) -> Dataset:
-    """Raises InputError rather than lose a cell that is not a number."""
+def set_kind(dataset: Dataset, index: int, kind: Form) -> Dataset:
+    """Raises InputError rather than lose a cell that is not a number, or not a date."""
     column = dataset.table.columns[index]
-    values, levels = column.values, column.levels
-    if (kind == "number") != (column.kind == "number"):
-        known = ~np.isnan(values)
-        distinct, rows, codes = np.unique(values[known], return_index=True, return_inverse=True)
-        if len(distinct) > MOST_CONVERTED:
-            raise InputError(
-                f"{quoted(column.name)} has {len(distinct):,} different values. "
-                "Choose its kind while opening the file."
-            )
-        texts = [column.cell(row) for row in np.flatnonzero(known)[rows]]
-        values = np.full(len(values), np.nan)
-        if kind == "number":
-            numbers = [typed_number(text) for text in texts]
-            if None in numbers:
-                stray = quoted(texts[numbers.index(None)])
-                raise InputError(f"{quoted(column.name)} holds {stray}, which is not a number.")
-            values[known], levels = np.array(numbers, dtype=float)[codes], ()
-        else:
-            values[known], levels = codes, tuple(texts)
-    changed = _with_column(dataset, index, Column(column.name, kind, values, levels))
-    return replace(changed, layout=Layout())
+    if kind in ("category", "text"):
+        changed = replace(_labelled(column), kind=kind)
+    elif column.form == kind:
+        changed = column
+    elif column.form == "date":  # the days or hours that it always was
+        changed = replace(column, unit="")
+    else:
+        changed = _measured(_labelled(column), kind)
+    return replace(_with_column(dataset, index, changed), layout=Layout())
+
+
+def _labelled(column: Column) -> Column:
+    count = len(np.unique(column.values)) if column.kind == "number" else 0
+    _check_convertible(column, count)
+    return column.as_category() if column.kind == "number" else column
+
+
+def _measured(column: Column, kind: Form) -> Column:
+    """A column of labels as numbers or dates."""
+    _check_convertible(column, len(column.used_levels))
+    texts = [column.levels[code] for code in column.used_levels]
+    unit = ""
+    if kind == "number":
+        numbers = list(map(typed_number, texts))
+    else:
+        unit = TIME if texts and parse_time(texts[0]) is not None else DATE
+        numbers = [_typed_moment(in_full(text), unit) for text in texts]
+    if None in numbers:
+        stray = quoted(texts[numbers.index(None)])
+        raise InputError(f"{quoted(column.name)} holds {stray}, which is not a {kind}.")
+    by_code = np.full(len(column.levels) + 1, np.nan)
+    by_code[list(column.used_levels)] = numbers
+    codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
+    return Column(column.name, "number", by_code[codes], unit=unit)
+
+
+def _check_convertible(column: Column, count: int) -> None:
+    if count > MOST_CONVERTED:
+        raise InputError(
+            f"{quoted(column.name)} has {count:,} different values. "
+            "Choose its kind while opening the file."
+        )
 
 
 def add_column(dataset: Dataset) -> Dataset:
@@ -197,6 +246,8 @@ def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:
         "orders": tuple((renamed.get(old, old), order) for old, order in choices.orders),
     }
     dataset = replace(dataset, preparation=choices.changed(changes))
+    if dataset.guess and dataset.guess.column == column.name:
+        dataset = replace(dataset, guess=replace(dataset.guess, column=name))
     return _with_column(dataset, index, replace(column, name=name))
 
 

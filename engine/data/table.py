@@ -107,14 +107,18 @@ class Table:
         return Table(columns, self.ids[rows])
 
     def find(self, key: str) -> int:
-        """The index of a column given by name, in any letter case, or by position from 1."""
-        key = key.strip()
-        if key in self.names:
-            return self.names.index(key)
-        folded = [name.casefold() for name in self.names]
-        if key.casefold() in folded:
-            return folded.index(key.casefold())
-        if key.isdecimal() and 1 <= int(key) <= len(self.columns):
-            return int(key) - 1
-        shown = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
-        raise InputError(f"There is no column “{key}”. The columns are: {shown}.")
+        return find_column(self.names, key)
+
+
+def find_column(names: Sequence[str], key: str) -> int:
+    """The index of a column given by name, in any letter case, or by position from 1."""
+    key = key.strip()
+    if key in names:
+        return names.index(key)
+    folded = [name.casefold() for name in names]
+    if key.casefold() in folded:
+        return folded.index(key.casefold())
+    if key.isdecimal() and 1 <= int(key) <= len(names):
+        return int(key) - 1
+    shown = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise InputError(f"There is no column “{key}”. The columns are: {shown}.")

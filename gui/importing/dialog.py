@@ -13,14 +13,17 @@ from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
 from engine.data.dataset import Dataset
 from engine.data.reading import Reading, ReadOptions, read_table
-from engine.data.sheet import Role, set_role
+from engine.data.sheet import set_role
+from engine.data.origin import Role
+from engine.data.reading.options import LineUse
 from engine.errors import InputError
 from engine.settings import Settings
 from gui import theme
-from gui.importing.options import Option, OptionsForm
-from gui.importing.plan import plan
+from gui.importing.options import OptionsForm
+from gui.importing.overruling import PreviewGrid, SkippedLines
+from gui.importing.target import TargetBar
+from gui.importing.plan import plan, task_of, with_suitable_target
 from gui.panels.fixes import FixButtons
-from gui.table.grid import Grid
 from gui.tasks import ProgressBar, Task
 from gui.widgets import Card, column, holder, label, row
 
@@ -43,7 +46,7 @@ class ImportDialog(QDialog):
         self.corrections = ReadOptions()
         self.dataset: Dataset | None = None
         self._source, self._owner = source, parent
-        self._plan = partial(plan, algorithm, settings)
+        self._model = algorithm, settings
         self._roles: list[tuple[int, Role]] = []
         self._task: Task | None = None
         self.setWindowTitle("Open a table")
@@ -54,15 +57,15 @@ class ImportDialog(QDialog):
         self.fixes.chosen.connect(lambda fix: self._correct(fix.changes))
         self.target.chosen.connect(self._choose_target)
         self.grid.role_chosen.connect(self._choose_role)
-        self.grid.kind_chosen.connect(
-            lambda index, kind: self._correct({"kinds": {**self.corrections.kinds, index: kind}})
-        )
+        self.grid.kind_chosen.connect(partial(self._correct_column, "kinds"))
+        self.grid.switched.connect(self._correct_column)
+        self.skipped.chosen.connect(self._correct_line)
         self.cancel.clicked.connect(self.reject)
         self.load.clicked.connect(self.accept)
 
     def _build(self) -> None:
-        self.form, self.grid = OptionsForm(self._source), Grid()
-        self.target = Option("Target", "The column to predict", {})
+        self.form, self.grid = OptionsForm(self._source), PreviewGrid()
+        self.target, self.skipped = TargetBar(), SkippedLines()
         self.grid.setTabKeyNavigation(False)
         self.shape, self.outlook = label("", "muted"), label(wrap=True)
         self.error, self.fixes = label(wrap=True), FixButtons(row(gap=2))
@@ -88,12 +91,12 @@ class ImportDialog(QDialog):
         title.setFont(theme.font(17, bold=True))
         name = name_of(self._source)
         title.setText(title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 380))
-        side, sheet = holder(column(self.target, self.form, None, gap=3)), Card()
+        side, sheet = holder(column(self.form, self.skipped, None, gap=3)), Card()
         side.setFixedWidth(170)
         sheet.setLayout(column(self.grid, margin=2))
         self.trouble.setLayout(column(self.error, self.fixes, gap=2, margin=3))
-        middle = column(self.trouble, sheet, self.notes, gap=2)
-        middle.setStretch(1, 1)
+        middle = column(self.trouble, self.target, sheet, self.notes, gap=2)
+        middle.setStretch(2, 1)
         foot = row(self.outlook, self.cancel, self.load, gap=2)
         foot.setStretch(0, 1)
         head = row(title, None, self.progress, self.shape, gap=3)
@@ -109,12 +112,13 @@ class ImportDialog(QDialog):
             for button in self.fixes.buttons:
                 button.setAutoDefault(False)
             self.form.show_options(self.corrections)
-            self._show_notes(())
+            self.skipped.show_lines(None, self.corrections.lines)
             self._show_dataset(None)
             return
         self.form.show_reading(outcome)
-        self._show_notes(outcome.notes)
-        dataset = outcome.dataset(name_of(self._source))
+        self.skipped.show_lines(outcome.skipped, self.corrections.lines)
+        self.grid.options = outcome.options
+        dataset = with_suitable_target(*self._model, outcome.dataset(name_of(self._source)))
         for index, role in self._roles:
             if index < len(dataset.table.columns):
                 dataset = set_role(dataset, index, role)
@@ -136,17 +140,19 @@ class ImportDialog(QDialog):
         self.load.setEnabled(dataset is not None)
         self.target.setVisible(dataset is not None)
         if dataset is None:
+            self._show_notes(())
             self.shape.clear()
             self.outlook.setText("Your open work has not changed.")
             return
-        table = dataset.table
-        self.target.choices = {None: "None", **dict(enumerate(table.names))}
-        self.target.show_value(dataset.targets[0] if dataset.targets else None)
+        table, task = dataset.table, task_of(*self._model, dataset)
+        asked = task != "clustering"
+        self.target.show_dataset(dataset, asked)
+        self._show_notes((replace(dataset, guess=None) if asked else dataset).reading_notes(task))
         self.shape.setText(
             f"{counted(len(table), 'row')} · {counted(len(table.columns), 'column')} · "
             "click a heading to change its kind or role"
         )
-        self.outlook.setText(self._plan(dataset)[1])
+        self.outlook.setText(plan(*self._model, dataset)[1])
 
     def _choose_target(self, index: int | None) -> None:
         if index is not None:
@@ -162,9 +168,22 @@ class ImportDialog(QDialog):
             self._show_dataset(dataset)
             self.load.setEnabled(not self.progress.isVisible())
 
+    def _correct_column(self, key: str, index: int, value: object) -> None:
+        self._correct({key: {**getattr(self.corrections, key), index: value}})
+
+    def _correct_line(self, line: int, use: LineUse) -> None:
+        lines = {at: old for at, old in self.corrections.lines.items() if not old == use == "names"}
+        self._correct({"lines": lines | {line: use}})
+
     def _correct(self, changes: Mapping[str, Any]) -> None:
         if changes.keys() & {"separator", "sheet"}:  # these give other columns
-            self.corrections, self._roles = replace(self.corrections, kinds={}), []
+            self.corrections = replace(self.corrections, kinds={}, merge_case={}, na_label={})
+            self._roles = []
+        if "sheet" in changes:
+            self.corrections = replace(self.corrections, lines={})
+        if "header" in changes:
+            lines = {at: use for at, use in self.corrections.lines.items() if use != "names"}
+            self.corrections = replace(self.corrections, lines=lines)
         self.corrections = replace(self.corrections, **changes)
         self._stop_reading()
         self.load.setEnabled(False)
@@ -187,4 +206,4 @@ class ImportDialog(QDialog):
         super().done(result)
         self.grid.show_dataset(None)
         if result and dataset:
-            self.chosen.emit(dataset, self._plan(dataset)[0])
+            self.chosen.emit(dataset, plan(*self._model, dataset)[0])

@@ -64,6 +64,11 @@ class OptionsForm(QWidget):
                 "Whether the first row names the columns",
                 {True: "Column names", False: "Data"},
             ),
+            "day_first": Option(
+                "01/02/2024 is",
+                "Whether the file’s dates have the day or the month first",
+                {True: "1 February", False: "January 2"},
+            ),
             "encoding": Option(
                 "Encoding",
                 "Try another if accented letters look wrong",
@@ -74,6 +79,7 @@ class OptionsForm(QWidget):
         for key, option in self.options.items():
             option.chosen.connect(lambda value, key=key: self.corrected.emit({key: value}))
         self.options["sheet"].hide()
+        self.options["day_first"].hide()
         if isinstance(source, str):
             self.options["encoding"].hide()
 

@@ -1,5 +1,7 @@
 """Which algorithm a new table is given to, and how to say so."""
 
+from engine.aiming import aimed, lacks_classes
+from engine.data.distances import given_distances
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
@@ -14,8 +16,26 @@ STAND_INS: dict[Task, str] = {
 }
 
 
+def with_suitable_target(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> Dataset:
+    """A guess by place gives way to the algorithm. To a name like "price", the algorithm does."""
+    weak = dataset.guessed and dataset.guessed.by == "place" and "table" in algorithm.reads
+    return aimed(algorithm, settings, dataset) if weak else dataset
+
+
+def task_of(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> Task:
+    """What will be done with the table, by this algorithm or by the one that takes over."""
+    if _obstacle(algorithm, settings, dataset):
+        return dataset.natural_task
+    return algorithm.task(settings, dataset)
+
+
 def plan(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> tuple[str, str]:
     """The name of the algorithm to use, and a sentence or two on what it will do."""
+    if given_distances(dataset):
+        if "distances" in algorithm.reads:
+            return algorithm.name, f"{algorithm.title} will work from these distances."
+        other = algorithm_named("hierarchical")
+        return other.name, f"{algorithm.title} needs coordinates, so {other.title} takes over."
     if obstacle := _obstacle(algorithm, settings, dataset):
         other = algorithm_named(STAND_INS[dataset.natural_task])
         aim = _aim(other, other.settings(), dataset)
@@ -31,8 +51,10 @@ def _obstacle(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> 
         return ""
     if not dataset.targets:
         return "needs a target"
+    if lacks_classes(algorithm, settings, dataset):
+        return "needs classes as its target"
     if task == "classification":
-        return "" if dataset.natural_task == task else "needs classes as its target"
+        return ""
     numeric = dataset.table.columns[dataset.targets[0]].kind == "number"
     return "" if numeric else "needs a number as its target"
 

@@ -78,10 +78,10 @@ class ColumnMaker:
                 self._dates[index] = dates
                 return
             if kind == "date":
-                others = {i: form for i, form in self.options.kinds.items() if i != index}
                 raise InputError(
                     f"Column {quoted(cells.name)} holds no date such as 2024-01-31.",
-                    Fix("Read it as before", {"kinds": others}),
+                    self._fix("Read it as text", index, "text"),
+                    self._fix("Read it as numbers", index, "number"),
                 )
         self._made[index] = self._labels.read(index, cells, kind, self._declared(index), tick)
         self._note_mixture(self._made[index], kind)
@@ -113,8 +113,7 @@ class ColumnMaker:
 
     def _is_numbers(self, index: int, cells: Cells, numbers: Numbers) -> bool:
         """Whether a column is numbers. One that is numbers but for a slip or two is an error."""
-        chosen = self.options.kinds
-        if chosen.get(index) == "number":
+        if self.options.kinds.get(index) == "number":
             return True
         present = numbers.values[~np.isnan(numbers.values)]
         insist = self._kind(index) == "number"
@@ -135,9 +134,13 @@ class ColumnMaker:
         raise InputError(
             f"Line {cells.lines[row]}: {quoted(text)} in column {quoted(cells.name)} {cause}. "
             "Correct it, write NA if it is missing, or choose the column's kind.",
-            Fix("Treat it as missing", {"kinds": {**chosen, index: "number"}}),
-            Fix("Read the column as text", {"kinds": {**chosen, index: "text"}}),
+            self._fix("Treat it as missing", index, "number"),
+            self._fix("Read the column as text", index, "text"),
         )
+
+    def _fix(self, label: str, index: int, kind: Form) -> Fix:
+        others = {at: own for at, own in self.options.kinds.items() if at != index}
+        return Fix(label, {"kinds": others | {index: kind}})
 
     def _note_mixture(self, column: Column, kind: Form | None) -> None:
         sample = column.levels[:: max(1, len(column.levels) // 100)]

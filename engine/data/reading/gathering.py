@@ -224,11 +224,12 @@ class Sifter:
             count, fix = reach(row), "Put quotation marks round a cell that holds the separator"
         else:
             count, fix = len(row), "Write NA for each missing value"
+        others = {at: use for at, use in self._options.lines.items() if at != line}
         raise InputError(
             f"Line {line} has {count} {'cell' if count == 1 else 'cells'}, but the table has "
             f"{needed} {'column' if needed == 1 else 'columns'}. "
             f"{fix}, or choose another separator.",
-            Fix(f"Skip line {line}", {"lines": {**self._options.lines, line: "skip"}}),
+            Fix(f"Skip line {line}", {"lines": others | {line: "skip"}}),
         )
 
 

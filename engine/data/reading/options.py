@@ -1,12 +1,12 @@
 """What goes into the reader and what comes out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from engine.data.dataset import Dataset
 from engine.data.origin import Guess, Note, Origin
-from engine.data.table import Form, Table
+from engine.data.table import Form, Table, find_column
 
 LineUse = Literal["data", "names", "skip"]
 
@@ -26,7 +26,19 @@ class ReadOptions:
     merge_case: Mapping[int, bool] = field(default_factory=dict)  # whether Yes and yes are one
     na_label: Mapping[int, bool] = field(default_factory=dict)  # whether NA is a label, not a gap
     lines: Mapping[int, LineUse] = field(default_factory=dict)  # by line, from 1
+    # Further entries for the mappings by column, as (mapping, column's name or position, value).
+    by_name: tuple[tuple[str, str, object], ...] = ()
     keep_empty: bool = False  # a line of separators alone is a row of gaps, not a blank line
+
+    def for_columns(self, names: Sequence[str]) -> "ReadOptions":
+        """With `by_name` looked up, now that the names are known."""
+        options = replace(self, by_name=())
+        for mapping, key, value in self.by_name:
+            changes: dict[str, Any] = {
+                mapping: {**getattr(options, mapping), find_column(names, key): value}
+            }
+            options = replace(options, **changes)
+        return options
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,7 @@ def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) 
     cells: Sequence[Cells | Column]
     if opened.arrays:
         header, line = None, None
+        options = options.for_columns(list(opened.arrays))
         arrays = enumerate(opened.arrays.items())
         cells = [
             as_column(name, values, index in options.kinds) for index, (name, values) in arrays
@@ -64,6 +65,7 @@ def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) 
         header, line = bool(rows.declared) or layout.header is not None, layout.line
     given = [column.name for column in cells]
     named = [replace(c, name=name) for c, name in zip(cells, _unique(given, notes), strict=True)]
+    options = options.for_columns([column.name for column in named])
     maker = ColumnMaker(
         rows, options, notes, lambda done: report(SPLITTING + (1 - SPLITTING) * done)
     )

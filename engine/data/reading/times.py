@@ -112,11 +112,15 @@ def read_dates(cells: Cells, day_first: bool | None, tick: Tick, insist: bool) -
     return Dates(DATE, {day_first: best[day_first]} if day_first in best else best)
 
 
-def _insisted_date(text: str, day_first: bool) -> float | None:
+def in_full(text: str) -> str:
     """Where the user says that they are dates, so are 2024 and 20240105."""
     if text.isdecimal() and len(text) in (4, 8):
-        text = f"{text[:4]}-{text[4:6] or '01'}-{text[6:] or '01'}"
-    return parse_date(text, day_first)
+        return f"{text[:4]}-{text[4:6] or '01'}-{text[6:] or '01'}"
+    return text
+
+
+def _insisted_date(text: str, day_first: bool) -> float | None:
+    return parse_date(in_full(text), day_first)
 
 
 def _same(one: Floats, other: Floats) -> bool:
