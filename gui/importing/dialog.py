@@ -12,17 +12,17 @@ from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QPushButton, QWid
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
 from engine.data.dataset import Dataset
-from engine.data.reading import Reading, ReadOptions, read_table
-from engine.data.sheet import set_role
 from engine.data.origin import Role
+from engine.data.reading import Reading, ReadOptions, read_table
 from engine.data.reading.options import LineUse
+from engine.data.sheet import set_role
 from engine.errors import InputError
 from engine.settings import Settings
 from gui import theme
 from gui.importing.options import OptionsForm
 from gui.importing.overruling import PreviewGrid, SkippedLines
-from gui.importing.target import TargetBar
 from gui.importing.plan import plan, task_of, with_suitable_target
+from gui.importing.target import TargetBar
 from gui.panels.fixes import FixButtons
 from gui.tasks import ProgressBar, Task
 from gui.widgets import Card, column, holder, label, row

@@ -1,11 +1,11 @@
 """Which algorithm a new table is given to, and how to say so."""
 
 from engine.aiming import aimed, lacks_classes
-from engine.data.distances import given_distances
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import given_distances
 from engine.data.reading.notes import quoted
 from engine.settings import Settings
 

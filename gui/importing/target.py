@@ -32,7 +32,9 @@ class TargetBar(QFrame):
         self.combo.addItems(["None", *dataset.table.names])
         self.combo.setCurrentIndex(dataset.targets[0] + 1 if dataset.targets else 0)
         self.question.setText("Which column do you want to predict?" if guess else "Target")
-        self.reason.setText(f"{quoted(guess.column)} is a guess, as {guess.reason}." if guess else "")
+        self.reason.setText(
+            f"{quoted(guess.column)} is a guess, as {guess.reason}." if guess else ""
+        )
         self.setObjectName("banner" if guess else "")
         for widget in (self, self.question):
             widget.style().unpolish(widget)

@@ -9,10 +9,16 @@ from engine.data.reading import ReadOptions, limits, read_table
 from engine.errors import CancelledError, InputError
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+# Style 1 is a date, 2 a time of day and 3 a duration.
+STYLES = "<styleSheet><cellXfs>{}</cellXfs></styleSheet>".format(
+    "".join(f'<xf numFmtId="{code}"/>' for code in (0, 14, 21, 46))
+)
 
 
 def sheet_xml(rows, top=1):
     def cell(address, value):
+        if isinstance(value, tuple):
+            return f'<c r="{address}" s="{value[1]}"><v>{value[0]}</v></c>'
         if isinstance(value, str):
             return f'<c r="{address}" t="inlineStr"><is><t>{value}</t></is></c>'
         return "" if value is None else f'<c r="{address}"><v>{value}</v></c>'
@@ -27,7 +33,7 @@ def sheet_xml(rows, top=1):
 
 @pytest.fixture
 def workbook(tmp_path):
-    def write(**sheets):
+    def write(merged="", **sheets):
         path = tmp_path / "book.xlsx"
         tabs = links = ""
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -37,12 +43,17 @@ def workbook(tmp_path):
                     f'<Relationship Id="r{i}" Type="{OFFICE}/worksheet" '
                     f'Target="worksheets/sheet{i}.xml"/>'
                 )
-                content = f"<worksheet><sheetData>{xml}</sheetData></worksheet>"
+                merges = "".join(f'<mergeCell ref="{span}"/>' for span in merged.split())
+                content = (
+                    f"<worksheet><sheetData>{xml}</sheetData><mergeCells>{merges}</mergeCells>"
+                )
+                content += "</worksheet>"
                 archive.writestr(f"xl/worksheets/sheet{i}.xml", content)
             archive.writestr(
                 "xl/workbook.xml",
                 f'<workbook xmlns:r="{OFFICE}"><sheets>{tabs}</sheets></workbook>',
             )
+            archive.writestr("xl/styles.xml", STYLES)
             archive.writestr(
                 "xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>"
             )
@@ -71,6 +82,27 @@ def test_workbook_skips_a_cover_and_a_title(workbook):
     assert read_table(path, ReadOptions(sheet="Cover")).table.names == ("Read me",)
     with pytest.raises(InputError, match="no sheet “Other”"):
         read_table(path, ReadOptions(sheet="Other"))
+
+
+def test_merged_cells_keep_their_labels(workbook):
+    rows = [["Plots"], ["site", "a", "b"], ["bog", 1, 2], [None, 3], [None, 5, 6], ["fen", 7, 8]]
+    path = workbook("B2:D2 B4:B6 C5:D5", Data=sheet_xml([[None, *row] for row in rows], top=2))
+    assert contents(read_table(path)) == {
+        "site": ["bog", "bog", "bog", "fen"],
+        "a": ["1", "3", "5", "7"],
+        "b": ["2", "3", "6", "8"],
+    }
+
+
+def test_a_workbook_has_dates_and_times(workbook):
+    rows = [[(45296, 1), (0.4375, 2), (1.25, 3)], [(45297.5, 1), (0, 2), (90 / 86400, 3)]]
+    reading = read_table(workbook(Data=sheet_xml([["day", "start", "took"], *rows])))
+    assert contents(reading) == {
+        "day": ["2024-01-05", "2024-01-06 12:00:00"],
+        "start": ["10:30", "0:00"],
+        "took": ["30:00", "0:01:30"],
+    }
+    assert reading.table.columns[2].values.tolist() == [30, 0.025]
 
 
 @pytest.mark.parametrize("decimal", [None, ","])

@@ -36,6 +36,7 @@ def test_enter_loads_a_file_for_an_algorithm_that_can_use_it(launch, tmp_path):
     dialog = preview(app, path)
     assert dialog.width() <= 1280 and dialog.height() <= 720
     assert dialog.form.options["separator"].combo.currentText() == "Semicolon"
+    assert dialog.form.options["day_first"].isHidden() and dialog.skipped.isHidden()
     assert "“id” is left out" in dialog.notes.toPlainText()
     assert "Linear regression takes over" in dialog.outlook.text()
     load(app, dialog)
@@ -149,3 +150,33 @@ def test_any_separator_can_be_typed(app):
     correct(app, dialog, "separator", "Comma")
     assert not dialog.form.other.text()
     dialog.reject()
+
+
+def test_the_preview_asks_until_the_target_is_chosen(launch):
+    app = launch("perceptron")
+    rows = "".join(f"{'ny'[n % 2]},{n % 5}.5,{900 + n * n}\n" for n in range(12))
+    dialog = preview(app, "late,debt,income\n" + rows)
+    assert dialog.target.question.text().endswith("?")
+    assert dialog.target.combo.currentText() == "late"
+    assert dialog.outlook.text().startswith("Perceptron will learn to predict “late”")
+    app.choose(dialog.target.combo, "income")
+    assert dialog.target.question.text() == "Target" and not dialog.dataset.reading_notes()
+
+
+def test_skipped_lines_and_letter_case_can_be_overruled(app):
+    dialog = preview(app, "Trees\nname,girth\nElm,2\nelm,3\nElm,4\nTotal,9\n")
+    app.choose(dialog.skipped.lines, "6: Total, 9")
+    for use, rows in (("Read it as data", 4), ("Skip it", 3)):
+        app.choose(dialog.skipped.use, use)
+        app.until(dialog.load.isEnabled)
+        assert len(dialog.dataset.table) == rows
+    pick(app, dialog.grid, 0, "Merge letter case (Yes, yes)")
+    app.until(dialog.load.isEnabled)
+    assert dialog.dataset.table.columns[0].levels == ("Elm", "elm")
+
+
+def test_a_doubtful_date_offers_the_other_order(app):
+    dialog = preview(app, "day,sold\n01/02/2024,5\n01/03/2024,7\n")
+    correct(app, dialog, "day_first", "January 2")
+    assert dialog.grid.cells.index(0, 0).data() == "2024-01-02"
+    assert "could be" not in dialog.notes.toPlainText()

@@ -118,13 +118,13 @@ def _unmerged(sheet: "CalamineSheet", merged: list[Span], notes: Notes) -> Itera
         left = sheet.end[1] + 1 - len(values)  # empty columns on the left are not listed
         # Spread across a row without numbers, a title would look like a header.
         across = row in starting and any(isinstance(value, float) for value in values)
-        across = across and sum(value != "" for value in values) > 1
+        covering = {column: own for column, own in covering.items() if own[0] >= row}
+        across = across and len(covering) + sum(value != "" for value in values) > 1
         for (_, first), (bottom, last) in starting.get(row, ())[: len(values)]:
             if 0 <= first - left < len(values):
                 end = min(last - left, len(values) - 1) if across else first - left
                 for column in range(first - left, end + 1):
                     covering[column] = bottom, values[first - left]
-        covering = {column: own for column, own in covering.items() if own[0] >= row}
         empty = [column for column, own in covering.items() if values[column] == "" != own[1]]
         for column in empty:
             values[column] = covering[column][1]
