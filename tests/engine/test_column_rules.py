@@ -12,7 +12,9 @@ from engine.data.preparation import Preparation
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
 from engine.errors import InputError
-from tests.support import dataset
+from engine.saving.opening import open_experiment
+from tests.engine.files import save
+from tests.support import dataset, result, run
 
 TEXT = "a,b,c,y\n1,2,p,1.5\n4,0,q,2.5\n,8,p,3.5\n100,4,,4.5\n0,,p,5.5\n"
 TABLE = dataset_of(read_table(TEXT), "rules")
@@ -134,3 +136,20 @@ def test_rules_follow_a_column_to_its_new_name():
         derived='n = "my a" / b', logs="my a", bins="my a:2", unused=["my a"]
     )
     assert rules.without("a") == Preparation(derived="n = a / b")
+
+
+RULES = {"derived": "ratio = a / b", "logs": "a", "bins": "b:2", "fills": "b:median"}
+
+
+def test_new_rows_pass_through_every_rule():
+    source = ruled(**RULES)
+    data = prepare(source, "regression", "standard", "weights")
+    assert np.allclose(features_of(read_table(TEXT).table, source, data), data.x)
+
+
+def test_rules_are_saved_with_the_experiment(tmp_path):
+    session = run("linear-regression", ruled(**RULES), 5)
+    save(session, tmp_path / "rules.chalk")
+    opened = open_experiment(tmp_path / "rules.chalk").session
+    assert opened.dataset.preparation == session.dataset.preparation
+    assert result(opened) == result(session)
