@@ -14,7 +14,9 @@ class Fix:
     algorithm: str | None = None  # switch to this algorithm
     data: str | None = None  # load the data set of this name
     sample: int | None = None  # keep a random sample of this many rows
-    command: Literal["reset", "reseed", "example", "undo", "report", "columns"] | None = None
+    command: (
+        Literal["reset", "reseed", "example", "undo", "report", "columns", "bring-back"] | None
+    ) = None
     tip: str = ""
     preparation: Mapping[str, object] = field(default_factory=dict)  # changes to the data's
 

@@ -1,11 +1,12 @@
-"""One experiment: an algorithm, data, settings and a selection, turned into frames."""
+"""The model being run: an algorithm, data, settings and a selection, turned into frames."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import Edit, Job, Moment, Notice
+from engine.data.continuity import continues
 from engine.data.dataset import Dataset
 from engine.data.plane import Axes
 from engine.errors import InputError
@@ -19,7 +20,21 @@ from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus, Scene
 from engine.settings import Settings
 from engine.timeline.checkpoints import Stop
+from engine.timeline.events import Event, describe
+from engine.timeline.record import Record
 from engine.timeline.timeline import Timeline
+
+START = "init"  # the setting that says where a model starts
+
+
+class Compared(Protocol):
+    """A model's comparison, as it is kept while the Compare tab is busy with another."""
+
+    @property
+    def begun(self) -> bool: ...
+    @property
+    def work(self) -> object: ...
+    def moved_to(self, dataset: Dataset) -> "Compared | None": ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +51,32 @@ class Session:
     """`dataset` always has the latest points, even while the timeline shows earlier ones."""
 
     def __init__(
-        self, name: str, dataset: Dataset, changes: Mapping[str, Any] | None = None, seed: int = 0
+        self,
+        name: str,
+        dataset: Dataset,
+        changes: Mapping[str, Any] | None = None,
+        seed: int = 0,
+        *,
+        start: bool = True,
     ) -> None:
+        self.algorithm = algorithm_named(name)
         self.dataset = dataset
         self.seed = seed
+        self.timeline: Timeline | None = None
+        self.problem: InputError | None = None
         self.axes: Axes = None
         self.focus: Focus | None = None
         self.pointer: tuple[float, float] | None = None
+        self.cover = Cover()
+        self.patience = 0
+        self.made = False  # something in it was typed, drawn or painted
+        self.comparison: Compared | None = None
+        self._settings: Settings = self.algorithm.settings.checked(changes or {})
         self._grip: _Grip | None = None
         self._views: Mapping[str, View] = {}
         self._placing: Placing | None = None
-        self.cover = Cover()
-        self._patience = 0
-        self.choose(name, changes)
+        if start:
+            self.reset()
 
     @property
     def settings(self) -> Settings:
@@ -56,11 +84,7 @@ class Session:
         if self.timeline is None or self.problem:
             return self._settings
         kept: Settings = self.timeline.stop.job.settings
-        if kept == self._settings:
-            return kept
-        declared = kept.declared()
-        changes = kept.differences(self._settings)
-        return kept.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
+        return kept.viewed_as(self._settings)
 
     @property
     def latest_settings(self) -> Settings:
@@ -70,12 +94,16 @@ class Session:
     def resume(self, dataset: Dataset, settings: Settings, waiting: bool) -> None:
         """Take up a saved run's latest data and settings, which it may be `waiting` to use."""
         self.dataset = dataset
-        self._settings: Settings = settings
+        self._settings = settings
         if waiting:
             self._edit(settings, None, None)
 
+    def take_up(self, run: Record) -> None:
+        self.timeline, self.problem = Timeline(self.algorithm, run), None
+        self.timeline.patience = self.patience
+
     def become(self, other: "Session") -> None:
-        """Take over an experiment that was opened on another thread."""
+        """Turn into another session, for all who hold this one."""
         vars(self).update(vars(other))
 
     @property
@@ -83,37 +111,45 @@ class Session:
         """The timeline, unless the present data or settings cannot be trained on."""
         return None if self.problem else self.timeline
 
-    def choose(
-        self, name: str, changes: Mapping[str, Any] | None = None, dataset: Dataset | None = None
-    ) -> None:
-        """Switch to an algorithm, with its defaults and any changes to them."""
-        algorithm = algorithm_named(name)
-        self._settings = algorithm.settings.checked(changes or {})
-        self.algorithm = algorithm
-        self.load(dataset or self.dataset)
+    def start_with(self, settings: Settings, seed: int) -> None:
+        """Begin a run that owes nothing to the present one."""
+        self._settings, self.seed, self.timeline, self.focus = settings, seed, None, None
+        self.reset()
+
+    def follow(self, dataset: Dataset, gesture: int | None = None) -> None:
+        """Go on with edited rows, or start again if the data has changed in more than its rows."""
+        if dataset is self.dataset:
+            return
+        if continues(self.dataset, dataset):
+            self.edit_points(dataset, gesture)
+        else:
+            self.load(dataset)
 
     def load(self, dataset: Dataset) -> None:
         """Start again on other data."""
-        if dataset is not self.dataset:
+        if dataset.table.names != self.dataset.table.names:
             self.axes = None
         self.dataset, self.focus = dataset, None
         self.reset()
 
     def reset(self, seed: int | None = None) -> None:
         """Start again from the same starting weights, or with a seed, from new ones."""
+        old = self.timeline if seed is None else None
         self.seed = self.seed if seed is None else seed
-        self.timeline: Timeline | None = None
-        self.problem: InputError | None = None
+        self.timeline, self.problem = None, None
         try:
             job = make_job(self.algorithm, self.dataset, self._settings, self.seed)
             self.timeline = Timeline(self.algorithm, job)
-            self.timeline.patience = self._patience
         except InputError as error:
             self.problem = error
+            return
+        self.timeline.patience = self.patience
+        if old:
+            _set_start_by_hand(self.timeline, old)
 
     def stop_early(self, patience: int) -> None:
         """End runs once the validation loss has not improved for so many steps; 0 is never."""
-        self._patience = patience
+        self.patience = patience
         if self.timeline:
             self.timeline.patience = patience
 
@@ -121,6 +157,13 @@ class Session:
         """Show the test rows and their score from now on."""
         if timeline := self.running:
             self.cover.lift(self.algorithm.name, self.moment().job, timeline.shown.place)
+
+    def tuned(self) -> bool:
+        """Whether the test score was uncovered for another model than this one."""
+        if (timeline := self.running) is None:
+            return False
+        job = replace(timeline.stop.job, settings=self.settings)
+        return self.cover.watch(self.algorithm.name, job, timeline.shown.place)
 
     def reseed(self) -> None:
         """Draw a new start, even where the old one was fixed or placed by hand."""
@@ -228,7 +271,7 @@ class Session:
         self._views = views
         moment = self.moment()
         scenes = self._placed(moment.job).completed(algorithm, moment, self._scenes(moment, views))
-        tuned = self.cover.watch(algorithm.name, moment.job, timeline.shown.place)
+        notes = canvas_notes(moment, timeline, scenes.get(CANVAS.key))
         explanation = algorithm.explain(moment) if explained else Explanation(algorithm.summary)
         if algorithm.canvas == CANVAS:
             explanation = mentioning_held_out(explanation, moment)
@@ -243,6 +286,29 @@ class Session:
             moment.phases,
             moment.phase,
             track_of(timeline),
-            (TUNED,) * tuned + canvas_notes(moment, timeline, scenes.get(CANVAS.key)),
-            data_notes=run_notes(moment.job),
+            (TUNED, *notes) if self.tuned() else notes,
+            data_notes=run_notes(moment.job, moment.state),
         )
+
+
+def _set_start_by_hand(new: Timeline, old: Timeline) -> None:
+    """Give a new run the weights that were typed before the old one's first step, if they fit."""
+    edits = tuple(edit for event in old.events if not event.tick for edit in event.edits)
+    if not edits:
+        return
+    was, job = old.first.job, new.first.job
+    if START in was.settings.differences(job.settings) or was.data.names != job.data.names:
+        return
+    before, now = (
+        _form(run.algorithm.result(run.first.state, run.first.job)) for run in (old, new)
+    )
+    if before == now:
+        label = describe(job.settings, job.settings, None, edits)
+        new.replay(Event(0, job.settings, None, edits, label))
+
+
+def _form(result: object) -> object:
+    """The lengths of the lists in a result, which say how many weights there are and where."""
+    if isinstance(result, dict):
+        return {key: _form(value) for key, value in result.items() if isinstance(value, list)}
+    return [_form(item) for item in result] if isinstance(result, list) else None

@@ -26,6 +26,7 @@ class Ui:
     hidden: bool = False  # set by clicking in a picture, so not in the form
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
+    made: bool = False  # though it is hidden and changes only pictures, it is the user's work
     classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
 
     def applies(self, settings: "Settings", classes: int | None = None) -> bool:
@@ -98,6 +99,25 @@ class Settings(BaseModel):
     def differences(self, other: Self) -> dict[str, Any]:
         """The values in `other` that differ from these."""
         return {key: value for key, value in other if getattr(self, key) != value}
+
+    def viewed_as(self, other: Self) -> Self:
+        """These, with the other's values for the settings that change only pictures."""
+        if self == other:
+            return self
+        declared, changes = self.declared(), self.differences(other)
+        return self.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
+
+    def looks(self) -> dict[str, Any]:
+        """The values that only say what is being looked at, such as the brush in hand."""
+        return {
+            key: getattr(self, key)
+            for key, ui in self.declared().items()
+            if ui.effect == "view" and ui.hidden and not ui.made
+        }
+
+    def without_looks(self) -> dict[str, Any]:
+        looks = self.looks()
+        return {key: value for key, value in self if key not in looks}
 
     @classmethod
     def _complaint(cls, error: ValidationError, values: Mapping[str, Any]) -> str:

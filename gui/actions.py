@@ -26,6 +26,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("new", "&New", ("Ctrl+N",)),
         Command("open", "&Open…", ("Ctrl+O",)),
         Command("recent", "Open &recent"),
+        Command("aside", "Work set as&ide"),
         Command("data", "Choose &data…", ("Ctrl+D",)),
         None,
         Command("save", "&Save", ("Ctrl+S",)),
@@ -35,8 +36,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("quit", "&Quit", ("Ctrl+Q",)),
     ],
     "&Edit": [
-        Command("undo", "&Undo", ("Ctrl+Z",), "Undo the last change to the points"),
-        Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), "Redo the last change to the points"),
+        Command("undo", "&Undo", ("Ctrl+Z",), "Undo the last thing that you did"),
+        Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
         Command("copy-picture", "Copy the p&icture", ("Ctrl+Shift+C",)),
         Command("copy-latex", "Copy this step as &LaTeX", ("Ctrl+Shift+L",)),
         Command("paste", "&Paste a table…", ("Ctrl+V",)),

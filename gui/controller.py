@@ -5,20 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from engine.algorithms import algorithm_named
-from engine.algorithms.contract import Notice
+from engine.algorithms.contract import AnyAlgorithm, Notice
 from engine.arrays import Floats, Ints
 from engine.data import editing
-from engine.data.catalogue import load_data
+from engine.data.continuity import continues
 from engine.data.dataset import Dataset, Task
 from engine.data.plane import Axes, Shown, shown_columns
 from engine.data.telling import editing_axes, telling_axes
 from engine.errors import Fix
+from engine.experiment.experiment import Experiment, example_for, project_of
 from engine.frame import Frame
-from engine.saving.snapshot import Snapshot, capture
+from engine.saving.snapshot import Snapshot
 from engine.scene.marks import Focus
 from engine.session import Session
 from engine.settings import Settings
@@ -29,9 +30,6 @@ from gui.document import Document
 from gui.views.scene_view import SceneView, gestures
 from gui.worker import Intent, Reply, Report, Request, Worker
 
-DISPLACED = Notice(
-    "This data has taken the place of your own.", (Fix("Bring mine back", command="undo"),), False
-)
 NO_COLUMNS = Notice(
     "Points can be added and moved only while the canvas shows the table’s own columns.",
     (Fix("Show columns", command="columns"),),
@@ -43,60 +41,63 @@ class Controller(QObject):
     """Knows what the user has asked for, which may be ahead of what the worker has done."""
 
     experiment_changed = Signal(bool)  # whether it is another picture, to be framed anew
+    model_shown = Signal()  # another model than before; it follows `experiment_changed`
+    emptied = Signal()  # the user has cleared the canvas, to draw on it
     noticed = Signal(object)  # a Notice that does not come from the run
 
     def __init__(self, name: str, request: Callable[[list[Intent]], Request]) -> None:
         super().__init__()
-        self.algorithm = algorithm_named(name)
-        self.settings: Settings = self.algorithm.settings()
-        self.document = Document(load_data(self.algorithm.example))
-        self.axes: Axes = None
+        project = example_for(algorithm_named(name))
+        self._model, first = project.model, project.model.snapshot
+        self.conductor = Conductor(Worker(first), partial(self._watching, request))
+        self.tell = self.conductor.tell
+        self.document = Document(Experiment(project), self.tell)
+        self.document.setParent(self)
+        self.settings: Settings = first.settings
+        self.axes: Axes = first.axes
         self.fault = ""  # the report on the last unexpected exception
         self.drawn_class: Callable[[], int] = lambda: 0  # that new points get
-        self._experiment = object()  # another for each one that is opened
-        self._shown: tuple[object, Snapshot | None] = None, None
-        self.conductor = Conductor(Worker(name, self.dataset), partial(self._watching, request))
         self._drawn_by: tuple[object, int] = None, 0  # and the gesture at which that began
-        self._asked_data = self._drawn_data = self.dataset
+        self._asked_model = self._model
+        self._shown_data = self._asked_data = self._drawn_data = self.dataset
         self.conductor.replied.connect(self._note_reply)
-        self.tell = self.conductor.tell
-        self.document.changed.connect(self._data_changed)
-        self.choose_axes(telling_axes(self.dataset, self.task))
+        self.document.changed.connect(self._follow_document)
+        self.document.noticed.connect(self.noticed)
+        self.tell(partial(self.document.stage.show, project))
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.experiment
+
+    @property
+    def algorithm(self) -> AnyAlgorithm:
+        return self.document.model.algorithm
 
     @property
     def dataset(self) -> Dataset:
         return self.document.dataset
 
     @property
-    def snapshot(self) -> Snapshot | None:
-        """The experiment as of the latest frame, if it has had one."""
-        experiment, snapshot = self._shown
-        return snapshot if experiment is self._experiment else None
+    def snapshot(self) -> Snapshot:
+        """The model on show, as of the latest frame."""
+        return self.document.model.snapshot
 
     def _watching(self, make: Callable[[list[Intent]], Request], intents: list[Intent]) -> Request:
         """Take a snapshot with each frame, so that autosave never has to interrupt play."""
-        request, experiment = make(intents), self._experiment
-        self._asked_data = self.dataset
+        request, stage = make(intents), self.document.stage
+        self._asked_data, self._asked_model = self.dataset, self.document.model
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
-            self._shown = experiment, capture(session, playback.pace)
-            return request.reporter(session, playback, frame) if request.reporter else Report(frame)
+            made = request.reporter(session, playback, frame) if request.reporter else Report(frame)
+            stage.publish(session, playback)
+            return made
 
         return replace(request, reporter=report)
 
-    def take_over(self, opened: Session, pace: int, *, example: bool = False) -> None:
-        """Drop the present experiment, undo history and all, for one that was opened or is new."""
-        self.algorithm, self.settings, self.axes = opened.algorithm, opened.settings, opened.axes
-        self.document.begin(opened.dataset, example=example)
-        self._experiment = object()
-
-        def become(session: Session, playback: Playback) -> None:
-            playback.pause()
-            playback.pace = pace
-            session.become(opened)
-
-        self.tell(become)
-        self.experiment_changed.emit(True)
+    @property
+    def frame_is_current(self) -> bool:
+        """Whether the frame that has just come is of the model on show."""
+        return self._asked_model is self.document.model
 
     @property
     def has_points(self) -> bool:
@@ -113,58 +114,70 @@ class Controller(QObject):
         view.behind = self.behind
 
         def if_current(slot: Callable[..., None]) -> Callable[..., None]:
-            # A picture of the algorithm before stays up for a moment, and a drag may outlast it.
+            # A picture of the model before stays up for a moment, and a drag may outlast it.
             def passed_on(*values: object) -> None:
                 drawn_by, since = self._drawn_by
-                if drawn_by is self.algorithm and view.gesture > since:
+                if drawn_by is self.document.model and view.gesture > since:
                     slot(*values)
 
             return passed_on
 
         view.selected.connect(if_current(self.select))
         view.dragged.connect(if_current(self.drag))
-        view.changes_asked.connect(if_current(self.change_settings))
+        view.changes_asked.connect(if_current(partial(self.change_settings, made=True)))
 
     def _note_reply(self, reply: Reply) -> None:
         self._drawn_data = self._asked_data
-        if reply.report and reply.report.frame.algorithm is not self._drawn_by[0]:
-            self._drawn_by = reply.report.frame.algorithm, next(gestures)
+        if reply.report and self._asked_model is not self._drawn_by[0]:
+            self._drawn_by = self._asked_model, next(gestures)
 
     @property
     def task(self) -> Task:
         return self.algorithm.task(self.settings, self.dataset)
 
     def choose_algorithm(
-        self, name: str, changes: Mapping[str, Any] | None = None, data: str | None = None
+        self, name: str, changes: Mapping[str, Any] | None = None, data: Dataset | str | None = None
     ) -> None:
-        """Switch algorithm. The user's data stays; an untouched example gives way to the new."""
-        self.algorithm = algorithm = algorithm_named(name)
-        untouched = self.document.version.example and changes is None
-        changes = algorithm.kept_from(self.settings) if changes is None else changes
-        self.settings = algorithm.settings.checked(changes)
-        before = self.dataset
-        with QSignalBlocker(self.document):
-            if data:
-                self.document.replace(load_data(data), example=True)
-            elif untouched or not algorithm.suits(self.dataset):
-                self.load_example()
-        dataset = self.dataset
+        """Go to an algorithm's model, or begin one, perhaps on built-in `data`.
 
-        def choose(session: Session, playback: Playback) -> None:
-            playback.pause()
-            session.choose(name, changes, dataset)
-            playback.pace, session.pointer = algorithm.pace_for(session.settings), None
+        The user's data stays. An untouched example gives way, unless `changes` are meant for it.
+        """
+        algorithm, document = algorithm_named(name), self.document
+        if data:
+            document.present(example_for(algorithm, changes, data))
+            return
+        here = changes is not None and bool(algorithm.reads) and algorithm.suits(self.dataset)
+        project = document.project if here else self.experiment.project_for(algorithm)
+        with document.together(f"choosing {algorithm.title}"):
+            if here and changes:
+                document.begin_model(algorithm)
+            else:
+                document.choose(algorithm, project)
+            if changes:
+                self.change_settings(changes)
+            if not len(self.dataset.table) and self.dataset.drawn and self.has_points:
+                self._edit(editing.ready_to_draw_on(self.dataset, self.task), "")
 
-        self.tell(choose)
-        self.choose_axes(telling_axes(dataset, self.task))
-        if dataset is not before and self.document.just_displaced:
-            self.noticed.emit(DISPLACED)
+    def load_own(
+        self, dataset: Dataset, name: str, changes: Mapping[str, Any] | None = None
+    ) -> None:
+        """The user's own data, for the algorithm on show or for another that takes over."""
+        if name == self.algorithm.name and not changes:
+            self.document.load(dataset, own=True)
+            return
+        algorithm = algorithm_named(name)
+        start = Snapshot.unstarted(algorithm, dataset, algorithm.settings.checked(changes or {}))
+        self.document.present(project_of(start, own=True))
 
     def load_example(self) -> None:
         if self.algorithm.reads:
-            self.document.replace(load_data(self.algorithm.example), example=True)
+            self.choose_algorithm(self.algorithm.name, dict(self.settings), self.algorithm.example)
 
-    def change_settings(self, changes: Mapping[str, Any], gesture: int = 0) -> None:
+    def change_settings(
+        self, changes: Mapping[str, Any], gesture: int = 0, *, made: bool = False, label: str = ""
+    ) -> None:
+        """`made` says that they were typed or drawn, and so are work."""
+
         def change(session: Session, playback: Playback) -> None:
             usual = session.algorithm.pace_for(session.settings)
             session.change(changes, gesture or None)
@@ -173,21 +186,27 @@ class Controller(QObject):
             if session.running and not session.running.ended:
                 playback.resume_if_ran_out()
 
-        self.tell(change, key=("settings", gesture) if gesture else None)
+        self.document.act(change, label, gesture, made=made, latest_only=bool(gesture))
 
     def change_preparation(self, changes: Mapping[str, Any], gesture: int = 0) -> bool:
         """Prepare or split the same table in another way. False if that changes nothing."""
-        dataset, axes = self.dataset, self.axes
+        dataset = self.dataset
         preparation = dataset.preparation.changed(changes)
-        if preparation == dataset.preparation:
-            return False
-        self.document.replace(replace(dataset, preparation=preparation), gesture)
-        if axes:
-            self.choose_axes(axes)
-        return True
+        changed = dataset.preparation.differences(preparation)
+        if changed:
+            label = f"changing {preparation.declared()[next(iter(changed))].label}"
+            self.document.edit(replace(dataset, preparation=preparation), label, gesture, own=False)
+        return bool(changed)
+
+    def move_run(self, name: str, intent: Intent) -> None:
+        """Carry out one of the timeline's commands. Those that forget the run can be undone."""
+        if name in transport.RESTARTS:
+            self.document.act(intent, transport.RESTARTS[name])
+        else:
+            self.tell(intent)
 
     def choose_axes(self, axes: Axes) -> None:
-        self.axes, self._axes_for = axes, _columns_of(self.dataset)
+        self.axes = axes
         self.tell(lambda session, _: setattr(session, "axes", axes))
         self.experiment_changed.emit(True)
 
@@ -202,7 +221,7 @@ class Controller(QObject):
 
         # A stroke across a diagram needs every place; a handle needs only the latest.
         stroke = not handle.key and not self.has_points
-        self.tell(drag, key=None if stroke else ("drag", gesture))
+        self.document.act(drag, gesture=gesture, made=True, latest_only=not stroke)
 
     def point_at(self, xy: tuple[float, float] | None) -> None:
         if self.algorithm.follows_pointer:
@@ -212,8 +231,21 @@ class Controller(QObject):
         self.tell(lambda _, playback: setattr(playback, "pace", pace), key="pace")
 
     def apply_fix(self, fix: Fix) -> None:
+        if fix.command == "undo":
+            self.document.undo()
+        elif fix.command == "report":
+            QGuiApplication.clipboard().setText(self.fault)
+        elif fix.command == "columns":
+            self.choose_axes(editing_axes(self.dataset, self.task, self.axes))
+        else:
+            with self.document.together(f"“{fix.label}”"):
+                self._mend(fix)
+
+    def _mend(self, fix: Fix) -> None:
         if fix.sample:
-            self.document.replace(editing.sample_rows(self.dataset, fix.sample))
+            self.document.load(
+                editing.sample_rows(self.dataset, fix.sample), own=self.document.project.own
+            )
         if fix.preparation:
             self.change_preparation(fix.preparation)
         if fix.algorithm or fix.data:
@@ -222,38 +254,46 @@ class Controller(QObject):
             self.change_settings(fix.changes)
         if fix.command == "example":
             self.load_example()
-        elif fix.command == "undo":
-            self.document.undo()
-        elif fix.command == "columns":
-            self.choose_axes(editing_axes(self.dataset, self.task, self.axes))
-        elif fix.command == "report":
-            QGuiApplication.clipboard().setText(self.fault)
-        elif fix.command:
-            self.tell(transport.INTENTS[fix.command])
+        elif fix.command == "bring-back" and self.experiment.aside:
+            self.document.bring_back(self.experiment.aside[0])
+        elif fix.command in transport.RESTARTS:
+            self.move_run(fix.command, transport.INTENTS[fix.command])
 
     def add_points(self, xy: Floats, label: int, gesture: int) -> None:
         if shown := self._editable_columns():
-            self.document.edit(editing.add_points(self.dataset, shown, xy, label), gesture)
+            after = editing.add_points(self.dataset, shown, xy, label)
+            self._edit(after, "adding a point" if len(xy) == 1 else "adding points", gesture)
 
     def move_point(self, point: int, xy: tuple[float, float], gesture: int) -> None:
         if shown := self._editable_columns():
-            self.document.edit(editing.move_point(self.dataset, shown, point, xy), gesture)
+            after = editing.move_point(self.dataset, shown, point, xy)
+            self._edit(after, "moving a point", gesture)
 
     def erase_points(self, ids: Ints, gesture: int = 0) -> None:
-        before = self.dataset
-        after = editing.erase_points(before, ids)
-        if len(after.table) < len(before.table):
-            self.document.edit(after, gesture)
+        after = editing.erase_points(self.dataset, ids)
+        if len(after.table) < len(self.dataset.table):
+            self._edit(after if len(after.table) else self._drawable(after), "erasing", gesture)
 
     def clear_points(self) -> None:
         """Erase every point, in view or not. The run begins again with the next ones."""
-        dataset = self.dataset
-        if len(dataset.table):
-            self.document.edit(editing.cleared(dataset))
-            self.tell(transport.INTENTS["reset"])
+        if len(self.dataset.table):
+            with self.document.together("clearing the points"):
+                self._edit(self._drawable(editing.cleared(self.dataset)), "")
+                self.move_run("reset", transport.INTENTS["reset"])
+            self.emptied.emit()
 
     def empty_canvas(self) -> None:
-        self.document.replace(editing.blank(self.task))
+        self.document.load(editing.blank(self.task))
+        self.emptied.emit()
+
+    def _drawable(self, empty: Dataset) -> Dataset:
+        """The data without its rows, keeping its classes or gaining some if they are needed."""
+        had = self.dataset.classes if self.dataset.natural_task == "classification" else None
+        return editing.ready_to_draw_on(empty, self.task, had)
+
+    def _edit(self, dataset: Dataset, label: str, gesture: int = 0) -> None:
+        if dataset is not self.dataset:
+            self.document.edit(dataset, label, gesture)
 
     def _editable_columns(self) -> Shown | None:
         shown = shown_columns(self.dataset, self.task, self.axes)
@@ -261,25 +301,21 @@ class Controller(QObject):
             self.noticed.emit(NO_COLUMNS)
         return shown
 
-    def _data_changed(self, edited: bool, gesture: int) -> None:
-        dataset = self.dataset
-
-        def edit(session: Session, playback: Playback) -> None:
-            session.edit_points(dataset, gesture or None)
-            playback.resume_if_ran_out()
-
-        def load(session: Session, playback: Playback) -> None:
-            playback.pause()
-            session.load(dataset)
-
-        self.tell(edit if edited else load, key=("data", edited))
-        if edited:
+    def _follow_document(self) -> None:
+        model, dataset = self.document.model, self.dataset
+        other_model, self._model = model is not self._model, model
+        before, self._shown_data = self._shown_data, dataset
+        if other_model:
+            snapshot = model.snapshot
+            before, self.settings = snapshot.dataset, snapshot.settings_in_force
+            self.axes = snapshot.axes
+        elif continues(before, dataset):
             self.experiment_changed.emit(False)
-        else:
-            same_columns = self._axes_for == _columns_of(dataset)
-            self.choose_axes(self.axes if same_columns else telling_axes(dataset, self.task))
-            if self.document.just_displaced:
-                self.noticed.emit(DISPLACED)
+            return
+        same_columns = _columns_of(before) == _columns_of(dataset)
+        self.choose_axes(self.axes if same_columns else telling_axes(dataset, self.task))
+        if other_model:
+            self.model_shown.emit()
 
 
 def _columns_of(dataset: Dataset) -> object:

@@ -1,104 +1,262 @@
-"""The user's data with its undo history, which is separate from the timeline."""
+"""The open experiment and its undo history. Every change that the user makes comes through here."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.algorithms.contract import AnyAlgorithm, Notice
+from engine.data.continuity import continues
 from engine.data.dataset import Dataset
+from engine.errors import Fix
+from engine.experiment.experiment import Experiment, project_of
+from engine.experiment.history import Action, History
+from engine.experiment.model import Extra, Model
+from engine.experiment.project import Project
+from engine.experiment.reverting import Change
+from engine.experiment.stage import Stage, catch_up
+from engine.saving.snapshot import capture
+from engine.session import Session
+from engine.timeline.playback import Playback
+from gui.worker import Intent
 
-MOST_UNDOS = 500
-UNDO_BYTES = 512 * 2**20
-
-
-@dataclass(frozen=True)
-class Version:
-    """One state of the data. Versions of one `lineage` are the same table with edited rows.
-
-    Those of one `origin` may also differ in their columns, roles and preparation.
-    """
-
-    dataset: Dataset
-    lineage: object
-    origin: object
-    example: bool = False  # loaded for an algorithm and not touched, so nothing to keep
-    gesture: int = 0
-    own: bool = False  # the user has put work into it that no file or example holds
+BRING_BACK = Fix("Bring it back", command="bring-back")
 
 
 class Document(QObject):
-    """Announces every change of the data, and whether a run can go on from where it is."""
+    """What is shown changes at once. What happens to a run is sent to the worker, in order."""
 
-    changed = Signal(bool, int)  # whether only rows were edited, and a gesture or 0
+    gathering = Signal()  # the model is about to be left or saved: note how it is looked at
+    changed = Signal()  # the data, the model on show, or what is kept with them
+    acted = Signal()  # what can be undone has changed
+    noticed = Signal(object)
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, experiment: Experiment, tell: Callable[[Intent, object], None]) -> None:
         super().__init__()
-        self.version = Version(dataset, object(), object(), example=True)
-        self._past: list[Version] = []
-        self._future: list[Version] = []
+        self.history, self._tell = History(experiment), tell
+        self.stage = Stage(experiment.model)  # used on the worker alone
+        self._joint: Action | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.history.experiment
+
+    @property
+    def project(self) -> Project:
+        return self.experiment.project
+
+    @property
+    def model(self) -> Model:
+        return self.experiment.model
 
     @property
     def dataset(self) -> Dataset:
-        return self.version.dataset
+        return self.project.dataset
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
+    def begin(self, experiment: Experiment) -> None:
+        """Drop everything, history and all, for an experiment that was opened or is new."""
+        self.history = History(experiment)
+        self._show_as_it_is()
 
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
+    @contextmanager
+    def together(self, label: str, gesture: int = 0) -> Iterator[None]:
+        """Make one action of all the changes within."""
+        outer, self._joint = self._joint, self._action(label, gesture)
+        try:
+            yield
+        finally:
+            self._joint = outer
 
-    @property
-    def holds_work(self) -> bool:
-        """Whether the user's own work is here, or would be after undoing."""
-        return any(version.own for version in (self.version, *self._past))
-
-    @property
-    def just_displaced(self) -> bool:
-        """Whether the last change put other data in the place of the user's own."""
-        return not self.version.own and not self._future and any(v.own for v in self._past[-1:])
-
-    def edit(self, dataset: Dataset, gesture: int = 0) -> None:
-        now = self.version
-        self._push(Version(dataset, now.lineage, now.origin, gesture=gesture, own=True))
-
-    def replace(
-        self, dataset: Dataset, gesture: int = 0, *, example: bool = False, own: bool = False
+    def act(
+        self,
+        intent: Intent,
+        label: str = "",
+        gesture: int = 0,
+        *,
+        made: bool = False,
+        latest_only: bool = False,
     ) -> None:
-        """A change that starts the run again. `own` says that the user typed it."""
-        old = self.dataset
-        same_rows = dataset.table.ids is old.table.ids
-        same_file = dataset.name == old.name and not (dataset.drawn or dataset.credit)
-        origin = self.version.origin if own or same_rows else object()
-        own = own or same_file or (same_rows and self.version.own)
-        self._push(Version(dataset, object(), origin, example, gesture, own))
+        """Change the model on show. What is `made` by hand is work even on an example."""
+        action = self._action(label, gesture)
+        if made or self.project.holds_work:
+            self.model.asked += 1
+        self._send(action, intent, made=made, key=(action, "act") if latest_only else None)
 
-    def begin(self, dataset: Dataset, *, example: bool) -> None:
-        """Start another experiment's history, without announcing it."""
-        self.version = Version(dataset, object(), object(), example)
-        self._past, self._future = [], []
+    def edit(self, dataset: Dataset, label: str, gesture: int = 0, *, own: bool = True) -> None:
+        """Change the data. Unless `own`, only its preparation has changed."""
+        action, old = self._action(label, gesture), self.project
+        rows_only = continues(old.dataset, dataset)
+        project = replace(old, dataset=dataset, own=old.own or own, example=None)
+        self.history.rearrange(self.experiment.showing(project))
+
+        def follow(session: Session, playback: Playback) -> None:
+            session.follow(dataset, gesture or None)
+            if rows_only:
+                playback.resume_if_ran_out()
+            else:
+                playback.pause()
+
+        self._send(action, follow, key=(action, "data"))
+        self.changed.emit()
+
+    def load(self, dataset: Dataset, gesture: int = 0, *, own: bool = False) -> None:
+        """Other data for the algorithm on show, which keeps its settings."""
+        self.gathering.emit()
+        project = project_of(self.model.snapshot.moved_to(dataset), own=own)
+        project.model.panel = self.model.panel
+
+        def inherit(session: Session, playback: Playback) -> None:
+            # The snapshot above may have been older than the settings.
+            project.model.snapshot = capture(session, playback.pace).moved_to(dataset)
+            self.stage.show(project, session, playback)
+
+        self._go(self.experiment.loading(project), f"loading {dataset.name}", gesture, inherit)
+
+    replace = load
+
+    def present(self, project: Project, label: str = "", *, quietly: bool = False) -> None:
+        """Other data, with a model of its own."""
+        label = label or f"loading {project.title}"
+        self._go(self.experiment.loading(project), label, quietly=quietly)
+
+    def choose(self, algorithm: AnyAlgorithm, project: Project | None) -> None:
+        """Show an algorithm's model in a project, or else on its own example."""
+        experiment = self.experiment.choosing(algorithm, project)
+        if experiment.model is self.model:
+            return
+
+        def shared() -> Mapping[str, object]:
+            return project.shared_with(algorithm) if project else {}
+
+        self._go(experiment, f"choosing {algorithm.title}", shared=shared)
+
+    def begin_model(self, algorithm: AnyAlgorithm) -> None:
+        """Show a new model on this data, unless that algorithm is on show already."""
+        before = self.experiment
+        with self.together(f"choosing {algorithm.title}"):
+            self.history.rearrange(before.making_room(algorithm.name))
+            self.choose(algorithm, self.project)
+        if len(self.experiment.aside) > len(before.aside):
+            text = f"The earlier model of {algorithm.title} is set aside, and saved with the rest."
+            self.noticed.emit(Notice(text, (BRING_BACK,), trouble=False))
+
+    def bring_back(self, project: Project) -> None:
+        self._go(self.experiment.showing(project), f"going to {project.title}")
+
+    def discard(self, *projects: Project) -> None:
+        what = projects[0].title if len(projects) == 1 else "the work set aside"
+        self._action(f"discarding {what}")
+        for project in projects:
+            self.history.rearrange(self.experiment.without(project))
+        self.changed.emit()
+
+    def keep(self, title: str, extra: Extra, label: str = "") -> None:
+        """Keep a tab's choices or findings with the model. With a label, that can be undone."""
+        model = self.model
+        if label:
+            self._action(label).extras.setdefault(model, model.extras)
+        model.extras = {**model.extras, title: extra}
+        self.acted.emit()
+
+    def keep_with_data(self, name: str, extra: Extra, label: str = "") -> None:
+        """The same, for what is about all the models on this data."""
+        project = replace(self.project, extras={**self.project.extras, name: extra})
+        if label:
+            self._action(label).rearranges = True
+        self.history.experiment = self.experiment.showing(project)
+        self.acted.emit()
 
     def undo(self) -> None:
-        if self._past:
-            self._future.append(self.version)
-            self._become(self._past.pop(), 0)
+        self.gathering.emit()
+        self._turn(self.history.undo())
 
     def redo(self) -> None:
-        if self._future:
-            self._past.append(self.version)
-            self._become(self._future.pop(), 0)
+        self.gathering.emit()
+        self._turn(self.history.redo())
 
-    def _push(self, version: Version) -> None:
-        same_gesture = version.gesture and version.gesture == self.version.gesture
-        if not same_gesture and not (version.example and self.version.example):
-            self._past.append(self.version)
-            held = sum(past.dataset.table.nbytes for past in self._past)
-            while len(self._past) > MOST_UNDOS or (held > UNDO_BYTES and len(self._past) > 1):
-                held -= self._past.pop(0).dataset.table.nbytes
-        self._future.clear()
-        self._become(version, version.gesture)
+    def _turn(self, action: Action | None) -> None:
+        if action is None:
+            return
+        changes = list(action.changes.items())
 
-    def _become(self, version: Version, gesture: int) -> None:
-        edited = version.lineage is self.version.lineage
-        self.version = version
-        self.changed.emit(edited, gesture)
+        def revert(session: Session, playback: Playback) -> None:
+            for model, change in changes:
+                if not change.idle:
+                    self.stage.enter(model, session, playback)
+                    change.revert(session, playback)
+            playback.resume_if_ran_out()
+
+        for model, _ in changes:
+            model.asked += 1
+        self._tell(revert, None)
+        for model, _ in changes:
+            self._tell(partial(self._finish, model, model.asked), None)
+        self._show_as_it_is()
+
+    def _show_as_it_is(self) -> None:
+        project = self.project
+
+        def show(session: Session, playback: Playback) -> None:
+            self.stage.show(project, session, playback)
+            session.follow(project.dataset)
+
+        self._tell(show, None)
+        self.changed.emit()
+        self.acted.emit()
+
+    def _action(self, label: str, gesture: int = 0) -> Action:
+        action = self._joint or self.history.begin(label, gesture)
+        self.acted.emit()
+        return action
+
+    def _go(
+        self,
+        experiment: Experiment,
+        label: str,
+        gesture: int = 0,
+        enter: Intent | None = None,
+        shared: Callable[[], Mapping[str, object]] = dict,
+        *,
+        quietly: bool = False,
+    ) -> None:
+        """Show another model. `shared` is asked on the worker, once the last one is put away."""
+        self.gathering.emit()
+        action, left, project = self._action(label, gesture), self.project, experiment.project
+        self.history.rearrange(experiment)
+
+        def arrive(session: Session, _: Playback) -> None:
+            if notice := catch_up(session, project.dataset, shared()):
+                self.noticed.emit(notice)
+
+        if enter:  # new data, with which there is nothing to catch up
+            self._tell(enter, (action, "load"))
+        else:
+            self._tell(partial(self.stage.show, project), None)
+            self._send(action, arrive)
+        self.changed.emit()
+        if left.cover is not project.cover and left.holds_work and not quietly:
+            text = f"Your work on “{left.title}” is set aside, and is saved with the rest."
+            self.noticed.emit(Notice(text, (BRING_BACK,), trouble=False))
+
+    def _send(
+        self, action: Action, intent: Intent, *, made: bool = False, key: object = None
+    ) -> None:
+        model = self.model
+        change = action.changes.setdefault(model, Change())
+        change.asked += 1
+        piece, asked = change.asked, model.asked
+
+        def carry_out(session: Session, playback: Playback) -> None:
+            try:
+                change.make(partial(intent, session, playback), session, playback, made=made)
+            finally:
+                change.done = piece
+                self._finish(model, asked, session, playback)
+
+        self._tell(carry_out, key)
+
+    def _finish(self, model: Model, asked: int, session: Session, playback: Playback) -> None:
+        self.stage.publish(session, playback)
+        model.done = asked

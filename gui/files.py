@@ -1,10 +1,10 @@
 """The File menu, and the way in for whatever is opened, dropped or pasted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QDateTime, QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
@@ -15,8 +15,10 @@ from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset
 from engine.data.media import PICTURE_SUFFIXES
 from engine.data.suffixes import ONLY_TABLES, TABLE_SUFFIXES
+from engine.errors import InputError, Progress
 from engine.lessons import SUFFIX as LESSON
 from engine.saving import SUFFIX
+from gui import workspaces
 from gui.actions import connect_actions
 from gui.saving.keeper import EXPERIMENTS, Keeper
 from gui.saving.recent import forget_all, recent_files, remember
@@ -37,6 +39,8 @@ FILTERS = (
     "All files (*)",
 )
 RECOVERY_MS = 50  # the first picture goes first
+
+Reading = tuple[Mapping[str, Any], str] | None  # how a model takes a picture, if it does
 
 
 class Files(QObject):
@@ -88,18 +92,13 @@ class Files(QObject):
         if suffix == LESSON:
             window.lessons.open(path)
         elif prose or suffix in PICTURE_SUFFIXES:
-            run_task(
-                window,
-                f"Reading {path.name}…",
-                lambda progress: load_data(path, progress=progress, prose=prose),
-                self._use,
-                lambda error: window.show_notice(Notice(str(error))),
-            )
+            self._read_whole(path, prose=prose)
         else:
             self._import(path)
 
     def may_close(self) -> bool:
         """Otherwise the user is asked, and the window closes after the answer."""
+        self._window.views.finish_typing()
         if not self._closing and (self.keeper.unsaved or self.keeper.saving):
             self.keeper.confirm(self._close)
             return False
@@ -117,13 +116,39 @@ class Files(QObject):
                 self._take(content)
         return True
 
-    def _use(self, dataset: Dataset) -> None:
-        """A picture has no target, so k-means takes over from an algorithm that needs one."""
-        controller = self._window.controller
-        self._window.document.replace(dataset)
-        unused = not controller.algorithm.reads or not controller.algorithm.suits(dataset)
-        if dataset.layout.kind == "picture" and (unused or controller.task != "clustering"):
-            controller.choose_algorithm("k-means", {"k": 8})
+    def _read_whole(self, path: Path, *, prose: bool) -> None:
+        window = self._window
+        algorithm = window.controller.algorithm
+
+        def read(progress: Progress) -> tuple[Dataset, Reading]:
+            dataset = load_data(path, progress=progress, prose=prose)
+            picture = dataset.layout.kind == "picture"
+            return dataset, algorithm.reading_of(dataset) if picture else None
+
+        def use(found: tuple[Dataset, Reading]) -> None:
+            dataset, reading = found
+            self._use(dataset, reading if window.controller.algorithm is algorithm else None)
+
+        def complain(error: InputError) -> None:
+            window.show_notice(Notice(str(error)))
+
+        run_task(window, f"Reading {path.name}…", read, use, complain)
+
+    def _use(self, dataset: Dataset, reading: Reading) -> None:
+        """A model that can read a picture does. Otherwise the picture or text is the data."""
+        now = self._window.controller
+        algorithm, picture = now.algorithm, dataset.layout.kind == "picture"
+        if reading:
+            changes, panel = reading
+            now.change_settings(changes, made=True, label=f"reading {dataset.name}")
+            self._window.open_tab(workspaces.TRAIN)
+            self._window.views.show_panel(panel)
+            return
+        usable = bool(algorithm.reads) and algorithm.suits(dataset)
+        if picture and not (usable and algorithm.task(now.settings, dataset) == "clustering"):
+            now.load_own(dataset, "k-means", {"k": 8})  # it has no target
+        else:
+            now.load_own(dataset, algorithm.name)
 
     def _close(self) -> None:
         self._closing = True

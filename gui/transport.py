@@ -7,6 +7,8 @@ from engine.timeline.playback import Playback
 from engine.timeline.timeline import Timeline
 from gui.worker import Intent
 
+RESTARTS = {"reset": "Reset", "reseed": "New start"}  # with their names in the Edit menu
+
 
 def on_timeline(act: Callable[[Playback, Timeline], object]) -> Intent:
     """An intent that does nothing while there is no run."""

@@ -27,6 +27,7 @@ from gui.canvas.card import CanvasCard
 from gui.controller import NO_COLUMNS, Controller
 from gui.files import Files
 from gui.lessons.entrance import Entrance
+from gui.model_views import ModelViews
 from gui.panels.data_picker import DataPicker
 from gui.panels.notes import NotesBar
 from gui.panels.timeline_bar import TimelineBar
@@ -47,7 +48,6 @@ AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", comma
 class Window(QMainWindow):
     """Shows whatever the frames describe; it knows no algorithm by name."""
 
-    extras_changed = Signal()  # a tab has something new to save
     tab_opened = Signal()
 
     def __init__(self, name: str = FIRST_ALGORITHM) -> None:
@@ -55,11 +55,11 @@ class Window(QMainWindow):
         self.commands = install_actions(self)
         self.recent_menu = QMenu(self)
         self.commands["recent"].setMenu(self.recent_menu)
-        self.top, self.card = TopBar(self.commands), CanvasCard()
-        self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.controller = Controller(name, self._request)
         self.controller.setParent(self)
         self.conductor, self.document = self.controller.conductor, self.controller.document
+        self.top, self.card = TopBar(self.commands, self.document), CanvasCard()
+        self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.train = Train(self.controller, self.commands)
         self.workspace: Workspace = self.train
         self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
@@ -74,9 +74,10 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect_panels()
         bind_commands(self)
-        self.files = Files(self)
         self.open_tab(workspaces.TRAIN)
         self._show_experiment(reframe=True)
+        self.views = ModelViews(self)
+        self.files = Files(self)
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
@@ -123,7 +124,6 @@ class Window(QMainWindow):
         self.train.tab_asked.connect(self.open_tab)
         self.card.banner.fixes.chosen.connect(self._apply_fix)
         self.top.algorithm_chosen.connect(controller.choose_algorithm)
-        self.top.algorithm_chosen.connect(lambda: self.train.model.tabs.setCurrentIndex(0))
         self.tabs.currentChanged.connect(lambda index: self.open_tab(self.tabs.tabText(index)))
         self.bar.scrubber.sought.connect(lambda step: controller.tell(transport.seek(step), "seek"))
         self.bar.speed.valueChanged.connect(controller.set_pace)
@@ -134,7 +134,6 @@ class Window(QMainWindow):
         if title not in self.opened:
             module = import_module(f"{workspaces.__name__}.{workspaces.MODULES[title]}")
             self.opened[title] = module.WORKSPACE(self.controller, self.commands)
-            self.opened[title].changed.connect(self.extras_changed)
             self.opened[title].tab_asked.connect(self.open_tab)
         return self.opened[title]
 
@@ -160,13 +159,13 @@ class Window(QMainWindow):
     def move_run(self, name: str) -> None:
         """Do what one of the timeline's keys and buttons means in the open tab."""
         self.hint, self._notice = "", None
-        self.controller.tell(self.workspace.intent(name))
+        self.controller.move_run(name, self.workspace.intent(name))
 
     @cached_property
     def picker(self) -> DataPicker:
         picker = DataPicker(self)
-        picker.generated.connect(self.document.replace)
-        picker.bundled.connect(lambda name: self.document.replace(load_data(name)))
+        picker.generated.connect(self.document.load)
+        picker.bundled.connect(lambda name: self.document.load(load_data(name)))
         picker.open_asked.connect(self.commands["open"].trigger)
         picker.blank_asked.connect(self.controller.empty_canvas)
         return picker
@@ -213,8 +212,6 @@ class Window(QMainWindow):
         if reframe:
             self.top.classes.drop_spare()
         self.workspace.show_experiment(reframe)
-        self.commands["undo"].setEnabled(self.document.can_undo)
-        self.commands["redo"].setEnabled(self.document.can_redo)
         if self.conductor.slow or self.frame is None:
             self._show_idle_canvas()
 
@@ -270,7 +267,7 @@ class Window(QMainWindow):
             self.show_fault(reply.fault)
         if reply.complaint:
             self.show_notice(Notice(str(reply.complaint), reply.complaint.fixes))
-        if reply.report is None or reply.report.frame.algorithm is not self.controller.algorithm:
+        if reply.report is None or not self.controller.frame_is_current:
             return
         self.frame = frame = reply.report.frame
         if not self.conductor.behind:
@@ -284,7 +281,7 @@ class Window(QMainWindow):
             self.canvas.show_scene(replace(canvas, caption=caption), glide_ms)
         self.card.banner.show_notice(self._notice or frame.notice)
         self.notes.show_notes(frame.data_notes)
-        self.card.banner.show_subject((frame.algorithm, self.document.version.lineage))
+        self.card.banner.show_subject((self.document.model, self.controller.dataset.preparation))
         self.bar.show_frame(frame, reply.pace, playing=reply.moving)
         if reply.owner is self.workspace:
             self.workspace.show_frame(frame, reply.report.payload, glide_ms)

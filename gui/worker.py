@@ -9,9 +9,9 @@ from time import perf_counter, sleep
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.frame import Frame
+from engine.saving.snapshot import Snapshot, revive
 from engine.scene.geometry import View
 from engine.session import Session
 from engine.timeline.playback import FRAME_SECONDS, Playback
@@ -62,10 +62,10 @@ class Worker(QObject):
 
     replied = Signal(object)
 
-    def __init__(self, name: str, dataset: Dataset) -> None:
+    def __init__(self, first: Snapshot) -> None:
         super().__init__()
         self._requests: SimpleQueue[Request | None] = SimpleQueue()
-        self._opening = name, dataset
+        self._first = first
         self._session: Session | None = None
         self._playback = Playback(0)
         self._clock = self._turn = perf_counter()
@@ -101,10 +101,9 @@ class Worker(QObject):
         sleep(max(0.0, self._turn - now))
 
     def _answer(self, request: Request) -> Reply:
-        playback, complaint = self._playback, None
+        playback, complaint, fault = self._playback, None, None
         if self._session is None:
-            self._session = Session(*self._opening)
-            playback.pace = self._session.algorithm.pace
+            self._session, playback.pace = revive(self._first), self._first.pace
         session, was_moving = self._session, playback.moving
         if was_moving or self._again:
             self._keep_time()
@@ -113,6 +112,10 @@ class Worker(QObject):
                 intent(session, playback)
             except InputError as error:
                 complaint = error
+            except Exception as error:  # noqa: BLE001 (those after it count on being carried out)
+                fault = fault or error
+        if fault:
+            raise fault
         now = perf_counter()
         seconds, self._clock = (now - self._clock) * was_moving, now
         timeline, position = session.running, None

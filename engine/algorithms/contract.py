@@ -175,8 +175,12 @@ class Algorithm(ABC, Generic[S, T]):
         return self.panels
 
     def kept_from(self, settings: Settings) -> Mapping[str, Any]:
-        """Those of another algorithm's settings that stay when the user switches to this one."""
+        """Those of another algorithm's settings that this one shares, such as a world."""
         return {}
+
+    def reading_of(self, picture: Dataset) -> tuple[Mapping[str, Any], str] | None:
+        """If the model can read an opened picture: the settings for that, and the panel to show."""
+        return None
 
     def offers(self, settings: S, dataset: Dataset) -> tuple[Fix, ...]:
         """Things to try, as buttons under the settings. Labels fit about 24 characters."""

@@ -153,6 +153,5 @@ class Comparison:
 
 def twin_of(session: Session) -> Session:
     """A session with the same past and position, which goes its own way from now on."""
-    twin = revive(capture(session, 0, waypoints=True))
-    twin.stop_early(session.timeline.patience if session.timeline else 0)
-    return twin
+    snapshot = capture(session, 0, waypoints=True)
+    return revive(replace(snapshot, comparison=None, uncovered={}))

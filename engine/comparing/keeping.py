@@ -1,6 +1,5 @@
-"""A comparison to and from what its tab keeps in a saved file."""
+"""A comparison to and from the form in which its model keeps it."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
@@ -8,6 +7,7 @@ from pydantic import Field, InstanceOf
 
 from engine.comparing.comparison import Comparison
 from engine.comparing.run import Fork, Run
+from engine.data.continuity import continues
 from engine.data.dataset import Dataset
 from engine.saving.parts import Count, Part
 from engine.saving.snapshot import Snapshot, capture, revive
@@ -27,34 +27,56 @@ class KeptRun(Part):
 
 
 class Kept(Part):
-    """What `kept` gives, checked, with what the tab adds."""
+    """A comparison at one moment. Nothing in it changes."""
 
     runs: Annotated[dict[Letter, KeptRun], Field(min_length=1)]
-    clock: tuple[Count, Annotated[int, Field(gt=0, lt=2**63)]]
-    same_data: bool = True  # the experiment's data was not replaced since the runs were shown
-    selected: Letter = "A"
-    alone: bool = False  # points are edited in one run only
-    panel: str = ""
+    clock: tuple[Count, Annotated[int, Field(gt=0, lt=2**63)]] = (0, 1)
+    same_data: bool = True  # false in a file whose data was replaced since the runs were shown
+    touched: bool = True  # the user has changed its runs
+    start: str = ""  # the title of the start that made them, until then
+    earlier: tuple["Kept", ...] = ()  # the user's comparisons that this one took the place of
+
+    @property
+    def begun(self) -> bool:
+        """Whether it is more than opening the tab again would give."""
+        trained = any(run.experiment.trained for run in self.runs.values())
+        return self.touched or trained or bool(self.earlier)
+
+    @property
+    def work(self) -> object:
+        """Equal for comparisons that differ only in what is being looked at."""
+        runs = {letter: run.experiment.work for letter, run in self.runs.items()}
+        return runs, len(self.earlier)
+
+    def moved_to(self, dataset: Dataset) -> "Kept | None":
+        """The user's own choice of runs, at their start on other data."""
+        if not self.touched:
+            return None
+        runs = {
+            letter: KeptRun(experiment=run.experiment.moved_to(dataset), seconds=((0, 0.0),))
+            for letter, run in self.runs.items()
+        }
+        return Kept(runs=runs)
+
+    def saved(self) -> dict[str, Any]:
+        """JSON values and snapshots."""
+        runs = {letter: dict(run) for letter, run in self.runs.items()}
+        return dict(self) | {"runs": runs, "earlier": [one.saved() for one in self.earlier]}
 
 
-def kept(comparison: Comparison) -> dict[str, Any]:
-    """JSON values and snapshots, none of which ever changes."""
+def kept(comparison: Comparison, **more: Any) -> Kept:
     runs = {
         run.letter: {
             "experiment": capture(run.session, 0, waypoints=True),
-            "seconds": run.ledger[:],
+            "seconds": run.ledger,
             "fork": run.fork and (run.fork.parent, run.fork.step),
             "own_points": run.own_points,
-            "patience": run.session.timeline.patience if run.session.timeline else 0,
+            "patience": run.session.patience,
         }
         for run in comparison.runs
     }
-    return {"runs": runs, "clock": comparison.lockstep.clock.as_integer_ratio()}
-
-
-def work_in(saved: Mapping[str, Any]) -> list[object]:
-    """Equal for comparisons that differ only in what is being looked at."""
-    return [(letter, run["experiment"].work) for letter, run in saved["runs"].items()]
+    clock = comparison.lockstep.clock.as_integer_ratio()
+    return Kept.model_validate({"runs": runs, "clock": clock, **more})
 
 
 def reopened(saved: Kept, dataset: Dataset) -> Comparison:
@@ -65,6 +87,8 @@ def reopened(saved: Kept, dataset: Dataset) -> Comparison:
         session.stop_early(one.patience)
         fork = Fork(*one.fork) if one.fork else None
         runs.append(Run(letter, session, list(one.seconds), fork, one.own_points))
+    if not continues(runs[0].session.dataset, dataset):
+        dataset = runs[0].session.dataset
     shared = next((run.session.dataset for run in runs if not run.own_points), dataset)
     comparison = Comparison(shared, runs)
     comparison.lockstep.clock = Fraction(*saved.clock)

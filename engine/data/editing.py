@@ -36,6 +36,20 @@ def cleared(dataset: Dataset) -> Dataset:
     return replace(empty, name="My points", source=None) if dataset.source else empty
 
 
+def ready_to_draw_on(empty: Dataset, task: Task, classes: Column | None = None) -> Dataset:
+    """A table without rows, in which a click can make a point of a class if the task needs one.
+
+    `classes` are those that it had: once their rows have gone, numbers no longer look like classes.
+    """
+    if task != "classification" or empty.natural_task == task:
+        return empty
+    if classes is None:
+        return blank(task)
+    columns = list(empty.table.columns)
+    columns[empty.targets[0]] = replace(classes, values=np.empty(0))
+    return replace(empty, table=Table(tuple(columns), empty.table.ids))
+
+
 def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Dataset:
     """New rows at `xy`, in class number `label`. Columns off the canvas get typical values."""
     table, columns = dataset.table, []

@@ -24,7 +24,17 @@ class Cover:
     """The test sets that have been seen. `looks` is only ever replaced, so any thread may read."""
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
-        self.looks = {rows: Look.model_validate(look) for rows, look in (saved or {}).items()}
+        self.looks: Mapping[str, Look] = {
+            rows: Look.model_validate(look) for rows, look in (saved or {}).items()
+        }
+        self._watching = True
+
+    @classmethod
+    def as_seen(cls, looks: Mapping[str, Look]) -> "Cover":
+        """For a copy of a run, such as one being exported: moving along that is no tuning."""
+        cover = cls()
+        cover.looks, cover._watching = looks, False
+        return cover
 
     def saved(self) -> dict[str, Any]:
         return {rows: look.model_dump() for rows, look in self.looks.items()}
@@ -36,16 +46,18 @@ class Cover:
     def lift(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> None:
         if job.data.test and not self.look(job.dataset):
             look = Look(model=_model(algorithm, job, place))
-            self.looks = self.looks | {_test_rows(job.dataset): look}
+            self.looks = {**self.looks, _test_rows(job.dataset): look}
 
     def watch(self, algorithm: str, job: Job[Any], place: tuple[int, int]) -> bool:
-        """Whether another model has ever been tried on these test rows since they were seen."""
+        """Whether this is, or has ever been, another model than the one first scored."""
         look = self.look(job.dataset)
         if look is None or job.data.task == "clustering":
             return False
-        if not look.tuned and look.model != _model(algorithm, job, place):
+        if not look.model.startswith(f"({algorithm!r},"):
+            return True  # but trying another algorithm leaves the first one's score as it was
+        if self._watching and not look.tuned and look.model != _model(algorithm, job, place):
             look = Look(model=look.model, tuned=True)
-            self.looks = self.looks | {_test_rows(job.dataset): look}
+            self.looks = {**self.looks, _test_rows(job.dataset): look}
         return look.tuned
 
 

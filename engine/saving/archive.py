@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from copy import copy
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import numpy as np
 from numpy.lib import format as npy
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from engine.data.reading.limits import MAX_BYTES
 from engine.errors import InputError, Progress
 from engine.saving.atomic import replacing
-from engine.saving.recipe import DATA
+from engine.saving.recipe import DATA, LINKS
 
 # In the largest table that is read, a cell of two bytes becomes a number of eight.
 MOST_BYTES = 5 * MAX_BYTES
@@ -66,6 +66,34 @@ def write_archive(path: Path, members: Members, progress: Progress) -> None:
         archive.writestr(SEAL, _seal(archive))
 
 
+def linked(members: Members) -> Members:
+    """With each array once. Where another folder has it too, a link says so."""
+    kept: Members = {}
+    links: dict[str, str] = {}
+    homes: dict[int, str] = {}
+    used: set[tuple[str, int]] = set()
+    for name, member in members.items():
+        use = name.rpartition("/")[0], id(member)
+        if isinstance(member, bytes) or id(member) not in homes or use in used:
+            kept[name] = member
+            homes.setdefault(id(member), name)
+        else:
+            links[name] = homes[id(member)]
+        used.add(use)
+    return {**kept, LINKS: as_json(links)} if links else kept
+
+
+def seal_of(path: Path) -> str:
+    """A digest of a file's contents, to tell whether it has been saved over; empty for no file."""
+    try:
+        with ZipFile(path) as archive:
+            return _seal(archive).decode()
+    except FileNotFoundError:
+        return ""
+    except (OSError, ValueError, NotImplementedError, BadZipFile):
+        return "unreadable"
+
+
 def _seal(archive: ZipFile) -> bytes:
     sums = sorted((m.filename, m.CRC) for m in archive.infolist() if m.filename != SEAL)
     return hashlib.sha256(as_json(sums)).hexdigest().encode()
@@ -78,18 +106,21 @@ class Archive:
         self._zip, self._progress, self._folder = archive, progress, ""
         members = archive.infolist()
         self._total, self._done = sum(member.file_size for member in members), 0
+        self._found: dict[str, bool] = {}  # shared with the views of its folders
         self._arrays: dict[str, NDArray[Any]] = {}
         if self._total > MOST_BYTES or len(members) > MOST_MEMBERS:
             raise TooLargeError
         # Only these two are unpacked a bounded piece at a time.
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
             raise InputError("it is packed in an unknown way")
+        self._names = set(archive.namelist())
+        self._links: Mapping[str, str] = self.json(LINKS) if LINKS in self._names else {}
 
     def __contains__(self, name: str) -> bool:
-        return self._folder + name in self._zip.namelist()
+        return self._folder + name in self._names
 
     def within(self, folder: str) -> "Archive":
-        """An experiment inside this one. Data that its folder lacks is the outer one's."""
+        """The model in a folder, which is named from the top of the file."""
         inner = copy(self)
         inner._folder = folder
         return inner
@@ -97,7 +128,9 @@ class Archive:
     @property
     def sealed(self) -> bool:
         """Whether every member is as it was saved."""
-        return SEAL in self._zip.namelist() and self._bytes(SEAL) == _seal(self._zip)
+        if "sealed" not in self._found:
+            self._found["sealed"] = SEAL in self._names and self._bytes(SEAL) == _seal(self._zip)
+        return self._found["sealed"]
 
     def json(self, name: str) -> Mapping[str, Any]:
         value = json.loads(self._bytes(self._folder + name), parse_constant=_refuse)
@@ -105,9 +138,15 @@ class Archive:
             raise TypeError(name)
         return value
 
+    def place_of(self, name: str) -> str:
+        """The member that holds an array. Data that a folder lacks is that at the top."""
+        own = self._folder + name
+        if own in self._links:
+            return self._links[own]
+        return name if own not in self._names and name.startswith(DATA) else own
+
     def array(self, name: str) -> NDArray[Any]:
-        if self._folder and (name in self or not name.startswith(DATA)):
-            name = self._folder + name
+        name = self.place_of(name)
         if name not in self._arrays:
             self._arrays[name] = self._unpack(name)
         return self._arrays[name]

@@ -1,42 +1,72 @@
-"""From a file to a session at the saved position."""
+"""From a file to an experiment, with every model at its saved position."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import ZipFile
 
+from pydantic import ValidationError
+
 from engine.algorithms import algorithm_named
+from engine.comparing.keeping import Kept
+from engine.comparing.run import alike
+from engine.data.continuity import continues
+from engine.data.dataset import Dataset
 from engine.errors import CancelledError, InputError, Progress
+from engine.experiment.experiment import Experiment, project_of
+from engine.experiment.model import Extra, Model
+from engine.experiment.project import Project
+from engine.experiment.stage import PARKED_BYTES
 from engine.saving.archive import Archive, TooLargeError
 from engine.saving.cache import edited
+from engine.saving.data_recipe import SavedData, Texts
 from engine.saving.edits import open_edits
 from engine.saving.recipe import (
+    COMPARE,
+    EVALUATE,
     FORMAT,
     INNER,
     MOST_INNER,
     RECIPE,
+    Evaluation,
     Recipe,
+    SavedRun,
     Screen,
 )
 from engine.saving.resuming import as_saved, replay, resume
-from engine.saving.snapshot import capture
+from engine.saving.snapshot import Snapshot, capture, revive
 from engine.saving.tables import check_table, open_data, require
 from engine.scene.marks import Focus
 from engine.session import Session
 
 DIFFERS = "The run was worked out again, and its model differs from the one that was saved."
 BEGUN_AGAIN = "The run cannot be repeated, so it begins again with its latest data and settings."
+COMPARE_LOOKS = ("selected", "alone", "panel")
+
+Read = TypeVar("Read", Evaluation, Kept)
 
 
 @dataclass(frozen=True, eq=False)
 class Opened:
     """A saved experiment, ready to go on."""
 
-    session: Session
-    pace: int
+    experiment: Experiment
     screen: Screen
-    replayed: bool = False  # the cache was not used
+    replayed: bool = False  # a cache was not used
     notes: tuple[str, ...] = ()
+
+    @property
+    def pace(self) -> int:
+        return self.experiment.model.snapshot.pace
+
+    @cached_property
+    def session(self) -> Session:
+        """Of the model that was on show."""
+        session = revive(self.experiment.model.snapshot)
+        session.follow(self.experiment.project.dataset)  # an autosave may be ahead of its model
+        return session
 
 
 def open_experiment(path: Path, progress: Progress = lambda _: None) -> Opened:
@@ -47,7 +77,7 @@ def open_experiment(path: Path, progress: Progress = lambda _: None) -> Opened:
         with path.open("rb") as file:
             try:
                 with ZipFile(file) as archive:
-                    return _open_all(Archive(archive, progress), progress)
+                    return _Reader(Archive(archive, progress), progress).experiment()
             except (InputError, CancelledError):
                 raise
             except (TooLargeError, MemoryError):
@@ -60,52 +90,133 @@ def open_experiment(path: Path, progress: Progress = lambda _: None) -> Opened:
         raise InputError(f"“{path.name}” cannot be opened: {cause}.") from error
 
 
-def _open_all(archive: Archive, progress: Progress) -> Opened:
-    """The experiment, with a snapshot in its extras for each one that a tab kept inside it."""
-    opened, inner = _open(archive, progress), list[Opened]()
+class _Reader:
+    """Each folder is read once, so a small file cannot stand for endless work."""
 
-    def filled(value: Any) -> Any:
-        if isinstance(value, dict) and INNER in value:
-            require(len(inner) < MOST_INNER)
-            inner.append(one := _open(archive.within(value[INNER]), progress))
-            return capture(one.session, one.pace, waypoints=True)
-        if isinstance(value, dict):
-            return {key: filled(item) for key, item in value.items()}
-        return [filled(item) for item in value] if isinstance(value, list) else value
+    def __init__(self, archive: Archive, progress: Progress) -> None:
+        self._archive, self._progress = archive, progress
+        self._read: set[str] = set()
+        self._datasets: dict[object, Dataset] = {}
+        self._notes: list[str] = []
+        self._replayed = False
 
-    screen = opened.screen.model_copy(update={"extras": filled(opened.screen.extras)})
-    notes = dict.fromkeys(note for one in (opened, *inner) for note in one.notes)
-    return replace(opened, screen=screen, notes=tuple(notes))
+    def experiment(self) -> Opened:
+        top = self._recipe("")
+        project = self._project("", top)
+        aside = tuple(self._project(folder, self._recipe(folder)) for folder in top.aside)
+        screen = top.screen.model_copy(update={"extras": {}})
+        notes = tuple(dict.fromkeys(self._notes))
+        return Opened(Experiment(project, aside), screen, self._replayed, notes)
 
+    def _recipe(self, folder: str) -> Recipe:
+        require(folder not in self._read)
+        self._read.add(folder)
+        contents = self._archive.within(folder).json(RECIPE)
+        if contents["format"] > FORMAT:
+            raise InputError("it was saved by a newer Chalkstep. Update Chalkstep to open it")
+        return Recipe.model_validate(contents)
 
-def _open(archive: Archive, progress: Progress) -> Opened:
-    contents = archive.json(RECIPE)
-    if contents["format"] > FORMAT:
-        raise InputError("it was saved by a newer Chalkstep. Update Chalkstep to open it")
-    recipe = Recipe.model_validate(contents)
-    start = algorithm_named(recipe.algorithm).settings.saved(recipe.settings)
-    dataset = open_data(recipe.data, archive)
-    session = Session(recipe.algorithm, dataset, dict(start), recipe.seed)
-    run, timeline = recipe.run, session.timeline
-    replayed, notes = False, list[str]()
-    if run:
-        events = open_edits(run.edits, dataset.table, start, archive)
+    def _project(self, folder: str, recipe: Recipe) -> Project:
+        first = self._model(folder, recipe)
+        if (saved := recipe.project) is None:  # format 1 holds one model
+            return Experiment.of(first.snapshot).project.showing(first)
+        dataset = self._data(saved.data, folder) if saved.data else first.snapshot.dataset
+        models = {recipe.algorithm: first}
+        for inner in saved.models:
+            model = self._model(inner, self._recipe(inner))
+            require(model.algorithm.name not in models)
+            own = model.snapshot.dataset
+            if continues(own, dataset) and alike(own.table, dataset.table):
+                model.snapshot = replace(model.snapshot, dataset=dataset)
+            models[model.algorithm.name] = model
+        project = project_of(first.snapshot, own=saved.own, example=saved.example)
+        extras = {name: Extra(value) for name, value in saved.extras.items()}
+        return replace(project, dataset=dataset, models=models, extras=extras)
+
+    def _model(self, folder: str, recipe: Recipe) -> Model:
+        screen, snapshot = recipe.screen, self._snapshot(folder, recipe)
+        if folder:
+            snapshot = snapshot.thinned(PARKED_BYTES)
+        extras = {title: Extra(value) for title, value in screen.extras.items()}
+        if seen := self._extra(Evaluation, EVALUATE, screen.extras.get(EVALUATE)):
+            snapshot = replace(snapshot, patience=seen.patience, uncovered=seen.uncovered)
+            del extras[EVALUATE]
+        compared = screen.extras.get(COMPARE)
+        if isinstance(compared, dict):
+            looks = {key: compared[key] for key in COMPARE_LOOKS if key in compared}
+            if len(looks) == len(compared):
+                extras[COMPARE] = Extra(looks, work=False)
+            elif kept := self._extra(Kept, COMPARE, self._with_runs(compared, [])):
+                snapshot = replace(snapshot, comparison=kept)
+                extras[COMPARE] = Extra(looks, work=False)
+        return Model(snapshot, extras, screen.panel, screen.camera)
+
+    def _extra(self, kind: type[Read], title: str, value: object) -> Read | None:
+        """What cannot be read stays among the extras, and is saved again as it was."""
+        try:
+            return None if value is None else kind.model_validate(value)
+        except ValidationError:
+            self._notes.append(f"What was saved in the {title} tab cannot be shown.")
+            return None
+
+    def _with_runs(self, value: Any, folders: list[str]) -> Any:
+        """Extras, with a snapshot for each folder that they name."""
+        if isinstance(value, Mapping) and INNER in value:
+            folders.append(folder := value[INNER])
+            require(len(folders) <= MOST_INNER)
+            return self._snapshot(folder, self._recipe(folder))
+        if isinstance(value, Mapping):
+            return {key: self._with_runs(item, folders) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._with_runs(item, folders) for item in value]
+        return value
+
+    def _snapshot(self, folder: str, recipe: Recipe) -> Snapshot:
+        algorithm = algorithm_named(recipe.algorithm)
+        start = algorithm.settings.saved(recipe.settings)
+        dataset, latest = self._data(recipe.data, folder), start.changed(recipe.latest_settings)
+        if recipe.run:
+            session = Session(recipe.algorithm, dataset, dict(start), recipe.seed)
+            dataset = self._take_up(session, recipe.run, folder)
+            session.resume(dataset, latest, session.timeline is None or bool(recipe.run.waiting))
+            snapshot = capture(session, algorithm.pace_for(session.settings), waypoints=True)
+        else:
+            snapshot = Snapshot.unstarted(algorithm, dataset, latest, recipe.seed)
+        chosen = recipe.selection
+        return replace(
+            snapshot,
+            axes=recipe.axes,
+            focus=Focus(chosen.kind, chosen.key) if chosen else None,
+            pace=snapshot.pace if recipe.pace is None else recipe.pace,
+            made=recipe.made,
+        )
+
+    def _take_up(self, session: Session, run: SavedRun, folder: str) -> Dataset:
+        """Bring a session from its start to the saved position. Returns its latest data."""
+        archive, timeline, dataset = self._archive.within(folder), session.timeline, session.dataset
+        events = open_edits(run.edits, dataset.table, session.latest_settings, archive)
         require(run.position.pair <= run.furthest.pair and run.furthest.edits == len(events))
         for after in edited(dataset, events):
             dataset = after
-            progress(0)
+            self._progress(0)
         check_table(dataset.table)
-        dataset = open_data(run.waiting, archive) if run.waiting else dataset
-        replayed = not (timeline and resume(archive, timeline, run, events))
-        if replayed and not (timeline and replay(timeline, run, events, progress)):
-            session.timeline = None
-            notes.append(BEGUN_AGAIN)
-        elif replayed and timeline and not as_saved(archive, timeline):
-            notes.append(DIFFERS)
-    waiting = session.timeline is None or bool(run and run.waiting)
-    session.resume(dataset, start.changed(recipe.latest_settings), waiting)
-    session.axes = recipe.axes
-    if recipe.selection:
-        session.focus = Focus(recipe.selection.kind, recipe.selection.key)
-    pace = session.algorithm.pace_for(session.settings) if recipe.pace is None else recipe.pace
-    return Opened(session, pace, recipe.screen, replayed, tuple(notes))
+        if not (timeline and resume(archive, timeline, run, events)):
+            self._replayed = True
+            whose = f"{session.algorithm.title}: " if folder else ""
+            if not (timeline and replay(timeline, run, events, self._progress)):
+                session.timeline = None
+                self._notes.append(whose + BEGUN_AGAIN)
+            elif not as_saved(archive, timeline):
+                self._notes.append(whose + DIFFERS)
+        return self._data(run.waiting, folder) if run.waiting else dataset
+
+    def _data(self, saved: SavedData, folder: str) -> Dataset:
+        """Models that shared a data set share it again."""
+        archive = self._archive.within(folder)
+        names = [saved.ids, *(column.values for column in saved.columns)]
+        names += [c.levels.utf8 for c in saved.columns if isinstance(c.levels, Texts)]
+        key = repr(saved), tuple(map(archive.place_of, names))
+        if key not in self._datasets:
+            require(len(set(key[1])) == len(names))  # or a small file could be a vast table
+            self._datasets[key] = open_data(saved, archive)
+        return self._datasets[key]

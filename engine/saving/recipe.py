@@ -5,18 +5,21 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.data.viewpoint import Viewpoint
+from engine.evaluation.cover import Look
 from engine.saving.data_recipe import SavedData
 from engine.saving.parts import Count, Key, Part
 from engine.timeline.pace import PACES
 
-FORMAT = 1
+FORMAT = 2
 RECIPE = "experiment.json"
 RESULT = "result.json"
 CURVE = "curve/steps.npy", "curve/values.npy"
 CHECKS = "curve/checks.npy"
 DATA = "data"
 INNER = "$experiment"  # in a tab's extras, the key whose value names the folder of an experiment
-MOST_INNER = 16
+MOST_INNER = 400  # within one model
+LINKS = "links.json"
+EVALUATE, COMPARE = "Evaluate", "Compare"  # the extras that the engine reads itself
 
 
 class SavedPoints(Part):
@@ -83,11 +86,29 @@ class Screen(Part):
     camera: tuple[float, float, float, float] | None = None  # left, right, bottom, top
     extras: dict[str, Any] = Field(default_factory=dict)  # by the title of a tab
     file: str = ""  # in an autosave, the file that the work belongs to
+    seal: str = ""  # in an autosave, that file's seal when the window last opened or saved it
     unsaved: bool = False  # in an autosave, whether to ask before the work is dropped
 
 
+class Evaluation(Part):
+    """The extras of the Evaluate tab."""
+
+    patience: Count = 0
+    uncovered: dict[str, Look] = Field(default_factory=dict)
+
+
+class SavedProject(Part):
+    """What the first model on a data set says about that data and its other models."""
+
+    models: tuple[str, ...] = ()  # folders, the model last shown first
+    data: SavedData | None = None  # the latest, if this model has yet to catch up with it
+    own: bool = False
+    example: str | None = None
+    extras: dict[str, Any] = Field(default_factory=dict)
+
+
 class Recipe(Part):
-    """All that is needed to make the experiment again. Data and settings are as at the start."""
+    """All that is needed to make one model again. Data and settings are as at the start."""
 
     format: int
     algorithm: str
@@ -99,4 +120,7 @@ class Recipe(Part):
     selection: Selection | None = None
     axes: tuple[Count, Count] | Literal["pca"] | Viewpoint | None = None
     pace: Annotated[int, Field(ge=0, lt=len(PACES))] | None = None
+    made: bool = False
     screen: Screen = Field(default_factory=Screen)
+    project: SavedProject | None = None
+    aside: tuple[str, ...] = ()  # at the top of the file: the folders of the work set aside

@@ -1,25 +1,39 @@
-"""From a snapshot to a file."""
+"""From an experiment to a file."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
+from engine.comparing.keeping import Kept
+from engine.data.dataset import Dataset
 from engine.errors import InputError, Progress
-from engine.saving.archive import Members, as_json, fits, size_of, write_archive
+from engine.experiment.experiment import Experiment
+from engine.experiment.model import Extra, Model
+from engine.experiment.project import Project
+from engine.saving.archive import Members, as_json, fits, linked, size_of, write_archive
 from engine.saving.cache import save_cache
+from engine.saving.data_recipe import SavedData
 from engine.saving.edits import save_edits
 from engine.saving.recipe import (
     CHECKS,
+    COMPARE,
     CURVE,
     DATA,
+    EVALUATE,
     FORMAT,
     INNER,
+    MOST_INNER,
     RECIPE,
     RESULT,
+    Evaluation,
     Place,
     Recipe,
+    SavedProject,
     SavedRun,
     Screen,
     Selection,
@@ -28,71 +42,143 @@ from engine.saving.snapshot import Snapshot
 from engine.saving.tables import save_data
 from engine.timeline.record import Record
 
+CHECKPOINT_BYTES = 48_000_000  # shared out among the runs
+
 
 def save_experiment(
     path: Path,
-    snapshot: Snapshot,
+    experiment: Experiment | Snapshot,
     screen: Screen | None = None,
     progress: Progress = lambda _: None,
 ) -> int:
     """Returns the bytes written, before packing. On any failure, an earlier file stays whole."""
-    screen, inner = screen or Screen(), dict[str, Snapshot]()
-    screen = screen.model_copy(update={"extras": _set_aside(screen.extras, inner)})
-    members = _members(snapshot, screen)
-    for folder, one in inner.items():
-        for name, member in _members(one, Screen()).items():
-            if not (name.startswith(DATA) and members.get(name) is member):
-                members[folder + name] = member
+    if isinstance(experiment, Snapshot):
+        experiment = Experiment.of(experiment)
+    writer = _Writer()
+    aside = tuple(f"aside/{number}/" for number, _ in enumerate(experiment.aside, 1))
+    writer.add_project("", experiment.project, screen or Screen(), aside)
+    for folder, project in zip(aside, experiment.aside, strict=True):
+        writer.add_project(folder, project, Screen(), ())
+    members = linked(writer.members)
     if not fits(members):
-        raise InputError(f"“{path.name}” was not saved: the experiment is too large.")
-    for folder, one in ({"": snapshot} | inner).items():
-        # A constructive run is worked out whole at its start, so there is nothing to replay.
-        if one.run and not one.algorithm.constructive:
+        raise InputError(
+            f"“{path.name}” was not saved: the experiment is too large. "
+            "Discard some of the work that is set aside."
+        )
+    for folder, snapshot in writer.replayed.items():
+        if run := snapshot.thinned(CHECKPOINT_BYTES // len(writer.replayed)).run:
             with suppress(TypeError):  # the recipe is enough
-                cached = members | {folder + k: v for k, v in save_cache(one.run).items()}
+                cached = members | {folder + k: v for k, v in save_cache(run).items()}
                 members = cached if fits(cached) else members
     write_archive(path, members, progress)
     return size_of(members)
 
 
-def _set_aside(value: Any, inner: dict[str, Snapshot]) -> Any:
-    """Extras as plain JSON. Each snapshot in them goes to `inner`, under a folder's name."""
+class _Writer:
+    """Collects the members of a file, a folder for each model."""
+
+    def __init__(self) -> None:
+        self.members: Members = {}
+        self.replayed: dict[str, Snapshot] = {}  # the runs that a cache would spare a replay
+        self._data: dict[tuple[Dataset, str], tuple[SavedData, Members]] = {}
+
+    def add_project(
+        self, folder: str, project: Project, screen: Screen, aside: tuple[str, ...]
+    ) -> None:
+        first, *others = project.models.values()
+        folders = tuple(f"{folder}models/{other.algorithm.name}/" for other in others)
+        members: Members = {}
+        latest = None
+        if project.dataset is not first.snapshot.dataset:
+            latest = self._save_data(project.dataset, "latest", members)
+        saved = SavedProject(
+            models=folders,
+            data=latest,
+            own=project.own,
+            example=project.example,
+            extras=_as_json(project.extras),
+        )
+        seen = Evaluation(patience=first.snapshot.patience, uncovered=dict(project.cover.looks))
+        self._add_model(folder, first, seen, screen, project=saved, aside=aside)
+        self.members |= {folder + name: member for name, member in members.items()}
+        for inner, other in zip(folders, others, strict=True):
+            self._add_model(inner, other, Evaluation(patience=other.snapshot.patience), Screen())
+
+    def _add_model(
+        self, folder: str, model: Model, evaluation: Evaluation, screen: Screen, **more: Any
+    ) -> None:
+        extras = _as_json(model.extras)
+        if evaluation != Evaluation():
+            extras[EVALUATE] = evaluation.model_dump()
+        compared = model.snapshot.comparison
+        if isinstance(compared, Kept) and (compared.begun or screen.tab == COMPARE):
+            extras[COMPARE] = extras.get(COMPARE, {}) | compared.saved()
+        runs: dict[str, Snapshot] = {}
+        own = {"panel": model.panel, "camera": model.camera, "extras": _named(extras, folder, runs)}
+        if len(runs) > MOST_INNER:
+            raise InputError(f"A model with over {MOST_INNER} compared runs cannot be saved.")
+        self._add_run(folder, model.snapshot, screen=screen.model_copy(update=own), **more)
+        for inner, snapshot in runs.items():
+            self._add_run(inner, snapshot)
+
+    def _add_run(self, folder: str, snapshot: Snapshot, **more: Any) -> None:
+        run, focus = snapshot.run, snapshot.focus
+        start = run.first.job if run else snapshot
+        members: Members = {RECIPE: b""}
+        data = self._save_data(start.dataset, DATA, members)
+        waiting = None
+        if snapshot.waiting:
+            waiting = self._save_data(snapshot.dataset, "waiting", members)
+        recipe = Recipe(
+            format=FORMAT,
+            algorithm=snapshot.algorithm.name,
+            data=data,
+            settings=dict(start.settings),
+            latest_settings=start.settings.differences(snapshot.settings),
+            seed=start.seed,
+            run=_run(run, waiting, members) if run else None,
+            selection=Selection(**asdict(focus)) if focus else None,
+            axes=snapshot.axes,
+            pace=snapshot.pace,
+            made=snapshot.made,
+            **more,
+        )
+        members[RECIPE] = _strict(recipe.model_dump())
+        if snapshot.result is not None:
+            members[RESULT] = _strict(snapshot.result)
+        self.members |= {folder + name: member for name, member in members.items()}
+        # A constructive run is worked out whole at its start, so there is nothing to replay.
+        if run and not snapshot.algorithm.constructive:
+            self.replayed[folder] = snapshot
+
+    def _save_data(self, dataset: Dataset, folder: str, members: Members) -> SavedData:
+        """The same arrays each time, so that models that share data share it in the file."""
+        if (dataset, folder) not in self._data:
+            arrays: Members = {}
+            self._data[dataset, folder] = save_data(dataset, folder, arrays), arrays
+        saved, arrays = self._data[dataset, folder]
+        members |= arrays
+        return saved
+
+
+def _as_json(extras: Mapping[str, Extra]) -> dict[str, Any]:
+    values = {title: extra.value for title, extra in extras.items()}
+    typed = {title: value for title, value in values.items() if isinstance(value, BaseModel)}
+    return values | {title: value.model_dump(mode="json") for title, value in typed.items()}
+
+
+def _named(value: Any, within: str, runs: dict[str, Snapshot]) -> Any:
+    """Extras as plain JSON. Each snapshot in them goes to `runs`, under a folder's name."""
     if isinstance(value, Snapshot):
-        folder = f"runs/{len(inner) + 1}/"
-        inner[folder] = value
+        folder = f"{within}runs/{len(runs) + 1}/"
+        runs[folder] = value
         return {INNER: folder}
     if isinstance(value, dict):
-        return {key: _set_aside(item, inner) for key, item in value.items()}
-    return [_set_aside(item, inner) for item in value] if isinstance(value, list) else value
+        return {key: _named(item, within, runs) for key, item in value.items()}
+    return [_named(item, within, runs) for item in value] if isinstance(value, list) else value
 
 
-def _members(snapshot: Snapshot, screen: Screen) -> Members:
-    members: Members = {RECIPE: b""}
-    members[RECIPE] = _strict(_recipe(snapshot, screen, members).model_dump())
-    if snapshot.result is not None:
-        members[RESULT] = _strict(snapshot.result)
-    return members
-
-
-def _recipe(snapshot: Snapshot, screen: Screen, members: Members) -> Recipe:
-    run, focus = snapshot.run, snapshot.focus
-    start = run.first.job if run else snapshot
-    return Recipe(
-        format=FORMAT,
-        algorithm=snapshot.algorithm.name,
-        data=save_data(start.dataset, DATA, members),
-        settings=dict(start.settings),
-        latest_settings=start.settings.differences(snapshot.settings),
-        seed=start.seed,
-        run=_run(snapshot, run, members) if run else None,
-        selection=Selection(**asdict(focus)) if focus else None,
-        axes=snapshot.axes,
-        pace=snapshot.pace,
-        screen=screen,
-    )
-
-
-def _run(snapshot: Snapshot, run: Record, members: Members) -> SavedRun:
+def _run(run: Record, waiting: SavedData | None, members: Members) -> SavedRun:
     job = run.first.job
     members.update(zip(CURVE, (run.steps, run.values), strict=True))
     if len(run.checks):
@@ -103,7 +189,7 @@ def _run(snapshot: Snapshot, run: Record, members: Members) -> SavedRun:
         phase=run.phase,
         furthest=_place(run.frontier),
         diverged=tuple(map(_place, sorted(run.diverged))),
-        waiting=save_data(snapshot.dataset, "waiting", members) if snapshot.waiting else None,
+        waiting=waiting,
     )
 
 

@@ -14,8 +14,7 @@ from engine.tuning.board import Board
 
 def load(setup: Setup, trial: Trial, session: Session, playback: Playback) -> None:
     """Make the main run a trial's model: the same settings, seed and number of steps."""
-    session.seed = setup.seed
-    session.choose(setup.algorithm.name, dict(setup.varied(trial).settings))
+    session.start_with(setup.varied(trial).settings, setup.seed)
     playback.hurry(setup.steps)
 
 

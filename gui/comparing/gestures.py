@@ -50,7 +50,7 @@ class Gestures(QObject):
             self._tab.remote.set_for_all("pointer", xy)
 
     def _drag(self, handle: Focus, xy: Place, gesture: int) -> None:
-        self._tab.remote.act(self._card.letter, lambda run: run.drag(handle, xy, gesture))
+        self._tab.remote.act(self._card.letter, lambda run: run.drag(handle, xy, gesture), gesture)
 
     def _add(self, xy: Floats, gesture: int) -> None:
         label = self._tab.controller.drawn_class()
@@ -71,10 +71,13 @@ class Gestures(QObject):
             tab.show_notice(NO_COLUMNS)
         elif tab.alone:
             tab.remote.act(
-                entry.letter, lambda run: run.edit_points(edit(run.dataset, shown), gesture)
+                entry.letter,
+                lambda run: run.edit_points(edit(run.dataset, shown), gesture),
+                gesture,
             )
         else:
-            controller.document.edit(edit(controller.dataset, shown), gesture)
+            tab.remote.gesture = gesture
+            controller.document.edit(edit(controller.dataset, shown), "editing the points", gesture)
         self._share_camera()
 
     def _zoom(self, factor: float | None) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from engine.comparing.comparison import Comparison
 from engine.comparing.desk import Desk
-from engine.comparing.keeping import Kept, kept
 from engine.comparing.lockstep import Lockstep
 from engine.comparing.sheet import Scribe, Sheet
 from engine.comparing.starts import Start
@@ -38,7 +38,6 @@ RESTARTS: dict[str, Callable[[Session], object]] = {
 class Shown:
     """The payload of one frame."""
 
-    remote: "Remote"
     sheet: Sheet
     starts: tuple[Start, ...]
     chosen: str
@@ -46,29 +45,52 @@ class Shown:
     has_earlier: bool
     moving: bool
     pace: int
-    kept: dict[str, Any]
-    follows: tuple[object, object]  # the experiment's algorithm, and the lineage of its data
 
 
 class Remote:
     """Makes intents and reporters on the GUI thread. Only they touch the desk."""
 
-    def __init__(self, controller: Controller, saved: Kept | None = None) -> None:
+    def __init__(self, controller: Controller) -> None:
         self._controller = controller
-        self.desk, self._scribe = Desk(saved, controller.document.version.lineage), Scribe()
+        self.desk, self._scribe = Desk(), Scribe()
+        self.gesture = 0  # of the latest edit to the shared points
 
     def intent(self, act: Callable[[Comparison, Session], object]) -> Intent:
-        version = self._controller.document.version
+        gesture = self.gesture or None
 
         def carry_out(session: Session, playback: Playback) -> None:
-            act(self.desk.follow(session, version.lineage, version.gesture or None), session)
+            comparison = self.desk.follow(session, gesture)
+            try:
+                act(comparison, session)
+            finally:
+                self.desk.keep(session)
 
         return carry_out
 
     def tell(self, act: Callable[[Comparison, Session], object], key: object = None) -> None:
         self._controller.tell(self.intent(act), key)
 
-    def alter(self, act: Callable[[Comparison], object], key: object = None) -> None:
+    def record(
+        self,
+        act: Callable[[Comparison, Session], object],
+        label: str,
+        gesture: int = 0,
+        *,
+        made: bool = True,
+        latest_only: bool = False,
+    ) -> None:
+        """Make a change that can be undone."""
+        document = self._controller.document
+        document.act(self.intent(act), label, gesture, made=made, latest_only=latest_only)
+
+    def alter(
+        self,
+        act: Callable[[Comparison], object],
+        label: str,
+        gesture: int = 0,
+        *,
+        latest_only: bool = False,
+    ) -> None:
         """Make a change after which the comparison is the user's own work."""
 
         def change(comparison: Comparison, _: Session) -> None:
@@ -77,16 +99,24 @@ class Remote:
             if not comparison.lockstep.ended:
                 self.desk.playback.resume_if_ran_out()
 
-        self.tell(change, key)
+        self.record(change, label, gesture, latest_only=latest_only)
 
-    def act(self, letter: str, act: Callable[[Session], object], key: object = None) -> None:
+    def act(
+        self,
+        letter: str,
+        act: Callable[[Session], object],
+        gesture: int = 0,
+        *,
+        latest_only: bool = False,
+    ) -> None:
         """Alter one run."""
-        self.alter(lambda comparison: comparison.change(letter, act), key)
+        change = partial(Comparison.change, letter=letter, act=act)
+        self.alter(change, f"changing run {letter}", gesture, latest_only=latest_only)
 
     def change(self, letter: str, changes: Mapping[str, Any], gesture: int = 0) -> None:
         """Change one run's settings."""
-        key = ("compare", gesture) if gesture else None
-        self.act(letter, lambda run: run.change(changes, gesture or None), key)
+        change = partial(Session.change, changes=changes, gesture=gesture or None)
+        self.act(letter, change, gesture, latest_only=bool(gesture))
 
     def set_for_all(self, name: str, value: object) -> None:
         """Give every run the same selection or pointer."""
@@ -121,28 +151,26 @@ class Remote:
         return self.intent(act)
 
     def reporter(self, views: Mapping[str, View], panel: str) -> Reporter:
-        desk, version = self.desk, self._controller.document.version
+        desk, gesture = self.desk, self.gesture or None
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
             playback.pause()  # the Train tab's run waits
             try:
-                comparison = desk.follow(session, version.lineage, version.gesture or None)
+                comparison = desk.follow(session, gesture)
                 again = desk.advance(playback.pace)
+                desk.keep(session)
                 sheet = self._scribe.sheet(comparison, views, panel, moving=again)
             except Exception:
                 desk.playback.pause()
                 raise
             shown = Shown(
-                self,
                 sheet,
                 desk.starts,
                 desk.chosen,
                 desk.touched,
-                desk.earlier is not None,
+                bool(desk.earlier),
                 desk.playback.moving,
                 playback.pace,
-                kept(comparison),
-                (session.algorithm, version.lineage),
             )
             return Report(frame, shown, again)
 

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.data.dataset import Dataset
 from engine.data.reading import Reading, ReadOptions, read_table
 from engine.errors import InputError
 from gui.importing.dialog import ImportDialog, name_of
@@ -18,14 +17,9 @@ def import_table(window: "Window", source: Path | str) -> Task:
     """Preview a file, or a `str` of pasted text. Nothing changes until the user loads it."""
     controller = window.controller
 
-    def load(dataset: Dataset, algorithm: str) -> None:
-        window.document.replace(dataset)
-        if algorithm != controller.algorithm.name:
-            controller.choose_algorithm(algorithm)
-
     def preview(outcome: Reading | InputError) -> None:
         dialog = ImportDialog(window, source, controller.algorithm, controller.settings)
-        dialog.chosen.connect(load)
+        dialog.chosen.connect(controller.load_own)
         dialog.show_outcome(outcome)
         dialog.open()
 

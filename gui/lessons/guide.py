@@ -39,12 +39,11 @@ class Guide(QObject):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._keeper = window, window.files.keeper
+        self._window = window
         self.lesson: Lesson | None = None
         self.stop: Ready | None = None
         self.index, self.solved = 0, False
         self._task: Task | None = None
-        self._data = ""  # the name of the data that the lesson last put on screen
         self._due = 0.0  # used on the worker alone
         self.card, self.spotlight = LessonCard(), Spotlight(window)
         card = self.card
@@ -114,19 +113,11 @@ class Guide(QObject):
 
     def _fetch(self, work: Callable[[Progress], Visit]) -> None:
         def done(visit: Visit) -> None:
-            self._confirm(lambda: self._arrive(*visit))
+            self._arrive(*visit)
 
         if self._task:
             self._task.cancel()
         self._task = run_task(self._window, "Setting the lesson up…", work, done, self._complain)
-
-    def _confirm(self, then: Callable[[], object]) -> None:
-        """Play with a lesson's own data is not worth a question. Any other work is."""
-        same = self._window.document.dataset.name == self._data
-        if self.lesson and same and not (self._keeper.path or self._keeper.saving):
-            then()
-        else:
-            self._keeper.confirm(then)
 
     def _arrive(self, lesson: Lesson, index: int, stop: Ready) -> None:
         self.lesson, self.index, self.stop, self.solved = lesson, index, stop, False
@@ -137,7 +128,6 @@ class Guide(QObject):
             self._remember()
 
     def _show(self, staged: Staged) -> None:
-        self._data = staged.session.dataset.name
         self._window.hint = ""
         show_staged(self._window, staged)
         self._free_the_keys()
@@ -155,16 +145,11 @@ class Guide(QObject):
             self.card.remark(f"Not “{answer.strip()}”. {stop.hint or 'Try again.'}")
 
     def _reveal(self, verdict: str) -> None:
-        stop = self.stop
-
-        def reveal() -> None:
-            if stop and stop is self.stop and not self.solved:
-                self._solve(verdict)
-                if stop.solved:
-                    self._show(stop.solved)
-                self._free_the_keys()
-
-        self._confirm(reveal)
+        if self.stop and not self.solved:
+            self._solve(verdict)
+            if self.stop.solved:
+                self._show(self.stop.solved)
+            self._free_the_keys()
 
     def _notice_success(self, stop: Ready) -> None:
         if stop is self.stop and not self.solved:

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, cast
 
+from engine.experiment.experiment import project_of
 from engine.lessons.playing import Staged
-from engine.saving.opening import Opened
-from engine.saving.recipe import Screen
+from engine.saving.snapshot import capture
+from gui.workspaces import TRAIN
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -15,14 +16,15 @@ if TYPE_CHECKING:
 
 
 def show_staged(window: "Window", staged: Staged) -> None:
-    """Replaces the experiment. Tune and Compare have runs of their own, begun by `at = "end"`."""
+    """Any work is set aside. Tune and Compare have runs of their own, begun by `at = "end"`."""
     setup, session = staged.setup, staged.session
     panels = session.algorithm.panels_for(session.settings, session.dataset)
     key = next((panel.key for panel in panels if panel.title == setup.panel), "")
-    cover = {"Evaluate": {"patience": 0, "uncovered": session.cover.saved()}}
-    screen = Screen(tab=setup.tab, panel=key, extras=cover if setup.uncover else {})
     pace = session.algorithm.pace_for(session.settings) if setup.speed is None else setup.speed
-    window.files.keeper.show_example(Opened(session, pace, screen))
+    project = project_of(capture(session, pace, waypoints=True), example=session.dataset.name)
+    project.model.panel = key
+    window.document.present(project, "the lesson’s step", quietly=True)
+    window.open_tab(setup.tab or TRAIN)
     window.commands[setup.tool].trigger()
     tab = window.workspace
     if setup.tab == "Prepare" and setup.panel:

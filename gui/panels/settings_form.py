@@ -41,6 +41,7 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.controls: dict[str, Control] = {}
+        self.typed = False  # the latest change came from a box, and not a slider or a list
         self._settings: Settings | None = None
         self._classes: int | None = None
         self._main, self._folded = column(gap=3), column(gap=3)
@@ -103,6 +104,7 @@ class SettingsForm(QWidget):
             self.error.show()
         else:
             self._put_error_away()
+            self.typed = isinstance(control, Typed) and not isinstance(value, int | float)
             self.changed.emit({key: getattr(self._settings, key)}, gesture)
         self._show_values(self._settings)
 

@@ -11,6 +11,8 @@ from engine.algorithms import FAMILIES, algorithm_named
 from gui import theme
 from gui.canvas.canvas import Tool
 from gui.canvas.class_bar import ClassBar
+from gui.document import Document
+from gui.panels.aside_menu import AsideMenu, set_aside
 from gui.widgets import Chooser, IconButton, holder, row
 
 WIDTH_WITH_WORDS, CLASS_WIDTH = 930, 52
@@ -21,14 +23,20 @@ class TopBar(QWidget):
 
     algorithm_chosen = Signal(str)
 
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, actions: Mapping[str, QAction], document: Document) -> None:
         super().__init__()
+        self._document = document
+        self._entries: dict[str, QAction] = {}
         self.algorithm = Chooser("Choose the algorithm")
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.algorithm.setMenu(self.menu)
         self.data = Chooser("Choose the data (Ctrl+D)")
         self.data.clicked.connect(actions["data"].trigger)
+        self.aside = Chooser("Your work on other data: go back to it, or discard it")
+        self.aside.setMenu(menu := AsideMenu(self, document))
+        self._aside_command = actions["aside"]
+        self._aside_command.setMenu(menu)
         self.buttons = {
             name: IconButton(name, actions[name], actions[name].text()) for name in get_args(Tool)
         }
@@ -38,7 +46,7 @@ class TopBar(QWidget):
         self.classes, self._used = ClassBar(), 0
         self.setLayout(
             row(
-                row(self.algorithm, self.data),
+                row(self.algorithm, self.data, self.aside),
                 self.tools,
                 self.classes,
                 None,
@@ -52,19 +60,38 @@ class TopBar(QWidget):
         self._used = used
         self._fit_tools()
 
+    def show_aside(self) -> None:
+        count = len(set_aside(self._document))
+        self._aside_command.setEnabled(count > 0)
+        self.aside.show_choice(f"{count} set aside")
+        if self.aside.isHidden() != (count == 0):
+            self.aside.setVisible(count > 0)
+            self._fit_tools()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_tools()
 
     def _fit_tools(self) -> None:
-        crowded = self.width() < WIDTH_WITH_WORDS + CLASS_WIDTH * self._used
+        aside = 0 if self.aside.isHidden() else self.aside.sizeHint().width()
+        crowded = self.width() < WIDTH_WITH_WORDS + CLASS_WIDTH * self._used + aside
         styles = Qt.ToolButtonStyle
         style = styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
         for name in get_args(Tool):
             self.buttons[name].setToolButtonStyle(style)
 
     def _fill_menu(self) -> None:
-        if not self.menu.isEmpty():
-            return
+        """Beside each algorithm stands how far its model has got, if it has one."""
+        if self.menu.isEmpty():
+            self._add_entries()
+        for name, action in self._entries.items():
+            algorithm = algorithm_named(name)
+            project = self._document.experiment.project_for(algorithm)
+            model = project.models.get(name) if project else None
+            action.setText(
+                algorithm.title + (f"\t{model.progress}" if model and model.begun else "")
+            )
+
+    def _add_entries(self) -> None:
         for heading, family in FAMILIES.items():
             self.menu.addSeparator()
             title = self.menu.addAction(heading)
@@ -72,6 +99,6 @@ class TopBar(QWidget):
             title.setFont(theme.font(11, bold=True))
             for name in family:
                 algorithm = algorithm_named(name)
-                action = self.menu.addAction(algorithm.title)
+                action = self._entries[name] = self.menu.addAction(algorithm.title)
                 action.setToolTip(algorithm.summary)
                 action.triggered.connect(lambda _=False, n=name: self.algorithm_chosen.emit(n))

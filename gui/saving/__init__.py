@@ -1,1 +1,1 @@
-"""The window's side of saving: what is unsaved, what is on screen, recent files and autosave."""
+"""The window's side of saving: what is unsaved, recent files and autosave."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.errors import CancelledError, InputError
-from engine.saving.snapshot import Snapshot
+from engine.experiment.experiment import Experiment
 from gui.saving.slots import Slot
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ REST_SECONDS = 2.0  # between writes
 BYTES_PER_SECOND = 500_000  # a large experiment rests for longer
 LONGEST_REST_SECONDS = 600.0
 
-Work = tuple[Snapshot, "Screen"]
+Work = tuple[Experiment, "Screen"]
 
 
 class Autosave(QObject):
@@ -68,9 +68,10 @@ class Autosave(QObject):
             if self._written:  # it has all been undone
                 self.discard()
             return
-        snapshot, screen = work
-        position = snapshot.run and (snapshot.run.stop.place, snapshot.run.phase)
-        if (state := (snapshot.work, position, screen)) != self._written:
+        experiment, screen = work
+        model, run = experiment.model, experiment.model.snapshot.run
+        shown = model.algorithm, model.panel, model.camera, run and (run.stop.place, run.phase)
+        if (state := ([one.work for one in experiment.projects], shown, screen)) != self._written:
             self._written = state
             self._writing = self._thread.submit(self._write, self.slot, work, self._era)
 

@@ -4,25 +4,28 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from engine.algorithms.contract import Notice
-from engine.data.catalogue import load_data
 from engine.errors import InputError, Progress
+from engine.experiment.experiment import Experiment, example_for
+from engine.experiment.stage import Saving
 from engine.saving import SUFFIX
-from engine.saving.snapshot import Snapshot, capture
 from engine.session import Session
 from engine.timeline.playback import Playback
+from gui import workspaces
 from gui.saving.recent import recent_files, remember
 from gui.tasks import Task, run_task
 
 if TYPE_CHECKING:
     from engine.saving.opening import Opened
+    from engine.saving.recipe import Screen
     from gui.saving.autosave import Autosave, Work
     from gui.saving.slots import Slot
     from gui.window import Window
@@ -31,16 +34,17 @@ EXPERIMENTS = f"Chalkstep experiments (*{SUFFIX})"
 RESTORED = "Chalkstep did not close properly, so your unsaved work was brought back."
 MORE = "There is unsaved work from an earlier window under File > Open recent."
 Button = QMessageBox.StandardButton
+MOVED = "“{old}” was changed outside this window, so it is left as it is. Your work is in “{new}”."
+T = TypeVar("T")
 Then = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Baseline:
-    """The work as it was when last saved, opened or begun."""
+class Filed:
+    """The user's file, as this window last opened or saved it."""
 
-    snapshot: Snapshot | None = None
-    extras: int = 0  # how many changes the tabs had announced
-    recovered: bool = False  # it came from an autosave, so no file of the user's holds it
+    path: Path
+    seal: str
 
 
 class Keeper(QObject):
@@ -49,13 +53,12 @@ class Keeper(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller = window, window.controller
-        self._path: Path | None = None
-        self._origin: object = None  # of the data in that file
-        self._baseline, self._extras = Baseline(), 0
-        self._unread: dict[str, Any] = {}
+        self._document = window.document
+        self._file: Filed | None = None
+        self._safe: object = self._document.experiment.work  # what no saving would add to
         self._opening: Task | None = None
         self._after_saving: list[Then] | None = None  # None unless a save is under way
-        window.extras_changed.connect(self._count_extras)
+        self._document.acted.connect(self._show_title)
         window.conductor.replied.connect(self._show_title)
         window.controller.experiment_changed.connect(self._show_title)
         self._show_title()
@@ -70,8 +73,7 @@ class Keeper(QObject):
 
     @property
     def path(self) -> Path | None:
-        """The experiment's file. Other data is another experiment, so it has none."""
-        return self._path if self._window.document.version.origin is self._origin else None
+        return self._file.path if self._file else None
 
     @property
     def saving(self) -> bool:
@@ -80,19 +82,11 @@ class Keeper(QObject):
     @property
     def unsaved(self) -> bool:
         """Whether dropping the experiment would lose work. Playing with an example is not work."""
-        if self._baseline.recovered or self._extras != self._baseline.extras:
-            return True
-        return self._changed if self.path else self._window.document.holds_work
-
-    @property
-    def _changed(self) -> bool:
-        then, now = self._baseline.snapshot, self._controller.snapshot
-        if then is None:
-            return False
-        return then.dataset is not self._controller.dataset or bool(now and now.work != then.work)
+        return self._document.experiment.work != self._safe
 
     def confirm(self, then: Then) -> None:
         """Go on once unsaved work has been saved or given up."""
+        self._window.views.finish_typing()
         if self._after_saving is not None:
             self._after_saving.append(lambda: self.confirm(then))
             return
@@ -102,10 +96,9 @@ class Keeper(QObject):
         box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("Chalkstep")
         box.setText(f"Save the changes to “{self.path.name}”?" if self.path else "Save your work?")
-        document = self._window.document
-        displaced = " Data that you made earlier comes back only with Undo."
-        earlier = document.holds_work and not document.version.own
-        box.setInformativeText("What is not saved will be lost." + displaced * earlier)
+        aside = any(project.holds_work for project in self._document.experiment.aside)
+        also = ", including the work that is set aside" if aside else ""
+        box.setInformativeText(f"What is not saved will be lost{also}.")
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
         box.setDefaultButton(Button.Save)
         box.button(Button.Discard).setText("&Don’t save")
@@ -117,26 +110,22 @@ class Keeper(QObject):
     def new(self) -> None:
         """The present algorithm on its example, with its defaults."""
         algorithm = self._controller.algorithm
-
-        def begin(_: Progress) -> "Opened":
-            from engine.saving.opening import Opened
-            from engine.saving.recipe import Screen
-
-            session = Session(algorithm.name, load_data(algorithm.example))
-            return Opened(session, algorithm.pace, Screen())
-
-        self._load("Starting afresh…", begin, self.show_example)
-
-    def show_example(self, opened: "Opened") -> None:
-        """Replace the experiment, without asking, by one that has no file."""
-        self._show(opened, None, example=True)
+        self.confirm(lambda: self._begin(Experiment(example_for(algorithm)), None))
 
     def open(self, path: Path) -> None:
-        def show(opened: "Opened") -> None:
-            self._show(opened, path.absolute())
+        def read(progress: Progress) -> tuple["Opened", str]:
+            from engine.saving.archive import seal_of
+
+            seal = seal_of(path)  # first, so that a change while it is being read is noticed
+            return _read(path, progress), seal
+
+        def show(found: tuple["Opened", str]) -> None:
+            opened, seal = found
+            opened.experiment.mark_filed()
+            self._show(opened, Filed(path.absolute(), seal))
             remember(path)
 
-        self._load(f"Opening {path.name}…", lambda progress: _read(path, progress), show)
+        self._load(f"Opening {path.name}…", read, show)
 
     def offer_recovery(self, *, restore: bool) -> None:
         """Bring back the newest work of a window that was killed, or only say where it is."""
@@ -167,20 +156,25 @@ class Keeper(QObject):
             if not slot.claim():
                 self._complain(taken)
                 return
-            self._show(opened, Path(opened.screen.file) if opened.screen.file else None)
+            screen = opened.screen
+            if screen.file:
+                opened.experiment.mark_filed()
+            self._show(opened, Filed(Path(screen.file), screen.seal) if screen.file else None)
             self.autosave.adopt(slot)
-            self._baseline = replace(self._baseline, recovered=opened.screen.unsaved)
+            if screen.unsaved:
+                self._safe = None  # no file of the user's holds it
             self._show_title()
 
         self._load("Bringing back your work…", read, show)
 
     def save(self, then: Then = lambda: None) -> None:
         if self.path:
-            self.save_to(self.path, then)
+            self.save_to(self.path, then, replacing=False)
         else:
             self.save_as(then)
 
     def save_as(self, then: Then = lambda: None) -> None:
+        self._window.views.finish_typing()
         folder = next((path.parent for path in recent_files()), Path())
         suggested = self.path or folder / f"{self._controller.algorithm.name}{SUFFIX}"
         dialog = QFileDialog(self._window, "Save as", str(suggested.parent), EXPERIMENTS)
@@ -197,39 +191,47 @@ class Keeper(QObject):
         if path not in (chosen, self.path) and path.exists():
             self._complain(f"“{path.name}” was not saved: it exists. Choose it to replace it.")
         else:
-            self.save_to(path, then)
+            self.save_to(path, then, replacing=path == chosen)
 
-    def save_to(self, path: Path, then: Then = lambda: None) -> None:
+    def save_to(self, path: Path, then: Then = lambda: None, *, replacing: bool = True) -> None:
+        """Unless `replacing`, a file that has been saved over from elsewhere is left as it is."""
+        from engine.saving.archive import seal_of
         from engine.saving.writing import save_experiment
-        from gui.saving.screen import screen_of
 
         if self._after_saving is not None:
-            self._after_saving.append(lambda: self.save_to(path, then))
+            later = partial(self.save_to, path, then) if replacing else partial(self.save, then)
+            self._after_saving.append(later)
             return
-        screen, extras = screen_of(self._window, self._unread), self._extras
-        origin = self._window.document.version.origin
-        taken: Future[Snapshot] = Future()
+        self._window.views.finish_typing()
+        screen, experiment = self._screen(), self._document.experiment
+        expected = self._file.seal if self._file and self.path == path and not replacing else None
+        taken: Future[Saving] = Future()
 
         def take(session: Session, playback: Playback) -> None:
             try:
-                taken.set_result(capture(session, playback.pace, thorough=True))
-            finally:  # a model whose result cannot be worked out is saved without it
-                if not taken.done():
-                    taken.set_result(capture(session, playback.pace))
+                taken.set_result(self._document.stage.for_saving(experiment, session, playback))
+            except Exception as error:  # noqa: BLE001 (the task reports it)
+                taken.set_exception(error)
 
-        def write(progress: Progress) -> Snapshot:
+        def write(progress: Progress) -> Filed:
             while not wait([taken], 0.1).done:
                 progress(0)
-            save_experiment(path, taken.result(), screen, progress)
-            return taken.result()
+            overwritten = expected is not None and seal_of(path) not in (expected, "")
+            target = _beside(path) if overwritten else path
+            save_experiment(target, taken.result().frozen, screen, progress)
+            return Filed(target.absolute(), seal_of(target))
 
-        def saved(snapshot: Snapshot) -> None:
-            self._path, self._origin = path.absolute(), origin
-            self._baseline = Baseline(snapshot, extras)
+        def saved(file: Filed) -> None:
+            taken.result().live.mark_filed()
+            self._file, self._safe = file, taken.result().work
             self.autosave.discard()
-            remember(path)
+            remember(file.path)
             self._show_title()
-            then()
+            if file.path == path.absolute():
+                then()
+            else:  # the window stays, or nobody would know where the work went
+                text = MOVED.format(old=path.name, new=file.path.name)
+                self._window.show_notice(Notice(text, trouble=False))
 
         self._after_saving = []
         self._controller.tell(take)
@@ -247,56 +249,53 @@ class Keeper(QObject):
         for then in waiting:
             then()
 
-    def _load(
-        self, text: str, read: Callable[[Progress], "Opened"], show: Callable[["Opened"], None]
-    ) -> None:
+    def _load(self, text: str, read: Callable[[Progress], T], show: Callable[[T], None]) -> None:
         def begin() -> None:
-            version = self._window.document.version
+            given_up = self._document.experiment.work
 
-            def done(opened: "Opened") -> None:
-                if self._window.document.version is version and not self.saving:
-                    show(opened)
+            def done(found: T) -> None:
+                if self._document.experiment.work == given_up and not self.saving:
+                    show(found)
                 else:  # the user has worked on meanwhile
-                    self.confirm(lambda: show(opened))
+                    self.confirm(lambda: show(found))
 
             if self._opening:
                 self._opening.cancel()
             self._opening = run_task(self._window, text, read, done, self._complain)
 
+        self._controller.tell(lambda _, playback: playback.pause())
         self.confirm(begin)
 
-    def _show(self, opened: "Opened", path: Path | None, *, example: bool = False) -> None:
-        from gui.saving.screen import show_screen
+    def _show(self, opened: "Opened", file: Filed | None) -> None:
+        tab = opened.screen.tab
+        self._begin(opened.experiment, file, tab if tab in workspaces.MODULES else workspaces.TRAIN)
+        if opened.notes:
+            self._window.show_notice(Notice(" ".join(opened.notes), trouble=False))
 
-        snapshot = capture(opened.session, opened.pace)
-        self._controller.take_over(opened.session, opened.pace, example=example)
-        self._unread, complaints = show_screen(self._window, opened.screen)
-        self._path, self._origin = path, self._window.document.version.origin
-        self._baseline = Baseline(snapshot, self._extras)
+    def _begin(
+        self, experiment: Experiment, file: Filed | None, tab: str = workspaces.TRAIN
+    ) -> None:
+        self._file, self._safe = file, experiment.work
+        self._document.begin(experiment)
+        self._window.open_tab(tab)
         self.autosave.discard()
         self._show_title()
-        if notes := [*opened.notes, *complaints]:
-            self._window.show_notice(Notice(" ".join(notes), trouble=bool(complaints)))
+
+    def _screen(self) -> "Screen":
+        from engine.saving.recipe import Screen
+
+        self._document.gathering.emit()
+        return Screen(tab=self._window.tabs.tabText(self._window.tabs.currentIndex()))
 
     def _work_to_keep(self) -> "Work | None":
         """Unsaved work, and also play that is not worth a question but would be missed."""
-        snapshot = self._controller.snapshot
-        if snapshot is None or not (self.unsaved or (not self.path and self._begun(snapshot))):
+        experiment, unsaved, file = self._document.experiment.worth_saving, self.unsaved, self._file
+        played = any(one.begun or one.example is None for one in experiment.projects)
+        if not (unsaved or (played and not file)):
             return None
-        from gui.saving.screen import screen_of
-
-        about = {"file": str(self.path or ""), "unsaved": self.unsaved}
-        return snapshot, screen_of(self._window, self._unread).model_copy(update=about)
-
-    def _begun(self, snapshot: Snapshot) -> bool:
-        algorithm, run = snapshot.algorithm, snapshot.run
-        trained = run is not None and run.frontier > (0, 0) and not algorithm.constructive
-        tuned = snapshot.settings != algorithm.settings()
-        return trained or tuned or not self._window.document.version.example
-
-    def _count_extras(self) -> None:
-        self._extras += 1
-        self._show_title()
+        about = {"file": str(file.path), "seal": file.seal} if file else {}
+        screen = self._screen().model_copy(update={**about, "unsaved": unsaved})
+        return experiment.frozen(), screen
 
     def _show_title(self) -> None:
         name = self.path.name if self.path else "Untitled" * self.unsaved
@@ -312,3 +311,9 @@ def _read(path: Path, progress: Progress) -> "Opened":
     from engine.saving.opening import open_experiment
 
     return open_experiment(path, progress)
+
+
+def _beside(path: Path) -> Path:
+    """The first of “name (2)”, “name (3)” … that is free."""
+    names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+    return next(name for name in names if not name.exists())

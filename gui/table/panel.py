@@ -125,12 +125,10 @@ class TablePanel(Card):
         return after
 
     def _enter(self, at: int, index: int, block: Block) -> bool:
-        document = self._controller.document
         after = self._attempt(sheet.set_cells, at, index, block)
-        if after and sheet.same_inputs(document.dataset, after):
-            document.edit(after)
-        elif after:
-            document.replace(after, own=True)
+        if after:
+            one = len(block) == len(block[0]) == 1
+            self._controller.document.edit(after, "typing in a cell" if one else "pasting cells")
         elif len(block) > 1:
             self.error.setText(f"{self.error.text()} {AS_TABLE}")
         return after is not None
@@ -142,12 +140,12 @@ class TablePanel(Card):
     def _reshape(self, edit: Callable[..., Dataset], *details: object) -> bool:
         after = self._attempt(edit, *details)
         if after and after is not self._controller.dataset:
-            self._controller.document.replace(after)
+            self._controller.document.edit(after, "changing a column")
         return after is not None
 
     def _clear_cells(self) -> None:
         if after := self._attempt(sheet.clear_cells, self.grid.blocks()):
-            self._controller.document.edit(after)
+            self._controller.document.edit(after, "clearing cells")
 
     def _delete_rows(self) -> None:
         ids = self.grid.selected_ids()
@@ -155,7 +153,7 @@ class TablePanel(Card):
         self._controller.erase_points(ids)
 
     def _start_afresh(self) -> None:
-        self._controller.document.replace(sheet.new_table(self._controller.task))
+        self._controller.document.load(sheet.new_table(self._controller.task))
         self._go_to_new_row()
 
     def _go_to_new_row(self) -> None:

@@ -1,12 +1,12 @@
 """The tabs along the top. Each but Train is imported and built when it is first opened."""
 
-TRAIN, COMPARE = "Train", "Compare"
+TRAIN, TUNE, COMPARE = "Train", "Tune", "Compare"
 # The title, and the module whose WORKSPACE it is.
 MODULES = {
     "Data": "data",
     "Prepare": "prepare",
     TRAIN: "train",
     "Evaluate": "evaluate",
-    "Tune": "tune",
+    TUNE: "tune",
     COMPARE: "compare",
 }

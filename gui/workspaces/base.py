@@ -19,7 +19,6 @@ from gui.worker import Intent, Reporter
 class Workspace(QObject):
     """The panels on either side of the canvas. The canvas and the timeline stay where they are."""
 
-    changed = Signal()  # what `saved` returns is new work
     tab_asked = Signal(str)  # the title of another tab to open
 
     side: QWidget  # 200 pixels wide, before any enlargement
@@ -53,13 +52,6 @@ class Workspace(QObject):
 
     def fork(self) -> None:
         """Split the run in two at the position shown, if this tab can."""
-
-    def saved(self) -> Any:
-        """What this tab keeps in a saved file, as JSON values; None for nothing."""
-        return None
-
-    def restore(self, saved: Any) -> None:
-        """Take up what `saved` returned, or start afresh on None. It may raise InputError."""
 
     def show_notice(self, notice: Notice) -> None:
         """A message from the window, whose own banner is hidden if the canvas is covered."""

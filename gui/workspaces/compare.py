@@ -5,20 +5,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from engine.algorithms import algorithm_named
 from engine.algorithms.contract import Notice
 from engine.comparing.comparison import LETTERS, Comparison
-from engine.comparing.keeping import Kept, work_in
 from engine.comparing.sheet import Entry
+from engine.data.continuity import continues
 from engine.errors import Fix
+from engine.experiment.model import Extra
 from engine.frame import Frame
 from engine.scene.marks import CANVAS
 from engine.session import Session
 from engine.timeline.pace import PACES
+from engine.timeline.playback import Playback
 from gui.comparing.cards import RunGrid
 from gui.comparing.curves import CompareBar
 from gui.comparing.gestures import Gestures
@@ -29,7 +31,7 @@ from gui.controller import Controller
 from gui.panels.banner import Banner
 from gui.widgets import column, holder
 from gui.worker import Intent, Reporter
-from gui.workspaces import TRAIN
+from gui.workspaces import COMPARE, TRAIN
 from gui.workspaces.base import Workspace
 
 GLIDE_MS, REFINE_MS = 200, 150
@@ -54,7 +56,8 @@ class Compare(Workspace):
         self.main = holder(layout)
         self._fine = self._fine_due = False  # for the latest request, and for the next
         self._refine = QTimer(self.main, interval=REFINE_MS, singleShot=True)
-        self.restore(None)
+        self.remote = Remote(controller)
+        self._follow_model()
         self._connect_panels()
         for card in self.grid.cards.values():
             card.chosen.connect(partial(self.select, card.letter))
@@ -78,6 +81,8 @@ class Compare(Workspace):
         self.table.chosen.connect(self.select)
         self.bar.speed.valueChanged.connect(self.controller.set_pace)
         self.bar.scrubber.sought.connect(self._seek)
+        self.controller.model_shown.connect(self._follow_model)
+        self.controller.document.gathering.connect(self._keep_looks)
         self._added.connect(self._show_added)
         self._refine.timeout.connect(self._ask_for_fine_scenes)
         self.commands["deselect"].triggered.connect(self._deselect)
@@ -104,27 +109,19 @@ class Compare(Workspace):
             desk.fork_from(session)
             self._added.emit(LETTERS[1], True)
 
-        self.remote.tell(fork)
+        self.remote.record(fork, "the fork")
 
-    def saved(self) -> Any:
-        now = self.controller.document.version.lineage
-        if self.shown is None:
-            saved, lineage = self._restored
-            return saved if saved is None or lineage is now else saved | {"same_data": False}
-        algorithm, lineage = self.shown.follows
-        same_data = lineage is now
-        if not (self.shown.touched or (same_data and algorithm is self.controller.algorithm)):
-            return None
-        looks = {"selected": self.selected, "alone": self.alone, "panel": self._panel}
-        return self.shown.kept | looks | {"same_data": same_data}
+    def _keep_looks(self) -> None:
+        if self.shown:
+            looks = {"selected": self.selected, "alone": self.alone, "panel": self._panel}
+            self.controller.document.keep(COMPARE, Extra(looks, work=False))
 
-    def restore(self, saved: Any) -> None:
-        kept = None if saved is None else Kept.model_validate(saved)
-        self.remote = Remote(self.controller, kept)
-        self._restored = saved, self.controller.document.version.lineage
+    def _follow_model(self) -> None:
+        extra = self.controller.document.model.extras.get(COMPARE)
+        looks = extra.value if extra and not extra.work else {}
         self.shown: Shown | None = None
-        self.selected: str = kept.selected if kept else LETTERS[0]
-        self.alone, self._panel = (kept.alone, kept.panel) if kept else (False, "")
+        self.selected = str(looks.get("selected", LETTERS[0]))
+        self.alone, self._panel = bool(looks.get("alone")), str(looks.get("panel", ""))
 
     def show_notice(self, notice: Notice) -> None:
         self.banner.repeat(notice)
@@ -139,8 +136,6 @@ class Compare(Workspace):
             self.controller.tell(lambda *_: playback.pause())
 
     def show_frame(self, frame: Frame, payload: Shown, glide_ms: int) -> None:
-        if payload.remote is not self.remote:  # another file has been opened since
-            return
         before, self.shown = self.shown, payload
         entries = payload.sheet.entries
         slow = not payload.moving or PACES[payload.pace].phases
@@ -157,8 +152,6 @@ class Compare(Workspace):
             self.bar.show_pace(payload.pace)
         if not (payload.moving or self._fine):
             self._refine.start()
-        if before and payload.touched and work_in(payload.kept) != work_in(before.kept):
-            self.changed.emit()
 
     def select(self, letter: str) -> None:
         if self.shown is None:
@@ -175,37 +168,46 @@ class Compare(Workspace):
 
     def _show_added(self, letter: str, fork: bool) -> None:
         self.selected, self.alone = letter, self.alone or fork
-        if fork:
-            self.changed.emit()
 
     def _begin(self, title: str) -> None:
         desk = self.remote.desk
-        self.remote.tell(lambda _, session: desk.begin(title, session))
+        self.remote.record(lambda _, session: desk.begin(title, session), f"“{title}”", made=False)
 
     def _bring_back(self) -> None:
         desk = self.remote.desk
-        self.remote.tell(lambda *_: desk.bring_back())
+        self.remote.record(lambda _, session: desk.bring_back(session), "changing the comparison")
 
     def _add(self, add: Callable[[Comparison, str], str]) -> None:
         letter, fork = self.selected, add is Comparison.fork
         if fork:
             self.controller.tell(self.remote.paused(lambda _: None))
-        self.remote.alter(lambda comparison: self._added.emit(add(comparison, letter), fork))
+        label = "the fork" if fork else "adding a run"
+        self.remote.alter(lambda runs: self._added.emit(add(runs, letter), fork), label)
 
     def _remove(self) -> None:
-        self.remote.alter(partial(Comparison.remove, letter=self.selected))
+        self.remote.alter(
+            partial(Comparison.remove, letter=self.selected), f"removing run {self.selected}"
+        )
 
     def _seek(self, step: float) -> None:
         self.controller.tell(self.remote.paused(lambda runs: runs.seek(step)), "seek")
 
     def _choose(self, letter: str, name: str, changes: Mapping[str, Any]) -> None:
         algorithm = algorithm_named(name)
-        self.remote.alter(lambda comparison: comparison.choose(letter, algorithm, dict(changes)))
+        self.remote.alter(
+            lambda comparison: comparison.choose(letter, algorithm, dict(changes)),
+            f"changing run {letter}",
+        )
 
     def _apply_fix(self, letter: str, fix: Fix) -> None:
         """A remedy is for the one run, unless it is about the data, which they share."""
         self.banner.show_notice(None)
-        if fix.data or fix.sample or (fix.command and fix.command not in RESTARTS):
+        if (
+            fix.data
+            or fix.sample
+            or fix.preparation
+            or (fix.command and fix.command not in RESTARTS)
+        ):
             self.controller.apply_fix(fix)
             return
         if fix.algorithm:
@@ -222,15 +224,25 @@ class Compare(Workspace):
     def _take_to_train(self) -> None:
         """Its own points, if it has any, come along as an edit that can be undone."""
         controller, desk = self.controller, self.remote.desk
-        entry = self.grid.cards[self.selected].entry
+        document, entry = controller.document, self.grid.cards[self.selected].entry
         if entry is None:
             return
-        if entry.own_points:
-            with QSignalBlocker(controller.document):
-                controller.document.edit(entry.dataset)
-        controller.algorithm, controller.settings = entry.frame.algorithm, entry.frame.settings
-        dataset = controller.dataset
-        self.remote.tell(lambda _, session: desk.hand_over(entry.letter, session, dataset))
+        twins: list[Session] = []
+
+        def become(session: Session, _: Playback) -> None:
+            twin = twins.pop()
+            twin.cover, twin.comparison = session.cover, session.comparison
+            if continues(twin.dataset, session.dataset):
+                twin.dataset = session.dataset
+            session.become(twin)
+
+        with document.together(f"taking run {entry.letter} to Train"):
+            self.remote.record(lambda *_: twins.append(desk.hand_over(entry.letter)), "")
+            if entry.own_points:
+                document.edit(entry.dataset, "")
+            document.begin_model(entry.frame.algorithm)
+            document.act(become, made=True)
+        controller.settings = entry.frame.settings
         controller.choose_axes(entry.axes)
         self.tab_asked.emit(TRAIN)
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from engine.errors import Fix
-from engine.evaluation.cover import Cover
 from engine.evaluation.pages.judge import CONFUSION, PAGES, Judge, with_overlay
 from engine.evaluation.pages.page import Choices
 from engine.evaluation.pages.shift import MOST_SHIFT
@@ -39,12 +38,11 @@ class Evaluate(Workspace):
         super().__init__(controller, commands)
         self.choices = Choices()
         self._judge = Judge()  # used on the worker alone
-        self._cover, self._patience = Cover(), 0
         self.side, self.pages, card = Side(), ModelPanel(), WorkingCard()
         self.working, self.offers = card.working, card.offers
         self.main = split(Qt.Orientation.Vertical, {self.pages: 72, card: 28})
         self._connect()
-        self._hand_over()
+        controller.model_shown.connect(self._begin_afresh)
 
     def _connect(self) -> None:
         side, view, controller = self.side, self.pages.view, self.controller
@@ -76,17 +74,6 @@ class Evaluate(Workspace):
 
         return report
 
-    def saved(self) -> Any:
-        if not (self._cover.looks or self._patience):
-            return None
-        return {"patience": self._patience, "uncovered": self._cover.saved()}
-
-    def restore(self, saved: Any) -> None:
-        self._cover = Cover(saved["uncovered"] if saved else None)
-        self._patience = _steps(saved["patience"]) or 0 if saved else 0
-        self.choices = Choices()
-        self._hand_over()
-
     def show_experiment(self, reframe: bool) -> None:
         classes = self.controller.task == "classification"
         titles = [title for title in PAGES if classes or title != CONFUSION]
@@ -96,20 +83,15 @@ class Evaluate(Workspace):
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
         title, verdict = payload
         self.side.show_verdict(frame, verdict)
+        if not self.controller.conductor.behind:
+            self.side.patience.show_value(self.controller.snapshot.patience)
         self.offers.show_fixes(verdict.offers)
         if title == self.pages.view.panel.key:
             self.pages.view.show_scene(verdict.page.scene)
             self.working.show_explanation(verdict.page.explanation)
 
-    def _hand_over(self) -> None:
-        cover, patience = self._cover, self._patience
-
-        def adopt(session: Session, _: Playback) -> None:
-            session.cover = cover
-            session.stop_early(patience)
-
-        self.side.patience.show_value(patience)
-        self.controller.tell(adopt, key="evaluate")
+    def _begin_afresh(self) -> None:
+        self.choices = Choices()
 
     def _choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
@@ -123,11 +105,15 @@ class Evaluate(Workspace):
         if handle.kind == "shift":
             self._choose(shift=min(MOST_SHIFT, max(-MOST_SHIFT, xy[0])))
         else:
-            judge = self._judge
-            self.controller.tell(lambda session, _: judge.drag(session, handle, xy), "threshold")
+            judge, document = self._judge, self.controller.document
+            document.act(
+                lambda session, _: judge.drag(session, handle, xy),
+                gesture=gesture,
+                latest_only=True,
+            )
 
     def _press(self, changes: Mapping[str, Any]) -> None:
-        if "draw" in changes:
+        if changes.keys() <= {"draw", "curve"}:
             self._choose(**changes)
         else:
             self.controller.change_settings(changes)
@@ -137,20 +123,20 @@ class Evaluate(Workspace):
             self._choose(part="validation", focus=None)
 
     def _stop_early(self, typed: object) -> None:
-        steps = _steps(typed)
-        self._patience = self._patience if steps is None else steps
-        self._hand_over()
-        self.changed.emit()
+        if (steps := _steps(typed)) is None:
+            self.side.patience.show_value(self.controller.snapshot.patience)
+        else:
+            label = "changing early stopping"
+            self.controller.document.act(lambda session, _: session.stop_early(steps), label)
 
     def _uncover(self) -> None:
         self.controller.tell(lambda _, playback: playback.pause())
-        self.controller.conductor.ask(Session.uncover, lambda _: self.changed.emit())
+        self.controller.tell(lambda session, _: session.uncover())
         self._choose(part="test", focus=None)
 
     def _open_study(self, fix: Fix) -> None:
         study = next(each for each in (BREAST_CANCER, *CAPACITIES) if each.fix is fix)
-        self.controller.document.replace(study.dataset(), example=True)
-        self.controller.choose_algorithm(fix.algorithm or "", fix.changes)
+        self.controller.choose_algorithm(fix.algorithm or "", fix.changes, study.dataset())
         self._choose(part="validation", focus=None)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
-from engine.errors import Fix
 from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.grid import message_scene
@@ -38,9 +37,9 @@ class Train(Workspace):
         commands["quiz"].toggled.connect(self._make_room)
         commands["present"].toggled.connect(lambda _: self.quiz.take_keys_back())
         self.link(self.model.view)
-        self.side.form.changed.connect(controller.change_settings)
+        self.side.form.changed.connect(self._change_settings)
         self.side.axes.chosen.connect(controller.choose_axes)
-        self.side.offers.chosen.connect(self._take_offer)
+        self.side.offers.chosen.connect(controller.apply_fix)
         self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
 
     def _make_room(self, predicting: bool) -> None:
@@ -54,10 +53,8 @@ class Train(Workspace):
     def intent(self, name: str) -> Intent:
         return self.quiz.intent(name) or super().intent(name)
 
-    def _take_offer(self, offer: Fix) -> None:
-        self.controller.apply_fix(offer)
-        if offer.data:  # a whole new set-up, which its first picture introduces
-            self.model.tabs.setCurrentIndex(0)
+    def _change_settings(self, changes: Mapping[str, Any], gesture: int) -> None:
+        self.controller.change_settings(changes, gesture, made=self.side.form.typed)
 
     def views(self) -> dict[str, View]:
         return {self.model.view.panel.key: self.model.view.view}

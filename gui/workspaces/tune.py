@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 
@@ -12,6 +12,7 @@ from engine.algorithms.contract import Notice
 from engine.errors import InputError, Progress
 from engine.evaluation.formulas import METRICS
 from engine.evaluation.search import Fit, search
+from engine.experiment.model import Extra, Model
 from engine.frame import Frame
 from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel
@@ -33,11 +34,13 @@ from gui.views.scene_view import SceneView
 from gui.views.sheet import drawing_area
 from gui.widgets import Card, column, fix_size, label, row, split
 from gui.worker import Intent, Report, Reporter
+from gui.workspaces import TUNE
 from gui.workspaces.base import Workspace
 
 DIAGRAM, PLOT = Panel("results", "Results", "diagram"), Panel("results", "Results")
 REDRAW_MS = 100  # a frame after every fit would cost more than the fits
 MOVES = {"next": 1, "step": 1, "back": -1, "step-back": -1, "start": -1000, "end": 1000}
+UNREADABLE = Notice("What was saved in the Tune tab cannot be shown.")
 
 
 class Saved(BaseModel):
@@ -62,7 +65,7 @@ class Tune(Workspace):
         self.results: dict[Method, Results] = {}
         self.chosen: int | None = None
         self.page: Page | None = None
-        self._algorithm = controller.algorithm.name
+        self._kept: tuple[Model, Extra | None] | None = None  # where those came from
         self._task: Task | None = None
         self._fold_run = FoldRun()  # used on the worker alone
         self.side, self.bar = TuneSide(), TuneBar(commands)
@@ -71,7 +74,7 @@ class Tune(Workspace):
         self._build_main()
         self._soon = QTimer(self.main, interval=REDRAW_MS, singleShot=True)
         self._soon.timeout.connect(self._refresh)
-        controller.experiment_changed.connect(self._follow_algorithm)
+        controller.document.changed.connect(self._follow_model)
 
     def _build_main(self) -> None:
         self.title, self.score = label(style="heading"), Combo("Score")
@@ -95,28 +98,38 @@ class Tune(Workspace):
     def running(self) -> bool:
         return self._task is not None and self._task.running
 
-    def saved(self) -> Any:
-        if not self.results:
-            return None
-        kept = Saved(algorithm=self._algorithm, plan=self.plan, results=self.results)
-        return kept.model_dump(mode="json", exclude={"plan": {"scaling"}})
+    def _keep(self, label: str = "") -> None:
+        """Leave the plan and the results with the model. A label makes that a step to undo."""
+        document = self.controller.document
+        saved = Saved(
+            algorithm=self.controller.algorithm.name, plan=self.plan, results=self.results
+        )
+        extra = Extra(saved, work=bool(self.results))
+        self._kept = document.model, extra
+        document.keep(TUNE, extra, label)
 
-    def restore(self, saved: Any) -> None:
+    def _follow_model(self) -> None:
+        """Take up what the model on show keeps, after a switch, an undo or opening a file."""
+        model = self.controller.document.model
+        extra = model.extras.get(TUNE)
+        if (model, extra) == self._kept:
+            return
+        other = self._kept is None or model is not self._kept[0]
+        self._kept = model, extra
         self._cancel()
-        self._algorithm = self.controller.algorithm.name
-        self.plan, self.results, self.chosen = Plan(), {}, None
-        if saved is not None and (kept := Saved.model_validate(saved)).algorithm == self._algorithm:
-            self.plan, self.results = kept.plan, kept.results
-
-    def _follow_algorithm(self) -> None:
-        """One algorithm's settings and results mean nothing for another."""
-        if self.controller.algorithm.name != self._algorithm:
-            kept = Plan(method=self.plan.method, folds=self.plan.folds)
-            self.restore(None)
-            self.plan = kept
+        self.plan = Plan(method=self.plan.method, folds=self.plan.folds) if other else Plan()
+        self.results, self.chosen = {}, None
+        if extra:
+            try:
+                saved = Saved.model_validate(extra.value)
+            except ValidationError:
+                self.controller.noticed.emit(UNREADABLE)
+            else:
+                self.plan, self.results = saved.plan, dict(saved.results)
+        self._refresh()
 
     def show_experiment(self, reframe: bool) -> None:
-        self._follow_algorithm()
+        self._follow_model()
         now = self.controller
         setup = self.plan.setup(now.algorithm, now.dataset, now.settings, 0)
         usable = can_tune(setup)
@@ -181,6 +194,7 @@ class Tune(Workspace):
         if changed - {"steps", "folds"}:
             self.chosen = self.view.camera = None
         self.plan = plan
+        self._keep("changing the plan in Tune")
         self.show_experiment(reframe=False)
         self._refresh()
 
@@ -195,18 +209,20 @@ class Tune(Workspace):
     def _choose(self, board: Board, index: int) -> None:
         self.chosen = index
         if self.plan.searches and index in board.means and not board.stale:
-            self.controller.tell(partial(load, board.setup, board.design.trials[index]), "load")
+            intent = partial(load, board.setup, board.design.trials[index])
+            self.controller.document.act(intent, "trying a result of the search")
         self._refresh()
 
     def _start(self) -> None:
         """Only the worker knows the seed and the settings in force, so it sets the board."""
         plan, kept = self.plan, self.results.get(self.plan.method)
-        self.controller.conductor.ask(
-            lambda session: board_of(session, plan, kept), partial(self._run, plan)
-        )
+        run = partial(self._run, self.controller.document.model, plan)
+        self.controller.conductor.ask(lambda session: board_of(session, plan, kept), run)
 
-    def _run(self, plan: Plan, board: Board | None) -> None:
-        if board is None or plan != self.plan or self.running:
+    def _run(self, model: Model, plan: Plan, board: Board | None) -> None:
+        if board is None or model is not self.controller.document.model:
+            return
+        if plan != self.plan or self.running:
             return
         fits: list[Fit] = [] if board.stale or board.complete else list(board.fits)
 
@@ -216,14 +232,15 @@ class Tune(Workspace):
         def collect(fraction: float) -> None:
             self.bar.show_progress(fraction)
             self.results[plan.method] = board.blank.model_copy(update={"fits": tuple(fits)})
+            self._keep()
             if not self._soon.isActive():
                 self._soon.start()
 
         self._task = task = Task(self, work)
         task.progressed.connect(collect)
         task.failed.connect(self._failed)
-        task.ended.connect(self.changed)
         task.ended.connect(self._refresh)
+        self._keep("the search")
         collect(len(fits) / board.total)
         task.start()
         self._refresh()

@@ -82,7 +82,7 @@ def tour(stage, watch):
         watch.during("Choosing bundled data", name, window.picker.bundled.emit, name)
     stage.load("network")
     million = generate("moons", 1_000_000)
-    watch.during("A million points", "loading", window.document.replace, million)
+    watch.during("A million points", "loading", window.document.load, million)
     watch.during("A million points", "dragging", stage.drag)
     for name in KEYS:
         watch.during("A million points", name, window.commands[name].trigger)

@@ -63,7 +63,7 @@ class Stage:
         controller = self.window.controller
         controller.choose_algorithm(name, changes or {}, algorithm_named(name).example)
         if dataset:
-            self.window.document.replace(dataset)
+            self.window.document.load(dataset)
         self.settle()
 
     def command(self, name):

@@ -3,12 +3,13 @@
 import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from engine.experiment.experiment import Experiment
 from engine.saving.snapshot import capture
 from engine.saving.writing import save_experiment
 
 
 def save(session, path, screen=None, progress=lambda _: None):
-    save_experiment(path, capture(session, 4, thorough=True), screen, progress)
+    save_experiment(path, Experiment.of(capture(session, 4, thorough=True)), screen, progress)
 
 
 def rewrite(path, change=lambda members: members, recipe=None):

@@ -10,7 +10,7 @@ import pytest
 from engine.algorithms import MODULES, algorithm_named
 from engine.comparing.comparison import Comparison
 from engine.comparing.desk import Desk
-from engine.comparing.keeping import Kept, kept, reopened
+from engine.comparing.keeping import kept, reopened
 from engine.comparing.run import Fork, position
 from engine.comparing.sheet import Scribe, name_of
 from engine.comparing.starts import Entrant, Start, starts_for
@@ -18,8 +18,8 @@ from engine.data import editing
 from engine.data.catalogue import load_data
 from engine.data.generated import generate
 from engine.errors import InputError
+from engine.experiment.experiment import Experiment
 from engine.saving.opening import open_experiment
-from engine.saving.recipe import Screen
 from engine.saving.snapshot import capture
 from engine.saving.writing import save_experiment
 from engine.session import Session
@@ -182,7 +182,7 @@ def test_scores_agree_with_scikit_learn_and_leave_out_the_test_rows():
     ],
 )
 def test_the_first_starting_point(name, data, names):
-    comparison = Desk().follow(Session(name, load_data(data)), object())
+    comparison = Desk().follow(Session(name, load_data(data)))
     assert [entry.name for entry in entries(comparison)] == names
 
 
@@ -195,18 +195,27 @@ def test_every_algorithm_has_starting_points_whose_runs_differ(name):
 
 
 def test_an_untouched_comparison_follows_train_and_a_touched_one_can_be_brought_back():
-    session, desk, lineage = Session("network", MOONS), Desk(), object()
-    desk.follow(session, lineage)
+    session, desk = Session("network", MOONS), Desk()
+
+    def rates():
+        return {run.session.settings.learning_rate for run in desk.follow(session).runs}
+
+    def alter(act, *details):
+        act(*details)
+        desk.keep(session)
+
+    desk.follow(session)
     session.change({"learning_rate": 0.5})
-    mine = desk.follow(session, lineage)
-    assert {run.session.settings.learning_rate for run in mine.runs} == {0.5}
-    desk.touch()
+    assert rates() == {0.5}
+    alter(desk.touch)
     session.change({"learning_rate": 0.7})
-    assert desk.follow(session, lineage) is mine
-    session.choose("k-nn")
-    assert desk.follow(session, lineage) is not mine
-    desk.bring_back()
-    assert desk.follow(session, lineage) is mine
+    assert rates() == {0.5}
+    alter(desk.begin, "", session)
+    assert rates() == {0.7}
+    alter(desk.touch)
+    for rate in (0.5, 0.7, 0.5):
+        alter(desk.bring_back, session)
+        assert rates() == {rate}
 
 
 @pytest.mark.parametrize("cache", [True, False])
@@ -217,7 +226,8 @@ def test_a_saved_comparison_goes_on_exactly(tmp_path, cache):
     run_to(comparison, 20)
     comparison.lockstep.next_phase()
     path = tmp_path / "forks.chalk"
-    save_experiment(path, capture(session, 0), Screen(extras={"Compare": kept(comparison)}))
+    session.comparison = kept(comparison)
+    save_experiment(path, Experiment.of(capture(session, 0)))
     with ZipFile(path) as file:
         members = {name: file.read(name) for name in file.namelist()}
     runs = json.loads(members["experiment.json"])["screen"]["extras"]["Compare"]["runs"]
@@ -230,7 +240,7 @@ def test_a_saved_comparison_goes_on_exactly(tmp_path, cache):
                 file.writestr(name, members[name])
 
     opened = open_experiment(path)
-    again = reopened(Kept.model_validate(opened.screen.extras["Compare"]), opened.session.dataset)
+    again = reopened(opened.session.comparison, opened.session.dataset)
     shown = [
         [(e.name, e.progress, e.frame.phase, e.fork, e.scores, e.seconds) for e in entries(one)]
         for one in (comparison, again)

@@ -175,7 +175,7 @@ def test_separated_classes_and_a_hopeless_rate_are_explained():
 def follow(session, label):
     offers = session.algorithm.offers(session.settings, session.dataset)
     fix = next(fix for fix in offers if fix.label == label)
-    session.choose(fix.algorithm, fix.changes)
+    session.become(Session(fix.algorithm, session.dataset, fix.changes))
     session.timeline.forward(math.inf, step=400)
 
 

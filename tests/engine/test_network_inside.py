@@ -251,7 +251,7 @@ def test_the_family_keeps_its_inputs_and_its_output_in_place():
         tiles = marks(session, "diagram", Tiles)
         places.append([*tiles[0].xy[-2:], tiles[-1].xy[0], (tiles[0].size, tiles[-1].size)])
         grow = session.algorithm.offers(session.settings, session.dataset)[0]
-        session.choose(grow.algorithm or "network", grow.changes)
+        session = Session(grow.algorithm or "network", session.dataset, grow.changes)
     assert_allclose(places[1], places[2])
     assert_allclose(places[0][:2], places[1][:2])
 
@@ -260,6 +260,6 @@ def test_the_family_keeps_its_degree():
     session = Session("linear-regression", generate("sine"), {"degree": 3})
     for offer in (0, 0, -1, -1):
         change = session.algorithm.offers(session.settings, session.dataset)[offer]
-        session.choose(change.algorithm, change.changes)
+        session = Session(change.algorithm, session.dataset, change.changes)
         assert session.settings.degree == 3
     assert session.algorithm.name == "linear-regression"

@@ -17,10 +17,14 @@ from engine.data.editing import add_points, blank, erase_points, move_point, sam
 from engine.data.media import picture_data, text_data
 from engine.data.preparation import Preparation
 from engine.data.table import Column, Table
+from engine.experiment.experiment import Experiment
+from engine.experiment.model import Extra
 from engine.saving.opening import BEGUN_AGAIN, DIFFERS, open_experiment
 from engine.saving.recipe import Screen
+from engine.saving.snapshot import capture
 from engine.saving.values import Packer, unpack
 from engine.saving.vetting import SPECIMEN_PARTS
+from engine.saving.writing import save_experiment
 from engine.scene.geometry import View
 from engine.scene.marks import CANVAS, Focus
 from engine.session import Session
@@ -184,10 +188,15 @@ def test_the_screen_axes_and_view_settings_come_back(path):
     session = run("hierarchical", load_data("iris"), 30)
     session.change({"clusters": 5})
     session.axes = (2, 3)
-    screen = Screen(tab="Train", panel="table", camera=(0, 1, 2, 3), extras={"Compare": [{"a": 1}]})
-    save(session, path, screen)
+    experiment = Experiment.of(capture(session, 4))
+    model = experiment.model
+    model.panel, model.camera, model.extras = "table", (0, 1, 2, 3), {"Notes": Extra([{"a": 1}])}
+    save_experiment(path, experiment, Screen(tab="Data"))
     opened = open_experiment(path)
-    assert (opened.screen, opened.pace) == (screen, 4) and shown(opened.session) == shown(session)
+    again = opened.experiment.model
+    assert (opened.screen.tab, again.panel, again.camera) == ("Data", "table", (0, 1, 2, 3))
+    assert again.extras["Notes"].value == [{"a": 1}] and again.snapshot.pace == 4
+    assert shown(opened.session) == shown(session)
 
 
 def test_the_training_rows_are_not_stored_twice(path):
@@ -263,7 +272,7 @@ def test_format_1_still_opens(cached, path):
         without_cache(path)
     opened = open_experiment(path)
     session, track = opened.session, opened.session.frame({}).track
-    assert opened.notes == () and opened.screen.extras == {"Notes": [1]}
+    assert opened.notes == () and opened.experiment.model.extras["Notes"].value == [1]
     assert (track.at, track.furthest, [at for at, _ in track.marks]) == (8, 20, [5, 10])
     assert (session.settings.learning_rate, len(session.dataset.table)) == (0.2, 201)
     assert session.dataset.source.recipe == "moons" and len(session.timeline.checks) == 21

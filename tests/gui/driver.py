@@ -113,7 +113,7 @@ class Driver:
     def choose_algorithm(self, name, settle=True):
         menu, title = self.window.top.menu, algorithm_named(name).title
         menu.popup(QPoint())
-        action = next(action for action in menu.actions() if action.text() == title)
+        action = next(action for action in menu.actions() if action.text().split("\t")[0] == title)
         self.click(menu, menu.actionGeometry(action).center(), settle)
         self.activate()
 

@@ -112,11 +112,11 @@ def test_a_fork_is_saved_and_reopened(app, launch, tmp_path):
 
 
 def test_a_message_from_the_window_has_its_remedy_for_the_selected_run(app):
-    tab = app.open_tab("Compare")
+    tab, usual = app.open_tab("Compare"), app.frame.settings.learning_rate
     app.window.show_notice(Notice("Too fast.", (Fix("Slow down", {"learning_rate": 0.01}),)))
     app.settle()
     app.click(tab.banner.fixes.findChild(QPushButton))
-    assert [entry.frame.settings.learning_rate for entry in entries(tab)] == [0.01, 0.1, 0.1]
+    assert [entry.frame.settings.learning_rate for entry in entries(tab)] == [0.01, usual, usual]
     assert not tab.banner.isVisible()
 
 

@@ -1,7 +1,5 @@
 """The Evaluate tab, used with the mouse and keys."""
 
-import json
-
 import numpy as np
 from PySide6.QtCore import QPoint
 
@@ -32,7 +30,7 @@ def test_the_breast_cancer_study_from_start_to_finish(app):
     assert "covered" in texts(app, tab.pages.view)
 
     view = open_page(app, tab, "Confusion")
-    (choose,) = app.marks(Button, view)
+    (choose,) = app.marks(Button, view, text="Choose on validation")
     app.click(view, app.pixel(choose.at, view))
     assert app.frame.settings.threshold == choose.changes["threshold"]
     app.click(tab.side.uncover)
@@ -43,12 +41,6 @@ def test_the_breast_cancer_study_from_start_to_finish(app):
 
     app.canvas.setFocus()
     app.keys("Shift+Right")
-    saved = json.loads(json.dumps(tab.saved()))
-    tab.restore(None)
-    app.settle()
-    assert "covered" in texts(app, view)
-    tab.restore(saved)
-    app.settle()
     assert tab.side.warning.text() == TUNED
 
 
@@ -99,3 +91,15 @@ def test_an_unsupervised_algorithm_is_offered_a_supervised_one(launch):
     assert "no right answers" in " ".join(texts(app, tab.pages.view))
     app.click(tab.offers.buttons[0])
     assert "accuracy" in texts(app, tab.pages.view)
+
+
+def test_the_dot_on_the_precision_recall_curve_moves_the_threshold(app):
+    tab = app.open_tab("Evaluate")
+    app.keys(*["Shift+Right"] * 3)
+    view = open_page(app, tab, "Confusion")
+    app.click(view, app.pixel(app.marks(Button, view, text="PR")[0].at, view))
+    assert "no skill 0.5" in texts(app, view) and "AP = " in tab.working.toPlainText()
+    grip = app.pixel(app.marks(Points, view, pick="roc")[0].xy[0], view)
+    app.drag(view, grip, grip + QPoint(-90, -40))
+    assert app.frame.settings.threshold > 0.6
+    assert "← specificity 1" in texts(app, view)

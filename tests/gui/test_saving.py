@@ -97,7 +97,7 @@ def test_a_reopened_file_shows_the_same_screen(launch, path):
     other = launch("perceptron")
     drop(other, path)
     titled(other, path.name)
-    assert screen(other) == screen(app) and not other.window.document.can_undo
+    assert screen(other) == screen(app) and not other.window.commands["undo"].isEnabled()
     other.keys("Home")
     assert other.window.windowTitle() == "work.chalk – Chalkstep"  # looking changes nothing
     other.click(other.canvas)
@@ -107,22 +107,19 @@ def test_a_reopened_file_shows_the_same_screen(launch, path):
     assert len(open_experiment(path).session.dataset.table) == len(app.table) + 1
 
 
-def test_other_data_is_never_saved_over_the_open_file(app, path):
+def test_the_open_file_keeps_its_work_when_other_data_is_saved_into_it(app, path):
     app.click(app.canvas)
+    rows = len(app.table)
     save_as(app, path)
-    before = path.read_bytes()
-    app.window.controller.change_preparation({"split": (60, 20, 20)})
-    titled(app, "work.chalk*")
     app.choose_data("spiral")
+    titled(app, "work.chalk")
+    app.click(app.canvas)
+    titled(app, "work.chalk*")
     app.keys("Ctrl+S")
-    name_the_file(app, path.with_name("spiral"))
-    titled(app, "spiral.chalk")
-    app.activate()
-    assert path.read_bytes() == before
-    app.choose_data("circles")
-    titled(app, "Untitled*")
-    app.keys("Ctrl+Z")
-    app.until(lambda: app.window.files.keeper.path == path.with_name("spiral.chalk"))
+    titled(app, "work.chalk")
+    saved = open_experiment(path).experiment
+    assert saved.project.dataset.source.recipe == "spiral"
+    assert [len(project.dataset.table) for project in saved.aside] == [rows]
 
 
 def test_playing_with_an_example_does_not_nag(app):
@@ -172,20 +169,15 @@ def test_failures_leave_the_work_and_the_file(app, path, monkeypatch):
     assert app.window.isVisible() and app.window.windowTitle() == "work.chalk* – Chalkstep"
 
 
-def test_recent_files_and_tabs_extras(launch, path, monkeypatch):
-    app, restored = launch(), []
-    monkeypatch.setattr(app.train, "saved", lambda: {"runs": [1.5]})
-    app.window.extras_changed.emit()
-    titled(app, "Untitled*")
-    save_as(app, path)
+def test_a_saved_file_is_among_the_recent_ones(launch, path):
+    save_as(launch("k-nn"), path)
     other = launch()
-    monkeypatch.setattr(other.train, "restore", restored.append)
     menu = other.window.recent_menu
     menu.popup(QPoint())
     action = next(action for action in menu.actions() if action.text() == path.name)
     other.click(menu, menu.actionGeometry(action).center())
     titled(other, path.name)
-    assert restored == [{"runs": [1.5]}]
+    assert other.frame.algorithm.name == "k-nn"
 
 
 def test_pictures_tables_and_pasted_text_go_their_ways(launch, tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def test_clicking_a_cell_loads_its_model_and_an_edit_makes_it_stale(app):
     click_cell(0)
     assert app.frame.settings == settings
     app.choose_algorithm("k-nn")
-    assert tune.saved() is None
+    assert not tune.results
     assert tune.side.settings[0].combo.currentText() == "Neighbours, k"
 
 

@@ -11,6 +11,7 @@ from engine.algorithms.cnn.explain import explain
 from engine.algorithms.cnn.images import CnnJob, batch_of, design_of, images_of, judged
 from engine.algorithms.cnn.layers import USE_USUAL, Design
 from engine.algorithms.cnn.layout import stacks_of, unit_at
+from engine.algorithms.cnn.photo import ink_of
 from engine.algorithms.cnn.settings import CnnSettings
 from engine.algorithms.cnn.shown import CnnMoment
 from engine.algorithms.cnn.survey import DRAFT_EVERY, probabilities
@@ -53,6 +54,9 @@ class Cnn(DeepAlgorithm[CnnSettings]):
             Fix("Go deeper", {"layers": deeper}, tip="More pooling copes with larger shifts."),
             Fix("No convolution", {"layers": ("dense32",)}, tip="Then look under Shifts."),
         )
+
+    def reading_of(self, picture: Dataset) -> tuple[Mapping[str, Any], str]:
+        return {"picture": ink_of(picture), "image": 0}, "draw"
 
     def blueprint(self, job: CnnJob) -> Design:
         return design_of(job)

@@ -32,7 +32,7 @@ def habit_of(data: Data, layout: Layout) -> Habit:
     some = data.x[:: 1 + len(data) // SAMPLE].reshape(-1, layout.height, layout.width)
     inked = some > 0.1 * full_ink(data)
     sides = np.maximum(inked.any(axis=1).sum(axis=1), inked.any(axis=2).sum(axis=1))
-    across, down = _centre_of_mass(np.abs(some).mean(axis=0))
+    across, down = centre_of_mass(np.abs(some).mean(axis=0))
     return Habit(layout, max(float(np.median(sides)), 2 * THINNEST_PEN), (across, down))
 
 
@@ -48,7 +48,7 @@ def drawn_image(drawing: Drawing, habit: Habit) -> Singles:
     segments = (segments - (low + high) / 2) * scale + (frame - 1) / 2
     # Move the centre of mass to its usual place, as far as the frame allows.
     room = np.maximum((frame - (high - low) * scale - pen) / 2, 0)
-    move = habit.middle - _centre_of_mass(_inked(segments, pen, habit.layout))
+    move = habit.middle - centre_of_mass(_inked(segments, pen, habit.layout))
     image = _inked(segments + move.clip(-room, room), pen, habit.layout)
     return frozen(image.astype(np.float32)[None, None])
 
@@ -64,6 +64,6 @@ def _inked(segments: Floats, pen: float, layout: Layout) -> Floats:
     return image
 
 
-def _centre_of_mass(image: Floats) -> Floats:
+def centre_of_mass(image: Floats) -> Floats:
     ink = image + 1e-12  # a blank image balances on its middle
     return np.array([np.average(places, weights=ink) for places in np.indices(ink.shape)[::-1]])

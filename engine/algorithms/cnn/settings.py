@@ -6,13 +6,23 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
 from engine.algorithms.common_settings import AdamRate, Share
-from engine.settings import Ui, Unscaled
+from engine.settings import Formerly, Ui, Unscaled
 
 MOST_DABS = 1000  # places in a drawing
+PICTURE_SIDE = 56  # pixels kept of an opened picture
 
 Stroke = Annotated[tuple[tuple[Share, Share], ...], Field(min_length=1, max_length=MOST_DABS)]
 Drawing = tuple[Stroke, ...]
+Shade = Annotated[int, Field(ge=0, le=255)]
+Row = Annotated[tuple[Shade, ...], Field(min_length=1, max_length=PICTURE_SIDE)]
+Ink = tuple[Row, ...]
 Place = Annotated[int, Field(ge=0)]
+
+
+def _oblong(rows: Ink) -> Ink:
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError("Its rows must be equally long")
+    return rows
 
 
 class CnnSettings(Unscaled):
@@ -52,7 +62,13 @@ class CnnSettings(Unscaled):
     drawing: Annotated[
         Drawing,
         Field(max_length=MOST_DABS),
-        Ui("Drawing", "Strokes on the pad, from 0 to 1 across and down.", "view", hidden=True),
+        Ui(
+            "Drawing",
+            "Strokes on the pad, from 0 to 1 across and down.",
+            "view",
+            hidden=True,
+            made=True,
+        ),
     ] = ()
     image: Annotated[
         Place,
@@ -62,3 +78,10 @@ class CnnSettings(Unscaled):
         tuple[Place, Place, Place, Place] | None,
         Ui("Unit", "The chosen activation's layer, map, row and column.", "view", hidden=True),
     ] = None
+    picture: Annotated[
+        Ink,
+        Field(max_length=PICTURE_SIDE),
+        AfterValidator(_oblong),
+        Ui("Picture", "Rows of an opened picture's ink, 0 to 255.", "view", hidden=True, made=True),
+        Formerly(()),
+    ] = ()

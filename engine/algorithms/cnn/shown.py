@@ -9,6 +9,7 @@ import numpy as np
 from engine.algorithms.cnn.images import Batch, batch_of, design_of, images_of, judged
 from engine.algorithms.cnn.layers import Design
 from engine.algorithms.cnn.pen import drawn_image, habit_of
+from engine.algorithms.cnn.photo import picture_image
 from engine.algorithms.cnn.settings import CnnSettings
 from engine.algorithms.contract import Moment
 from engine.deep.library import Singles, tensor
@@ -97,8 +98,11 @@ def chosen_unit(moment: CnnMoment) -> Unit | None:
 
 
 def _subject(moment: CnnMoment) -> tuple[Singles, str, str | None]:
-    """The chosen image, or else the drawing, or else one that the model is judged by."""
+    """The chosen image, or else the picture or drawing, or else one that the model is judged by."""
     job, settings = moment.job, moment.job.settings
+    if settings.picture and not settings.image:
+        habit = habit_of(job.data, job.dataset.layout)
+        return picture_image(settings.picture, habit), "your picture", None
     if settings.drawing and not settings.image:
         habit = habit_of(job.data, job.dataset.layout)
         return drawn_image(settings.drawing, habit), "your drawing", None

@@ -55,5 +55,5 @@ class TransformerSettings(Unscaled):
     written: Annotated[
         tuple[str, ...],
         Field(max_length=MOST_WRITTEN),
-        Ui("Written", "The tokens added after the prompt so far.", "view", hidden=True),
+        Ui("Written", "The tokens added after the prompt so far.", "view", hidden=True, made=True),
     ] = ()

@@ -1,0 +1,74 @@
+"""The user's own picture as ink, centred and scaled as the training images are."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from engine.algorithms.cnn.pen import PEN, Habit, centre_of_mass
+from engine.algorithms.cnn.settings import PICTURE_SIDE, Ink
+from engine.arrays import Floats, frozen
+from engine.data.dataset import Dataset
+from engine.deep.library import Singles
+from engine.errors import InputError
+
+FAINT = 0.3  # of the darkest ink; less than this is the paper's grain
+LEAST_CONTRAST = 12  # of 255
+STRAY = 0.004  # the share of the ink at each edge that may be specks
+
+
+def ink_of(picture: Dataset) -> Ink:
+    """The figure in a picture, cut out, from 0 for the paper to 255, however that is lit."""
+    from scipy.ndimage import median_filter
+
+    height, width = picture.layout.height, picture.layout.width
+    grey = np.mean([column.values for column in picture.table.columns[:3]], axis=0)
+    grey = grey.reshape(height, width)
+    border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+    paper = np.full_like(grey, np.median(border))
+    if min(height, width) > 2 * PICTURE_SIDE:  # a photograph, with shadows
+        paper = _resized(median_filter(_resized(grey, 24, 24), 11, mode="nearest"), height, width)
+    ink = grey - paper
+    ink = ink if ink.max() > -ink.min() else -ink
+    if ink.max() < LEAST_CONTRAST:
+        raise InputError(f"Nothing stands out from the background in “{picture.name}”.")
+    ink = np.where(ink < FAINT * ink.max(), 0, ink)
+    ink = (ink / np.quantile(ink[ink > 0], 0.75)).clip(0, 1)
+    ink = ink[_inked(ink.sum(axis=1)), _inked(ink.sum(axis=0))]
+    ink = _fitted(ink, min(PICTURE_SIDE, max(ink.shape)))
+    return tuple(map(tuple, np.rint(255 * ink / ink.max()).astype(int).tolist()))
+
+
+@lru_cache(maxsize=4)
+def picture_image(picture: Ink, habit: Habit) -> Singles:
+    """(1, 1, height, width). A thin line is widened to about the usual pen."""
+    from scipy.ndimage import distance_transform_edt, grey_dilation
+
+    ink, layout = np.array(picture) / 255, habit.layout
+    depth = distance_transform_edt(np.pad(ink > 0.4, 1))
+    stroke = 4 * depth[depth > 0].mean() - 2 if depth.any() else 0  # the width of a long band
+    if (lacking := int(PEN * max(ink.shape) - stroke)) > 1:
+        ink = grey_dilation(np.pad(ink, lacking // 2), size=(lacking, lacking))
+    ink = _fitted(ink, min(round(habit.side), layout.height, layout.width))
+    room = np.array([layout.width, layout.height]) - ink.shape[::-1]
+    left, top = np.rint(habit.middle - centre_of_mass(ink)).clip(0, room).astype(int)
+    image = np.zeros((1, 1, layout.height, layout.width), np.float32)
+    image[0, 0, top : top + ink.shape[0], left : left + ink.shape[1]] = ink / max(ink.max(), 1e-9)
+    return frozen(image)
+
+
+def _inked(totals: Floats) -> slice:
+    shares = np.cumsum(totals) / totals.sum()
+    first, last = np.searchsorted(shares, [STRAY, 1 - STRAY])
+    return slice(first, last + 1)
+
+
+def _fitted(ink: Floats, side: int) -> Floats:
+    height, width = (max(1, round(side * length / max(ink.shape))) for length in ink.shape)
+    return _resized(ink, height, width)
+
+
+def _resized(values: Floats, height: int, width: int) -> Floats:
+    from PIL import Image
+
+    image = Image.fromarray(values.astype(np.float32))
+    return np.asarray(image.resize((width, height), Image.Resampling.BILINEAR), dtype=np.float64)
