@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.arithmetic import figure
 from engine.data.catalogue import dataset_of, load_data
 from engine.data.reading import read_table
 from engine.data.telling import editing_axes, telling_axes
@@ -285,3 +286,16 @@ def test_a_side_that_is_not_the_tables_own_is_drawn_as_the_model_reads_it(rules)
     assert canvas(session).locked
     session.axes = editing_axes(session.dataset, "classification", session.axes)
     assert not canvas(session).locked
+
+
+@pytest.mark.parametrize(("width", "k"), [(4, 3), (30, 3), (12, 9)])
+def test_the_table_of_centroids_has_every_column(width, k):
+    session = run("k-means", numbers(width=width), k=k)
+    data, texts = session.moment().job.data, set()
+    for _ in range(12):
+        scene = session.frame({"clusters": View(420, 220)}).scenes["clusters"]
+        texts |= {text for m in scene.marks if isinstance(m, Labels) for text in m.texts}
+        for pager in (mark for mark in scene.marks if mark.pick == "page"):
+            session.focus = Focus("page", (int(pager.keys[1]),))
+    centroids = data.scale.undo(session.moment().state.centroids)
+    assert texts >= {*data.names, *map(figure, centroids.ravel())}

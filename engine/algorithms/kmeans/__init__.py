@@ -19,6 +19,7 @@ from engine.algorithms.kmeans.steps import (
     settle,
     squared_distances,
 )
+from engine.algorithms.kmeans.table import clusters
 from engine.algorithms.sampling import distinct_rows
 from engine.arithmetic import counted, figure, sub
 from engine.arrays import Floats, frozen
@@ -33,7 +34,7 @@ DRAW_AGAIN = Fix("Start with k-means++", {"init": "k-means++"})
 PICTURES = {
     "canvas": draw.canvas,
     "picture": picture.picture,
-    "clusters": draw.clusters,
+    "clusters": clusters,
     "elbow": compare.elbow,
     "silhouette": compare.silhouette,
     "starts": compare.starts,

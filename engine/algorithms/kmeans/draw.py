@@ -1,8 +1,8 @@
-"""The pictures of k-means: the canvas, and a table of the clusters."""
+"""k-means on the canvas."""
 
 import numpy as np
 
-from engine.algorithms.figures import beyond_view, row_table, segments_of, spokes
+from engine.algorithms.figures import beyond_view, segments_of, spokes
 from engine.algorithms.kmeans.cells import voronoi_cells
 from engine.algorithms.kmeans.picture import in_colour, painted
 from engine.algorithms.kmeans.shown import (
@@ -11,14 +11,12 @@ from engine.algorithms.kmeans.shown import (
     example_centroid,
     example_row,
     has_clusters,
-    selected_centroid,
     shown_centroids,
 )
 from engine.arithmetic import figure, sub
 from engine.arrays import Floats, Ints
 from engine.scene.canvas import canvas_scene, canvas_window, data_points, spotlight
-from engine.scene.geometry import Rect, View
-from engine.scene.grid import rows_that_fit
+from engine.scene.geometry import View
 from engine.scene.marks import Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
 
 MOST_CELLS = 32  # more centroids than this get neither regions nor names
@@ -105,34 +103,3 @@ def _trails(moment: KMoment) -> list[Mark]:
     xy = moment.plane.project(np.array(path))
     segments = segments_of(xy.swapaxes(0, 1))
     return [Lines(segments, "text", 1.5), Points(xy[:-1].reshape(-1, 2), "text", 4.0, "circle")]
-
-
-def clusters(moment: KMoment, view: View) -> Scene:
-    state, data = moment.state, moment.job.data
-    area = Rect(8, view.width - 8, view.height - 4, 4)
-    known = moment.phase + 1 if moment.name == "draw" else moment.job.settings.k
-    count = min(known, rows_that_fit(area))
-    places = data.scale.undo(shown_centroids(moment))[:count, : max(2, view.width // 72 - 3)]
-    sizes = (state.trace or state).assignment.counts
-    rows = [
-        [
-            sub("μ", index + 1),
-            *(figure(value) for value in place),
-            f"{sizes[index]:,}" if has_clusters(moment) else "–",
-            figure(state.trace.moves[index], 3) if state.trace and moment.name == "move" else "–",
-        ]
-        for index, place in enumerate(places)
-    ]
-    header = ["centroid", *data.names[: places.shape[1]], "points", "moved"]
-    chosen = example_centroid(moment) if moment.name == "move" else selected_centroid(moment)
-    lit = [row for row in range(count) if row == chosen]
-    marks = row_table(header, rows, area, lit, "centroid", np.arange(count))
-    texts = marks[-1]
-    assert isinstance(texts, Labels)
-    marks.append(painted(moment, Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0)))
-    caption = "Where each centroid is, in your units. Click a row to see its arithmetic."
-    if count < known:
-        caption += f" The first {count} of {known} are listed."
-    if places.shape[1] < len(data.names):
-        caption += f" These are {places.shape[1]} of the {len(data.names):,} features."
-    return Scene(marks, view.pixels, caption=caption)
