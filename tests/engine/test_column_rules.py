@@ -8,6 +8,8 @@ from sklearn.preprocessing import KBinsDiscretizer
 
 from engine.commands.assignments import changes_in
 from engine.data.catalogue import dataset_of
+from engine.data.new_rows import features_of
+from engine.data.plane import plane_of, shown_columns
 from engine.data.preparation import Preparation
 from engine.data.prepare import prepare
 from engine.data.reading import read_table
@@ -153,3 +155,12 @@ def test_rules_are_saved_with_the_experiment(tmp_path):
     opened = open_experiment(tmp_path / "rules.chalk").session
     assert opened.dataset.preparation == session.dataset.preparation
     assert result(opened) == result(session)
+
+
+def test_the_canvas_shows_a_log_as_the_model_reads_it_and_takes_no_points_there():
+    source = ruled(logs="a", unused=["b", "c"])
+    data = prepare(source, "regression", "standard", "weights")
+    plane = plane_of(source, data, None)
+    assert plane.axes[0].title == "log(a)" and plane.xy[1, 0] == pytest.approx(np.log(4))
+    assert np.allclose(plane.lift(plane.xy), data.x)
+    assert shown_columns(source, "regression", None) is None
