@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         type=assignment,
         metavar="KEY=VALUE",
-        help=f"an option of the Prepare tab; repeatable. KEY is: {', '.join(Preparation.declared())}",
+        help=f"a choice of the Prepare tab; repeatable. Keys: {', '.join(Preparation.declared())}",
     )
     add_table_arguments(parser)
     add("--steps", type=whole_number, metavar="N", help="take N more steps, not run to the end")

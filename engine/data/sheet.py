@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.data.dataset import Dataset, Layout, Task
 from engine.data.dates import DATE, TIME
-from engine.data.origin import Role as Role
+from engine.data.origin import Role as Role  # noqa: PLC0414
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.reading.notes import quoted
 from engine.data.reading.numbers import is_missing_label, is_missing_number, parse_number
