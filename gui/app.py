@@ -13,6 +13,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
+from gui.home import keep_settings_at_home
 from gui.preloading import preload_soon
 from gui.window import Window
 
@@ -24,6 +25,7 @@ def configure(application: QApplication) -> None:
     """Set up the look, and the interpreter for sharing time with the worker."""
     application.setApplicationName("Chalkstep")
     application.setOrganizationName("Chalkstep")
+    keep_settings_at_home()
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(theme.ASSETS / "icon.svg")))
     dark = QSettings().value("dark", theme.system_theme().dark, type=bool)

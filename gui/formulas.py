@@ -1,6 +1,7 @@
 """Typesetting formulas, once each."""
 
 import math
+import threading
 from functools import cache, lru_cache
 
 from PySide6.QtCore import Qt
@@ -9,15 +10,18 @@ from PySide6.QtSvg import QSvgRenderer
 
 TYPESET_SIZE = 16
 
+_font = threading.Lock()  # ziamath reads its font through one cursor, whichever thread asks
+
 
 @cache
 def typeset(latex: str) -> str:
     """A formula as SVG. It takes tens of milliseconds, so the worker calls it first."""
-    from ziamath.config import config
-    from ziamath.zmath import Latex
+    with _font:
+        from ziamath.config import config
+        from ziamath.zmath import Latex
 
-    config.svg2 = False  # Qt reads only SVG Tiny
-    return str(Latex(latex, size=TYPESET_SIZE, color="black").svg())
+        config.svg2 = False  # Qt reads only SVG Tiny
+        return str(Latex(latex, size=TYPESET_SIZE, color="black").svg())
 
 
 def formula_renderer(latex: str, colour: str) -> QSvgRenderer:

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from engine.commands import COMMANDS
 from engine.errors import InputError
@@ -24,6 +24,9 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file)  # argparse's own hides a failure to write
+
 
 def execute(words: Sequence[str], **services: object) -> int:
     """`services` reach the command among its options: what the engine cannot do itself."""
@@ -32,7 +35,10 @@ def execute(words: Sequence[str], **services: object) -> int:
             # No other encoding has all of −, ×, ŷ and ₁, and a lost minus sign is a wrong number.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        _perform(words, Namespace(**services))
+        try:
+            _perform(words, Namespace(**services))
+        finally:
+            print(end="", flush=True)
     except InputError as error:
         print("chalkstep:", *str(error).splitlines(), file=sys.stderr)
         return BAD_INPUT
@@ -40,10 +46,20 @@ def execute(words: Sequence[str], **services: object) -> int:
         print("chalkstep: Interrupted.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more on exit, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return PIPE_CLOSED
+    except OSError as error:
+        if error.filename or not error.strerror:  # not a failure to write to an open stream
+            raise
+        _drop_output()
+        print(f"chalkstep: The output was not written: {error.strerror.lower()}.", file=sys.stderr)
+        return BAD_INPUT
     return 0
+
+
+def _drop_output() -> None:
+    """Python flushes once more on exit, which must not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _perform(words: Sequence[str], services: Namespace) -> None:
@@ -55,7 +71,7 @@ def _perform(words: Sequence[str], services: Namespace) -> None:
     options = _parser().parse_args(words, services)
     report = options.command.perform(options)
     text = json.dumps(report, allow_nan=False) if options.json else None
-    print(text or "\n".join(options.command.lines(report)), flush=True)
+    print(text or "\n".join(options.command.lines(report)))
 
 
 def _parser() -> Parser:

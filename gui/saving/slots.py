@@ -1,6 +1,5 @@
 """Where autosaved work lies. Each window locks a file of its own, and a kill frees the lock."""
 
-import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -8,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from engine.saving import SUFFIX
+from gui.home import chosen_home
 
 
 def autosave_folder() -> Path:
     from platformdirs import user_data_path
 
-    home = os.environ.get("CHALKSTEP_HOME") or user_data_path("Chalkstep", appauthor=False)
-    return Path(home) / "autosave"
+    return (chosen_home() or user_data_path("Chalkstep", appauthor=False)) / "autosave"
 
 
 class Slot:

@@ -1,10 +1,10 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QSettings
 
 from gui import theme
 from gui.app import configure
+from gui.home import keep_settings_at_home
 from tests.gui.driver import Driver
 
 
@@ -18,9 +18,8 @@ def application(qapp):
 @pytest.fixture
 def launch(application, qtbot, tmp_path, monkeypatch):
     """Opens windows that keep their files in a scratch folder, and checks that they end cleanly."""
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setenv("CHALKSTEP_HOME", str(tmp_path / "home"))
+    keep_settings_at_home()
     if theme.current().dark:
         theme.apply(theme.LIGHT)
     drivers = []

@@ -3,9 +3,11 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from numba import extending, njit
+
+from engine.kernels.caching import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,9 +26,12 @@ def compiled(*argument_types: Any, **options: Any) -> Callable[[Function], Funct
 
     def compile_kernel(function: Function) -> Function:
         function.__qualname__ += f"_{_CHECKSUM:x}"  # the name of its file in the cache
-        signatures = [argument_types] if argument_types else None
-        compiler: Any = njit(signatures, nogil=True, cache=True, **options)
-        return compiler(function)
+        kernel: Any = njit(nogil=True, **options)(function)
+        kernel._cache = cache_for(function)  # where `cache=True` puts Numba's own
+        if argument_types:
+            kernel.compile(argument_types)
+            kernel.disable_compile()
+        return cast("Function", kernel)
 
     return compile_kernel
 

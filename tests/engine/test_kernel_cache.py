@@ -1,0 +1,89 @@
+"""Whatever has happened to the cache of compiled kernels, they are compiled again and run."""
+
+import errno
+import os
+import runpy
+
+import pytest
+from numba import config
+
+import engine.kernels  # noqa: F401 (it chooses the usual folder)
+
+SOURCE = """
+from engine.kernels.helpers.compiling import compiled
+from engine.kernels.signatures import REAL
+
+@compiled(REAL)
+def double(x):
+    return 2 * x
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    config.reload_config()  # or the first compilation would, undoing the next line
+    monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path / "kernels"))
+    return tmp_path / "kernels"
+
+
+@pytest.fixture
+def launch(tmp_path, folder):
+    """Loads and runs a kernel as a new process would, and says whether it came from the cache."""
+    source = tmp_path / "doubling.py"
+    source.write_text(SOURCE)
+
+    def cached():
+        kernel = runpy.run_path(str(source), run_name=__name__)["double"]
+        assert kernel(21.0) == 42
+        return bool(kernel.stats.cache_hits)
+
+    return cached
+
+
+def zeroed_within(content):
+    """The file keeps its form, but the machine code in it does not."""
+    start = content.index(b"double") + 300
+    return content[:start] + bytes(500) + content[start + 500 :]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.nbi", lambda content: b""),
+        ("*.nbc", lambda content: b""),
+        ("*.nbi", lambda content: content[:40]),
+        ("*.nbc", lambda content: content[:-40]),
+        ("*.nb?", lambda content: bytes(len(content))),
+        ("*.nbc", zeroed_within),
+    ],
+)
+def test_a_damaged_file_is_made_again(pattern, damage, folder, launch):
+    assert [launch(), launch()] == [False, True]
+    for file in folder.rglob(pattern):
+        file.write_bytes(damage(file.read_bytes()))
+    assert [launch(), launch()] == [False, True]
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_file_that_can_be_neither_read_nor_replaced_is_done_without(pattern, folder, launch):
+    launch()
+    (file,) = folder.rglob(pattern)
+    file.unlink()
+    file.mkdir()  # permissions would not stop an administrator
+    assert [launch(), launch()] == [False, False]
+
+
+def test_on_a_full_disk_an_empty_file_is_done_without(folder, launch, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    launch()
+    next(folder.rglob("*.nbi")).write_bytes(b"")
+    monkeypatch.setattr(os, "replace", full)
+    assert [launch(), launch()] == [False, False]
+
+
+def test_with_no_folder_to_write_to_nothing_is_kept(folder, launch, monkeypatch):
+    monkeypatch.setattr(config, "CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    folder.write_text("a file is in the way")
+    assert [launch(), launch()] == [False, False]
