@@ -18,12 +18,7 @@ FEW_LEVELS = 200  # so many all get a feature, however rare
 
 
 def fill_rule(source: Source, options: Preparation) -> Fill:
-    """What becomes of the column's gaps: its own rule, or else the one for its kind."""
-    if rule := dict(options.fills).get(source.key):
-        return rule
-    if source.column.kind == "number" or options.missing == "drop":
-        return options.missing
-    return options.missing_labels
+    return options.fill_for(source.key, numeric=source.column.kind == "number")
 
 
 def coding_of(source: Source, options: Preparation) -> Coding:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.data.rules import Bins, Derived, Fills, Logs, Orders
+from engine.data.rules import Bins, Derived, Fill, Fills, Logs, Orders
 from engine.expressions import parse
 from engine.settings import Formerly, Ui, Unscaled
 
@@ -217,6 +217,12 @@ class Preparation(Unscaled):
     def holds_out(self) -> bool:
         """Whether any rows are kept from training for validation or test."""
         return self.split[0] < 100 or self.fold is not None
+
+    def fill_for(self, column: str, *, numeric: bool) -> Fill:
+        """What becomes of a column's gaps: its own rule, or else the one for its kind."""
+        if rule := dict(self.fills).get(column):
+            return rule
+        return self.missing if numeric or self.missing == "drop" else self.missing_labels
 
     def with_rule(self, key: str, column: str, rule: object) -> dict[str, Any]:
         """The changes that give a column a rule under one of `RULES`, or with None take it away."""

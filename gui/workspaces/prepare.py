@@ -292,7 +292,7 @@ class Prepare(Workspace):
             return
         self._column = None
         if fix.data and not fix.algorithm:  # the algorithm keeps its settings
-            self.controller.document.replace(load_data(fix.data))
+            self.controller.document.load(load_data(fix.data))
         else:
             self.controller.apply_fix(fix)
 
