@@ -22,13 +22,16 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSlider,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
 from engine.algorithms import MODULES
 from gui.panels.scrubber import Scrubber
 from gui.panels.step_panel import PhaseChips
+from gui.tasks import Task
 from gui.views.scene_view import SceneView
+from tests.gui.oracle import Oracle
 
 KEYS = (
     *("Space", "Right", "Right", "Right", "Left", "Shift+Right", "Shift+Right", "Shift+Left"),
@@ -67,6 +70,7 @@ class Monkey:
         self.file = folder / "monkey.chalk"
         self.trail = deque(maxlen=12)  # the latest actions, to show with a failure
         self.slowest = (0.0, "")
+        self.oracle = Oracle(self.window)
         self._replies = 0
         self.window.conductor.replied.connect(self._count_reply)
 
@@ -76,7 +80,7 @@ class Monkey:
     def act(self):
         actions = {self.key: 30, self.poke: 40, self.draw: 20, self.switch: 2, self.tab: 3}
         actions |= {self.data: 1, self.rare_key: 1, self.save_and_reopen: 0.5}
-        actions |= {self.paste: 0.4, self.watch: 1}
+        actions |= {self.paste: 0.4, self.watch: 1, self.go_back: 1}
         began = time.perf_counter()
         if dialog := self._dialog():
             self.answer(dialog)
@@ -85,8 +89,11 @@ class Monkey:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.slowest = max(self.slowest, (time.perf_counter() - began, str(list(self.trail)[-1:])))
+        self.oracle.note()
         if self.random.random() < 0.3:
             self.catch_up()
+            if not self.window.conductor.behind and self._nothing_in_flight():
+                self.oracle.check()
 
     def catch_up(self):
         """Wait for the worker to answer, which also shows that it has not hung."""
@@ -97,6 +104,22 @@ class Monkey:
                 raise TimeoutError("\n".join([f"no answer after {list(self.trail)}", *stacks]))
             time.sleep(0.001)
             QApplication.processEvents()
+
+    def _nothing_in_flight(self):
+        """Or the worker may be half-way through putting a model away."""
+        document = self.window.document
+        settled = all(action.settled for action in document.history.past)
+        return settled and document.stage.model is document.model
+
+    def go_back(self):
+        """Return to work that was set aside, or now and then discard it."""
+        menu = self.window.top.aside.menu()
+        menu.aboutToShow.emit()
+        menu = menu.discards if self.random.random() < 0.2 else menu
+        if entries := [action for action in menu.actions() if "\t" in action.text()]:
+            entry = self.random.choice(entries)
+            self.trail.append(f"{menu.title() or 'go back to'} {entry.text()}")
+            entry.trigger()
 
     def key(self, keys=KEYS):
         key = self.random.choice(keys)
@@ -126,8 +149,18 @@ class Monkey:
 
     def save_and_reopen(self):
         self.trail.append("save and reopen")
-        files = self.window.files
-        files.keeper.save_to(self.file, lambda: files.open(self.file))
+        window, keeper = self.window, self.window.files.keeper
+        window.views.finish_typing()
+        window.controller.tell(lambda _, playback: playback.pause())
+        window.open_tab("Train")  # where nothing goes on by itself
+        for task in window.findChildren(Task):
+            task.cancel()
+        self.app.until(lambda: window.conductor.idle and not keeper.saving)
+        work, history = self.oracle.work(), window.document.history
+        keeper.save_to(self.file, lambda: window.files.open(self.file))
+        self.app.until(lambda: window.document.history is not history or self._dialog())
+        if window.document.history is not history:
+            self.oracle.find(work)
 
     def paste(self):
         """A small table of numbers, labels and words, with gaps."""
@@ -164,7 +197,7 @@ class Monkey:
             widget
             for widget in (within or self.window.centralWidget()).findChildren(QWidget)
             if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
-            if widget is not self.window.top.algorithm  # its menu would wait for a choice
+            if not (isinstance(widget, QToolButton) and widget.menu())  # it waits for a choice
         ]
         if widgets:
             self.use(self.random.choice(widgets))

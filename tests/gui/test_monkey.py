@@ -16,6 +16,7 @@ def test_the_monkey_breaks_nothing(app, tmp_path, monkeypatch):
         assert not app.faults, f"action {count}, after {list(monkey.trail)}\n{app.faults[0]}"
     monkey.catch_up()
     print("The slowest action took {:.2f} s: {}".format(*monkey.slowest))
+    print(f"Work was found in place {monkey.oracle.checked:,} times.")
     for widget in QApplication.topLevelWidgets():
         if widget is not app.window:
             widget.close()

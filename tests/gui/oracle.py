@@ -1,0 +1,108 @@
+"""Remembers what the monkey made, and checks that it can still be reached.
+
+It judges for itself what is work, from what it sees happen to the data and the models.
+"""
+
+from engine.algorithms.grid_world.base import PRESETS
+
+PRESET_GRIDS = {grid for _, grid, _, _ in PRESETS}
+
+
+def facts_of(snapshot):
+    run, compared = snapshot.run, snapshot.comparison
+    steps = (run.frontier, len(run.events)) if run and snapshot.trained else None
+    runs = None
+    if compared and compared.touched:
+        runs = {letter: facts_of(run.experiment) for letter, run in compared.runs.items()}
+    return snapshot.algorithm.name, snapshot.settings.without_looks(), snapshot.seed, steps, runs
+
+
+def model_facts(model):
+    tune = model.extras.get("Tune")
+    results = tune and (
+        tune.value["results"] if isinstance(tune.value, dict) else tune.value.results
+    )
+    return facts_of(model.snapshot), sorted(results or ())
+
+
+def data_facts(project):
+    dataset = project.dataset
+    return dataset.name, dataset.table.checksum, dataset.features, dataset.preparation
+
+
+def made_by_hand(model):
+    run, grid = model.snapshot.run, getattr(model.snapshot.settings, "grid", None)
+    typed = run is not None and any(event.edits for event in run.events)
+    return typed or (grid is not None and grid not in PRESET_GRIDS)
+
+
+class Oracle:
+    def __init__(self, window):
+        self.document = window.document
+        self.checked = 0  # pieces of work found in place while something else was on show
+        self._forget()
+
+    def _forget(self):
+        self._history, self._undone = self.document.history, 0
+        self._tables, self._own = {}, set()  # by project
+        self._data, self._models = {}, {}
+        self._shown = set()  # since the last check, so they may have changed
+        self._gave_up = False
+
+    def note(self):
+        """Call after every action."""
+        document, history = self.document, self.document.history
+        if history is not self._history:  # New or Open, with the question answered
+            self._forget()
+        project, dataset = document.project, document.dataset
+        discarded = history.past and history.past[-1].label.startswith("discarding")
+        if (
+            discarded
+            or (history.future and len(history.future) != self._undone)
+            or (self._undone and history.past and not history.past[-1].gesture)
+        ):
+            self._gave_up = True
+        self._undone = len(history.future)
+        edited = self._tables.setdefault(project.cover, dataset.table) is not dataset.table
+        if edited or (dataset.origin and not dataset.credit and project.example is None):
+            self._own.add(project.cover)
+        self._shown |= {project.cover, document.model}
+
+    def check(self):
+        """Call when the worker has caught up."""
+        self.note()
+        experiment = self.document.experiment
+        if self._gave_up:
+            self._forget()
+            self.note()
+            return
+        projects, models = {one.cover: one for one in experiment.projects}, set(experiment.models)
+        for key, facts in self._data.items():
+            assert key in projects, f"the data is gone: {facts}"
+            assert key in self._shown or data_facts(projects[key]) == facts
+        for model, facts in self._models.items():
+            assert model in models or (model in self._shown and not facts[0][3]), f"gone: {facts}"
+            if model not in self._shown:
+                assert model_facts(model) == facts
+                self.checked += 1
+        self._data = {key: data_facts(projects[key]) for key in self._own if key in projects}
+        self._models = {
+            model: model_facts(model)
+            for project in experiment.projects
+            for model in project.models.values()
+            if made_by_hand(model) or (project.cover in self._own and model.snapshot.trained)
+        }
+        self._shown = {self.document.project.cover, self.document.model}
+
+    def work(self):
+        """What a save must hold, in a form that outlasts reopening."""
+        self.check()
+        return list(self._data.values()), list(self._models.values())
+
+    def find(self, work):
+        experiment, (data, models) = self.document.experiment, work
+        for facts in data:
+            assert facts in [data_facts(project) for project in experiment.projects]
+        for facts in models:
+            assert facts in [model_facts(model) for model in experiment.models]
+        self.checked += len(models)
