@@ -16,6 +16,7 @@ FEWEST_ROWS = 20  # on fewer, an exact fit is an exercise or luck
 MOST_ROWS, MOST_COLUMNS, MOST_SUMMED = 400, 2000, 60
 SLACK = 0.01  # of the target's spread, which leaves room for rounding
 AGREEING = 0.97  # of the rows, which leaves room for slips of the pen
+UNRELATED = 0.25  # a correlation below that of any amount with its logarithm
 FLATTERS = "The score will flatter."
 
 
@@ -80,14 +81,14 @@ def _listed(columns: Sequence[Column]) -> str:
 
 
 def _is_exported(name: str, targets: Sequence[Column]) -> bool:
-    """By the names that `engine.exporting.tables` gives its columns."""
+    """By the names that `engine.exporting.tables` and `engine.predicting` give their columns."""
     name = re.sub(r" \([a-z-]+\)$", "", name)
     if re.fullmatch(r"predicted( \d+)?", name):
         return True
     if not name.startswith(("predicted ", "chance of ")):
         return False
     for target in targets:
-        label = name.removeprefix("chance of ")
+        label = name.removeprefix("predicted ").removeprefix("chance of ")
         numbered = target.kind == "number" and re.fullmatch(r"-?\d+", label)
         if name == f"predicted {target.name}" or numbered or label in target.levels:
             return True
@@ -109,6 +110,8 @@ def _rescales(values: Floats, y: Floats) -> bool:
     known = ~np.isnan(values)
     values, y = values[known], y[known]
     if len(y) < FEWEST_ROWS or len(np.unique(values)) < 5:
+        return False
+    if abs(_standard(values) @ _standard(y)) < UNRELATED * len(y):
         return False
     pairs = [(values, y)]
     for log in (np.log, np.log1p):

@@ -19,7 +19,8 @@ MOST_ROWS, MOST_INPUTS, MOST_PAIRED = 500, 200, 12
 STRENGTH = {"mse": 0.6, "cross-entropy": 0.2}
 STRONGEST, WEAKEST = 0.1, 1e-4
 FLATTENING = 0.08  # of the pull on the weights: much more decay, and they all fall to zero
-CURVED = 0.1  # a curve needs large weights, so it gets this share of a straight line's decay
+# A curve needs large weights. The more it beats a line, the less decay it gets, down to a share.
+FADING, CURVED = 5, 0.1
 NOISY, CALM_RATE = 0.02, 0.01
 CLEARLY = 2.0  # standard errors
 
@@ -44,12 +45,13 @@ def suited_to(network: Network, examples: Examples) -> Automatic:
     if not (spreads.any() and variance and np.isfinite(spreads.sum() + variance)):
         return Automatic()
     varied = np.flatnonzero(spreads)[:MOST_INPUTS]
-    noise, curved = _noise(x[:, varied] / spreads[varied], y / variance**0.5)
+    noise, straightness = _noise(x[:, varied] / spreads[varied], y / variance**0.5)
 
     decay = STRENGTH[network.loss] * noise * (int(np.count_nonzero(spreads)) / count) ** 0.5
     decay = min(decay * min(variance, 1.0) if squared else decay, STRONGEST)
     pull = float(np.linalg.norm(x.T @ y)) / len(x) * (2 if squared else 1)
-    decay = decay * CURVED if curved else min(decay, FLATTENING * pull)
+    bearable = min(decay * straightness**FADING, FLATTENING * pull)
+    decay = max(decay * CURVED, bearable) if straightness < 1 else bearable
     # More layers, or a sigmoid's gentle slope, need larger weights to pass the same signal.
     decay *= 0.25 ** hidden.count("sigmoid") * 2 / max(2, len(hidden))
     chosen = Automatic(l2=0.0 if ample or decay < WEAKEST else rounded(decay, 1))
@@ -58,15 +60,15 @@ def suited_to(network: Network, examples: Examples) -> Automatic:
     return chosen._replace(learning_rate=CALM_RATE) if jolted else chosen
 
 
-def _noise(x: Floats, y: Floats) -> tuple[float, bool]:
-    """The share of the variance that cannot be predicted, and whether a curve beats a line."""
+def _noise(x: Floats, y: Floats) -> tuple[float, float]:
+    """The share of the variance that cannot be predicted, and that over what a line leaves."""
     straight = _ridge_misses(x, y)
     best = straight
     for misses in (_ridge_misses(_with_products(x), y), *_neighbour_misses(x, y)):
         gain = straight - misses
         if gain.mean() > CLEARLY * gain.std() / len(gain) ** 0.5 and misses.mean() < best.mean():
             best = misses
-    return min(float(best.mean()), 1.0), best is not straight
+    return min(float(best.mean()), 1.0), 1.0 if best is straight else float(best.mean() / straight.mean())
 
 
 def _with_products(x: Floats) -> Floats:
