@@ -90,7 +90,7 @@ def _chosen_for_noise(job: Job[Any], state: object) -> str:
     if model is None or job.settings.l2 != "auto" or not model.problem.recipe.l2:
         return ""
     recipe = model.problem.recipe
-    chosen = f"weight decay is set to {figure(recipe.l2)}"
+    chosen = f"weight decay λ is set to {figure(recipe.l2)}"
     if job.settings.learning_rate == "auto":
         chosen += f" and the learning rate to {figure(recipe.learning_rate)}"
     return f"To suit the noise in the training rows, {chosen}."

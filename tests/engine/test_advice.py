@@ -83,7 +83,9 @@ def test_what_was_chosen_is_said_and_gives_the_same_run_when_typed():
     session = run("network", noisy(), 5)
     found, moment = result(session), session.moment()
     assert found["l2"] > 0 and found["learning_rate"] == 0.01
-    assert f"weight decay is set to {found['l2']} " in run_notes(moment.job, moment.state)[-1].text
+    assert (
+        f"weight decay λ is set to {found['l2']} " in run_notes(moment.job, moment.state)[-1].text
+    )
     assert result(run("network", noisy(), 5, l2=found["l2"], learning_rate=0.01)) == found
     session.edit_points(move_point(session.dataset, (0, 8), 1, (50, 9000)))
     assert result(session)["l2"] == found["l2"]
