@@ -27,7 +27,7 @@ class NotesBar(QWidget):
         self.banner.fixes.chosen.connect(self.chosen)
         self.banner.closed.connect(self._close_banner)
         self.line = _Line()
-        self.button = push_button("", "Show every guess and change made to this data")
+        self.button = push_button("Notes", "Show every guess and change made to this data")
         self.button.setStyleSheet("padding: 1px 8px")
         self.button.clicked.connect(self._open)
         self.popup = NotesList(self)

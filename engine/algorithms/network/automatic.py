@@ -68,7 +68,9 @@ def _noise(x: Floats, y: Floats) -> tuple[float, float]:
         gain = straight - misses
         if gain.mean() > CLEARLY * gain.std() / len(gain) ** 0.5 and misses.mean() < best.mean():
             best = misses
-    return min(float(best.mean()), 1.0), 1.0 if best is straight else float(best.mean() / straight.mean())
+    return min(float(best.mean()), 1.0), 1.0 if best is straight else float(
+        best.mean() / straight.mean()
+    )
 
 
 def _with_products(x: Floats) -> Floats:
