@@ -14,8 +14,8 @@ from gui.widgets import column, label
 
 AUTO = "auto"
 LOOKS: dict[object, str] = {
-    "answers": "its answer at each point",
-    "slice": "a slice through the selection",
+    "answers": "answers at points",
+    "slice": "a slice",
 }
 MEANS: dict[object, str] = {"means": "a slice at the means"}
 SIDE_TIP = (

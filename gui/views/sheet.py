@@ -16,6 +16,7 @@ from gui.views.text import Writer, metrics
 
 HEADER, FOOTER, EDGE = 22, 32, 4
 CAPTION_SIZE = KEY_SIZE = 11
+TITLE_GAP = 40  # pixels, which also leave room for a power of ten
 KEY_ROOM = 240  # pixels for a label
 
 
@@ -58,7 +59,13 @@ class Sheet:
             if scene.facts or scene.legend:
                 footer.setTop(footer.top() + 16)
         end = _facts(painter, scene, mapping.area.left() or EDGE, line)
-        _legend(painter, scene.legend, end, size.width() - 2 * EDGE, line)
+        right = size.width() - 2 * EDGE
+        rest = _legend(painter, scene.legend, end, right, line)
+        if rest and scene.axes:  # they go beside the title of the horizontal axis
+            half = Writer(painter, 12).width(scene.axes[0].title) / 2 + TITLE_GAP
+            _legend(
+                painter, rest, mapping.area.center().x() + half, right, mapping.area.bottom() + 25
+            )
         writer = Writer(painter, CAPTION_SIZE)
         painter.setPen(theme.colour("muted"))
         lines = _wrapped(scene.caption, int(footer.width()), int(footer.height() // 16))
@@ -95,12 +102,15 @@ def _facts(painter: QPainter, scene: Scene, x: float, y: float) -> float:
     return x
 
 
-def _legend(painter: QPainter, keys: Sequence[Key], left: float, right: float, y: float) -> None:
-    """As many keys as fit, against the right edge."""
+def _legend(
+    painter: QPainter, keys: Sequence[Key], left: float, right: float, y: float
+) -> Sequence[Key]:
+    """Paint as many keys as fit against the right edge; returns the rest."""
     widths = [key_width(key) for key in keys]
     while widths and sum(widths) - 10 > right - left:
         widths.pop()
     paint_keys(painter, keys[: len(widths)], right - sum(widths) + 10, y)
+    return keys[len(widths) :]
 
 
 def key_width(key: Key) -> float:

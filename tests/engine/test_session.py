@@ -57,7 +57,7 @@ def test_bad_or_unchanged_settings_change_nothing(session):
     with pytest.raises(InputError, match="rate cannot be fast"):
         session.change({"batch": 1, "rate": "fast"})
     with pytest.raises(InputError, match="no setting “pace”"):
-        session.choose("revealed", {"pace": 1})
+        Session("revealed", POINTS, {"pace": 1})
     session.change({"rate": 1.0})
     assert (total(session), session.settings.batch, session.timeline.events) == (6, 2, [])
 
@@ -126,14 +126,14 @@ def test_a_selected_point_is_ringed_while_it_exists(session):
 
 
 def test_a_constructive_run_keeps_its_place_through_any_setting(session):
-    session.choose("revealed", {"goal": 12.0})
+    session = Session("revealed", session.dataset, {"goal": 12.0})
     session.timeline.seek(2)
     session.change({"init": 1.0})
     assert total(session) == 7
 
 
 def test_notes_say_what_the_canvas_hides(session):
-    session.choose("tally", {"scaling": "standard"}, dataset(np.eye(4)))
+    session = Session(session.algorithm.name, dataset(np.eye(4)), {"scaling": "standard"})
     assert session.frame(VIEWS).notes == ("The model also uses 2 more features.",)
 
 

@@ -20,7 +20,7 @@ from engine.scene.grid import ROW_HEIGHT, rows_that_fit, text_grid
 from engine.scene.marks import Boxes, Labels, Mark, Points, Scene
 from engine.scene.shapes import boxes_at
 
-COLUMN, NAME, NUMBER, PAGER = 72, 130, 62, 24  # pixels
+COLUMN, NAME, NUMBER, PAGER = 72, 112, 62, 24  # pixels
 CAPTION = "Where each centroid is, in your units."
 
 
@@ -82,7 +82,7 @@ def _by_feature(moment: KMoment, view: View, area: Rect, known: int) -> Scene:
     for slot, (first, top) in enumerate(blocks[page * abreast :][:abreast]):
         centroids, wanted = np.arange(first, min(first + across, known)), order[top : top + down]
         left = area.left + slot * width
-        right = min(left + width - 6, left + 1.6 * NAME + 1.4 * NUMBER * across)
+        right = min(left + width - 6, left + 1.9 * NAME + 1.4 * NUMBER * across)
         room = Rect(left, right, area.top + pitch * (len(wanted) + 1), area.top)
         marks += _block(moment, room, centroids, wanted, page)
     if pages > 1:
