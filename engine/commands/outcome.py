@@ -1,9 +1,8 @@
 """The report on a run: how it ended, the model, its metrics and its predictions."""
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from engine.algorithms import algorithm_named
 from engine.arithmetic import counted
@@ -13,18 +12,23 @@ from engine.commands.output import Report, aligned, as_typed, worded
 from engine.data.preparation import Preparation
 from engine.errors import Fix
 from engine.evaluation.folds import mean_and_spread
-from engine.evaluation.outputs import input_scaling, predictions
+from engine.evaluation.outputs import input_scaling
 from engine.evaluation.scoring import score_parts
 from engine.notices import final_notice, run_notes
 from engine.session import Session
 from engine.settings import Settings
 
+if TYPE_CHECKING:
+    from engine.data.new_rows import NewRows
+
 SHOWN = 40  # items of a long list; `--json` has them all
 AT_THE_LIMIT = "It was stopped at the limit before any stopping rule was met; --steps goes further."
 
 
-def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
-    """`rows` are scaled features to predict for."""
+def outcome(session: Session, rows: "NewRows | None", to_the_end: bool) -> Report:
+    """`rows` are to be predicted for."""
+    from engine.predicting import predict_rows
+
     algorithm, moment = session.algorithm, session.moment()
     state, job, data = moment.state, moment.job, moment.job.data
     notice, notes = final_notice(algorithm, state, job), run_notes(job, state)
@@ -32,8 +36,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
     status, message = state.status, notice.text if notice else ""
     if to_the_end and status == "running":
         status, message = "finished", f"{AT_THE_LIMIT} {message}".strip()
-    with np.errstate(all="ignore"):  # far from the training rows, a model may overflow
-        predicted = None if rows is None else algorithm.predict(state, job, rows)
+    said = None if rows is None else predict_rows(algorithm, state, job, rows)
     return {
         "algorithm": algorithm.name,
         "settings": {key: getattr(job.settings, key) for key in job.settings.declared()},
@@ -52,7 +55,7 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         "status": status,
         "message": message,
         "fixes": [dict(fix.changes) for fix in fixes if fix.changes],
-        "notes": [note.text for note in notes],
+        "notes": [*(note.text for note in notes), *map(_of_new_rows, said.notes if said else ())],
         "tries": [
             {"for": each.text, "label": fix.label, "options": _options(fix, algorithm.settings)}
             for each in (*([notice] if notice else []), *notes)
@@ -60,8 +63,18 @@ def outcome(session: Session, rows: Floats | None, to_the_end: bool) -> Report:
         ],
         "result": algorithm.result(state, job),
         "metrics": {part: one.metrics for part, one in score_parts(algorithm, state, job).items()},
-        "predictions": None if predicted is None else predictions(data, predicted),
+        "predictions": said.answers if said else None,
+        "probabilities": _finite(said.chances) if said and said.chances is not None else None,
     }
+
+
+def _finite(chances: Floats) -> list[list[float | None]]:
+    return [[value if math.isfinite(value) else None for value in row] for row in chances.tolist()]
+
+
+def _of_new_rows(note: str) -> str:
+    """Beside the training table's notes, a line or a column must say which file it is in."""
+    return f"New rows: {note}" if note.startswith(("Line", "Column", "In column")) else note
 
 
 def _own(fixes: Sequence[Fix], algorithm: str) -> list[Fix]:
@@ -90,6 +103,8 @@ def outcome_lines(report: Report) -> Iterator[str]:
     facts.append(("settings", " ".join(_assignments(report["settings"]))))
     if data["features"]:
         facts.append(("scaling", data["scaling"]))
+    if len(report["models"]) > 1:
+        facts.append(("models", _cut(report["models"])))
     yield from aligned(facts)
 
     status = "still running" if report["status"] == "running" else report["status"]

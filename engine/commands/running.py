@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.algorithms import MODULES, algorithm_named
-from engine.arrays import Floats
 from engine.commands.assignments import assignment, changes_in
 from engine.commands.columns import find_columns, with_roles
 from engine.commands.explaining import explained, explanation_lines
@@ -18,7 +17,8 @@ from engine.commands.output import Report, progress
 from engine.commands.tables import add_table_arguments, fixes_as_options, read_options
 from engine.data.catalogue import load_data
 from engine.data.dataset import Dataset
-from engine.data.preparation import Preparation
+from engine.data.preparation import RULES, Preparation
+from engine.data.table import find_column
 from engine.errors import InputError
 from engine.evaluation.folds import cross_validate
 from engine.evaluation.metrics import Metrics
@@ -28,7 +28,8 @@ from engine.settings import Settings
 from engine.timeline.running import run_to_step
 
 if TYPE_CHECKING:
-    from engine.saving.opening import Opened
+    from engine.data.new_rows import NewRows
+    from engine.saving.sitting import Sitting
 
 MOST_COUNT = 2**32 - 1
 AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
@@ -37,6 +38,9 @@ AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("algorithm", metavar="ALGORITHM|FILE.chalk", help=f"{', '.join(MODULES)}, or a saved run")
+    add(
+        "--model", metavar="ALGORITHM", help="of a saved file: that algorithm's model, or a new one"
+    )
     add("--data", metavar="TABLE|NAME", help="a file or a data set; by default, an example")
     add("--features", metavar="A,B", help="columns to learn from, by name or position from 1")
     add("--target", metavar="C", help="the column to predict")
@@ -74,8 +78,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def perform(options: Namespace) -> Report:
-    opened = _reopen(options) if options.algorithm.lower().endswith(SUFFIX) else None
-    session = opened.session if opened else _set_up(options)
+    from engine.saving.sitting import Sitting
+
+    saved = options.algorithm.lower().endswith(SUFFIX)
+    sitting = _reopen(options) if saved else Sitting.begun(_set_up(options))
+    session = sitting.session
     timeline = session.running
     if timeline is None:
         raise InputError(str(session.problem))
@@ -85,7 +92,7 @@ def perform(options: Namespace) -> Report:
     if steps is None:
         steps = math.inf if algorithm.constructive else algorithm.horizon
     goal = timeline.stop.state.step + steps
-    extras: Report = {}
+    extras: Report = {"models": sitting.models}
     folds = None if options.folds is None else _folds(options, session, goal)
     if options.patience and timeline.best is None:
         raise InputError("--patience needs a model that trains, and validation rows from --split.")
@@ -103,9 +110,10 @@ def perform(options: Namespace) -> Report:
         timeline.seek(best)
         extras |= {"status": "finished", "message": AT_THE_BEST}
     if options.save:
-        _save(options, session, opened)
+        with progress("Saving", not options.json) as told:
+            sitting.save(options.save, told)
     report = outcome(session, rows, to_the_end=options.steps is None) | extras
-    report["notes"] = [*(opened.notes if opened else ()), *report["notes"]]
+    report["notes"] = [*sitting.notes, *report["notes"]]
     if folds:
         report["metrics"]["folds"] = folds
     return report
@@ -119,6 +127,8 @@ def _set_up(options: Namespace) -> Session:
     """The experiment at its start."""
     from engine.aiming import aimed
 
+    if options.model:
+        raise InputError("--model chooses among the models of a saved file, such as a.chalk.")
     algorithm = algorithm_named(options.algorithm)
     changes = _changes(options, algorithm.settings)
     settings = algorithm.settings.checked(changes)
@@ -161,39 +171,38 @@ def _changes(options: Namespace, kind: type[Settings]) -> dict[str, Any]:
 def _prepared(dataset: Dataset, options: Namespace) -> Dataset:
     changes = changes_in([each for each in options.prepare if each[0] != "scaling"], Preparation)
     preparation = dataset.preparation.changed(changes)
-    if "unused" in changes:  # a slip in a name must not leave the column in
-        names = [dataset.table.names[dataset.table.find(key)] for key in preparation.unused]
-        preparation = preparation.changed({"unused": names})
-    return replace(dataset, preparation=preparation)
+    # A slip in a column's name must not pass for a rule that has no effect.
+    names = [*dataset.table.names, *dict(preparation.derived)]
+    for key in changes.keys() & (set(RULES) - {"derived"}):
+        rules = getattr(preparation, key)
+        changes[key] = [(names[find_column(names, name)], rule) for name, rule in rules]
+    if "unused" in changes:
+        changes["unused"] = [names[find_column(names, name)] for name in preparation.unused]
+    preparation = preparation.changed(changes)
+    same = preparation == dataset.preparation
+    return dataset if same else replace(dataset, preparation=preparation)
 
 
-def _reopen(options: Namespace) -> "Opened":
+def _reopen(options: Namespace) -> "Sitting":
     """A saved experiment at its position, with any changes made as they would be in the window."""
-    from engine.saving.opening import open_experiment
+    from engine.data.sheet import set_kind
+    from engine.saving.sitting import Sitting
 
     own = options.data, options.features, options.target, options.split
-    if any(given is not None for given in own) or options.kind or options.read:
+    if any(given is not None for given in own) or options.read:
         raise InputError("A saved experiment has its own data, features, target and split.")
     with progress("Opening", not options.json) as report:
-        opened = open_experiment(Path(options.algorithm), report)
-    session = opened.session
+        sitting = Sitting.reopened(Path(options.algorithm), options.model, report)
+    session = sitting.session
     if options.seed not in (None, session.seed):
         session.reset(options.seed)
     session.change(_changes(options, session.algorithm.settings))
-    prepared = _prepared(session.dataset, options)
-    if prepared.preparation != session.dataset.preparation:
-        session.load(prepared)
-    return opened
-
-
-def _save(options: Namespace, session: Session, opened: "Opened | None") -> None:
-    from engine.saving.snapshot import capture
-    from engine.saving.writing import save_experiment
-
-    pace = opened.pace if opened else session.algorithm.pace_for(session.settings)
-    snapshot = capture(session, pace, thorough=True)
-    with progress("Saving", not options.json) as report:
-        save_experiment(options.save, snapshot, opened.screen if opened else None, report)
+    dataset = session.dataset
+    for key, kind in options.kind:
+        if dataset.table.columns[index := dataset.table.find(key)].form != kind:
+            dataset = set_kind(dataset, index, kind)
+    session.follow(_prepared(dataset, options))
+    return sitting
 
 
 def _folds(options: Namespace, session: Session, steps: float) -> list[Metrics]:
@@ -207,15 +216,14 @@ def _folds(options: Namespace, session: Session, steps: float) -> list[Metrics]:
         return [fold.validation.metrics for fold in cross_validate(*experiment, steps, report)]
 
 
-def _new_rows(path: str, session: Session) -> Floats:
-    """The features of the rows to predict for, checked before any training is spent."""
-    from engine.data.new_rows import features_of, read_new_rows
+def _new_rows(path: str, session: Session) -> "NewRows":
+    """The rows to predict for, checked before any training is spent."""
+    from engine.data.new_rows import new_rows
+    from engine.predicting import check_predicts
 
     moment = session.moment()
-    job = moment.job
-    if session.algorithm.predict(moment.state, job, job.data.x[:1]) is None:
-        raise InputError(f"{session.algorithm.title} cannot predict for new rows of this data.")
-    return features_of(read_new_rows(Path(path), job.dataset), job.dataset, job.data)
+    check_predicts(session.algorithm, moment.state, moment.job)
+    return new_rows(Path(path), moment.job.dataset, moment.job.data)
 
 
 def whole_number(text: str) -> int:

@@ -55,3 +55,4 @@ class Origin:
     # that another reader given the options above would not get the same table.
     plain: bool = True
     checksum: int = 0  # of the table as it was read
+    day_first: bool | None = None  # the order of dates such as 01/02/2024, if there were any

@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.data.dataset import Dataset, Layout, Task
 from engine.data.dates import DATE, TIME
-from engine.data.origin import Role as Role  # noqa: PLC0414
+from engine.data.origin import Role
 from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
 from engine.data.reading.notes import quoted
 from engine.data.reading.numbers import is_missing_label, is_missing_number, parse_number
@@ -136,18 +136,6 @@ def clear_cells(dataset: Dataset, blocks: Iterable[tuple[range | Ints, range]]) 
     return replace(dataset, table=Table(tuple(columns), dataset.table.ids))
 
 
-def same_inputs(before: Dataset, after: Dataset) -> bool:
-    """Whether a model of one reads the same features in the other, so that its run can go on."""
-    old, new = before.table.columns, after.table.columns
-    return all(a.kind == b.kind for a, b in zip(old, new, strict=True)) and all(
-        old[index].levels == new[index].levels for index in before.features
-    )
-
-
-def role_of(dataset: Dataset, index: int) -> Role:
-    return dataset.role_of(index)
-
-
 def set_role(dataset: Dataset, index: int, role: Role) -> Dataset:
     """A new target takes the place of the old one, which becomes a feature."""
     features, targets = set(dataset.features) - {index}, set(dataset.targets) - {index}
@@ -228,6 +216,7 @@ def remove_column(dataset: Dataset, index: int) -> Dataset:
         [i - (i > index) for i in indices if i != index]
         for indices in (dataset.features, dataset.targets)
     )
+    dataset = replace(dataset, preparation=dataset.preparation.without(columns[index].name))
     return _reshaped(dataset, columns[:index] + columns[index + 1 :], features, targets)
 
 
@@ -239,13 +228,7 @@ def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:
         raise InputError("A column needs a name.")
     if name in dataset.table.names:
         raise InputError(f"There is already a column called {quoted(name)}.")
-    # The preparation knows columns by their names.
-    renamed = {column.name: name}
-    changes = {
-        "unused": tuple(renamed.get(old, old) for old in choices.unused),
-        "orders": tuple((renamed.get(old, old), order) for old, order in choices.orders),
-    }
-    dataset = replace(dataset, preparation=choices.changed(changes))
+    dataset = replace(dataset, preparation=choices.renamed(column.name, name))
     if dataset.guess and dataset.guess.column == column.name:
         dataset = replace(dataset, guess=replace(dataset.guess, column=name))
     return _with_column(dataset, index, replace(column, name=name))

@@ -76,7 +76,7 @@ def test_prepare_takes_any_key_and_is_saved(chalkstep):
     report = chalkstep("run a.chalk --prepare unused=late --steps 1 --json")
     assert report["data"]["features"] == ["student", "balance"]
     assert chalkstep(f"{run} --prepare scaling=min-max")["data"]["scaling"] == "min-max"
-    for wrong in ("codes=roman", "nonsense=1", "unused=nobody"):
+    for wrong in ("codes=roman", "nonsense=1", "unused=nobody", "fills=nobody:median"):
         assert chalkstep(f"run k-nn --data loans.csv --prepare {wrong}", 2).count("\n") == 1
 
 
@@ -107,3 +107,12 @@ def test_any_setting_reads_back_as_it_is_printed(name):
     for changes in (dict(usual), *own):
         words = shlex.split(" ".join(as_options("--set", changes, kind)))
         assert kind.checked(changes_in(map(assignment, words[1::2]), kind)) == kind.checked(changes)
+
+
+def test_probabilities_are_in_the_order_of_the_classes(chalkstep):
+    run = "--data loans.csv --predict loans.csv --steps 50 --json"
+    report = chalkstep(f"run logistic-regression {run}")
+    likeliest = [report["data"]["classes"][row.index(max(row))] for row in report["probabilities"]]
+    assert likeliest == report["predictions"] and set(likeliest) == {"No", "Yes"}
+    assert [sum(row) for row in report["probabilities"]] == pytest.approx([1] * 30)
+    assert chalkstep(f"run linear-regression {run}")["probabilities"] is None

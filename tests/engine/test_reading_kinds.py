@@ -242,6 +242,9 @@ def test_dates_are_a_feature_when_there_is_no_other_and_can_be_edited():
     assert labelled.table.columns[0].levels == ("2024-01-01", "2024-01-03")
     assert set_kind(labelled, 0, "date").table.checksum == dataset.table.checksum
     assert cells(second("20240105", kinds={1: "date"}), 1) == ["2024-01-05"]
+    assert cells(read_table("Date,y\n45296,1\n"), 0) == cells(second("45296", kinds={1: "date"}), 1)
+    assert cells(read_table("Date,y\n45296,1\n"), 0) == ["2024-01-05"]
+    assert cells(second("", "NA", kinds={1: "date"}), 1) == ["", ""]
     with pytest.raises(InputError, match="holds no date"):
         second("oak", kinds={1: "date"})
 

@@ -4,6 +4,7 @@ import pytest
 
 from engine.data import sheet
 from engine.data.catalogue import dataset_of
+from engine.data.continuity import continues
 from engine.data.preparation import Preparation
 from engine.data.reading import read_table
 from engine.errors import InputError
@@ -33,7 +34,7 @@ def test_a_doubtful_number_is_refused(days, text):
 
 def test_a_corrected_slip_leaves_no_label(days):
     slipped = sheet.set_cells(days, 1, 0, [["rian"]])
-    assert cells(slipped, 0) == ["sun", "rian", "sun"] and not sheet.same_inputs(days, slipped)
+    assert cells(slipped, 0) == ["sun", "rian", "sun"] and not continues(days, slipped)
     assert sheet.set_cells(slipped, 1, 0, [["SUN"]]).table.columns[0].levels == ("sun",)
 
 

@@ -61,10 +61,10 @@ def test_the_algorithm_changes_only_when_it_must(launch, algorithm, text, after)
 
 def test_cancelling_leaves_the_work_as_it_was(app):
     app.keys("Shift+Right")
-    version, at = app.window.document.version, app.frame.track.at
+    version, at = app.window.document.experiment, app.frame.track.at
     QTest.keyClick(preview(app, PAY), Qt.Key.Key_Escape)
     app.settle()
-    assert app.window.document.version is version and app.frame.track.at == at
+    assert app.window.document.experiment is version and app.frame.track.at == at
 
 
 def test_a_slow_read_can_be_cancelled(app, monkeypatch):

@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from engine.data.dataset import are_classes
-from engine.data.dates import TIME
+from engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME
 from engine.data.reading.gathering import Cells
 from engine.data.reading.labels import LabelReader
-from engine.data.reading.names import is_id_name, names_classes
+from engine.data.reading.names import is_id_name, names_classes, words_of
 from engine.data.reading.notes import Notes, quoted
 from engine.data.reading.numbers import is_missing_number, is_number
 from engine.data.reading.numeric import Numbers, Tick, read_both_ways, settle_mark
@@ -34,6 +34,7 @@ class ColumnMaker:
     options: ReadOptions
     notes: Notes
     progress: Progress
+    day_first: bool | None = None  # once made: the order that the dates were read in
     _made: dict[int, Column] = field(default_factory=dict)
     _numbers: dict[int, dict[str | None, Numbers]] = field(default_factory=dict)
     _dates: dict[int, Dates] = field(default_factory=dict)
@@ -49,6 +50,7 @@ class ColumnMaker:
                 self._read(index, each, partial(self.progress, index / len(columns)))
         decimal, day_first = self._settle_numbers(texts), self._settle_dates(texts)
         made = [self._numbered_labels(index, self._made[index]) for index in range(len(columns))]
+        made = [self._serial_dates(index, column) for index, column in enumerate(made)]
         return made, replace(
             self.options,
             decimal=decimal,
@@ -219,7 +221,27 @@ class ColumnMaker:
             counted = "times, in hours" if unit == TIME else "dates, in days since 1970"
             for role in ("feature", "target"):
                 self.notes.add(f"A model reads {name} as {counted}.", cells.name, role, "date")
+        self.day_first = next(iter(shown)) if len(shown) == 1 and settled is None else settled
         return settled
+
+    def _serial_dates(self, index: int, column: Column) -> Column:
+        """A spreadsheet may have saved its dates as the numbers that it keeps them in."""
+        words = words_of(column.name)
+        named = "date" in words and "to" not in words  # not "sales to date"
+        if column.kind != "number" or column.unit or self._kind(index) or not named:
+            return column
+        values = column.values[~np.isnan(column.values)]
+        if not len(values) or values.min() < SERIALS[0] or values.max() > SERIALS[1]:
+            return column
+        dates = replace(column, values=column.values - SERIAL_1970, unit=DATE)
+        self.notes.mended = True
+        self.notes.add(
+            f"Column {quoted(column.name)} was read as a spreadsheet’s dates, so "
+            f"{column.text(values[0])} is {dates.text(values[0] - SERIAL_1970)}.",
+            column.name,
+            form="date",
+        )
+        return dates
 
     def _numbered_labels(self, index: int, column: Column) -> Column:
         """Numbers that stand for labels: ticks beside blanks, and many numbered classes."""

@@ -91,6 +91,7 @@ def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) 
         gaps=tuple(sorted(notes.gaps - {""})),
         plain=not notes.mended,
         checksum=table.checksum,
+        day_first=maker.day_first,
     )
     options = replace(options, separator=rows.separator, header=header)
     if opened.arrays:

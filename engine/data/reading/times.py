@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.dates import DATE, TIME, days_of
+from engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME, date_text, days_of
 from engine.data.reading.gathering import Cells
 from engine.data.reading.numbers import is_missing_number
 from engine.data.reading.numeric import Numbers, Tick
@@ -21,6 +21,7 @@ MONTHS = (
 )
 CENTURY_TURNS = 69  # as in POSIX, 68 is 2068 and 69 is 1969
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s?([ap]m)?"
 _TIME = re.compile(_CLOCK, re.IGNORECASE)
 _DATES = [
@@ -113,7 +114,9 @@ def read_dates(cells: Cells, day_first: bool | None, tick: Tick, insist: bool) -
 
 
 def in_full(text: str) -> str:
-    """Where the user says that they are dates, so are 2024 and 20240105."""
+    """Where the user says that they are dates, so are 2024, 20240105 and a spreadsheet's 45296."""
+    if _SERIAL.fullmatch(text) and SERIALS[0] <= float(text) <= SERIALS[1]:
+        return date_text(float(text) - SERIAL_1970)
     if text.isdecimal() and len(text) in (4, 8):
         return f"{text[:4]}-{text[4:6] or '01'}-{text[6:] or '01'}"
     return text
@@ -149,4 +152,4 @@ def _read(
         if strays:
             numbers.strays += [row for row, text in enumerate(texts, start) if text in strays]
         start += len(texts)
-    return None if np.isnan(numbers.values).all() else numbers
+    return None if np.isnan(numbers.values).all() and (numbers.strays or not insist) else numbers
