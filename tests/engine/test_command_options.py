@@ -116,3 +116,11 @@ def test_probabilities_are_in_the_order_of_the_classes(chalkstep):
     assert likeliest == report["predictions"] and set(likeliest) == {"No", "Yes"}
     assert [sum(row) for row in report["probabilities"]] == pytest.approx([1] * 30)
     assert chalkstep(f"run linear-regression {run}")["probabilities"] is None
+
+
+def test_a_label_that_training_lacks_is_noted(chalkstep):
+    Path("new.csv").write_text("student,balance,late\nOnce,5,No\n\nNo,7,No\n")
+    report = chalkstep("run linear-regression --data loans.csv --predict new.csv --steps 1 --json")
+    assert len(report["predictions"]) == 2
+    assert "New rows: Line 3: skipped as blank." in report["notes"]
+    assert any(note.startswith("“Once” in “student”") for note in report["notes"])

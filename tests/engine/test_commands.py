@@ -247,7 +247,6 @@ def test_predicted_clusters_are_the_training_labels(report):
         ("run network --predict nothing.csv", "cannot be read"),
         ("run linear-regression --data rent.csv --predict line.csv", "no column “area”"),
         ("run linear-regression --data line.csv --predict plane.txt", "have 3 columns"),
-        ("run linear-regression --data rent.csv --predict town.csv", "row 2: “Bath” in “town”"),
         ("run linear-regression --data rent.csv --predict area.csv", "“big” in “area” is not a"),
     ],
 )
