@@ -154,6 +154,16 @@ def test_a_script_reproduces_the_run(case, agrees):
     agrees(session_of(*case))
 
 
+@pytest.mark.parametrize("name", ["hierarchical", "dbscan"])
+def test_a_script_works_from_given_distances(name, agrees):
+    x = np.random.default_rng(0).normal(size=(12, 4))
+    agrees(session_of(name, table_of(np.abs(x[:, None] - x).sum(axis=2)), parts=12))
+
+
+def test_a_script_divides_standardised_variances_as_the_run_does(agrees):
+    agrees(session_of("pca", "iris", {"scaling": "standard"}, parts=2))
+
+
 def test_every_algorithm_has_a_script():
     assert set(MODULES) <= set(WRITERS)
 

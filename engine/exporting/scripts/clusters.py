@@ -4,11 +4,12 @@ import numpy as np
 
 from engine.algorithms.kmeans.steps import Clustering, iterate
 from engine.arrays import Floats
+from engine.data.distances import Placed
 from engine.errors import InputError
 from engine.exporting.scripts.pipeline import write_prediction
 from engine.exporting.scripts.rows import write_data
 from engine.exporting.scripts.run import Run
-from engine.exporting.scripts.script import Script
+from engine.exporting.scripts.script import Script, literal
 
 MOST_CHECKED = 3000  # points; SciPy needs the whole table of distances
 
@@ -68,25 +69,40 @@ def _obstacle(state: Clustering, x: Floats, count: int) -> str:
     return ""
 
 
+def _write_points(script: Script, run: Run) -> None:
+    """Define X: the points' coordinates, or the distances between them."""
+    data = run.job.data
+    if not isinstance(data, Placed):
+        write_data(script, run)
+        return
+    script.add(
+        "# The distance between every two points.\nNAMES = $names\nX = $distances",
+        names=literal(data.given.names),
+        distances=script.array("X", data.given.matrix),
+    )
+
+
 def hierarchical(script: Script, run: Run) -> None:
     from scipy.cluster.hierarchy import linkage
 
     state, settings, x = run.state, run.job.settings, run.job.data.x
     if len(x) < 2:
         raise InputError("One point has nothing to merge with, so there is no script to write.")
-    if len(x) > MOST_CHECKED or not np.allclose(
-        linkage(x, settings.linkage), state.merges, 1e-9, 0
+    given = isinstance(run.job.data, Placed)  # and so linked by SciPy itself
+    if not given and (
+        len(x) > MOST_CHECKED
+        or not np.allclose(linkage(x, settings.linkage), state.merges, 1e-9, 0)
     ):
         script.warn(
             "Where two pairs of clusters are equally close, SciPy may merge them in another order "
             "than Chalkstep, and later merges can then differ."
         )
-    write_data(script, run)
+    _write_points(script, run)
     script.add(
         """
         from scipy.cluster.hierarchy import linkage
         # A row for each merge: two clusters, their distance, and how many points they hold.
-        merges = linkage(X, "$linkage")[:$count]
+        merges = linkage($points, "$linkage")[:$count]
 
         # The clusters at the cut, or as far as the merging has come.
         clusters = {point: [point] for point in range(len(X))}
@@ -94,6 +110,7 @@ def hierarchical(script: Script, run: Run) -> None:
             clusters[new] = clusters.pop(a) + clusters.pop(b)
         sizes = [len(points) for points in sorted(clusters.values(), key=min)]
         """,
+        points="X[np.triu_indices(len(X), 1)]" if given else "X",
         linkage=settings.linkage,
         count=state.step,
         cut=min(state.step, state.cut(settings.clusters)),
@@ -105,13 +122,14 @@ def hierarchical(script: Script, run: Run) -> None:
 def dbscan(script: Script, run: Run) -> None:
     state = run.state
     run.warn_if_unfinished(script, "scikit-learn's DBSCAN cannot stop part-way")
-    write_data(script, run)
+    _write_points(script, run)
     script.add(
         """
         from sklearn.cluster import DBSCAN
-        model = DBSCAN(eps=$eps, min_samples=$least, algorithm="kd_tree").fit(X)
+        model = DBSCAN(eps=$eps, min_samples=$least, $how).fit(X)
         labels = model.labels_  # noise is -1
         """,
+        how='metric="precomputed"' if isinstance(run.job.data, Placed) else 'algorithm="kd_tree"',
         eps=repr(state.eps),
         least=run.job.settings.min_points,
     )

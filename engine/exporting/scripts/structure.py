@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.algorithms.pca.components import lost_rows
 from engine.algorithms.tsne.steps import CHECK_EVERY, EARLY
 from engine.exporting.scripts.rows import write_data
 from engine.exporting.scripts.run import Run
@@ -51,7 +52,16 @@ def pca(script: Script, run: Run) -> None:
         """,
         count=count,
     )
-    script.compare("variances", "model.explained_variance_", result["variances"])
+    variances = "model.explained_variance_"
+    if not lost_rows(run.job):
+        script.add(
+            """
+            # scikit-learn divides by n - 1, and this run by n.
+            variances = model.explained_variance_ * (len(X) - 1) / len(X)
+            """
+        )
+        variances = "variances"
+    script.compare("variances", variances, result["variances"])
     script.compare("shares", "model.explained_variance_ratio_", result["variance_ratio"])
     script.compare("components", "model.components_", result["components"])
     script.compare("scores of the first point", "scores[0]", run.state.scores[0, :count])
