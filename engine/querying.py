@@ -89,7 +89,8 @@ def ask(session: Session, frame: Frame, query: Query) -> tuple[Frame, Answer]:
     if frame.track and frame.track.at_start and not note:
         note = "By the model as it is at the start of the run."
     if algorithm.canvas == CANVAS and (canvas := frame.scenes.get(CANVAS.key)):
-        marks = _marks(data, moment.plane.project(x), outputs[0], verdict)
+        xy = moment.plane.put(x, outputs[:, 0] if data.task == "regression" else None)
+        marks = _marks(data, xy, outputs[0], verdict)
         marked = replace(canvas, marks=[*canvas.marks, *marks])
         frame = replace(frame, scenes={**frame.scenes, CANVAS.key: marked})
     plain = algorithm.predict(moment.state, without_threshold(job), x)
@@ -134,9 +135,7 @@ def _likeliest(data: Data, shares: Floats | None) -> tuple[tuple[str, float, int
 
 def _marks(data: Data, xy: Floats, outputs: Floats, verdict: str) -> list[Mark]:
     ink: Ink = "accent"
-    if data.task == "regression":
-        xy = np.array([[xy[0, 0], outputs[0]]])
-    else:
+    if data.task != "regression":
         ink = int(data.styles[outputs.argmax()] if data.classes else outputs.argmax())
     if not np.isfinite(xy).all():
         return []

@@ -31,6 +31,12 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("save", "&Save", ("Ctrl+S",)),
         Command("save-as", "Save &as…", ("Ctrl+Shift+S",)),
+        Command(
+            "predict",
+            "&Predict for a file…",
+            ("Ctrl+Shift+P",),
+            "Predict the rows of another table, and save them as CSV",
+        ),
         Command("export", "&Export…", ("Ctrl+E",)),
         None,
         Command("quit", "&Quit", ("Ctrl+Q",)),

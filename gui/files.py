@@ -53,6 +53,7 @@ class Files(QObject):
         slots: dict[str, Callable[[], object]] = {
             "new": self.keeper.new,
             "open": self.ask_to_open,
+            "predict": self._predict,
             "save": self.keeper.save,
             "save-as": self.keeper.save_as,
             "paste": lambda: self._take(QApplication.clipboard().mimeData()),
@@ -163,6 +164,11 @@ class Files(QObject):
         else:
             text = "There is nothing to paste. Copy some cells from a spreadsheet first."
             self._window.show_notice(Notice(text, trouble=False))
+
+    def _predict(self) -> None:
+        from gui.predicting import predict_for_a_file
+
+        predict_for_a_file(self._window)
 
     def _import(self, source: Path | str) -> None:
         from gui.importing import import_table

@@ -14,7 +14,7 @@ Pair = tuple[int, int]
 NAMES_WIDTH, HEAD, LINE = 130, 20, 18
 LARGEST_CELL, NAMED_CELL, FIGURED_CELL = 56, 11, 30
 LEAST_LISTED = 4
-LEGEND = Key("fall and rise", "minus"), Key("rise together", "plus")
+LEGEND = Key("negative", "minus"), Key("positive", "plus")
 TOO_FEW = "Correlation needs two columns of numbers, or of categories with two labels."
 
 

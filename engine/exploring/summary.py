@@ -79,4 +79,5 @@ def _labels(column: Column, values: Floats) -> _Bars:
     names = [" ".join(column.levels[code][:60].split()) for code in commonest]
     if different > named:
         names.append(f"{different - named:,} others")
-    return (("different", f"{different:,}"), ("mode", names[0])), bar_of[codes], tuple(names)
+    mode = names[0] if counts.max() > 1 else "none"
+    return (("different", f"{different:,}"), ("mode", mode)), bar_of[codes], tuple(names)

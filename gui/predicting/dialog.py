@@ -102,7 +102,9 @@ class PredictDialog(QDialog):
         self.chances = QCheckBox("Chances")
         self.chances.setChecked(True)
         self.chances.setToolTip("Add a column with the chance of each class")
-        self.hint = label("To hand in, keep only the id and the prediction.", "muted", wrap=True)
+        self.hint = label(
+            "Untick this to hand in just the id and the prediction.", "muted", wrap=True
+        )
         self.model, self.shape = label(style="muted", wrap=True), label(style="muted")
         self.banner, self.warning = QFrame(), label(wrap=True)
         self.banner.setObjectName("banner")
@@ -194,7 +196,7 @@ class PredictDialog(QDialog):
         self._warn(said.warning)
         learning = still_learning(model.algorithm, model.state)
         untrained = learning and bool(said.warning)
-        self.train.setText("&Train it now" if untrained else "&Train to the end")
+        self.train.setText("&Train it now" if untrained else "&Train further")
         self.train.setVisible(learning)
         self.train.setDefault(untrained)
         self.save.setText("&Save anyway…" if said.warning else "&Save…")

@@ -26,6 +26,7 @@ from engine.arrays import Ints
 from engine.data.dataset import Dataset
 from gui.table.grid import Grid
 from gui.table.model import Index
+from gui.table.sorter import Sorter
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 MOVES = (Key.Key_Return, Key.Key_Enter, Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down)
@@ -89,15 +90,19 @@ class Editor(Grid):
         )
         self.selectionModel().currentChanged.connect(self._arrive)
         self.pressed.connect(self._arrive)
+        self.sorter = Sorter(self)
+        self.sorter.reordered.connect(self._follow)
 
     def show_dataset(self, dataset: Dataset | None, *, editable: bool = False) -> None:
         box = self.indexWidget(self.currentIndex())
         if box and dataset is not self.cells.dataset and not self._entering:
             # The entry was meant for a table that has gone.
             self.closeEditor(box, QAbstractItemDelegate.EndEditHint.NoHint)
-        self._quiet = True
+        changed, self._quiet = dataset is not self.cells.dataset, True
         super().show_dataset(dataset, editable=editable)
         self._quiet = False
+        if changed and not self._entering:
+            self.sorter.refresh()
 
     def go_to(self, row: int, column: int) -> None:
         flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
@@ -107,34 +112,44 @@ class Editor(Grid):
         """Follow a selection that was made on the canvas."""
         if self.cells.dataset is None or point == self.cells.id_at(self.currentIndex().row()):
             return
-        row = int(np.searchsorted(self.cells.dataset.table.ids, point or 0))
         self._quiet = True
-        if point is not None and self.cells.id_at(row) == point:
+        if (row := self.cells.row_of(point)) is not None:
             self.selectRow(row)
             self.scrollTo(self.currentIndex())
         elif self.state() != Grid.State.EditingState:
             self.selectionModel().clear()
         self._quiet = False
 
-    def blocks(self) -> list[tuple[range, range]]:
-        """The rows and the columns of each selected block, without the row for new entries."""
+    def blocks(self) -> list[tuple[Ints, range]]:
+        """The table's rows and columns in each selected block, without the row for new entries."""
         return [
             (rows, range(block.left(), block.right() + 1))
             for block in self.selectionModel().selection().toList()
-            if (rows := range(block.top(), min(block.bottom() + 1, self.cells.length)))
+            if len(rows := self.cells.table_rows(range(block.top(), block.bottom() + 1)))
         ]
 
     def selected_ids(self) -> Ints:
         ids = self.cells.dataset.table.ids if self.cells.dataset else np.empty(0, np.int64)
-        return np.concatenate([ids[:0], *(ids[r.start : r.stop] for r, _ in self.blocks())])
+        return np.concatenate([ids[:0], *(ids[rows] for rows, _ in self.blocks())])
 
     def open_menu(self, index: int) -> None:
         if self.cells.editable:
             super().open_menu(index)
 
     def extend_menu(self, index: int) -> None:
+        self.sorter.extend(self.menu, index)
+        self.menu.addSeparator()
         self.menu.addAction("Rename…", lambda: self.rename_asked.emit(index))
         self.menu.addAction("Remove", lambda: self.remove_asked.emit(index))
+
+    def _follow(self, point: int | None) -> None:
+        """The rows have moved, so the selection goes to where the current one now is."""
+        column, row = max(0, self.currentIndex().column()), self.cells.row_of(point)
+        self._quiet = True
+        self.selectionModel().clear()
+        if row is not None:
+            self.go_to(row, column)
+        self._quiet = False
 
     def _take(self, row: int, column: int, block: Block) -> bool:
         self._entering = True

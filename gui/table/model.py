@@ -115,7 +115,7 @@ class TableModel(QAbstractTableModel):
             return None
         name = self.columns[section].name[:LONGEST]
         if role == Role.ToolTipRole and not self.plain:
-            return f"<p><b>{escape(name)}</b><br>Click to choose its kind and role.</p>"
+            return f"<p><b>{escape(name)}</b><br>Click for its menu.</p>"
         return name if role == Role.DisplayRole else None
 
 

@@ -1,11 +1,18 @@
-"""The table's card in the Data tab: its buttons, the grid, and the data's credit."""
+"""The table's card in the Data tab: the grid with its buttons, and the pictures of its columns."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QCheckBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QCheckBox,
+    QLineEdit,
+    QPushButton,
+    QTabBar,
+    QWidget,
+)
 
 from engine.arithmetic import counted
 from engine.data import sheet
@@ -14,9 +21,11 @@ from engine.errors import InputError
 from engine.scene.marks import Focus
 from gui.controller import Controller
 from gui.table.editor import Block, Editor
-from gui.widgets import Card, column, enlargement, label, push_button, row
+from gui.table.explorer import Columns, Matrix
+from gui.theme import GAP
+from gui.widgets import Card, Slot, column, enlargement, holder, label, push_button, row
 
-HOW = "Type in the last row to add one. Click a heading for its kind, role and name."
+HOW = "Type in the last row to add one. Click a heading to sort or change it."
 AS_TABLE = "To open what you copied as a new table, use Edit > Paste a table."
 
 
@@ -63,7 +72,22 @@ class TablePanel(Card):
             widget.hide()
         buttons = row(self.add_row, self.add_column, self.delete, None, self.new)
         head = row(self.shape, None, self.predictions)
-        self.setLayout(column(head, buttons, grid, self.error, self.credit, gap=2, margin=3))
+        cells = holder(column(head, buttons, grid, self.error, self.credit, gap=2))
+        self.columns, self.matrix = Columns(), Matrix()
+        self.tabs, self._slot = QTabBar(drawBase=False, expanding=False), Slot()
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.setAccessibleName("Views of the table")
+        self._pages = cells, self.columns, self.matrix
+        for picture in self._pages[1:]:
+            picture.setParent(self._slot)
+            picture.hide()
+        for title in ("Table", "Columns", "Correlations"):
+            self.tabs.addTab(title)
+        self._slot.show_only(cells)
+        layout = column(self.tabs, self._slot, gap=2)
+        layout.setContentsMargins(3 * GAP, GAP, 3 * GAP, 2 * GAP)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self._connect()
 
     def _button(self, text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
@@ -83,6 +107,12 @@ class TablePanel(Card):
         grid.selectionModel().selectionChanged.connect(self._enable_buttons)
         grid.itemDelegate().closeEditor.connect(self._end_entry)
         self.name_box.editingFinished.connect(self._finish_renaming)
+        self.tabs.currentChanged.connect(self._show_page)
+
+    def _show_page(self, index: int) -> None:
+        if self._slot.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()  # or a box would take it, and Space and Undo with it
+        self._slot.show_only(self._pages[index])
 
     def show_dataset(self, dataset: Dataset) -> None:
         if dataset is not self.grid.cells.dataset:
@@ -91,6 +121,8 @@ class TablePanel(Card):
             self.error.hide()
         editable = dataset.layout.kind in ("table", "images")
         self.grid.show_dataset(dataset, editable=editable)
+        for picture in (self.columns, self.matrix):
+            picture.show_dataset(dataset)
         table = dataset.table
         self.shape.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
         self.credit.setText("\n".join(filter(None, [HOW * editable, dataset.credit])))
@@ -125,7 +157,7 @@ class TablePanel(Card):
         return after
 
     def _enter(self, at: int, index: int, block: Block) -> bool:
-        after = self._attempt(sheet.set_cells, at, index, block)
+        after = self._attempt(sheet.set_cells, at, index, block, self.grid.cells.order)
         if after:
             one = len(block) == len(block[0]) == 1
             self._controller.document.edit(after, "typing in a cell" if one else "pasting cells")

@@ -41,7 +41,7 @@ class Field(QWidget):
             self.box.textEdited.connect(self._touch)
         self.setToolTip(f"<p>{escape(shown.name)}</p>")
         short = metrics(theme.TEXT_SIZE).horizontalAdvance(shown.name) < NAME_WIDTH
-        beside = shown.kind == "number" and short
+        beside = shown.form == "number" and short
         name = Readout(NAME_WIDTH if beside else WIDTH, theme.TEXT_SIZE, "text")
         name.show_text(shown.name)
         self.setLayout(row(name, self.box) if beside else column(name, self.box, gap=0))

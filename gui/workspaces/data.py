@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtGui import QAction
 
+from engine.data.plane import shown_columns
 from engine.frame import Frame
 from engine.querying import Query, ask
 from engine.session import Session
@@ -14,7 +15,7 @@ from gui.panels.axes_chooser import AxesChooser
 from gui.table.panel import TablePanel
 from gui.table.predict_box import Fields, Verdict
 from gui.theme import GAP
-from gui.widgets import Scroller, column, holder, label
+from gui.widgets import Scroller, column, holder, label, push_button
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
@@ -34,13 +35,17 @@ class Data(Workspace):
         self._point: int | None = None
         scroll = Scroller(column(self.fields, None))
         heading = label("Predict for a new input", "heading")
-        layout = column(heading, self.verdict, scroll, self.axes, gap=2)
+        self.for_file = push_button("Predict for a file…", commands["predict"].toolTip())
+        self.for_file.clicked.connect(commands["predict"].trigger)
+        layout = column(heading, self.verdict, scroll, self.for_file, self.axes, gap=2)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.side = holder(layout)
         self.axes.chosen.connect(controller.choose_axes)
         self.fields.edited.connect(self._ask)
         self.main.predictions.toggled.connect(self._ask)
         self.main.grid.verticalScrollBar().valueChanged.connect(self._ask)
+        self.main.grid.sorter.reordered.connect(self._ask)
+        self.main.matrix.pair_chosen.connect(self._show_pair)
         self.main.grid.pointed.connect(lambda point: setattr(self, "_point", point))
 
     def reporter(self) -> Reporter:
@@ -62,6 +67,7 @@ class Data(Workspace):
         self.fields.show_features(dataset, roles.features if now.algorithm.reads else ())
         names = [dataset.table.columns[index].name for index in roles.targets]
         self.verdict.subject.show_text(", ".join(names) or "Prediction")
+        self.for_file.setVisible(bool(now.algorithm.reads))
         self._ask()
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
@@ -72,10 +78,20 @@ class Data(Workspace):
             self._point = point
             self.main.grid.show_point(point)
 
+    def _show_pair(self, first: int, second: int) -> None:
+        """Put two correlated columns on the canvas, if it can show them."""
+        now = self.controller
+        for pair in ((first, second), (second, first)):
+            if now.has_points and shown_columns(now.dataset, now.task, pair) == pair:
+                now.choose_axes(pair)
+                return
+
     def _ask(self) -> None:
         page = self.main.grid.verticalScrollBar().value() // PAGE
-        rows = range(max(0, page - 1) * PAGE, (page + 3) * PAGE)
-        query = Query(self.fields.entries, rows if self.main.predictions.isChecked() else range(0))
+        rows = self.main.grid.cells.table_rows(range(max(0, page - 1) * PAGE, (page + 3) * PAGE))
+        query = Query(
+            self.fields.entries, rows.tolist() if self.main.predictions.isChecked() else ()
+        )
         if query != self._query:
             self._query = query
             self.redraw()

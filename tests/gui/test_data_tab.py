@@ -104,7 +104,7 @@ def test_a_pasted_block_is_one_edit_and_a_bad_one_is_none(line):
 
 def test_a_new_label_in_a_bundled_table_is_unsaved_work(launch):
     app = launch("linear-regression")
-    app.window.document.replace(houses := load_data("house-prices"))
+    app.window.document.load(houses := load_data("house-prices"))
     grid = app.open_tab("Data").main.grid
     click_cell(app, grid, 0, [column.kind for column in houses.table.columns].index("category"))
     write(app, "moon\n")
@@ -162,13 +162,14 @@ def test_a_wide_table_has_its_credit_chances_and_axes(app):
     assert "CC BY 4.0" in tab.main.credit.text()
     assert sum(chance for _, chance, _ in tab.verdict.chances.chances) == pytest.approx(1)
     app.choose(tab.axes.across.combo, app.table.names[2])
-    assert app.points[:, 0].tolist() == app.table.columns[2].values.tolist()
+    # Rows that share a place are drawn side by side.
+    assert app.points[:, 0] == pytest.approx(app.table.columns[2].values, abs=0.049)
 
 
 def test_the_end_of_a_long_table_is_in_reach(launch):
     app, x = launch("linear-regression"), np.arange(200_000.0)
     table = Table.of([Column("x", "number", x), Column("y", "number", x + 0.5)])
-    app.window.document.replace(Dataset("long", table, (0,), (1,)))
+    app.window.document.load(Dataset("long", table, (0,), (1,)))
     grid = app.open_tab("Data").main.grid
     click_cell(app, grid, 0, 0)
     app.keys("Ctrl+End", "Up")
