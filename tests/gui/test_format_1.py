@@ -20,6 +20,7 @@ def reopen(request, launch, tmp_path):
         app, path = launch("k-means"), copy_of(name, tmp_path, request.param)
         drop(app, path)
         titled(app, path.name)
+        app.activate()
         return app, recorded(name)["window"]
 
     return opened
