@@ -70,8 +70,9 @@ def fit_marks(plane: Plane, view: View, model: Model, ink: Ink = "accent") -> li
     if plane.look == "predicted":
         window = canvas_window(plane, view)
         return [Curve(np.repeat([[window.left], [window.right]], 2, axis=1), ink, 2.0)]
+    assert plane.outputs is not None
     rows = plane.sample.train
-    guesses = np.nan_to_num(plane.model.predict(rows.x)[:, 0])
+    guesses = np.nan_to_num(plane.outputs[: len(rows), 0])
     return [Points(plane.places(rows, guesses), ink, 6.0, "circle", id="predictions")]
 
 

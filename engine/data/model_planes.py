@@ -13,6 +13,7 @@ from engine.scene.geometry import Axis, Rect, View
 from engine.scene.solid import Solid
 
 FARTHEST = 1e100  # where a diverging model's numbers are drawn
+MOST_SCATTERED = 5000  # more points than this make a cloud, however they are set out
 ANGLES = 35.0, 22.0  # turn and tilt, for a model that has none of its own
 
 
@@ -31,6 +32,9 @@ def set_out(plane: Plane, covered: bool) -> Plane:
         return plane
     parts = [part for part in (data, data.validation, data.test) if part]
     xy = np.concatenate([plane.xy, *map(plane.places, parts[1:])])
+    grid = is_discrete(xy[:, 0]) and is_discrete(xy[:, 1])
+    if len(xy) > MOST_SCATTERED and not grid:
+        return plane
     # Like rows lie together, by class unless that is covered, so that a pile reads as a bar.
     blend = np.random.default_rng(0).random(len(data.names))
     likeness = np.concatenate([part.x @ blend for part in parts]).argsort().argsort() / len(xy)
@@ -38,12 +42,10 @@ def set_out(plane: Plane, covered: bool) -> Plane:
         number * len(parts[-1].classes) + part.labels * (not (covered and part is data.test))
         for number, part in enumerate(parts)
     ]
-    if (piles := piled(xy, np.concatenate(groups) + likeness)) is None:
-        return plane
+    piles = piled(xy, np.concatenate(groups) + likeness)
     by_row = np.zeros((len(plane.table), 2))
     by_row[np.concatenate([part.rows for part in parts])] = piles.xy
     corners = np.concatenate([piles.centres - 0.55 * piles.cell, piles.centres + piles.cell / 2])
-    grid = is_discrete(xy[:, 0]) and is_discrete(xy[:, 1])
     bounds = Rect.around(corners, 0.01 if grid else 0.05)
     placed = frozen(piles.xy[: len(data)])
     return replace(plane, placed=placed, bounds=bounds, piles=piles, by_row=by_row)

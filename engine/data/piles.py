@@ -26,10 +26,8 @@ def is_discrete(values: Floats) -> bool:
     return len(np.unique(values[:: 1 + len(values) // LOOKED_AT])) <= MOST_VALUES
 
 
-def piled(xy: Floats, order: Floats) -> Piles | None:
-    """Each pile is filled in rising `order`. None if there is nothing worth setting out."""
-    if len(xy) > LOOKED_AT and not (is_discrete(xy[:, 0]) and is_discrete(xy[:, 1])):
-        return None  # so many points make a cloud in any case
+def piled(xy: Floats, order: Floats) -> Piles:
+    """Each pile is filled in rising `order`."""
     (across, column), (up, row) = (np.unique(side, return_inverse=True) for side in xy.T)
     _, first, members, counts = np.unique(
         column * len(up) + row, return_index=True, return_inverse=True, return_counts=True

@@ -165,6 +165,7 @@ class Plane:
     look: Look = "means"
     model: ShownModel | None = None  # with `sample`, for every look but the slices
     sample: Sample | None = None
+    outputs: Floats | None = None  # for "answers": the model's, for the rows of `sample.x`
     piles: Piles | None = None  # of the training rows, followed by the held-out ones
     by_row: Floats | None = None  # with piles, the place of each row of the table
     solid: Solid | None = None

@@ -21,6 +21,7 @@ from engine.scene.marks import CANVAS, Scene
 # What a canvas may spend on asking the model about its points, by whether the view is fine.
 WORK = {False: 20_000_000, True: 1_000_000_000}  # multiplications
 MOST_ROWS = {False: 6000, True: 200_000}
+VALUE_WORK = 50  # the least that a feature counts for, which bounds a sample's memory
 FEWEST_ROWS = 64
 MOST_TRIED = 20  # columns
 
@@ -152,8 +153,9 @@ class Placing:
         )
         old = self._drawn
         if old is None or old.key != key or (view.fine and old.rough):
+            cost = max(model.cost, VALUE_WORK * len(self.job.data.names))
             most, at_rest = (
-                max(FEWEST_ROWS, min(MOST_ROWS[fine], WORK[fine] // model.cost))
+                max(FEWEST_ROWS, min(MOST_ROWS[fine], WORK[fine] // cost))
                 for fine in (view.fine, True)
             )
             plane = self._plane(look, model, moment, most)
@@ -175,7 +177,7 @@ class Placing:
             return self._slice(moment.selected("point"))
         sample = self._sample(min(most, self._total), placed=look == "answers")
         if look == "answers":
-            plane = self._set_out
+            plane = replace(self._set_out, outputs=model.predict(sample.x))
         elif look == "sums":
             plane = model_planes.along_sums(flat, *self._upright, model, sample.x)
         elif look == "predicted":

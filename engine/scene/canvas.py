@@ -35,6 +35,7 @@ def canvas_scene(
         caption,
         legend,
         facts,
+        click="turn" if plane.solid and plane.model and plane.model.angles else None,
         rows=rows_named(plane.data),
         locked=not plane.editable,
     )
@@ -170,7 +171,8 @@ def boundary_keys(plane: Plane, name: str = "boundary") -> list[Key]:
 def _answers(plane: Plane, view: View, shaded: bool) -> Image:
     assert plane.model
     assert plane.sample
-    scores, positive = plane.model.predict(plane.sample.x), plane.model.positive
+    assert plane.outputs is not None
+    scores, positive = plane.outputs, plane.model.positive
     winner, strength = scores.argmax(axis=1), np.full(len(scores), 0.8)
     if shaded and scores.shape[1] > 1:
         even = 1 / scores.shape[1]

@@ -74,5 +74,4 @@ def scenery(plane: Plane, canvas: Scene) -> Scene:
         if labels := pile_counts(data, feet, piles.members[: len(data)], 0):
             marks.append(replace(labels, backed=True))
     marks.sort(key=lambda mark: mark.id == "predictions")  # the points would hide them
-    turns = plane.solid and plane.model and plane.model.angles
-    return replace(canvas, marks=marks, click="turn" if turns else canvas.click)
+    return replace(canvas, marks=marks)

@@ -17,6 +17,7 @@ from gui.views.text import Writer, metrics
 HEADER, FOOTER, EDGE = 22, 32, 4
 CAPTION_SIZE = KEY_SIZE = 11
 TITLE_GAP = 40  # pixels, which also leave room for a power of ten
+NARROW = 400  # pixels; a header with less does not count its rows
 KEY_ROOM = 240  # pixels for a label
 
 
@@ -58,8 +59,8 @@ class Sheet:
             line = footer.top() + 8
             if scene.facts or scene.legend:
                 footer.setTop(footer.top() + 16)
-        end = _facts(painter, scene, mapping.area.left() or EDGE, line)
         right = size.width() - 2 * EDGE
+        end = _facts(painter, scene, mapping.area.left() or EDGE, right, line)
         rest = _legend(painter, scene.legend, end, right, line)
         if rest and scene.axes:  # they go beside the title of the horizontal axis
             half = Writer(painter, 12).width(scene.axes[0].title) / 2 + TITLE_GAP
@@ -88,12 +89,15 @@ def _wrapped(text: str, width: int, most: int) -> list[str]:
     return lines
 
 
-def _facts(painter: QPainter, scene: Scene, x: float, y: float) -> float:
-    """Paint names and values from the left; returns where they end."""
+def _facts(painter: QPainter, scene: Scene, x: float, right: float, y: float) -> float:
+    """Paint names and values from the left, as many as fit; returns where they end."""
     if scene.rows and scene.facts:
+        brief = right - x < NARROW and "training" in scene.rows
         painter.setPen(theme.colour("muted"))
-        x += Writer(painter, 12).write(f"{scene.rows}:", x, y) + 8
-    for name, value in scene.facts:
+        x += Writer(painter, 12).write("training:" if brief else f"{scene.rows}:", x, y) + 8
+    for index, (name, value) in enumerate(scene.facts):
+        if index and x + metrics(12).horizontalAdvance(f"{name} {value}") > right + EDGE:
+            break
         painter.setPen(theme.colour("muted"))
         x += Writer(painter, 12).write(name, x, y) + 5
         painter.setPen(theme.colour("text"))

@@ -83,6 +83,8 @@ def _scores(moment: NetworkMoment, rows: Ints) -> tuple[list[Fact], Bools | None
     data = moment.job.data
     guesses, exact = model_of(moment)(data.x.take(rows, axis=0)), len(rows) == len(data)
     loss = loss_fact([moment.state], [spot_of(moment).params], exact=exact)
+    if (recipe := moment.state.problem.recipe).l1 or recipe.l2:
+        loss = f"{loss[0]} + penalty", loss[1]
     if data.task == "regression":
         error = np.sqrt(np.mean((guesses - data.y[rows]) ** 2))
         return [loss, ("RMSE", "about " * (not exact) + figure(error, 3))], None
