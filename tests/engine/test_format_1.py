@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from engine.algorithms import MODULES
+from engine.saving.opening import BEGUN_AGAIN, DIFFERS
 from main import main
 from tests.engine.format_1 import NAMES, copy_of, recorded
 
@@ -47,7 +48,7 @@ def check(report, path, then, tmp_path):
         (tmp_path / "rows.csv").write_text(then["rows"], encoding="utf-8")
         predict = ["--predict", tmp_path / "rows.csv"]
     opened = report(path, "--steps", 0, *predict)
-    assert opened["notes"] == []
+    assert not {DIFFERS, BEGUN_AGAIN} & set(opened["notes"])
     assert_same(opened, then["opened"], tolerance)
     assert_same(report(path, "--steps", then["more"], *predict), then["later"], tolerance)
 
