@@ -11,7 +11,8 @@ from engine.data.dataset import Dataset
 from engine.data.plane import Axes
 from engine.errors import InputError
 from engine.evaluation.cover import TUNED, Cover
-from engine.evaluation.held_out import Placing, mentioning_held_out
+from engine.evaluation.held_out import mentioning_held_out
+from engine.evaluation.placing import Placing
 from engine.explanation import Explanation
 from engine.frame import Frame, canvas_notes, idle_canvas, track_of
 from engine.jobs import make_job

@@ -26,7 +26,7 @@ class Ui:
     hidden: bool = False  # set by clicking in a picture, so not in the form
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
-    made: bool = False  # though it is hidden and changes only pictures, it is the user's work
+    made: bool = False  # it is typed or drawn, and so is work wherever it is set
     classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
 
     def applies(self, settings: "Settings", classes: int | None = None) -> bool:

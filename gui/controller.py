@@ -194,8 +194,9 @@ class Controller(QObject):
         preparation = dataset.preparation.changed(changes)
         changed = dataset.preparation.differences(preparation)
         if changed:
-            label = f"changing {preparation.declared()[next(iter(changed))].label}"
-            self.document.edit(replace(dataset, preparation=preparation), label, gesture, own=False)
+            first = preparation.declared()[next(iter(changed))]
+            after = replace(dataset, preparation=preparation)
+            self.document.edit(after, f"changing {first.label}", gesture, own=first.made)
         return bool(changed)
 
     def move_run(self, name: str, intent: Intent) -> None:

@@ -85,7 +85,7 @@ class Document(QObject):
         self._send(action, intent, made=made, key=(action, "act") if latest_only else None)
 
     def edit(self, dataset: Dataset, label: str, gesture: int = 0, *, own: bool = True) -> None:
-        """Change the data. Unless `own`, only its preparation has changed."""
+        """Change the data. Unless `own`, that is a mere choice, such as a split."""
         action, old = self._action(label, gesture), self.project
         rows_only = continues(old.dataset, dataset)
         project = replace(old, dataset=dataset, own=old.own or own, example=None)
@@ -113,8 +113,6 @@ class Document(QObject):
             self.stage.show(project, session, playback)
 
         self._go(self.experiment.loading(project), f"loading {dataset.name}", gesture, inherit)
-
-    replace = load
 
     def present(self, project: Project, label: str = "", *, quietly: bool = False) -> None:
         """Other data, with a model of its own."""

@@ -56,7 +56,7 @@ def add_points(dataset: Dataset, shown: Shown, xy: Floats, label: int) -> Datase
     for index, old in enumerate(table.columns):
         column = old
         if index in shown:
-            values = _snapped(old, xy[:, shown.index(index)])
+            values = _snapped(dataset, old, xy[:, shown.index(index)])
         elif index in dataset.targets[:1] and dataset.natural_task == "classification":
             names = class_names(dataset)
             values = np.full(len(xy), float(names[label]) if old.kind == "number" else float(label))
@@ -77,7 +77,7 @@ def move_point(dataset: Dataset, shown: Shown, point_id: int, xy: tuple[float, f
         if index is not None:
             column = columns[index]
             values = column.values.copy()
-            values[rows] = _snapped(column, np.array(value))
+            values[rows] = _snapped(dataset, column, np.array(value))
             columns[index] = replace(column, values=values)
     return replace(dataset, table=Table(tuple(columns), table.ids))
 
@@ -91,11 +91,14 @@ def sample_rows(dataset: Dataset, count: int) -> Dataset:
     return replace(dataset, name=f"{dataset.name} (sample)", table=table)
 
 
-def _snapped(column: Column, values: Floats) -> Floats:
+def _snapped(dataset: Dataset, column: Column, values: Floats) -> Floats:
     if column.kind == "number":
         return values
-    snapped: Floats = np.clip(np.rint(values), 0, len(column.levels) - 1)
-    return snapped
+    count = len(column.levels)
+    # Gaps that are a level have a place on the axis, after the last label.
+    own = column.has_gaps and dataset.preparation.fill_for(column.name, numeric=False) == "level"
+    snapped = np.clip(np.rint(values), 0, count if own else count - 1)
+    return np.where(snapped < count, snapped, np.nan)
 
 
 def typical(column: Column) -> float:

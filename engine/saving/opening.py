@@ -57,10 +57,6 @@ class Opened:
     replayed: bool = False  # a cache was not used
     notes: tuple[str, ...] = ()
 
-    @property
-    def pace(self) -> int:
-        return self.experiment.model.snapshot.pace
-
     @cached_property
     def session(self) -> Session:
         """Of the model that was on show."""

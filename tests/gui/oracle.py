@@ -81,7 +81,7 @@ class Oracle:
             assert key in projects, f"the data is gone: {facts}"
             assert key in self._shown or data_facts(projects[key]) == facts
         for model, facts in self._models.items():
-            assert model in models or (model in self._shown and not facts[0][3]), f"gone: {facts}"
+            assert model in models, f"the model is gone: {facts}"
             if model not in self._shown:
                 assert model_facts(model) == facts
                 self.checked += 1

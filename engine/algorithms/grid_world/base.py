@@ -30,7 +30,7 @@ class InGridWorld(Algorithm[S, T]):
 
     sensitivity = "nothing"
     reads = ()
-    canvas = Panel("canvas", "World", "diagram")
+    canvas = Panel("canvas", "Grid world", "diagram")
     partner: ClassVar[tuple[str, str]]  # the other algorithm's name, and a label for going to it
 
     def task(self, settings: S, dataset: Dataset) -> Task:
