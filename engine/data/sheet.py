@@ -226,7 +226,7 @@ def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:
         return dataset
     if not name:
         raise InputError("A column needs a name.")
-    if name in dataset.table.names:
+    if name in dataset.table.names or name in dict(choices.derived):
         raise InputError(f"There is already a column called {quoted(name)}.")
     dataset = replace(dataset, preparation=choices.renamed(column.name, name))
     if dataset.guess and dataset.guess.column == column.name:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QStylePainter, QWidget
 
 from engine.data.reading import ReadOptions
 from engine.data.reading.options import LineUse
@@ -14,6 +15,21 @@ from gui.widgets import column, label
 USES: dict[LineUse, str] = {"skip": "Skip it", "data": "Read it as data", "names": "Column names"}
 SWITCHES = {"merge_case": "Merge letter case (Yes, yes)", "na_label": "NA is a label, not a gap"}
 LIST_WIDTH = 420
+FRAME_WIDTH = 34  # of a closed list, with its arrow
+
+
+class LineList(Combo):
+    """Closed, it shows as much of a line as fits."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, painter = QStyleOptionComboBox(), QStylePainter(self)
+        self.initStyleOption(option)
+        room = self.width() - FRAME_WIDTH
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, room
+        )
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 class SkippedLines(QWidget):
@@ -23,7 +39,7 @@ class SkippedLines(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines, self.use = Combo("Skipped line"), Combo("What to do with the line")
+        self.lines, self.use = LineList("Skipped line"), Combo("What to do with the line")
         self._texts: dict[int, str] = {}  # an overruled line stays, so that it can be skipped again
         self._uses: Mapping[int, LineUse] = {}
         self.lines.view().setMinimumWidth(LIST_WIDTH)

@@ -251,7 +251,6 @@ def test_predicted_clusters_are_the_training_labels(report):
     ],
 )
 def test_bad_input_exits_2_with_one_line(capsys, command, cause):
-    Path("town.csv").write_text("area,town\n50,York\n60,Bath\n")
     Path("area.csv").write_text("area,town\n50,York\nbig,Hull\n")
     assert main(command.split()) == 2
     out, error = capsys.readouterr()

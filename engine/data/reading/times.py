@@ -21,6 +21,7 @@ MONTHS = (
 )
 CENTURY_TURNS = 69  # as in POSIX, 68 is 2068 and 69 is 1969
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ALL_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?(?:\0(?!$)|$))++", re.ASCII)
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s?([ap]m)?"
 _TIME = re.compile(_CLOCK, re.IGNORECASE)
@@ -130,6 +131,17 @@ def _same(one: Floats, other: Floats) -> bool:
     return np.array_equal(one, other, equal_nan=True)
 
 
+def _convert_all(piece: str, texts: list[str], out: Floats) -> bool:
+    """NumPy is much the fastest, and is right for plain ISO dates."""
+    if not _ALL_ISO.fullmatch(piece):
+        return False
+    try:
+        out[:] = np.array(texts, "datetime64[s]").astype(np.int64) / 86_400
+    except ValueError:
+        return False
+    return True
+
+
 def _read(
     cells: Cells, parse: Callable[[str], float | None], tick: Tick, insist: bool
 ) -> Numbers | None:
@@ -137,6 +149,10 @@ def _read(
     for piece in cells.pieces():
         tick()
         texts = piece.split(JOIN)
+        out = numbers.values[start : start + len(texts)]
+        if parse is not parse_time and _convert_all(piece, texts, out):
+            start += len(texts)
+            continue
         known: dict[str, float] = {}
         strays = set()
         for text in dict.fromkeys(texts):
@@ -148,7 +164,7 @@ def _read(
                 strays.add(text)
             elif value is None:
                 return None
-        numbers.values[start : start + len(texts)] = [known[text] for text in texts]
+        out[:] = [known[text] for text in texts]
         if strays:
             numbers.strays += [row for row, text in enumerate(texts, start) if text in strays]
         start += len(texts)
