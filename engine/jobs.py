@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.algorithms.contract import AnyAlgorithm, Job
 from engine.data.dataset import Dataset
+from engine.data.distances import given_distances, placed, refusal
 from engine.data.pipeline import EXAMPLE
 from engine.data.prepare import no_rows, prepare
 from engine.errors import Fix, InputError
@@ -35,6 +36,10 @@ def make_job(
         data = like.data
     elif not algorithm.reads or dataset.layout.kind == "text":
         data = no_rows(task)
+    elif given := given_distances(dataset):
+        if "distances" not in algorithm.reads:
+            raise refusal(algorithm.title)
+        data = placed(dataset, given)
     else:
         whole = dataset if "table" in algorithm.reads else _with_every_pixel(dataset)
         data = prepare(whole, task, settings.scaling, algorithm.sensitivity)

@@ -204,6 +204,15 @@ class Preparation(Unscaled):
         ),
         Formerly("equal-count"),
     ] = "equal-count"
+    distances: Annotated[
+        bool,
+        Ui(
+            "Read distances",
+            "Takes a square table with nothing on its diagonal as the distances between its rows.",
+            hidden=True,
+        ),
+        Formerly(False),
+    ] = True
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:

@@ -11,6 +11,7 @@ from pydantic import create_model
 from engine.arithmetic import counted
 from engine.data.account import Account
 from engine.data.dataset import Dataset
+from engine.data.distances import given_distances
 from engine.data.prepare import Data, prepare
 from engine.errors import InputError
 from engine.preparing import cleaning, coding, making, shaping
@@ -92,6 +93,9 @@ class Previewer:
 
 def _preview(session: Session, request: Request) -> Preview:
     dataset, focus = session.dataset, session.focus
+    if given_distances(dataset):
+        reason = "These are distances, so there is nothing to prepare."
+        return Preview(request, dataset, empty_page(request, reason), {})
     try:
         data = _prepared(session)
     except InputError as error:
