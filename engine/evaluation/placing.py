@@ -12,7 +12,7 @@ from engine.data import model_planes
 from engine.data.piles import is_discrete
 from engine.data.plane import Axes, Look, Plane, Sample, plane_of
 from engine.data.viewpoint import ShownModel, Viewpoint
-from engine.evaluation.held_out_points import HeldOut, framed
+from engine.evaluation.held_out import HeldOut, framed
 from engine.evaluation.scoring import taken
 from engine.scene.geometry import Rect
 from engine.scene.labelling import labelled, scenery

@@ -172,7 +172,8 @@ def _asking(session: Session, frame: Frame, question: Question) -> Frame:
         else:
             scenes[key] = scene if key in question.harmless else message_scene(COVERED, views[key])
     track = frame.track and _so_far(frame.track)
-    return replace(frame, scenes=scenes, explanation=question.told, notice=None, track=track)
+    told = question.told  # the canvas's notes may speak of what is now hidden
+    return replace(frame, scenes=scenes, explanation=told, notice=None, track=track, notes=())
 
 
 def _locked(canvas: Scene) -> Scene:

@@ -23,6 +23,7 @@ from engine.exporting.pictures import (
 )
 from engine.exporting.worksheet import Worksheet, worksheets
 from engine.scene.geometry import View
+from engine.scene.marks import Key
 from engine.session import Session
 from gui.export import blocks
 from gui.export.blocks import Block, block_of, fitted, padded, paragraph, stacked
@@ -102,10 +103,13 @@ def _gif(session: Session, order: Order, progress: Progress) -> bytes:
     _frame(session, order)  # any complaint comes before the training
     film, reel = plan_film(session, order.first, order.last, _share(progress, 0, 0.2)), Reel()
     assert session.timeline
+    session.timeline.go(*film.cuts[-1])
+    scenes = session.frame(_views(session, order)).scenes.values()
+    classes = next((scene.classes for scene in scenes if scene.classes), ())
     for index, cut in enumerate(film.cuts):
         progress(0.2 + 0.6 * index / len(film.cuts))
         session.timeline.go(*cut)
-        reel.add(_pixels(_frame(session, order, by_phase=film.by_phase), order))
+        reel.add(_pixels(_frame(session, order, classes, by_phase=film.by_phase), order))
     return reel.gif(film.durations(reading=order.beside is not None), _share(progress, 0.8, 1))
 
 
@@ -113,8 +117,7 @@ def _pixels(layout: Layout, order: Order) -> Pixels:
     return painted(lambda: pixels_of(layout()), dark=order.dark)
 
 
-def _frame(session: Session, order: Order, *, by_phase: bool = True) -> Layout:
-    """Every frame has one size, whatever it shows."""
+def _views(session: Session, order: Order) -> dict[str, View]:
     panels = {k: one for k, one in panels_of(session).items() if one not in (CURVE, ARITHMETIC)}
     views = {order.view: replace(FILMED, window=order.camera)}
     if order.beside is not None:
@@ -122,11 +125,24 @@ def _frame(session: Session, order: Order, *, by_phase: bool = True) -> Layout:
         views.setdefault(order.beside or others[0], BESIDE)
     if unknown := [key for key in views if key not in panels]:
         raise InputError(f"“{unknown[0]}” cannot be animated. Choose from: {', '.join(panels)}.")
+    return views
+
+
+def _frame(
+    session: Session, order: Order, classes: Sequence[Key] | None = None, *, by_phase: bool = True
+) -> Layout:
+    """Every frame has one size, whatever it shows, and so all have one legend of `classes`."""
+    panels, views = panels_of(session), _views(session, order)
     session.moment()  # raises if there is no run
     frame = session.frame(views)
     working, title = arithmetic_in(frame), session.algorithm.title
     where = working.heading if by_phase or not frame.track else frame.track.where
     pictures = [drawing_in(frame, panels[key], view) for key, view in views.items()]
+    if classes is not None:
+        pictures = [
+            replace(one, scene=replace(one.scene, classes=() if index else classes))
+            for index, one in enumerate(pictures)
+        ]
     _typeset(() if order.beside is None else frame.explanation.formulas)
 
     def lay_out() -> Block:

@@ -43,7 +43,7 @@ def query_of(moment: KnnMoment) -> Query:
         elif row is not None and not _touches(moment, xy, plane.xy[row]):
             row = None
     elif row is None and (state.step or not plane.sliced):
-        row = int(state.rows[max(state.step - 1, 0)])
+        row = int(state.rows[state.step - 1])  # at the start the last, which gives nothing away
     if row is None:
         x = plane.lift(xy[None])[0]
     else:
