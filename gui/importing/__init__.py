@@ -23,5 +23,10 @@ def import_table(window: "Window", source: Path | str) -> Task:
         dialog.show_outcome(outcome)
         dialog.open()
 
+    def offer(outcome: Reading | InputError) -> None:
+        from gui.predicting import offer_to_predict
+
+        offer_to_predict(window, source, outcome, partial(preview, outcome))
+
     work = partial(read_table, source, ReadOptions())
-    return run_task(window, f"Reading {name_of(source)}…", work, preview, preview)
+    return run_task(window, f"Reading {name_of(source)}…", work, offer, preview)
