@@ -182,7 +182,12 @@ class Preparation(Unscaled):
     ] = ()
     derived: Annotated[
         Derived,
-        Ui("New columns", "Features made by a formula, as bmi=weight/height^2.", hidden=True),
+        Ui(
+            "New columns",
+            "Features made by a formula, as bmi=weight/height^2.",
+            hidden=True,
+            made=True,
+        ),
         Formerly(()),
     ] = ()
     logs: Annotated[

@@ -8,7 +8,7 @@ from sklearn.preprocessing import KBinsDiscretizer
 
 from engine.commands.assignments import changes_in
 from engine.data.catalogue import dataset_of
-from engine.data.new_rows import features_of
+from engine.data.new_rows import new_rows
 from engine.data.plane import plane_of, shown_columns
 from engine.data.preparation import Preparation
 from engine.data.prepare import prepare
@@ -146,7 +146,7 @@ RULES = {"derived": "ratio = a / b", "logs": "a", "bins": "b:2", "fills": "b:med
 def test_new_rows_pass_through_every_rule():
     source = ruled(**RULES)
     data = prepare(source, "regression", "standard", "weights")
-    assert np.allclose(features_of(read_table(TEXT).table, source, data), data.x)
+    assert np.allclose(new_rows(TEXT, source, data).x, data.x)
 
 
 def test_rules_are_saved_with_the_experiment(tmp_path):

@@ -11,7 +11,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from engine.data.catalogue import dataset_of, load_data
 from engine.data.dataset import Dataset
 from engine.data.editing import sample_rows
-from engine.data.new_rows import features_of, read_new_rows
+from engine.data.new_rows import new_rows
 from engine.data.ordering import ordered
 from engine.data.pipeline import score
 from engine.data.plane import plane_of
@@ -106,10 +106,8 @@ def test_words_are_counted_as_scikit_learn_counts_them():
     places = [counter.vocabulary_[word] for word in data.encoders[0].terms]
     assert np.array_equal(data.x, counts[:, places])
     assert data.x.sum(axis=0).tolist() == sorted(counts.sum(axis=0), reverse=True)[:20]
-    new = read_new_rows("message\nFREE free zebra crossing for the asking\n", SPAM)
-    assert np.array_equal(
-        features_of(new, SPAM, data), counter.transform(["free free for the"]).toarray()[:, places]
-    )
+    new = new_rows("message\nFREE free zebra crossing for the asking\n", SPAM, data)
+    assert np.array_equal(new.x, counter.transform(["free free for the"]).toarray()[:, places])
 
 
 @pytest.mark.parametrize(("how", "peer"), [("standard", StandardScaler), ("min-max", MinMaxScaler)])
@@ -138,8 +136,8 @@ def test_the_canvas_shows_the_features_that_are_left():
 def test_new_rows_are_prepared_like_training_rows():
     source = with_options(SIZES, codes="ordinal")
     data = prepare(source, "regression", "min-max", "weights")
-    rows = read_new_rows("size,n\nmedium,\nhigh,7\n", source)
-    assert features_of(rows, source, data).tolist() == [[0.5, 0.5], [1, 2]]
+    rows = new_rows("size,n\nmedium,\nhigh,7\n", source, data)
+    assert rows.x.tolist() == [[0.5, 0.5], [1, 2]]
 
 
 @pytest.mark.parametrize("missing", ["mean", "median", "mode", "drop"])
