@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -149,7 +150,8 @@ def test_ones_beside_blanks_are_ticks():
         ("zeile", 1, 40, False),
         ("hours", 0, 12, True),
         ("Year", 0, 40, True),
-        ("pages", 0, 8, True),
+        ("pages", 0, 12, True),
+        ("rank", 2, 40, True),
     ],
 )
 def test_counters_are_left_out_and_measurements_stay(name, place, rows, kept):
@@ -158,7 +160,7 @@ def test_counters_are_left_out_and_measurements_stay(name, place, rows, kept):
     for number, row in enumerate(table, 1):
         row.insert(place, number)
     reading = read_table(csv(",".join(names), table))
-    assert (name in roles(reading)[0]) == kept
+    assert (name in chain(*roles(reading))) == kept
     assert any(f"“{name}” is left out" in note for note in reading.notes) != kept
 
 
@@ -216,6 +218,12 @@ def test_dates(text, moment):
     )
     assert cells(reading, 1) == [str(moment).removesuffix(" 00:00:00"), ""]
     assert describe(reading)["columns"][1]["kind"] == "date"
+
+
+def test_a_slip_among_dates_is_a_gap():
+    reading = second(*(f"2024-01-{day:02}" for day in range(20, 33)))
+    assert cells(reading, 1)[-2:] == ["2024-01-31", ""]
+    assert "Line 14: “v” is not a date, and was read as missing." in reading.notes
 
 
 def test_a_doubtful_date_is_named_and_can_be_settled():

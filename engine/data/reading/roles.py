@@ -53,7 +53,7 @@ def choose_roles(
                 left_out[index] = "it is empty"
             elif any(names) and not names[index] and index in sparse:
                 left_out[index] = "it has no name and few values"
-            elif _is_counter(column, names[index], first=index == 0):
+            elif _is_counter(column, names[index], index, len(columns)):
                 counters.append(index)
     measured = [i for i, c in enumerate(columns) if i not in left_out and _is_plain(c)]
     if len(set(measured) - set(counters)) >= 2:  # otherwise the count is what there is to go by
@@ -112,18 +112,19 @@ def _is_id(column: Column, names: Sequence[str], index: int) -> bool:
     return indexed and (len(names) > 2 or not name)
 
 
-def _is_counter(column: Column, name: str, first: bool) -> bool:
+def _is_counter(column: Column, name: str, index: int, width: int) -> bool:
     """Whether a column counts up by one, and its name or its length says that this is all."""
     values, words = column.values, words_of(name)
     if column.kind != "number" or column.unit or len(values) < 3:
         return False
     if values[1] != values[0] + 1 or values[0] % 1 or np.any(values[1:] != values[:-1] + 1):
         return False
-    if known.MEASURES.intersection(words) or " ".join(words) in known.TARGET_NAMES:
+    if (known.MEASURES | known.LAST_WORDS).intersection(words):
         return False
     if words and words[-1] in known.COUNTED:
         return True
-    return values[0] in (0, 1) and len(values) >= (LONG_COUNT // 2 if first else LONG_COUNT)
+    long = LONG_COUNT // 2 if index == 0 and not name else LONG_COUNT
+    return values[0] in (0, 1) and len(values) >= long and index < width - 1
 
 
 def _is_prose(column: Column) -> bool:

@@ -12,7 +12,7 @@ from engine.arrays import Floats
 from engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME, date_text, days_of
 from engine.data.reading.gathering import Cells
 from engine.data.reading.numbers import is_missing_number
-from engine.data.reading.numeric import Numbers, Tick
+from engine.data.reading.numeric import FEW_STRAYS, Numbers, Tick
 from engine.data.reading.rows import JOIN
 
 MONTHS = (
@@ -20,6 +20,7 @@ MONTHS = (
     *("august", "september", "october", "november", "december"),
 )
 CENTURY_TURNS = 69  # as in POSIX, 68 is 2068 and 69 is 1969
+DATES_PER_SLIP = 10
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _ALL_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?(?:\0(?!$)|$))++", re.ASCII)
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
@@ -89,7 +90,7 @@ def parse_time(text: str) -> float | None:
 
 
 def read_dates(cells: Cells, day_first: bool | None, tick: Tick, insist: bool) -> Dates | None:
-    """None unless every cell is a date or a gap; if the caller insists, unless some cell is."""
+    """None unless the cells are dates but for a slip or two. If the caller insists, one will do."""
     texts = (text.strip() for piece in cells.pieces() for text in piece.split(JOIN))
     written = [text for _, text in zip(range(1000), texts, strict=False) if text]
     clocks = [text for text in written if _TIME.fullmatch(text)]
@@ -146,6 +147,7 @@ def _read(
     cells: Cells, parse: Callable[[str], float | None], tick: Tick, insist: bool
 ) -> Numbers | None:
     numbers, start = Numbers(np.empty(len(cells.lines))), 0
+    strays: set[str] = set()
     for piece in cells.pieces():
         tick()
         texts = piece.split(JOIN)
@@ -154,18 +156,20 @@ def _read(
             start += len(texts)
             continue
         known: dict[str, float] = {}
-        strays = set()
         for text in dict.fromkeys(texts):
             value = parse(text.strip())
             known[text] = np.nan if value is None else value
             if value is None and is_missing_number(text):
                 numbers.gaps.add(text.strip())
-            elif value is None and insist:
-                strays.add(text)
             elif value is None:
-                return None
+                strays.add(text)
+                if len(strays) > FEW_STRAYS and not insist:
+                    return None
         out[:] = [known[text] for text in texts]
         if strays:
             numbers.strays += [row for row, text in enumerate(texts, start) if text in strays]
         start += len(texts)
-    return None if np.isnan(numbers.values).all() and (numbers.strays or not insist) else numbers
+    present = int(np.count_nonzero(~np.isnan(numbers.values)))
+    if insist:
+        return numbers if present or not strays else None
+    return numbers if present > DATES_PER_SLIP * len(numbers.strays) else None
