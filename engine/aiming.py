@@ -13,6 +13,8 @@ from engine.data.sheet import set_role
 from engine.data.table import Column
 from engine.settings import Settings
 
+SAMPLE = 5000  # rows; the window waits while every column is looked at
+
 
 def lacks_classes(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> bool:
     """Whether the algorithm is a classifier, and the target is amounts rather than classes."""
@@ -46,5 +48,6 @@ def aimed(
 def _class_count(column: Column) -> int:
     if column.kind != "number":
         return len(column.levels) if column.kind == "category" else 0
-    values = column.values[~np.isnan(column.values)]
+    values = column.values[:: 1 + len(column.values) // SAMPLE]
+    values = values[~np.isnan(values)]
     return len(np.unique(values)) if not column.unit and are_classes(values) else 0

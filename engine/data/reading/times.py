@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -132,17 +133,6 @@ def _same(one: Floats, other: Floats) -> bool:
     return np.array_equal(one, other, equal_nan=True)
 
 
-def _convert_all(piece: str, texts: list[str], out: Floats) -> bool:
-    """NumPy is much the fastest, and is right for plain ISO dates."""
-    if not _ALL_ISO.fullmatch(piece):
-        return False
-    try:
-        out[:] = np.array(texts, "datetime64[s]").astype(np.int64) / 86_400
-    except ValueError:
-        return False
-    return True
-
-
 def _read(
     cells: Cells, parse: Callable[[str], float | None], tick: Tick, insist: bool
 ) -> Numbers | None:
@@ -152,9 +142,11 @@ def _read(
         tick()
         texts = piece.split(JOIN)
         out = numbers.values[start : start + len(texts)]
-        if parse is not parse_time and _convert_all(piece, texts, out):
-            start += len(texts)
-            continue
+        if parse is not parse_time and _ALL_ISO.fullmatch(piece):
+            with suppress(ValueError):  # NumPy is much the fastest, unless a day does not exist
+                out[:] = np.array(texts, "datetime64[s]").astype(np.int64) / 86_400
+                start += len(texts)
+                continue
         known: dict[str, float] = {}
         for text in dict.fromkeys(texts):
             value = parse(text.strip())
