@@ -64,7 +64,9 @@ class Cover:
 def _test_rows(dataset: Dataset) -> str:
     """What decides which rows are test rows."""
     dealt = dataset.preparation
-    deal = dealt.split[2], dealt.split_seed, dealt.stratified
+    deal: list[object] = [dealt.split[2], dealt.split_seed, dealt.stratified]
+    if dealt.duplicates == "drop":  # only then, as saved files hold this mark
+        deal.append(dealt.duplicates)
     return repr((dataset.name, dataset.source, *deal))
 
 

@@ -14,10 +14,9 @@ from engine.evaluation.cover import Cover, Look
 from engine.scene.marks import Focus
 from engine.session import Compared, Session
 from engine.settings import Settings
-from engine.timeline.record import Record
+from engine.timeline.record import NEEDED_WAYPOINTS, Record
 
 WAYPOINTS = 16
-NEEDED_WAYPOINTS = 2  # those next to the position and the frontier
 
 
 @dataclass(frozen=True, eq=False)
