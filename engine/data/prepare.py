@@ -139,11 +139,16 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
     """The classes of the training rows in order, and those that only held-out rows have."""
     column = dataset.classes
     numeric = dataset.table.columns[dataset.targets[0]].kind == "number"
+    # An imported table's numbered labels go by size. Files from before `origin` keep their order.
+    numbered = dataset.origin is not None and all(map(str.isdecimal, column.levels))
+
+    def place(code: int) -> tuple[int, str]:
+        return len(column.levels[code]) if numbered else 0, column.levels[code]
 
     def present(rows: Ints) -> list[int]:
         every = rows is every_row(len(column.values))
         codes = (column if every else replace(column, values=cells(column, rows))).used_levels
-        return sorted(codes, key=None if numeric else column.levels.__getitem__)
+        return sorted(codes, key=None if numeric else place)
 
     trained = present(account.train)
     if len(trained) == 1:

@@ -180,6 +180,8 @@ def test_classes_that_come_first():
 def test_a_label_holds_classes_however_many(name, task):
     dataset = read_table(csv(f"x,{name}", [(n / 3, n % 40) for n in range(120)])).dataset("")
     assert dataset.natural_task == task
+    classes = Session("k-nn", dataset).moment().job.data.classes
+    assert classes == (tuple(map(str, range(40))) if task == "classification" else ())
     words = read_table(csv("x,class", [(n / 3, f"c{n % 150}") for n in range(200)]))
     assert (words.targets, len(words.table.columns[1].levels)) == ((1,), 150)
 
