@@ -14,7 +14,7 @@ from engine.algorithms.contract import AnyAlgorithm, Job, State
 from engine.arithmetic import counted, figure
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
-from engine.data.new_rows import NewRows, inputs_of, place_of, values_as
+from engine.data.new_rows import NewRows, inputs_of, matching, targets_in, values_as
 from engine.data.reading.names import is_id_name
 from engine.data.table import Column, Table
 from engine.errors import InputError, Progress
@@ -54,9 +54,9 @@ class Predictions:
     @cached_property
     def id_column(self) -> int:
         """The column that names the rows: by its name, or as the first unused one that could."""
-        table, known = self.rows.table, self.job.dataset.table
-        used = {*inputs_of(self.job.data), *self.job.dataset.targets}
-        taken = {place_of(known.names[index], table) for index in used}
+        table, dataset = self.rows.table, self.job.dataset
+        read = matching(table, dataset, inputs_of(self.job.data))
+        taken = {*read.values(), *targets_in(table, dataset).values()}
         named = [i for i, name in enumerate(table.names) if is_id_name(name)]
         spare = [i for i in range(len(table.columns)) if i not in taken]
         return next((i for i in named + spare if _all_differ(table.columns[i])), ROW_NUMBERS)
@@ -104,10 +104,10 @@ class Predictions:
 
     def _score(self) -> Iterator[str]:
         """How the answers compare with the file's own targets, if it has any."""
-        data, table, known = self.job.data, self.rows.table, self.job.dataset.table
+        data, table = self.job.data, self.rows.table
+        places = targets_in(table, self.job.dataset)
         for said in self._said() if data.target_names else ():
-            place = place_of(said.name, table)
-            if place is None or known.names.index(said.name) in inputs_of(data):
+            if (place := places.get(said.name)) is None:
                 continue
             with suppress(InputError), np.errstate(all="ignore"):  # a target that cannot be read
                 truth = values_as(said, table.columns[place], [])
@@ -122,7 +122,9 @@ class Predictions:
 
 
 def can_predict(algorithm: AnyAlgorithm, state: State, job: Job[Any]) -> bool:
-    return bool(len(job.data)) and algorithm.predict(state, job, job.data.x[:1]) is not None
+    """A table of distances has no encoders, and no way to place a new row."""
+    data = job.data
+    return bool(data.encoders) and algorithm.predict(state, job, data.x[:1]) is not None
 
 
 def check_predicts(algorithm: AnyAlgorithm, state: State, job: Job[Any]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arithmetic import figure
 from engine.arrays import Floats
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Task
 from engine.data.editing import typical
 from engine.data.new_rows import NEVER_SEEN, features_of
 from engine.data.prepare import Data
@@ -19,6 +19,7 @@ from engine.data.table import Column, Table
 from engine.errors import InputError
 from engine.evaluation.outputs import chances
 from engine.evaluation.scoring import without_threshold
+from engine.expressions import parse
 from engine.frame import Frame
 from engine.predicting import can_predict
 from engine.scene.marks import CANVAS, Ink, Labels, Mark, Points
@@ -44,6 +45,13 @@ class Answer:
     note: str = ""
     chances: tuple[tuple[str, float, int], ...] = ()  # the likeliest classes, with their styles
     rows: Mapping[int, str] = field(default_factory=dict)  # verdicts by the row's id
+
+
+def asked_columns(dataset: Dataset, task: Task) -> list[int]:
+    """The features, and any other columns that a derived one is made of."""
+    used = {name for _, formula in dataset.preparation.derived for name in parse(formula).names}
+    made_of = (index for index, name in enumerate(dataset.table.names) if name in used)
+    return sorted({*dataset.roles(task).features, *made_of})
 
 
 def typical_entry(column: Column) -> str:

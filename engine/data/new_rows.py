@@ -47,10 +47,6 @@ def new_rows(
     return NewRows(table, x, tuple(dict.fromkeys(notes)))
 
 
-def read_new_rows(source: Path | str, dataset: Dataset) -> Table:
-    return _read(source, dataset, list(dataset.features), None).table
-
-
 def inputs_of(data: Data) -> list[int]:
     """The columns of the training table that the model reads."""
     return sorted({index for encoder in data.encoders for index in encoder.inputs})
@@ -64,7 +60,7 @@ def features_of(
     Every row gets features. What had to be filled, converted or ignored is added to `notes`.
     """
     said, known = [] if notes is None else notes, dataset.table.columns
-    places = _matching(table, dataset, inputs_of(data))
+    places = matching(table, dataset, inputs_of(data))
     given = {index: table.columns[place] for index, place in places.items()}
     parts: list[Floats] = []
     values: dict[int, Floats] = {}
@@ -110,7 +106,17 @@ def values_as(trained: Column, given: Column, notes: list[str]) -> Floats:
     return values
 
 
-def place_of(name: str, table: Table) -> int | None:
+def targets_in(table: Table, dataset: Dataset) -> dict[str, int]:
+    """Where new rows have the training table's targets, if they do."""
+    known = dataset.table
+    if _is_named(table) and _is_named(known):
+        places = {known.names[i]: _place_of(known.names[i], table) for i in dataset.targets}
+        return {name: place for name, place in places.items() if place is not None}
+    whole = len(table.columns) == len(known.columns)
+    return {known.names[index]: index for index in dataset.targets if whole}
+
+
+def _place_of(name: str, table: Table) -> int | None:
     """The column of this name, or else one that differs only in case and spaces."""
     if name in table.names:
         return table.names.index(name)
@@ -122,7 +128,7 @@ def has_columns(table: Table, dataset: Dataset, wanted: Sequence[int]) -> bool:
     known = dataset.table
     if not (_is_named(table) or _is_named(known)):
         return len(table.columns) == len(known.columns) - len(dataset.targets) < len(known.columns)
-    return bool(wanted) and all(place_of(known.names[i], table) is not None for i in wanted)
+    return bool(wanted) and all(_place_of(known.names[i], table) is not None for i in wanted)
 
 
 def _read(
@@ -135,16 +141,16 @@ def _read(
         options = replace(options, header=not reading.options.header)
         reading = read_table(source, options, lambda _: report(0.5))
     table = reading.table
-    trained = {at: dataset.table.columns[i] for i, at in _matching(table, dataset, wanted).items()}
-    for index in dataset.targets:
-        if (place := place_of(dataset.table.names[index], table)) is not None:
-            trained.setdefault(place, dataset.table.columns[index])
+    trained = {at: dataset.table.columns[i] for i, at in matching(table, dataset, wanted).items()}
+    for name, place in targets_in(table, dataset).items():
+        trained.setdefault(place, dataset.table.columns[dataset.table.names.index(name)])
     # The other columns are only handed on, and as text an id keeps its leading zeros and digits.
     kinds: dict[int, Form] = dict.fromkeys(set(range(len(table.columns))) - set(trained), "text")
-    kinds |= {place: column.form for place, column in trained.items() if column.kind != "number"}
+    kinds |= {place: column.form for place, column in trained.items() if column.form != "number"}
     options = replace(
         options,
         header=reading.options.header,
+        day_first=dataset.origin.day_first if dataset.origin else None,
         kinds=kinds,
         merge_case=dict.fromkeys(kinds, False),
         na_label={at: at not in trained or "NA" in trained[at].levels for at in kinds},
@@ -166,13 +172,13 @@ def _header_is_mistaken(reading: Reading, known: Table) -> bool:
     return bool(labels & words if header else names & words - labels)
 
 
-def _matching(table: Table, dataset: Dataset, wanted: list[int]) -> dict[int, int]:
+def matching(table: Table, dataset: Dataset, wanted: list[int]) -> dict[int, int]:
     """Where each wanted column of the training table is in the new one."""
     known = dataset.table
     if _is_named(table) and _is_named(known):
         places = {}
         for index in wanted:
-            if (place := place_of(known.names[index], table)) is None:
+            if (place := _place_of(known.names[index], table)) is None:
                 raise InputError(f"The new rows have no column {quoted(known.names[index])}.")
             places[index] = place
         return places

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 
 from engine.data.plane import shown_columns
 from engine.frame import Frame
-from engine.querying import Query, ask
+from engine.querying import Query, ask, asked_columns
 from engine.session import Session
 from engine.timeline.playback import Playback
 from gui.controller import Controller
@@ -64,7 +64,8 @@ class Data(Workspace):
         dataset, roles = now.dataset, now.dataset.roles(now.task)
         self.main.show_dataset(dataset)
         self.axes.show_axes(dataset, now.task, now.axes, now.has_points)
-        self.fields.show_features(dataset, roles.features if now.algorithm.reads else ())
+        asked = asked_columns(dataset, now.task) if now.algorithm.reads else []
+        self.fields.show_features(dataset, asked)
         names = [dataset.table.columns[index].name for index in roles.targets]
         self.verdict.subject.show_text(", ".join(names) or "Prediction")
         self.for_file.setVisible(bool(now.algorithm.reads))

@@ -12,6 +12,7 @@ from sklearn.preprocessing import OneHotEncoder
 from engine.data.catalogue import load_data
 from engine.data.new_rows import has_columns, new_rows
 from engine.data.reading import read_table
+from engine.data.sheet import set_role
 from engine.errors import InputError
 from engine.predicting import ROW_NUMBERS, predict_rows, save_sheet
 from engine.session import Session
@@ -83,6 +84,12 @@ def test_labels_that_look_like_numbers_or_gaps_are_read_as_in_training():
     assert predicted("decision-tree", dataset, "zone\n7\n007\n").answers == ["b", "a"]
 
 
+def test_dates_keep_the_order_of_day_and_month():
+    train = "day,y\n01/13/2024,13.5\n01/20/2024,20.5\n01/31/2024,31.5\n"
+    said = predicted("linear-regression", train, "day\n02/01/2024\n02/03/2024\n", EXACT)
+    assert said.answers == pytest.approx([32.5, 34.5])
+
+
 def test_a_word_among_numbers_is_refused():
     with pytest.raises(InputError, match=r"“big” in .*“size”"):
         predicted("linear-regression", FLATS, "size,town\n60,a\nbig,b\n", EXACT)
@@ -132,6 +139,12 @@ def test_known_answers_are_scored_and_are_no_id():
     said = predicted("k-nn", PETS, "x,kind\n1,cat\n12,dog\n3,\n", {"k": 1})
     assert said.notes == ("“kind” is known for 2 new rows: 50.0% are predicted rightly.",)
     assert said.id_column == ROW_NUMBERS
+
+
+def test_without_names_a_feature_is_not_taken_for_the_target():
+    dataset = set_role(read_table("2.5,1\n4.5,2\n8.5,4\n").dataset("mine"), 0, "target")
+    said = predicted("linear-regression", dataset, "3\n5\n", EXACT)
+    assert said.answers == pytest.approx([6.5, 10.5]) and not said.notes
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,10 @@ from engine.data.new_rows import new_rows
 from engine.data.reading import read_table
 from engine.exporting.scripts import script_for
 from engine.predicting import predict_rows
+from engine.saving.opening import open_experiment
+from engine.saving.snapshot import capture, revive
 from engine.session import Session
+from tests.engine.files import save
 from tests.voyage import write_voyage
 
 SPLIT = {"split": (60, 20, 20)}
@@ -117,9 +120,14 @@ def test_a_table_that_is_not_its_file_is_written_into_the_script(agrees, voyage)
 @pytest.mark.parametrize(
     ("name", "text", "new"),
     [
-        ("a.csv", "Flats\n\nx;k;y\n1,5;Ja;2,5\n-;ja;3\n4;nö;1\n6;Ja;9,5\n", "x;k;y\n2,5;ja;\n"),
+        (
+            "a.csv",
+            "Flats\n\nx;k;y\n1,5;Ja;2,5\n-;ja;3\n4;nö;1\n6;Ja;9,5\n",
+            "Flats\nx;k;y\n2,5;ja;\n",
+        ),
         ("a.csv", "w,y\n1kg,2.5\n2kg,3\n?,4\n5kg,9\n", "w\n3kg\n"),
         ("a.txt", "1 2 3.5\n2  1 4\n4 4 9\n0 1 2\n", "3 3\n1 5\n"),
+        ("a.csv", "day,y\n2024-01-05,2.5\n2024-02-01,3\n,4\n2024-03-09,9\n", "day\n2024-04-01\n"),
         ("a.csv.gz", "x,y\n1,2.5\n2,3\n5,9\n", "x\n3\n"),
         ("a.csv", 'it\'s $x,"k\n""1",y\n1,a\\,2.5\n2,{b},3\n5,a\\,9\n3,{b},1\n', None),
     ],
@@ -130,3 +138,14 @@ def test_other_files_are_read_as_chalkstep_read_them(agrees, tmp_path, name, tex
     (tmp_path / "new.csv").write_text(new or text, encoding="utf-8")
     dataset = read_table(path).dataset(name)
     assert "read_table(FILE" in agrees("linear-regression", dataset, tmp_path / "new.csv")
+
+
+def test_a_reopened_experiment_still_has_its_file_and_its_test_score(voyage, tmp_path):
+    dataset = replace(voyage[0], preparation=voyage[0].preparation.changed(SPLIT))
+    session = Session("logistic-regression", dataset)
+    session.running.forward(5)
+    session.uncover()
+    save(session, path := tmp_path / "run.chalk")
+    source = script_for(open_experiment(path).session)
+    assert source == script_for(session) == script_for(revive(capture(session, 0)))
+    assert "test accuracy" in source and "read_table(FILE)" in source

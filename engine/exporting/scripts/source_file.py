@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import zip_longest
+from itertools import count, takewhile, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +20,14 @@ from engine.errors import InputError
 from engine.exporting.scripts.script import Script, filled, listed, literal
 
 USUAL_GAPS = ("", "?", "NA", "NaN")  # a new file may have gaps where this one has none
+FORMATS = ("delimited", "workbook")
 
 ROWS = {
     "sheet": """
         book = CalamineWorkbook.from_path(path)
         name = $sheet if $sheet in book.sheet_names else book.sheet_names[0]
-        cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        rows = [list(map(str, row)) for row in cells]
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = [list(map(str, row)) for row in sheet.to_python(skip_empty_area=False)]
         """,
     "spaces": """
         with $opener(path, "rt", encoding=$encoding) as file:
@@ -42,10 +43,13 @@ IMPORTS = {"sheet": "from python_calamine import CalamineWorkbook", "separated":
 READ_TABLE = '''
 $imports
 def read_table(path, skip=()):
-    """A file as a dictionary of columns. `skip` has the numbers of lines to pass over."""
+    """$what as a dictionary of columns. `skip` has the numbers of lines to pass over."""
     $rows
     rows = [row for line, row in enumerate(rows, 1) if row and line not in skip]
+    $titles
     $names
+    if any(any(row[len(names) :]) for row in rows):
+        raise ValueError("A row has more cells than there are names.")
     table = {}
     for place, name in enumerate(names):
         cells = [row[place].strip() if place < len(row) else "" for row in rows]
@@ -91,6 +95,7 @@ class Plan:
     gaps: set[str] = field(default_factory=lambda: set(USUAL_GAPS))  # among numbers
     spellings: dict[str, str] = field(default_factory=lambda: dict.fromkeys(USUAL_GAPS[1:], ""))
     exact: set[str] = field(default_factory=set)  # columns to which `spellings` must not apply
+    titles: list[list[str]] = field(default_factory=list)  # a new file may begin with them too
 
     @property
     def layout(self) -> str:
@@ -125,7 +130,9 @@ def plan_for(dataset: Dataset, columns: Mapping[int, Column]) -> Plan:
     try:
         _check_file(plan, dataset, columns)
     except _DiffersError as error:
-        plan = Plan(dataset.origin, str(error))
+        # New rows for a table in any other format are read from ordinary CSV.
+        origin = dataset.origin if dataset.origin.format in FORMATS else Origin("", header=1)
+        plan = Plan(origin, str(error), titles=plan.titles)
     for column in columns.values():
         if any(plan.spellings.get(level, level) != level for level in column.levels):
             plan.exact.add(column.name)
@@ -156,7 +163,7 @@ def write_reader(script: Script, plan: Plan, dataset: Dataset, columns: Iterable
     script.add("COLUMNS = $pairs", pairs=pairs)
 
     names = 'names = [" ".join(name.split()) for name in rows.pop(0)]'
-    if plan.origin.header is None and plan.origin.format != "arff":
+    if plan.origin.header is None:
         every = dataset.table.names
         rest = [name for index, name in enumerate(every) if index not in dataset.targets]
         names = filled(UNNAMED, every=literal(every), rest=literal(rest))
@@ -170,7 +177,13 @@ def write_reader(script: Script, plan: Plan, dataset: Dataset, columns: Iterable
         sheet=literal(plan.origin.sheet),
     )
     imports += "\nimport gzip" if zipped else ""
-    script.add(READ_TABLE, imports=imports, rows=rows, names=names)
+    what = "A workbook" if plan.layout == "sheet" else "Delimited text"
+    titles = ""
+    if plan.titles:
+        titles = (
+            f"titles = {literal(plan.titles)}\nrows = [row for row in rows if row not in titles]"
+        )
+    script.add(READ_TABLE, imports=imports, what=what, rows=rows, titles=titles, names=names)
 
 
 def _check_file(plan: Plan, dataset: Dataset, columns: Mapping[int, Column]) -> None:
@@ -181,14 +194,20 @@ def _check_file(plan: Plan, dataset: Dataset, columns: Mapping[int, Column]) -> 
     if not dataset.as_read:
         raise _DiffersError("The table was edited in Chalkstep")
     unlike = _DiffersError("The file has changed, or needs more mending than a short script does")
-    if origin.format not in ("delimited", "workbook"):
+    if origin.format not in FORMATS:
         raise _DiffersError("The file is not a plain table")
     skipped = set(origin.skipped)
     try:
-        rows = [row for line, row in enumerate(_rows(plan), 1) if row and line not in skipped]
+        every = _rows(plan)
+        rows = [row for line, row in enumerate(every, 1) if row and line not in skipped]
+        leading = takewhile(lambda line: line in skipped or line == origin.header, count(1))
+        titles = (every[line - 1] for line in leading if line <= len(every))
+        plan.titles = [row for row in titles if any(row) and row not in rows]
         first = rows.pop(0) if origin.header and rows else table.names
         names = [" ".join(name.split()) for name in first]
         if len(rows) != len(table) or (not origin.header and len(rows[0]) < len(names)):
+            raise unlike
+        if any(any(row[len(names) :]) for row in rows):
             raise unlike
         cells = dict(zip(names, zip_longest(*rows, fillvalue=""), strict=False))
         texts = {i: [cell.strip() for cell in cells[c.name]] for i, c in columns.items()}
@@ -211,7 +230,8 @@ def _rows(plan: Plan) -> list[list[str]]:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
-            sheet = CalamineWorkbook.from_path(path).get_sheet_by_name(plan.origin.sheet or "")
+            book = CalamineWorkbook.from_path(path)
+            sheet = book.get_sheet_by_name(plan.origin.sheet or "", load_merged_cells=False)
         except CalamineError as error:
             raise ValueError from error
         return [list(map(str, row)) for row in sheet.to_python(skip_empty_area=False)]
