@@ -15,7 +15,7 @@ from engine.data.viewpoint import ShownModel, Viewpoint
 from engine.evaluation.held_out import HeldOut, framed
 from engine.evaluation.scoring import taken
 from engine.scene.geometry import Rect
-from engine.scene.labelling import labelled, scenery
+from engine.scene.labelling import labelled, rows_named, scenery
 from engine.scene.marks import CANVAS, Scene
 
 # What a canvas may spend on asking the model about its points, by whether the view is fine.
@@ -57,6 +57,8 @@ class Placing:
     ) -> dict[str, Scene]:
         """An algorithm's pictures, with what they all have in common."""
         scenes = dict(scenes)
+        if CANVAS.key in scenes and algorithm.canvas.kind == "plot" and len(self.job.data):
+            scenes[CANVAS.key] = replace(scenes[CANVAS.key], rows=rows_named(self.job.data))
         if (canvas := scenes.get(CANVAS.key)) and algorithm.canvas == CANVAS:
             drawn = self._draw(algorithm, replace(moment, find_plane=self.plane))
             if canvas.axes == drawn.plane.scene_axes:  # or the algorithm has its own places

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arithmetic import counted
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.data.dataset import Dataset, Task
 from engine.data.distances import PICTURE_AXES, given_distances
@@ -36,15 +35,8 @@ def canvas_scene(
         legend,
         facts,
         click="turn" if plane.solid and plane.model and plane.model.angles else None,
-        rows=rows_named(plane.data),
         locked=not plane.editable,
     )
-
-
-def rows_named(data: Data) -> str:
-    """What figures that are worked out from the training rows are of."""
-    trained = data.task != "clustering" or data.validation or data.test
-    return counted(len(data), "training row" if trained else "row")
 
 
 def class_keys(dataset: Dataset, styles: Sequence[int] | None = None) -> list[Key]:

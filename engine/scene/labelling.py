@@ -18,6 +18,12 @@ LOOKED_AT = 500  # points
 PILE_ROOM = 110  # pixels across a pile's label
 
 
+def rows_named(data: Data) -> str:
+    """What figures that are worked out from the training rows are of."""
+    trained = data.task != "clustering" or data.validation or data.test
+    return counted(len(data), "training row" if trained else "row")
+
+
 def labelled(scene: Scene, dataset: Dataset, data: Data) -> Scene:
     """With a legend of the classes, if the picture shows them."""
     if data.task == "classification" and any(map(_shows_classes, scene.marks)):

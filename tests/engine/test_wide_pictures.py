@@ -12,6 +12,9 @@ from engine.data.telling import editing_axes, telling_axes
 from engine.data.viewpoint import Viewpoint
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Focus, Image, Labels, Lines, Points
+from engine.session import Session
+from tests.engine.cases import AWKWARD
+from tests.engine.checks import check_scene
 from tests.support import dataset, run
 
 VIEW = View(640, 480, fine=True)
@@ -299,3 +302,27 @@ def test_the_table_of_centroids_has_every_column(width, k):
             session.focus = Focus("page", (int(pager.keys[1]),))
     centroids = data.scale.undo(session.moment().state.centroids)
     assert texts >= {*data.names, *map(figure, centroids.ravel())}
+
+
+@pytest.mark.filterwarnings("ignore:path is deprecated")  # how ziamath finds its font
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize("name", ["linear-regression", *CLASSIFIERS])
+def test_awkward_data_can_be_drawn_in_every_view(name, case):
+    narrow = AWKWARD[case]
+    first, count = narrow.table.columns[0], len(narrow.table.columns)
+    table = replace(narrow.table, columns=(*narrow.table.columns, replace(first, name="copy")))
+    for data in (narrow, replace(narrow, table=table, features=(*narrow.features, count))):
+        session = Session(name, data)
+        sides = telling_axes(data, session.algorithm.task(session.settings, data)).sides
+        for look in ("auto", "answers", "slice"):
+            session.axes, session.focus = Viewpoint(sides, look), Focus("point", (1,))
+            check_scene(canvas(session, View(300, 200)))
+            if session.running:
+                session.running.forward(2)
+
+
+@pytest.mark.parametrize("width", [2, 6])
+def test_a_diverging_model_can_be_drawn(width):
+    check_scene(
+        canvas(shown("linear-regression", numbers(classes=0, width=width), 500, learning_rate=50.0))
+    )
