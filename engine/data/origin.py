@@ -1,6 +1,7 @@
 """What a data set remembers of its import: the file, and what the reader assumed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from engine.data.table import Form
@@ -56,3 +57,15 @@ class Origin:
     plain: bool = True
     checksum: int = 0  # of the table as it was read
     day_first: bool | None = None  # the order of dates such as 01/02/2024, if there were any
+
+    def for_sharing(self) -> "Origin":
+        """With the home folder as ~, so that a file that is passed on does not name its owner."""
+        path, home = Path(self.path), Path.home()
+        if not path.is_relative_to(home):
+            return self
+        return replace(self, path=f"~/{path.relative_to(home).as_posix()}")
+
+    def at_home(self) -> "Origin":
+        """The reverse, for whoever opens the file."""
+        shared = self.path.startswith("~/")
+        return replace(self, path=str(Path.home() / self.path[2:])) if shared else self

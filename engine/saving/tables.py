@@ -53,7 +53,7 @@ def save_data(dataset: Dataset, folder: str, members: Members) -> SavedData:
         source=SavedSource(**asdict(dataset.source)) if dataset.source else None,
         notes=dataset.notes,
         guess=dataset.guess,
-        origin=dataset.origin,
+        origin=dataset.origin.for_sharing() if dataset.origin else None,
     )
 
 
@@ -89,7 +89,7 @@ def open_data(saved: SavedData, archive: Archive) -> Dataset:
         Source(**dict(saved.source)) if saved.source else None,
         saved.notes,
         saved.guess,
-        saved.origin,
+        saved.origin.at_home() if saved.origin else None,
     )
 
 

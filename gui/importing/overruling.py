@@ -15,7 +15,7 @@ from gui.widgets import column, label
 USES: dict[LineUse, str] = {"skip": "Skip it", "data": "Read it as data", "names": "Column names"}
 SWITCHES = {"merge_case": "Merge letter case (Yes, yes)", "na_label": "NA is a label, not a gap"}
 LIST_WIDTH = 420
-FRAME_WIDTH = 34  # of a closed list, with its arrow
+FRAME_WIDTH = 40  # of a closed list, with its arrow
 
 
 class LineList(Combo):

@@ -3,6 +3,8 @@
 import datetime as dt
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -164,6 +166,11 @@ def test_counters_are_left_out_and_measurements_stay(name, place, rows, kept):
     assert any(f"“{name}” is left out" in note for note in reading.notes) != kept
 
 
+def test_a_counter_may_have_lost_rows():
+    rows = [(n * 7 % 5, n, n * n % 7) for n in (1, 2, 4, 5, 6)]
+    assert roles(read_table(csv("a,row,y", rows))) == (["a"], ["y"])
+
+
 def test_a_counter_stays_if_it_is_the_only_feature():
     assert roles(read_table(csv("Day,sold", [(1, 5), (2, 9), (3, 8)]))) == (["Day"], ["sold"])
 
@@ -280,13 +287,16 @@ def test_a_note_is_said_only_while_it_holds():
     assert said(set_kind(set_role(dataset, 2, "target"), 1, "category")) == ["title", "left out"]
 
 
-def test_a_saved_file_keeps_the_notes_the_origin_and_the_units(tmp_path):
+def test_a_saved_file_keeps_the_notes_the_origin_and_the_units(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
     path, saved = tmp_path / "shop.csv", tmp_path / "shop.chalk"
     path.write_text(SHOP)
     dataset = read_table(path).dataset("shop")
     save(Session("linear-regression", dataset), saved)
     opened = open_experiment(saved).session.dataset
     assert (opened.reading_notes(), opened.origin) == (dataset.reading_notes(), dataset.origin)
+    with ZipFile(saved) as archive:
+        assert b'"~/shop.csv"' in archive.read("experiment.json")
     assert opened.table.columns[1].unit == "kg"
     origin = replace(opened.origin, checksum=0)
     assert origin == type(origin)(

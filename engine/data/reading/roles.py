@@ -117,14 +117,15 @@ def _is_counter(column: Column, name: str, index: int, width: int) -> bool:
     values, words = column.values, words_of(name)
     if column.kind != "number" or column.unit or len(values) < 3:
         return False
-    if values[1] != values[0] + 1 or values[0] % 1 or np.any(values[1:] != values[:-1] + 1):
+    if values[0] % 1 or not np.all(values[1:] > values[:-1]):
         return False
+    by_one = float(np.mean(values[1:] == values[:-1] + 1))
     if (known.MEASURES | known.LAST_WORDS).intersection(words):
         return False
     if words and words[-1] in known.COUNTED:
-        return True
+        return by_one > 0.5  # some rows may have been taken out
     long = LONG_COUNT // 2 if index == 0 and not name else LONG_COUNT
-    return values[0] in (0, 1) and len(values) >= long and index < width - 1
+    return by_one == 1 and values[0] in (0, 1) and len(values) >= long and index < width - 1
 
 
 def _is_prose(column: Column) -> bool:
