@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QFrame,
-    QPlainTextEdit,
     QPushButton,
     QWidget,
 )
@@ -34,11 +33,10 @@ from gui.controller import Controller
 from gui.importing.dialog import name_of
 from gui.importing.options import Option
 from gui.table.grid import Grid
+from gui.table.notes_box import NotesBox
 from gui.tasks import ProgressBar, Task, run_task
 from gui.widgets import Card, column, holder, label, row
 from gui.worker import Reply
-
-MOST_NOTE_LINES = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,11 +107,7 @@ class PredictDialog(QDialog):
         self.banner, self.warning = QFrame(), label(wrap=True)
         self.banner.setObjectName("banner")
         self.banner.setProperty("trouble", True)
-        self.notes = QPlainTextEdit(readOnly=True)
-        self.notes.setFrameShape(QFrame.Shape.NoFrame)
-        self.notes.setAccessibleName("Notes on how the new rows were taken")
-        self.notes.setFont(theme.font(12))
-        self.notes.viewport().setAutoFillBackground(False)
+        self.notes = NotesBox("Notes on how the new rows were taken")
         self.progress = ProgressBar()
         self.progress.setFixedWidth(160)
         self.train, self.load, self.cancel, self.save = (
@@ -124,7 +118,7 @@ class PredictDialog(QDialog):
         self.load.setToolTip("Learn from this table instead of the present one")
         self.cancel.setToolTip("Close without saving (Esc)")
         self.save.setToolTip("Write these columns to a CSV file")
-        for widget in (self.beside, self.chances, self.hint, self.banner, self.notes, self.train):
+        for widget in (self.beside, self.chances, self.hint, self.banner, self.train):
             widget.hide()
 
     def _lay_out(self) -> None:
@@ -203,10 +197,7 @@ class PredictDialog(QDialog):
         self.save.setEnabled(True)
         self.save.setDefault(not said.warning)
         (self.train if untrained else self.save).setFocus()
-        self.notes.setPlainText("\n".join(f"•  {line}" for line in said.remarks))
-        lines = min(sum(1 + len(line) // 100 for line in said.remarks), MOST_NOTE_LINES)
-        self.notes.setFixedHeight(lines * self.notes.fontMetrics().lineSpacing() + 12)
-        self.notes.setVisible(bool(lines))
+        self.notes.show_notes(said.remarks)
         self._show_sheet()
 
     def _show_sheet(self) -> None:
