@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QWidget
 
 from engine.algorithms.contract import AnyAlgorithm
 from engine.arithmetic import counted
@@ -24,6 +24,7 @@ from gui.importing.overruling import PreviewGrid, SkippedLines
 from gui.importing.plan import plan, task_of, with_suitable_target
 from gui.importing.target import TargetBar
 from gui.panels.fixes import FixButtons
+from gui.table.notes_box import NotesBox
 from gui.tasks import ProgressBar, Task
 from gui.widgets import Card, column, holder, label, row
 
@@ -72,11 +73,7 @@ class ImportDialog(QDialog):
         self.trouble = QFrame()
         self.trouble.setObjectName("banner")
         self.trouble.setProperty("trouble", True)
-        self.notes = QPlainTextEdit(readOnly=True)
-        self.notes.setFrameShape(QFrame.Shape.NoFrame)
-        self.notes.setAccessibleName("Notes on how the table was read")
-        self.notes.setFont(theme.font(12))
-        self.notes.viewport().setAutoFillBackground(False)
+        self.notes = NotesBox("Notes on how the table was read")
         self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.progress = ProgressBar()
         self.progress.setFixedWidth(160)
@@ -129,10 +126,7 @@ class ImportDialog(QDialog):
         lines = list(notes[:MOST_NOTES])
         if len(notes) > MOST_NOTES:
             lines.append(f"… and {len(notes) - MOST_NOTES:,} more. `chalkstep inspect` lists all.")
-        self.notes.setPlainText("\n".join(f"•  {line}" for line in lines))
-        wrapped = sum(1 + len(line) // 115 for line in lines)
-        self.notes.setFixedHeight(min(wrapped, 6) * self.notes.fontMetrics().lineSpacing() + 12)
-        self.notes.setVisible(bool(notes))
+        self.notes.show_notes(lines)
 
     def _show_dataset(self, dataset: Dataset | None) -> None:
         self.dataset = dataset

@@ -89,8 +89,10 @@ def test_the_script_reads_the_file_and_predicts_raw_rows(
     assert "table = read_table(FILE)" in source
 
 
-def test_the_file_to_hand_in_has_the_ids(agrees, voyage, tmp_path):
-    agrees("logistic-regression", *voyage)
+def test_the_script_names_no_home_and_hands_in_the_ids(agrees, voyage, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert "Path('~/train.csv')" in agrees("logistic-regression", *voyage)
     assert (tmp_path / "out.csv").read_text().startswith("PassengerId,Survived\n151,")
 
 

@@ -120,10 +120,11 @@ def write_pipeline(
         skip = f", skip={literal(plan.origin.skipped)}" if plan.origin.skipped else ""
         script.add(
             """
-            FILE = $path
+            from pathlib import Path
+            FILE = Path($path).expanduser()
             table = read_table(FILE$skip)
             """,
-            path=literal(plan.origin.path),
+            path=literal(plan.origin.for_sharing().path),
             skip=skip,
         )
     _write_parts(script, data, rows, count)
