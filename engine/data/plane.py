@@ -206,9 +206,10 @@ class Plane:
         """The same for held-out rows, such as `data.validation`."""
         if heights is None and rows.task == "regression":
             heights = rows.y[:, 0]
-        if self.by_row is not None:
+        fresh = len(rows) and rows.rows[0] < 0  # they are in no table
+        if self.by_row is not None and not fresh:
             return self.by_row[rows.rows]
-        if self.locate or self.shown is None:
+        if self.locate or self.shown is None or fresh:
             return self.put(rows.x, heights)
         xy = _places(self.table, rows, self.shown)
         return xy if heights is None else np.column_stack([xy[:, 0], heights])

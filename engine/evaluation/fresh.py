@@ -38,7 +38,7 @@ def fresh_rows(dataset: Dataset, data: Data, draw: int = 0) -> Data | None:
         return None
     x = data.scale.apply(encoded(table, rows, data.encoders))
     alone = replace(data, validation=None, test=None, account=None)
-    return replace(alone, x=x, y=y, labels=labels, rows=rows, ids=table.ids)
+    return replace(alone, x=x, y=y, labels=labels, rows=np.full(len(x), -1), ids=table.ids)
 
 
 def shifted(rows: Data, plane: Plane, deviations: float) -> Data:

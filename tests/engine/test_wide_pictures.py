@@ -10,6 +10,7 @@ from engine.data.catalogue import dataset_of, load_data
 from engine.data.reading import read_table
 from engine.data.telling import editing_axes, telling_axes
 from engine.data.viewpoint import Viewpoint
+from engine.evaluation.fresh import fresh_rows
 from engine.scene.geometry import View
 from engine.scene.marks import Curve, Focus, Image, Labels, Lines, Points
 from engine.session import Session
@@ -326,3 +327,12 @@ def test_a_diverging_model_can_be_drawn(width):
     check_scene(
         canvas(shown("linear-regression", numbers(classes=0, width=width), 500, learning_rate=50.0))
     )
+
+
+def test_fresh_rows_are_placed_by_their_own_features():
+    moons = load_data("moons")
+    session = shown("network", moons)
+    session.axes = Viewpoint((0, 0))
+    moment = session.moment()
+    fresh = fresh_rows(moons, moment.job.data)
+    assert np.allclose(moment.plane.places(fresh)[:, 0], fresh.scale.undo(fresh.x)[:, 0])
