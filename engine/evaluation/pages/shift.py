@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arithmetic import figure, num
 from engine.evaluation.fresh import FRESH_ROWS, places, shifted
+from engine.evaluation.overlays import answer_halos
 from engine.evaluation.pages.page import Case, Page, Plot, message_page
 from engine.evaluation.scoring import Scored, at_most, scored
 from engine.explanation import Explanation, Worked
@@ -19,7 +20,7 @@ SHIFTS = np.linspace(-MOST_SHIFT, MOST_SHIFT, 13)
 def shift_page(case: Case) -> Page:
     moment, view, plane = case.moment, case.view, case.moment.plane
     kind, rows = case.unseen
-    rows, movable = at_most(rows, FRESH_ROWS), bool(plane.basis[0].any())
+    rows, movable = at_most(rows, FRESH_ROWS), bool(plane.flat.basis[0].any())
     movable &= case.algorithm.canvas == CANVAS
     shift = case.choices.shift * movable
     name = "RMSE" if rows.task == "regression" else "error rate"
@@ -65,14 +66,18 @@ def shift_page(case: Case) -> Page:
         Key("training rows", "muted", "dashed"),
         Key(f"{len(rows)} {kind} rows, shifted", "accent"),
     ]
-    caption = f"The shift makes “{plane.axes[0].title}” read too high; the truth stays the same."
+    caption = (
+        f"The shift makes “{plane.flat.axes[0].title}” read too high; the truth stays the same."
+    )
     if not movable:
         caption = "Only a number can be shifted. Put one on the canvas's horizontal axis."
     scene = Scene(marks, view.pixels, caption=caption, legend=legend)
 
-    xy = places(shifted(rows, plane, shift), plane)
+    moved = shifted(rows, plane, shift)
+    xy = places(moved, plane)
     overlay = [
-        Points(xy, inks_of(rows) if len(rows.labels) else "warning", 5.0, "circle", opacity=0.7)
+        *answer_halos(plane, moved.x, xy),
+        Points(xy, inks_of(rows) if len(rows.labels) else "warning", 5.0, "circle", opacity=0.7),
     ]
     sentence = {
         "fresh": "These points come from the same generator, but the model has never seen them.",

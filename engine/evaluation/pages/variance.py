@@ -10,17 +10,17 @@ import numpy as np
 from engine.arithmetic import figure, num
 from engine.arrays import Floats
 from engine.data.prepare import Data
+from engine.evaluation.overlays import refit_key, refit_marks
 from engine.evaluation.pages.page import Case, Page, message_page
 from engine.evaluation.resampling import FITS, Parts, Refit, decomposed
 from engine.evaluation.scoring import at_most
 from engine.explanation import Explanation, Worked
-from engine.scene.canvas import fitted_curve, regions
 from engine.scene.geometry import Rect
-from engine.scene.marks import CANVAS, Boxes, Curve, Ink, Key, Lines, Mark, Scene
+from engine.scene.marks import CANVAS, Boxes, Ink, Mark, Scene
 from engine.scene.shapes import box_of, text_at
 
 WORK_SECONDS = 0.004  # a frame's share
-CELLS, MOST_ROWS = 1600, 300
+MOST_ROWS = 300
 SQUARED_PARTS = (
     "Bias² and noise: the MSE of the mean fit",
     "Variance: how far fits stray from their mean",
@@ -76,9 +76,8 @@ class VariancePage:
             caption=caption if settled else f"{caption} Still fitting…",
         )
         overlay = [mark for each in drawn for mark in each.marks]
-        return Page(
-            scene, _explain(parts, rows), overlay, [Key("refits", "warning")], again=not settled
-        )
+        legend = [refit_key(case.moment.plane)] if overlay else []
+        return Page(scene, _explain(parts, rows), overlay, legend, again=not settled)
 
     def _work(self, case: Case, rows: Data) -> bool:
         """Returns whether every fit is up to date."""
@@ -113,19 +112,10 @@ def _draw(case: Case, fit: Refit, rows: Data, wanted: object) -> Drawn:
     model = partial(fit.predict, settings=moment.job.settings)
     if fit.failed:
         return Drawn(wanted, [], None)
-    marks: list[Mark]
-    if case.algorithm.canvas != CANVAS:
-        marks = []
-    elif rows.task == "regression":
-        marks = [fitted_curve(moment.plane, moment.canvas, model)]
-    else:
-        marks = regions(moment.plane, moment.canvas, model, moment.job.data.styles, cells=CELLS)
-    lines: list[Mark] = [
-        replace(mark, ink="warning", width=1.0, opacity=0.5, id=None)
-        for mark in marks
-        if isinstance(mark, Curve | Lines) and np.isfinite(mark.xy).all()
-    ]
-    return Drawn(wanted, lines, model(rows.x))
+    outputs, marks = model(rows.x), list[Mark]()
+    if case.algorithm.canvas == CANVAS:
+        marks = refit_marks(moment.plane, moment.canvas, model, rows, outputs)
+    return Drawn(wanted, marks, outputs)
 
 
 def _bars(case: Case, parts: Parts) -> list[Mark]:
