@@ -75,7 +75,7 @@ class Placed(Data):
 
 def given_distances(dataset: Dataset) -> Distances | None:
     """The data's distances, if it is a table of them and is to be read as one."""
-    return recognise(dataset.table) if getattr(dataset.preparation, "distances", False) else None
+    return recognise(dataset.table) if dataset.preparation.distances else None
 
 
 def placed(dataset: Dataset, given: Distances) -> Placed:
