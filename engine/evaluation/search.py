@@ -88,9 +88,9 @@ def _fit(setup: Setup, fold: int, progress: Progress) -> Fit:
     train = scored(setup.algorithm, fitted.state, job, at_most(job.data, MOST_TRAINING_ROWS))
     assert train is not None  # the same model has just scored the validation rows
     return Fit(
-        train=_scores(train) | {"rows": len(job.data)}, validation=_scores(fitted.validation)
+        train=scores_of(train) | {"rows": len(job.data)}, validation=scores_of(fitted.validation)
     )
 
 
-def _scores(answers: Scored) -> Scores:
+def scores_of(answers: Scored) -> Scores:
     return {name: value for name, value in answers.metrics.items() if name != "confusion"}

@@ -33,7 +33,7 @@ def explain_board(board: Board, chosen: int | None) -> Explanation:
         trial = 0
     if trial is None or trial >= board.done:
         return Explanation(
-            PURPOSES[board.design.method], lines=_flattery(board) or [_fairness(board)]
+            PURPOSES[board.design.method], lines=flattery(board) or [_fairness(board)]
         )
     return _trial(board, trial)
 
@@ -49,14 +49,14 @@ def _fold(board: Board, fold: int) -> Explanation:
     sentence = f"{name} trains on {counted(trained, 'row')} and is scored on {held:,} others."
     if trouble := board.trouble(*board.fits):
         return Explanation(sentence, lines=[own, f"There is no mean. {trouble[1]}"])
-    return Explanation(sentence, [MEAN, SPREAD], [*_flattery(board), own, *_summary(board, 0)])
+    return Explanation(sentence, [MEAN, SPREAD], [*flattery(board), own, *_summary(board, 0)])
 
 
 def _trial(board: Board, trial: int) -> Explanation:
     name, fits = board.design.name(trial), board.fits_of(trial)
     if trouble := board.trouble(*fits):
         return Explanation(f"{name}. {trouble[1]}")
-    lines: list[Worked | str] = [*_flattery(board), *_summary(board, trial)]
+    lines: list[Worked | str] = [*flattery(board), *_summary(board, trial)]
     if train := board.summary(trial, "train"):
         lines.append(f"On their own training rows the models average {figure(train[0])}.")
     if board.design.method == "sizes":
@@ -84,7 +84,7 @@ def _summary(board: Board, trial: int) -> list[Worked]:
     ]
 
 
-def _flattery(board: Board) -> list[str]:
+def flattery(board: Board) -> list[str]:
     """The ways in which a model may have seen the rows that score it."""
     if board.setup.dataset.preparation.leak:
         return ["Leak is on: every row helps to prepare the data, so these scores may flatter."]

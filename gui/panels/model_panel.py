@@ -1,7 +1,7 @@
 """The algorithm's own pictures, one tab each."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.scene.marks import CANVAS, Panel
 from gui.views.scene_view import SceneView
@@ -23,7 +23,12 @@ class ModelPanel(Card):
         self._fit.clicked.connect(lambda: self.view.look_at(None))
         self._fit.hide()
         self.view.view_changed.connect(lambda: self._fit.setVisible(self.view.camera is not None))
-        self.setLayout(column(row(self.tabs, None, self._fit), self.view, gap=0, margin=1))
+        self._column = column(row(self.tabs, None, self._fit), self.view, gap=0, margin=1)
+        self._column.setStretch(1, 1)
+        self.setLayout(self._column)
+
+    def add_footer(self, footer: QWidget) -> None:
+        self._column.addWidget(footer)
 
     def show_panels(self, panels: tuple[Panel, ...]) -> None:
         """Offer these tabs, staying on the same picture if it is still among them."""

@@ -7,18 +7,23 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
+from engine.algorithms import algorithm_named
+from engine.choosing.leaderboard import Leaderboard, Ranker
+from engine.choosing.page import PICK, leaderboard_page
 from engine.errors import Fix
-from engine.evaluation.pages.judge import CONFUSION, PAGES, Judge, with_overlay
+from engine.evaluation.pages.judge import CONFUSION, PAGES, SCORES, Judge, with_overlay
 from engine.evaluation.pages.page import Choices
 from engine.evaluation.pages.shift import MOST_SHIFT
 from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
 from engine.frame import Frame
+from engine.scene.geometry import View
 from engine.scene.marks import Focus, Panel
 from engine.session import Session
 from engine.timeline.playback import Playback
 from engine.timeline.timeline import Timeline
 from gui import transport
 from gui.controller import Controller
+from gui.evaluating.leaderboard import LeaderboardBar
 from gui.evaluating.side import Side
 from gui.panels.model_panel import ModelPanel
 from gui.panels.working import WorkingCard
@@ -26,6 +31,7 @@ from gui.widgets import split
 from gui.worker import Report, Reporter
 from gui.workspaces.base import Workspace
 
+MODELS = "Models"
 MOST_PATIENCE = 10**9
 
 
@@ -37,9 +43,12 @@ class Evaluate(Workspace):
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
         self.choices = Choices()
-        self._judge = Judge()  # used on the worker alone
+        self.leaderboard: Leaderboard | None = None  # as it is on screen
+        self._judge, self._ranker = Judge(), Ranker()  # used on the worker alone
         self.side, self.pages, card = Side(), ModelPanel(), WorkingCard()
         self.working, self.offers = card.working, card.offers
+        self.contest = LeaderboardBar(controller)
+        self.pages.add_footer(self.contest)
         self.main = split(Qt.Orientation.Vertical, {self.pages: 72, card: 28})
         self._connect()
         controller.model_shown.connect(self._begin_afresh)
@@ -58,6 +67,7 @@ class Evaluate(Workspace):
         for buttons in (side.study, side.capacities):
             buttons.chosen.connect(self._open_study)
         self.offers.chosen.connect(controller.apply_fix)
+        self.contest.changed.connect(self._refresh)
         view.view_changed.connect(self._choose)
         view.selected.connect(self._select)
         view.dragged.connect(self._drag)
@@ -66,29 +76,50 @@ class Evaluate(Workspace):
     def reporter(self) -> Reporter:
         view, judge = self.pages.view, self._judge
         choices, room = replace(self.choices, page=view.panel.key), view.view
+        if choices.page == MODELS:
+            return self._ranking(replace(choices, page=SCORES), room)
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
             verdict = judge.verdict(session, choices, room, moving=playback.moving)
-            page, payload = verdict.page, (choices.page, verdict)
+            page, payload = verdict.page, (choices.page, verdict, None)
             return Report(with_overlay(frame, page), payload, page.again, page.explanation.formulas)
+
+        return report
+
+    def _ranking(self, choices: Choices, room: View) -> Reporter:
+        judge, ranker = self._judge, self._ranker
+        models, kept = self.contest.models, self.contest.kept
+
+        def report(session: Session, playback: Playback, frame: Frame) -> Report:
+            verdict = judge.verdict(session, choices, room, moving=playback.moving)
+            board = ranker.leaderboard(session, verdict.scores, models, kept, choices.part)
+            offers = () if board.rows else verdict.offers
+            verdict = replace(verdict, page=leaderboard_page(board, room), offers=offers)
+            return Report(frame, (MODELS, verdict, board))
 
         return report
 
     def show_experiment(self, reframe: bool) -> None:
         classes = self.controller.task == "classification"
-        titles = [title for title in PAGES if classes or title != CONFUSION]
+        titles = [title for title in (*PAGES, MODELS) if classes or title != CONFUSION]
         self.pages.show_panels(tuple(Panel(title, title, "diagram") for title in titles))
         self.side.show_split(self.controller.dataset.preparation, classes)
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
-        title, verdict = payload
+        title, verdict, board = payload
         self.side.show_verdict(frame, verdict)
         if not self.controller.conductor.behind:
             self.side.patience.show_value(self.controller.snapshot.patience)
         self.offers.show_fixes(verdict.offers)
         if title == self.pages.view.panel.key:
+            self.leaderboard = board
+            self.contest.show_leaderboard(board)
             self.pages.view.show_scene(verdict.page.scene)
             self.working.show_explanation(verdict.page.explanation)
+
+    def _refresh(self) -> None:
+        if self.main.isVisible():
+            self.redraw()
 
     def _begin_afresh(self) -> None:
         self.choices = Choices()
@@ -98,7 +129,11 @@ class Evaluate(Workspace):
         self.redraw()
 
     def _select(self, focus: Focus | None) -> None:
-        if not focus or focus.kind not in ("strip", "roc"):  # a cell stays lit during a drag
+        if focus and focus.kind == PICK:
+            if self.leaderboard:
+                algorithm = algorithm_named(self.leaderboard.rows[focus.key[0]].name)
+                self.controller.document.choose(algorithm, self.controller.document.project)
+        elif not focus or focus.kind not in ("strip", "roc"):  # a cell stays lit during a drag
             self._choose(focus=focus)
 
     def _drag(self, handle: Focus, xy: tuple[float, float], gesture: int) -> None:

@@ -1,7 +1,7 @@
 """Scores a session's model for each frame, and hands it to the page on show."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,6 +42,7 @@ class Verdict:
     covered: bool = False  # there are test rows, not yet seen
     warning: str = ""
     offers: tuple[Fix, ...] = ()
+    scores: Mapping[str, Scored] = field(default_factory=dict)  # by part
 
 
 class Judge:
@@ -80,9 +81,10 @@ class Judge:
         numbers = choices.page == CONFUSION and job.data.task == "regression"
         self._last = page = self._pages[SCORES if numbers else choices.page](case)
         leaking = job.dataset.preparation.leak and job.dataset.preparation.holds_out
-        warnings = (LEAKING, leaking), (TUNED, look and look.tuned), (SAMPLED, sampled)
+        warnings = (LEAKING, leaking), (TUNED, session.tuned()), (SAMPLED, sampled)
         warning = " ".join(words for words, holds in warnings if holds)
-        return Verdict(page, tuple(scores), case.part, bool(job.data.test and not look), warning)
+        covered = bool(job.data.test and not look)
+        return Verdict(page, tuple(scores), case.part, covered, warning, scores=scores)
 
     def drag(self, session: Session, handle: Focus, xy: tuple[float, float]) -> None:
         """Move the threshold, which was typed or dragged in the last page drawn."""
