@@ -90,7 +90,7 @@ def placed(dataset: Dataset, given: Distances) -> Placed:
         "y": np.empty((count, 0)),
         "rows": every_row(count),
         "ids": dataset.table.ids,
-        "names": ("across", "up"),
+        "names": ("distances",),
         "scale": Scale.fit(given.places, "none"),
     }
     return Placed(**vars(no_rows("clustering")) | rows, given=given)

@@ -84,5 +84,5 @@ def measure() -> list[dict]:
         row | {"peer": "scikit-learn, its default network", "peer_ms": (rest + usual) * 1000},
         row
         | {"work": "the same without the network", "ours_ms": ours_quick * 1000}
-        | {"peer": "scikit-learn", "peer_ms": rest * 1000},
+        | {"peer": "scikit-learn", "peer_ms": rest * 1000, "target": "none"},
     ]

@@ -74,7 +74,10 @@ class Page:
 
 
 def short(value: float | None) -> str:
-    return "undefined" if value is None else figure(value, 3)
+    """A score of at most 1, which reads as 1 only if it is perfect."""
+    if value is None:
+        return "undefined"
+    return figure(0.999 if 0.999 < value < 1 - 1e-12 else value, 3)
 
 
 def message_page(text: str, sentence: str, view: View) -> Page:
