@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.data.dataset import Dataset, Task
+from engine.data.distances import Distances, given_distances
 from engine.data.table import Column, Table
 
 FEATURES = 3
@@ -16,6 +18,8 @@ def hand_sample(dataset: Dataset, task: Task, count: int, seed: int) -> Dataset:
     """A few rows with rounded numbers, numbered from 1. Classes take turns to give a row."""
     table, roles = dataset.table, dataset.roles(task)
     rows = np.random.default_rng(seed).permutation(len(table))
+    if given := given_distances(dataset):
+        return _among(dataset.name, given, np.sort(rows[:count]))
     if dataset.natural_task == "classification":
         classes = dataset.classes.values[rows]
         kept = np.unique(classes[~np.isnan(classes)])[:MOST_CLASSES]
@@ -34,6 +38,14 @@ def hand_sample(dataset: Dataset, task: Task, count: int, seed: int) -> Dataset:
     split = len(features)
     name = f"{dataset.name} (a rounded sample)"
     return Dataset(name, Table.of(columns), indices[:split], indices[split:], dataset.drawn)
+
+
+def _among(name: str, given: Distances, rows: Ints) -> Dataset:
+    """The distances among some of the points."""
+    names = tuple(given.names[row] for row in rows)
+    columns = [Column("point", "category", np.arange(len(rows), dtype=np.float64), names)]
+    columns += [Column(given.names[row], "number", given.matrix[row, rows]) for row in rows]
+    return Dataset(f"{name} (a sample)", Table.of(columns), tuple(range(1, len(columns))), ())
 
 
 def _rounded(column: Column) -> Column:

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from engine.arithmetic import DIGITS, IN_FULL, counted, figure, sub, vector
+from engine.data.distances import Placed, point_name
 from engine.data.viewpoint import Viewpoint, sides_of
 from engine.errors import Fix, InputError, Progress
 from engine.evaluation.outputs import input_scaling, model_inputs
@@ -173,7 +174,10 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
     data, table = job.data, job.dataset.table
     read = dict.fromkeys(index for one in data.encoders for index in one.inputs)
     used = [*read, *job.dataset.roles(data.task).targets]
-    columns, numbers = [("point", *map(str, data.ids))], list[float]()
+    columns, numbers = (
+        [("point", *(point_name(data, row) for row in range(len(data))))],
+        list[float](),
+    )
 
     def add(name: str, values: np.ndarray) -> None:
         known = values[~np.isnan(values)].tolist()
@@ -186,6 +190,9 @@ def _table(session: Session) -> tuple[tuple[tuple[str, ...], ...], list[float]]:
         columns.append((name, *("" if np.isnan(v) else figure(v, digits) for v in values)))
         numbers.extend(known)
 
+    if isinstance(data, Placed):
+        for name, distances in zip(data.given.names, data.given.matrix, strict=True):
+            add(name, distances)
     for column in (table.columns[index] for index in used):
         if column.kind == "number":
             add(column.name, column.values[data.rows])
@@ -238,7 +245,7 @@ def _drawing(session: Session, view: View, *, bare: bool = False) -> Drawing:
     scene, plane = session.frame({CANVAS.key: view}).scenes[CANVAS.key], session.moment().plane
     if bare:
         scene = replace(points_alone(scene) if scene.axes else without_policy(scene), facts=())
-    numbers = list(map(str, plane.data.ids))
+    numbers = [point_name(plane.data, row) for row in range(len(plane.data))]
     written = {text for mark in scene.marks if isinstance(mark, Labels) for text in mark.texts}
     if _reads_rows(session) and scene.axes == plane.scene_axes and not written.issuperset(numbers):
         places, which = np.unique(plane.xy, axis=0, return_inverse=True)

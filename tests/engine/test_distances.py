@@ -14,6 +14,7 @@ from engine.data.catalogue import load_data
 from engine.data.distances import given_distances
 from engine.data.preparation import Preparation
 from engine.explanation import Worked
+from engine.exporting.worksheet import worksheets
 from engine.kernels.dbscan import dbscan
 from engine.scene.geometry import View
 from engine.scene.marks import Labels
@@ -141,6 +142,15 @@ def test_names_label_the_points_and_the_canvas_admits_to_being_a_picture(read, n
     canvas = frame.scenes["canvas"]
     assert set("PQRS") <= {t for m in canvas.marks if isinstance(m, Labels) for t in m.texts}
     assert canvas.caption.startswith("Only a picture")
+
+
+def test_a_worksheet_gives_the_distances_and_so_does_one_of_a_sample(read):
+    session = Session("hierarchical", read(WHOLE))
+    (whole,), (some,) = (worksheets(session, 1, 1, size, lambda _: None) for size in (None, 3))
+    assert whole.table[:2] == (("point", *"PQRS"), ("P", "0", "8", "3", "6"))
+    kept = [whole.table[0].index(name) for name in some.table[0]]
+    assert some.table == tuple(tuple(whole.table[i][j] for j in kept) for i in kept)
+    assert len(some.table) == 4
 
 
 def test_what_needs_coordinates_says_so_and_offers_what_works(read):
