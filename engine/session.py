@@ -73,6 +73,7 @@ class Session:
         self.made = False  # something in it was typed, drawn or painted
         self.comparison: Compared | None = None
         self._settings: Settings = self.algorithm.settings.checked(changes or {})
+        self._stalled: Timeline | None = None  # the last run, while no new one can start
         self._grip: _Grip | None = None
         self._views: Mapping[str, View] = {}
         self._placing: Placing | None = None
@@ -114,8 +115,8 @@ class Session:
 
     def start_with(self, settings: Settings, seed: int) -> None:
         """Begin a run that owes nothing to the present one."""
-        self._settings, self.seed, self.timeline, self.focus = settings, seed, None, None
-        self.reset()
+        self._settings, self.focus = settings, None
+        self.reset(seed)
 
     def follow(self, dataset: Dataset, gesture: int | None = None) -> None:
         """Go on with edited rows, or start again if the data has changed in more than its rows."""
@@ -135,14 +136,14 @@ class Session:
 
     def reset(self, seed: int | None = None) -> None:
         """Start again from the same starting weights, or with a seed, from new ones."""
-        old = self.timeline if seed is None else None
+        old = (self.timeline or self._stalled) if seed is None else None
         self.seed = self.seed if seed is None else seed
-        self.timeline, self.problem = None, None
+        self.timeline, self.problem, self._stalled = None, None, None
         try:
             job = make_job(self.algorithm, self.dataset, self._settings, self.seed)
             self.timeline = Timeline(self.algorithm, job)
         except InputError as error:
-            self.problem = error
+            self.problem, self._stalled = error, old
             return
         self.timeline.patience = self.patience
         if old:

@@ -55,6 +55,7 @@ class Controller(QObject):
         self.document.setParent(self)
         self.settings: Settings = first.settings
         self.axes: Axes = first.axes
+        self.drawing = False  # true while a click on the canvas is changing the data
         self.fault = ""  # the report on the last unexpected exception
         self.drawn_class: Callable[[], int] = lambda: 0  # that new points get
         self._drawn_by: tuple[object, int] = None, 0  # and the gesture at which that began
@@ -143,6 +144,7 @@ class Controller(QObject):
         The user's data stays. An untouched example gives way, unless `changes` are meant for it.
         """
         algorithm, document = algorithm_named(name), self.document
+        document.leaving.emit()
         if data:
             document.present(example_for(algorithm, changes, data))
             return
@@ -263,7 +265,9 @@ class Controller(QObject):
     def add_points(self, xy: Floats, label: int, gesture: int) -> None:
         if shown := self._editable_columns():
             after = editing.add_points(self.dataset, shown, xy, label)
+            self.drawing = True
             self._edit(after, "adding a point" if len(xy) == 1 else "adding points", gesture)
+            self.drawing = False
 
     def move_point(self, point: int, xy: tuple[float, float], gesture: int) -> None:
         if shown := self._editable_columns():

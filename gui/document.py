@@ -29,6 +29,7 @@ class Document(QObject):
     """What is shown changes at once. What happens to a run is sent to the worker, in order."""
 
     gathering = Signal()  # the model is about to be left or saved: note how it is looked at
+    leaving = Signal()  # the user is about to go elsewhere: enter what is half typed
     changed = Signal()  # the data, the model on show, or what is kept with them
     acted = Signal()  # what can be undone has changed
     noticed = Signal(object)
@@ -68,6 +69,9 @@ class Document(QObject):
             yield
         finally:
             self._joint = outer
+            if outer is None:
+                self.history.forget_idle()
+                self.acted.emit()
 
     def act(
         self,
@@ -103,6 +107,7 @@ class Document(QObject):
 
     def load(self, dataset: Dataset, gesture: int = 0, *, own: bool = False) -> None:
         """Other data for the algorithm on show, which keeps its settings."""
+        self.leaving.emit()
         self.gathering.emit()
         project = project_of(self.model.snapshot.moved_to(dataset), own=own)
         project.model.panel = self.model.panel
@@ -114,9 +119,10 @@ class Document(QObject):
 
         self._go(self.experiment.loading(project), f"loading {dataset.name}", gesture, inherit)
 
-    def present(self, project: Project, label: str = "", *, quietly: bool = False) -> None:
+    def present(self, project: Project, *, quietly: bool = False) -> None:
         """Other data, with a model of its own."""
-        label = label or f"loading {project.title}"
+        self.leaving.emit()
+        label = f"loading {project.title}"
         self._go(self.experiment.loading(project), label, quietly=quietly)
 
     def choose(self, algorithm: AnyAlgorithm, project: Project | None) -> None:
@@ -133,14 +139,33 @@ class Document(QObject):
     def begin_model(self, algorithm: AnyAlgorithm) -> None:
         """Show a new model on this data, unless that algorithm is on show already."""
         before = self.experiment
-        with self.together(f"choosing {algorithm.title}"):
-            self.history.rearrange(before.making_room(algorithm.name))
-            self.choose(algorithm, self.project)
+        if algorithm is not self.model.algorithm:
+            with self.together(f"choosing {algorithm.title}"):
+                self.history.rearrange(before.making_room(algorithm.name))
+                self.choose(algorithm, self.project)
+            self._tell_of_earlier(before)
+
+    def replace_run(self, intent: Intent, label: str, gesture: int = 0) -> None:
+        """Put another run in the place of the one on show. If that is work, it is set aside."""
+        before, model, past = self.experiment, self.model, self.history.past
+        again = bool(gesture and past and past[-1].gesture == gesture)
+        with self.together(label, gesture):
+            if not again and (model.snapshot.trained or model.snapshot.made):
+                spare = Model(replace(model.snapshot, comparison=None), spare=True)
+                spare.filed = model.filed
+                self.history.rearrange(before.with_aside(spare))
+                self._tell(partial(self.stage.copy_to, spare), None)
+            self.act(intent)
+        self._tell_of_earlier(before)
+
+    def _tell_of_earlier(self, before: Experiment) -> None:
         if len(self.experiment.aside) > len(before.aside):
-            text = f"The earlier model of {algorithm.title} is set aside, and saved with the rest."
+            model = self.experiment.aside[0].model
+            text = f"Your earlier model ({model.algorithm.title}, {model.progress}) is set aside."
             self.noticed.emit(Notice(text, (BRING_BACK,), trouble=False))
 
     def bring_back(self, project: Project) -> None:
+        self.leaving.emit()
         self._go(self.experiment.showing(project), f"going to {project.title}")
 
     def discard(self, *projects: Project) -> None:
@@ -235,7 +260,7 @@ class Document(QObject):
             self._send(action, arrive)
         self.changed.emit()
         if left.cover is not project.cover and left.holds_work and not quietly:
-            text = f"Your work on “{left.title}” is set aside, and is saved with the rest."
+            text = f"Your work on “{left.title}” is set aside. Saving keeps it too."
             self.noticed.emit(Notice(text, (BRING_BACK,), trouble=False))
 
     def _send(

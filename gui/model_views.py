@@ -25,7 +25,10 @@ class ModelViews(QObject):
         super().__init__(window)
         self._window, self._document = window, window.document
         self._project: object = None
+        self._empty = False
         self._document.gathering.connect(self.remember)
+        self._document.leaving.connect(self.finish_typing)
+        self._document.changed.connect(self._note_rows)
         window.controller.model_shown.connect(self._show_model)
         window.controller.emptied.connect(window.commands["point"].trigger)
         for signal in (self._document.acted, self._document.changed):
@@ -68,15 +71,16 @@ class ModelViews(QObject):
         self._choose_tool()
 
     def _choose_tool(self) -> None:
-        """On real data a click inspects, so that a stray one makes up no row."""
-        project, commands = self._document.project, self._window.commands
-        if project.cover is self._project or not self._window.controller.has_points:
-            return
-        self._project = project.cover
-        if len(project.dataset.table) and not project.dataset.drawn:
-            commands["inspect"].trigger()
-        elif commands["inspect"].isChecked():
-            commands["point"].trigger()
+        project = self._document.project
+        if project.cover is not self._project and self._window.controller.has_points:
+            self._project = project.cover
+            self._window.take_usual_tool()
+
+    def _note_rows(self) -> None:
+        """A table that gets its first rows by typing or undoing is real data."""
+        was_empty, self._empty = self._empty, not len(self._document.dataset.table)
+        if was_empty and not self._empty and not self._window.controller.drawing:
+            self._window.take_usual_tool()
 
     def _forget_idle(self) -> None:
         self._document.history.forget_idle()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -276,8 +277,11 @@ class Chooser(IconButton):
         super().__init__("down", text=" ")
         self.setObjectName("chooser")
         self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the text
-        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.describe(tip)
+
+    def attach(self, menu: QMenu) -> None:
+        """Qt's own way would mirror the menu, as the button is mirrored."""
+        self.clicked.connect(lambda: menu.popup(self.mapToGlobal(self.rect().bottomLeft())))
 
     def show_choice(self, text: str) -> None:
         short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 200)

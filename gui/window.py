@@ -156,6 +156,14 @@ class Window(QMainWindow):
         """Put a widget above the canvas, or else above the tab's own panels."""
         self._columns[not canvas].insertWidget(0, widget)
 
+    def take_usual_tool(self) -> None:
+        """On real data a click inspects, so that a stray one makes up no row."""
+        dataset = self.document.dataset
+        if len(dataset.table) and not dataset.drawn:
+            self.commands["inspect"].trigger()
+        elif self.commands["inspect"].isChecked():
+            self.commands["point"].trigger()
+
     def move_run(self, name: str) -> None:
         """Do what one of the timeline's keys and buttons means in the open tab."""
         self.hint, self._notice = "", None
@@ -206,11 +214,12 @@ class Window(QMainWindow):
                 self.commands[name].setEnabled(algorithm.canvas.kind == "plot")
             self.commands["reseed"].setEnabled(algorithm.random)
         if controller.has_points and controller.task == dataset.natural_task == "classification":
-            self.top.show_classes(class_names(dataset), len(dataset.classes.levels))
+            self.top.classes.show_classes(class_names(dataset), len(dataset.classes.levels))
         else:
-            self.top.show_classes((), 0)
+            self.top.classes.show_classes((), 0)
         if reframe:
             self.top.classes.drop_spare()
+        self.top.fit_tools()
         self.workspace.show_experiment(reframe)
         if self.conductor.slow or self.frame is None:
             self._show_idle_canvas()
@@ -258,7 +267,7 @@ class Window(QMainWindow):
         track = reply.report and reply.report.frame.track
         if track and not track.at_start:
             self.hint = ""
-        hint = self.hint if self.controller.has_points else ""
+        hint = self.hint if self.controller.has_points and self.canvas.tool == "point" else ""
         if hint and track and track.trains:
             verb = "play" if self.controller.algorithm.answers_queries else "train"
             hint += f", Space to {verb}"

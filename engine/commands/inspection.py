@@ -7,6 +7,8 @@ from engine.arithmetic import counted
 from engine.commands.output import Report, aligned, progress, worded
 from engine.commands.tables import add_table_arguments, fixes_as_options, read_options
 from engine.data.catalogue import read_data
+from engine.errors import InputError
+from engine.saving import SUFFIX
 
 SHOWN_LEVELS = 6
 
@@ -19,6 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def perform(options: Namespace) -> Report:
     from engine.data.reading import describe
 
+    if options.table.lower().endswith(SUFFIX):
+        raise InputError(
+            "That is a saved experiment. `chalkstep run FILE --steps 0` reports on it."
+        )
     with progress("Reading", not options.json) as report, fixes_as_options():
         return describe(read_data(options.table, report, read_options(options)))
 

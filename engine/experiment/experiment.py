@@ -61,7 +61,9 @@ class Experiment:
 
     def project_for(self, algorithm: AnyAlgorithm) -> Project | None:
         """Where choosing an algorithm leads; None for its own example."""
-        return next((one for one in self.projects if one.welcomes(algorithm)), None)
+        welcoming = (one for one in self.projects if one.welcomes(algorithm))
+        examples = (one for one in self.projects if one.example == algorithm.example)
+        return next(welcoming, None) or (next(examples, None) if algorithm.reads else None)
 
     def choosing(self, algorithm: AnyAlgorithm, project: Project | None) -> "Experiment":
         """Showing an algorithm's model in a project, which is begun if there is none."""
@@ -80,10 +82,16 @@ class Experiment:
         if model is None or model is self.model:
             return self
         rest = {key: other for key, other in project.models.items() if key != name}
-        alone = Project(project.dataset, {name: model}, project.own)
+        return Experiment(replace(project, models=rest), self.aside).with_aside(model)
+
+    def with_aside(self, model: Model) -> "Experiment":
+        """With a model of the data on show set aside by itself, if it is work."""
+        project = self.project
+        alone = Project(project.dataset, {model.algorithm.name: model}, project.own)
         alone.cover.looks = project.cover.looks
-        aside = (alone, *self.aside) if model.begun and alone.holds_work else self.aside
-        return Experiment(replace(project, models=rest), aside)
+        if not (model.begun and alone.holds_work):
+            return self
+        return Experiment(project, (alone, *self.aside))
 
     def keeping(self, later: "Experiment") -> "Experiment":
         """This state again, but with whatever has been trained since: training is not undone."""
@@ -91,7 +99,9 @@ class Experiment:
         known = set(self.models)
         for one in later.projects:
             models = one.models.items()
-            trained = {name: m for name, m in models if m.snapshot.trained and m not in known}
+            trained = {
+                name: m for name, m in models if m.trained and not m.spare and m not in known
+            }
             if old := projects.get(one.cover):
                 new = {name: model for name, model in trained.items() if name not in old.models}
                 projects[one.cover] = replace(old, models={**old.models, **new})

@@ -1,5 +1,6 @@
 """One algorithm's work on one data set."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +29,7 @@ class Model:
     panel: str = ""
     camera: tuple[float, float, float, float] | None = None
     filed: bool = False  # it is in the user's file, so it is kept whatever it holds
+    spare: bool = False  # a copy of a run that was replaced, which undoing brings back anyway
     asked: int = 0  # changes that may be work, counted as they are asked for
     done: int = 0  # and the latest of them that the snapshot has
 
@@ -45,18 +47,24 @@ class Model:
         return self.snapshot.begun or self.behind or bool(findings_in(self.extras))
 
     @property
+    def trained(self) -> bool:
+        """By itself, or in a comparison."""
+        compared = self.snapshot.comparison
+        return self.snapshot.trained or (compared is not None and compared.begun)
+
+    @property
     def holds_work(self) -> bool:
         """Whether it would be missed even on an example."""
-        return self.filed or self.snapshot.made or self.behind or bool(findings_in(self.extras))
+        return self.filed or self.snapshot.made or self.behind
 
     @property
     def progress(self) -> str:
-        """Such as "epoch 2,000"."""
-        snapshot = self.snapshot
-        if snapshot.run is None or not snapshot.trained:
+        """How far it has got, such as "epoch 2,000", wherever it is rewound to."""
+        snapshot, run = self.snapshot, self.snapshot.run
+        if run is None or not snapshot.trained:
             return "set up"
-        state, name = snapshot.run.stop.state, self.algorithm.step_name_for(snapshot.settings)
-        return f"{name} {state.step + bool(state.part):,}"
+        steps = math.ceil(run.segments[-1].steps_at(run.frontier[1]))
+        return f"{self.algorithm.step_name_for(snapshot.settings)} {steps:,}"
 
     @property
     def work(self) -> object:

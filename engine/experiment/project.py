@@ -34,16 +34,13 @@ class Project:
 
     @property
     def begun(self) -> bool:
-        return any(model.begun for model in self.models.values())
+        models = self.models.values()
+        return bool(findings_in(self.extras)) or any(model.begun for model in models)
 
     @property
     def holds_work(self) -> bool:
         """Merely playing with built-in data is not work."""
-        return (
-            self.own
-            or bool(findings_in(self.extras))
-            or any(model.holds_work for model in self.models.values())
-        )
+        return self.own or any(model.holds_work for model in self.models.values())
 
     @property
     def work(self) -> object:
@@ -62,7 +59,7 @@ class Project:
             return True
         if not algorithm.reads:
             return bool(self.shared_with(algorithm))
-        return self.example in (None, algorithm.example) and algorithm.suits(self.dataset)
+        return self.example is None and algorithm.suits(self.dataset)
 
     def shared_with(self, algorithm: AnyAlgorithm) -> Mapping[str, object]:
         """The settings, such as a painted world, that it takes from a model shown since."""

@@ -89,8 +89,11 @@ def name_of(change: Change) -> str:
     if before is None or after is None:
         return "the last change"
     declared = after.settings.declared()
-    if labels := [declared[key].label for key in _settings_changed(before, after)]:
-        return f"changing {labels[0]}" if len(labels) == 1 else "changing the settings"
+    changed = [declared[key] for key in _settings_changed(before, after)]
+    if drawn := [ui for ui in changed if ui.hidden]:
+        return f"editing the {drawn[0].label.lower()}"
+    if changed:
+        return f"changing {changed[0].label}" if len(changed) == 1 else "changing the settings"
     if after.run and after.run.events and (edits := after.run.events[-1].edits):
         return f"setting a {edits[-1].kind} by hand"
     return "the last change"

@@ -36,6 +36,11 @@ class Stage:
     def publish(self, session: Session, playback: Playback) -> None:
         self.model.snapshot = capture(session, playback.pace)
 
+    def copy_to(self, model: Model, session: Session, playback: Playback) -> None:
+        """Give another model the run on show, without its comparison."""
+        parked = capture(session, playback.pace, waypoints=True).thinned(PARKED_BYTES)
+        model.snapshot = replace(parked, comparison=None)
+
     def enter(self, model: Model, session: Session, playback: Playback) -> None:
         if model is self.model:
             return

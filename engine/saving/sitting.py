@@ -41,7 +41,11 @@ class Sitting:
         algorithm = algorithm_named(model) if model else experiment.model.algorithm
         project = next((p for p in experiment.projects if algorithm.name in p.models), None)
         if project is None:
-            project = experiment.project if algorithm.reads else experiment.project_for(algorithm)
+            with_data = [
+                one for one in experiment.projects if one.example != "" and algorithm.reads
+            ]
+            suiting = [one for one in with_data if algorithm.suits(one.dataset)]
+            project = next(iter(suiting or with_data), None) or experiment.project_for(algorithm)
         elif project is not experiment.project and algorithm.reads:
             notes.append(f"This is the model on “{project.title}”, which was set aside.")
         shared = project.shared_with(algorithm) if project else {}

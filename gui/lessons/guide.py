@@ -44,6 +44,7 @@ class Guide(QObject):
         self.stop: Ready | None = None
         self.index, self.solved = 0, False
         self._task: Task | None = None
+        self._earlier: set[object] = set()  # the projects that were there before the lesson
         self._due = 0.0  # used on the worker alone
         self.card, self.spotlight = LessonCard(), Spotlight(window)
         card = self.card
@@ -55,6 +56,7 @@ class Guide(QObject):
         card.again.clicked.connect(lambda: self.go(self.index))
         card.leave.clicked.connect(self.leave)
         self._achieved.connect(self._notice_success, Qt.ConnectionType.QueuedConnection)
+        window.controller.model_shown.connect(self._give_way)
         window.tab_opened.connect(self._place)
         window.commands["present"].toggled.connect(self._place)
 
@@ -93,6 +95,7 @@ class Guide(QObject):
         self._window.conductor.refresh()
         self.spotlight.point_at("")
         self._window.commands["point"].trigger()
+        self._window.take_usual_tool()
         self._place()
 
     def watching(self, request: Request) -> Request:
@@ -120,6 +123,9 @@ class Guide(QObject):
         self._task = run_task(self._window, "Setting the lesson up…", work, done, self._complain)
 
     def _arrive(self, lesson: Lesson, index: int, stop: Ready) -> None:
+        if self.lesson is None:
+            projects = self._window.document.experiment.projects
+            self._earlier = {project.cover for project in projects if project.holds_work}
         self.lesson, self.index, self.stop, self.solved = lesson, index, stop, False
         self.card.show_stop(lesson.title, index, len(lesson.stops), stop.stop)
         self._show(stop.start)
@@ -127,9 +133,15 @@ class Guide(QObject):
         if not stop.stop.ask:
             self._remember()
 
+    def _give_way(self) -> None:
+        """The lesson's words are not about the work that it set aside."""
+        if self.lesson and self._window.document.project.cover in self._earlier:
+            self.leave()
+
     def _show(self, staged: Staged) -> None:
         self._window.hint = ""
-        show_staged(self._window, staged)
+        with self._window.document.together("the lesson’s step"):
+            show_staged(self._window, staged)
         self._free_the_keys()
 
     def _judge(self, answer: str) -> None:

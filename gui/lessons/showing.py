@@ -23,7 +23,7 @@ def show_staged(window: "Window", staged: Staged) -> None:
     pace = session.algorithm.pace_for(session.settings) if setup.speed is None else setup.speed
     project = project_of(capture(session, pace, waypoints=True), example=session.dataset.name)
     project.model.panel = key
-    window.document.present(project, "the lesson’s step", quietly=True)
+    window.document.present(project, quietly=True)
     window.open_tab(setup.tab or TRAIN)
     window.commands[setup.tool].trigger()
     tab = window.workspace

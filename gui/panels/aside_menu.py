@@ -49,6 +49,8 @@ def _line_for(project: Project) -> str:
         title += f", {counted(len(project.dataset.table), 'row')}"
     models = [model for model in project.models.values() if model.begun] or [project.model]
     names = [model.algorithm.title for model in models[:MOST_NAMED]]
+    if len(models) == 1 and models[0].snapshot.trained:
+        names.append(models[0].progress)
     if len(models) > MOST_NAMED:
         names.append(f"{len(models) - MOST_NAMED} more")
     return f"{literal(title)}\t{', '.join(names)}"

@@ -15,8 +15,6 @@ from gui.document import Document
 from gui.panels.aside_menu import AsideMenu, set_aside
 from gui.widgets import Chooser, IconButton, holder, row
 
-WIDTH_WITH_WORDS, CLASS_WIDTH = 930, 52
-
 
 class TopBar(QWidget):
     """Tool buttons lose their words when the classes need the room."""
@@ -30,20 +28,21 @@ class TopBar(QWidget):
         self.algorithm = Chooser("Choose the algorithm")
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.algorithm.setMenu(self.menu)
+        self.algorithm.attach(self.menu)
         self.data = Chooser("Choose the data (Ctrl+D)")
         self.data.clicked.connect(actions["data"].trigger)
         self.aside = Chooser("Your work on other data: go back to it, or discard it")
-        self.aside.setMenu(menu := AsideMenu(self, document))
+        self.aside_menu = AsideMenu(self, document)
+        self.aside.attach(self.aside_menu)
         self._aside_command = actions["aside"]
-        self._aside_command.setMenu(menu)
+        self._aside_command.setMenu(self.aside_menu)
         self.buttons = {
             name: IconButton(name, actions[name], actions[name].text()) for name in get_args(Tool)
         }
         self.tools = holder(row(*self.buttons.values(), gap=0))
         edits = {name: IconButton(name, actions[name]) for name in ("undo", "redo", "clear", "fit")}
         self.buttons |= edits
-        self.classes, self._used = ClassBar(), 0
+        self.classes = ClassBar()
         self.setLayout(
             row(
                 row(self.algorithm, self.data, self.aside),
@@ -55,29 +54,29 @@ class TopBar(QWidget):
             )
         )
 
-    def show_classes(self, names: tuple[str, ...], used: int) -> None:
-        self.classes.show_classes(names, used)
-        self._used = used
-        self._fit_tools()
-
     def show_aside(self) -> None:
         count = len(set_aside(self._document))
         self._aside_command.setEnabled(count > 0)
         self.aside.show_choice(f"{count} set aside")
         if self.aside.isHidden() != (count == 0):
             self.aside.setVisible(count > 0)
-            self._fit_tools()
+            self.fit_tools()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_tools()
+        self.fit_tools()
 
-    def _fit_tools(self) -> None:
-        aside = 0 if self.aside.isHidden() else self.aside.sizeHint().width()
-        crowded = self.width() < WIDTH_WITH_WORDS + CLASS_WIDTH * self._used + aside
+    def fit_tools(self) -> None:
+        tools = [self.buttons[name] for name in get_args(Tool)]
+        needed = self.sizeHint().width()
+        if tools[0].toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonIconOnly:
+            needed += sum(
+                tool.fontMetrics().horizontalAdvance(f"{tool.text()}    ") for tool in tools
+            )
+        crowded = self.width() < needed
         styles = Qt.ToolButtonStyle
         style = styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
-        for name in get_args(Tool):
-            self.buttons[name].setToolButtonStyle(style)
+        for tool in tools:
+            tool.setToolButtonStyle(style)
 
     def _fill_menu(self) -> None:
         """Beside each algorithm stands how far its model has got, if it has one."""

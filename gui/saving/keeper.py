@@ -135,7 +135,10 @@ class Keeper(QObject):
         if fresh and restore and not self.unsaved:
             self.recover(fresh[0], (MORE,) * (len(fresh) > 1))
         elif fresh:
-            self._window.show_notice(Notice(MORE, trouble=False))
+            say = partial(self._window.show_notice, Notice(MORE, trouble=False))
+            say()
+            if self._opening and self._opening.running:  # showing a file clears the banner
+                self._opening.done.connect(lambda _: say())
 
     def recover(self, slot: "Slot", notes: tuple[str, ...] = ()) -> None:
         taken = "That work has already been brought back in another window."

@@ -1,7 +1,9 @@
 """The table's card in the Data tab: the grid with its buttons, and the pictures of its columns."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -119,13 +121,16 @@ class TablePanel(Card):
             self._renaming = None
             self.name_box.hide()
             self.error.hide()
-        editable = dataset.layout.kind in ("table", "images")
+        used = bool(self._controller.algorithm.reads)
+        editable = used and dataset.layout.kind in ("table", "images")
         self.grid.show_dataset(dataset, editable=editable)
         for picture in (self.columns, self.matrix):
             picture.show_dataset(dataset)
         table = dataset.table
         self.shape.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
         self.credit.setText("\n".join(filter(None, [HOW * editable, dataset.credit])))
+        if not used:
+            self.credit.setText(f"{self._controller.algorithm.title} reads no data.")
         self._enable_buttons()
 
     def show_predictions(self, verdicts: Mapping[int, str]) -> None:
@@ -142,6 +147,7 @@ class TablePanel(Card):
 
     def _enable_buttons(self) -> None:
         editable = self.grid.cells.editable
+        self.new.setEnabled(bool(self._controller.algorithm.reads))
         self.add_row.setEnabled(editable)
         self.add_column.setEnabled(editable)
         self.delete.setEnabled(editable and bool(self.grid.blocks()))
@@ -185,7 +191,10 @@ class TablePanel(Card):
         self._controller.erase_points(ids)
 
     def _start_afresh(self) -> None:
-        self._controller.document.load(sheet.new_table(self._controller.task))
+        document, table = self._controller.document, sheet.new_table(self._controller.task)
+        taken = {project.title for project in document.experiment.projects if project.holds_work}
+        names = chain([table.name], (f"{table.name} {number}" for number in count(2)))
+        document.load(replace(table, name=next(name for name in names if name not in taken)))
         self._go_to_new_row()
 
     def _go_to_new_row(self) -> None:

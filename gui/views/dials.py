@@ -91,8 +91,10 @@ class DialEditor(QLineEdit):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:  # Escape is the window's key too
-            event.accept()
+        override = event.type() == QEvent.Type.ShortcutOverride
+        if override and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()  # it is the window's key too
+            return True
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

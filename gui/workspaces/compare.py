@@ -232,19 +232,19 @@ class Compare(Workspace):
         def become(session: Session, _: Playback) -> None:
             twin = twins.pop()
             twin.cover, twin.comparison = session.cover, session.comparison
+            twin.made, twin.axes = True, entry.axes
             if continues(twin.dataset, session.dataset):
                 twin.dataset = session.dataset
             session.become(twin)
 
+        self.tab_asked.emit(TRAIN)
         with document.together(f"taking run {entry.letter} to Train"):
             self.remote.record(lambda *_: twins.append(desk.hand_over(entry.letter)), "")
             if entry.own_points:
                 document.edit(entry.dataset, "")
             document.begin_model(entry.frame.algorithm)
-            document.act(become, made=True)
-        controller.settings = entry.frame.settings
-        controller.choose_axes(entry.axes)
-        self.tab_asked.emit(TRAIN)
+            controller.axes = entry.axes
+            document.replace_run(become, "")
 
     def _lacks_validation(self, entry: Entry) -> bool:
         preparation = entry.dataset.preparation

@@ -83,6 +83,7 @@ def test_the_command_line_adds_and_continues_models(path, report):
     alone = report("decision-tree", "--data", "iris", "--set", "max_depth=2")
     assert tree["models"] == ["decision-tree", "network"] and tree["result"] == alone["result"]
     report(path, "--model", "value-iteration", "--save", path)
+    assert report(path, "--model", "k-nn")["data"]["name"] == first["data"]["name"]
     assert report(path, "--model", "decision-tree", "--steps", 0)["result"] == tree["result"]
     further = report(path, "--model", "network", "--steps", 5)
     assert further["result"] == report("network", "--data", "iris", "--steps", 12)["result"]

@@ -113,7 +113,7 @@ class Monkey:
 
     def go_back(self):
         """Return to work that was set aside, or now and then discard it."""
-        menu = self.window.top.aside.menu()
+        menu = self.window.top.aside_menu
         menu.aboutToShow.emit()
         menu = menu.discards if self.random.random() < 0.2 else menu
         if entries := [action for action in menu.actions() if "\t" in action.text()]:

@@ -30,7 +30,7 @@ def test_a_textbook_table_is_typed_in_and_learnt(launch):
     assert rows(app.table) == [
         [*x, y] for x, y in zip(["00", "01", "10", "11"], labels, strict=True)
     ]
-    assert app.canvas.tool == "point"
+    assert app.canvas.tool == "inspect"
     app.click(app.canvas, QPoint(2, 2))
     app.keys("End")
     assert list(tab.main.grid.cells.remarks.values()) == labels

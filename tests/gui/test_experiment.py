@@ -88,7 +88,7 @@ def test_a_typed_table_outlives_an_algorithm_that_cannot_read_it(launch, path, m
     drop(other, path)
     titled(other, path.name)
     assert other.frame.algorithm.name == "convolution"
-    pick_from(other, other.window.top.aside.menu(), "My table, 3 rows")
+    pick_from(other, other.window.top.aside_menu, "My table, 3 rows")
     assert rows(other.table) == TYPED and other.frame.algorithm.name == "linear-regression"
 
 
@@ -262,7 +262,7 @@ def test_work_stays_aside_until_it_is_discarded(app, path):
     app.choose_data("circles")
     top = app.window.top
     assert "1 set aside" in top.aside.text()
-    menu = top.aside.menu()
+    menu = top.aside_menu
     menu.aboutToShow.emit()
     pick_from(app, menu.discards, "Moons")
     assert not top.aside.isVisible() and app.window.windowTitle() == "Chalkstep"
@@ -279,3 +279,54 @@ def test_an_offer_sets_aside_the_model_that_it_would_replace(app):
     assert app.frame.algorithm.name == "network" and app.frame.track.at == 0
     app.click(app.window.card.banner.fixes.buttons[0])
     assert app.frame.track.at == 4
+
+
+def test_a_search_result_sets_the_trained_model_aside_once(app, tmp_path):
+    open_a_table(app, tmp_path)
+    steps(app, 6)
+    tune = searching(app)
+    app.type_into(tune.side.numbers["steps"].box, "2")
+    run_all(app, tune)
+    app.canvas.setFocus()
+    app.keys("Right", "Right", "Right")
+    document = app.window.document
+    assert [project.model.progress for project in document.experiment.aside] == ["epoch 6"]
+    assert app.frame.track.at == 2
+    app.keys("Ctrl+Z")
+    assert app.frame.track.at == 6 and not document.experiment.aside
+
+
+def test_a_compared_run_sets_the_trained_model_aside(app, tmp_path):
+    open_a_table(app, tmp_path)
+    steps(app, 6)
+    tab = app.open_tab("Compare")
+    app.keys("Shift+Right")
+    app.click(tab.side.take)
+    assert app.frame.track.at == 1 and "epoch 6" in app.banner
+    app.click(app.window.card.banner.fixes.buttons[0])
+    assert app.frame.track.at == 6
+
+
+def test_a_half_typed_cell_goes_aside_with_its_table(launch):
+    app = launch("linear-regression")
+    type_a_table(app)
+    write(app, "4\t42")
+    app.choose_algorithm("convolution")
+    app.choose_algorithm("linear-regression")
+    assert rows(app.table) == [*TYPED, ["4", "42"]]
+
+
+def test_a_set_up_on_other_built_in_data_is_come_back_to(app):
+    offers = app.train.side.offers
+    app.click(next(button for button in offers.buttons if button.text() == "Solve the spiral"))
+    steps(app, 2)
+    app.choose_algorithm("k-nn")
+    app.choose_algorithm("network")
+    assert (app.window.document.dataset.source.recipe, app.frame.track.at) == ("spiral", 2)
+
+
+def test_undoing_a_clearing_of_real_data_puts_the_point_tool_away(app, tmp_path):
+    open_a_table(app, tmp_path)
+    app.keys("Ctrl+Backspace", "Ctrl+Z")
+    app.click(app.canvas)
+    assert len(app.table) == 60

@@ -135,26 +135,16 @@ def test_the_first_start_offers_the_first_lesson_once(student, launch):
     assert later.lessons.offer.isHidden()
 
 
-def test_unsaved_work_is_asked_about_and_its_file_is_let_go(student, tmp_path):
-    app, keeper = student.app, student.window.files.keeper
-    keeper.save_to(tmp_path / "mine.chalk")
-    app.until(lambda: keeper.path and not keeper.saving)
+def test_a_lesson_sets_work_aside_and_ends_on_going_back_to_it(student):
+    app, document = student.app, student.window.document
     app.click(app.canvas, app.pixel((-2.5, 2.5)))
-    rows = len(app.table)
-    student.window.files.open(LESSONS["first-steps"])
-    app.until(lambda: student.window.findChild(QMessageBox))
-    student.answer_box(QMessageBox.StandardButton.Cancel)
-    assert len(app.table) == rows and student.guide.lesson is None
-
-    student.window.files.open(LESSONS["first-steps"])
-    app.until(lambda: student.window.findChild(QMessageBox))
-    student.answer_box(QMessageBox.StandardButton.Discard)
-    assert keeper.path is None and student.card.isVisible()
-
-    app.keys("P")
-    app.click(app.canvas, app.pixel((2.5, 1.2)))
-    student.press(student.card.onward)  # the lesson's own points need no question
-    assert student.guide.index == 1
+    mine = document.project
+    student.open(LESSONS["first-steps"])
+    student.press(student.card.onward)
+    assert student.guide.index == 1 and document.experiment.aside == (mine,)
+    document.bring_back(mine)
+    app.settle()
+    assert student.guide.lesson is None and len(app.points) == len(mine.dataset.table)
 
 
 def test_own_words_stay_text_and_a_mistake_changes_nothing(student, tmp_path):

@@ -37,6 +37,8 @@ def test_each_kind_of_action_is_named_undone_and_redone(app):
         "loading Spiral": lambda: app.choose_data("spiral"),
     }
     states = [state()]
+    app.choose_algorithm("network")
+    assert offered(app) is None
     for name, act in actions.items():
         act()
         assert offered(app) == f"Undo {name}"
@@ -56,7 +58,7 @@ def test_a_stroke_of_walls_is_one_step_and_choosing_a_brush_is_none(launch):
     app.drag(app.canvas, cell(app, 9), cell(app, 10))
     painted = app.frame.settings.grid
     press(app, "Pit")
-    assert painted[2] == "S##." and offered(app) == "Undo changing World"
+    assert painted[2] == "S##." and offered(app) == "Undo editing the world"
     app.keys("Ctrl+Z")
     assert (app.frame.settings.grid, app.frame.settings.brush) == (plain, "pit")
     press(app, "Goal")
