@@ -30,7 +30,7 @@ from gui.tasks import Task
 from gui.theme import GAP
 from gui.tuning.bar import TuneBar
 from gui.tuning.side import METHODS, TuneSide
-from gui.views.scene_view import SceneView
+from gui.views.scene_view import SceneView, gestures
 from gui.views.sheet import drawing_area
 from gui.widgets import Card, column, fix_size, label, row, split
 from gui.worker import Intent, Report, Reporter
@@ -66,6 +66,7 @@ class Tune(Workspace):
         self.chosen: int | None = None
         self.page: Page | None = None
         self._kept: tuple[Model, Extra | None] | None = None  # where those came from
+        self._trying = next(gestures)  # results looked at one after another are one action
         self._task: Task | None = None
         self._fold_run = FoldRun()  # used on the worker alone
         self.side, self.bar = TuneSide(), TuneBar(commands)
@@ -210,7 +211,7 @@ class Tune(Workspace):
         self.chosen = index
         if self.plan.searches and index in board.means and not board.stale:
             intent = partial(load, board.setup, board.design.trials[index])
-            self.controller.document.act(intent, "trying a result of the search")
+            self.controller.document.replace_run(intent, "trying a search’s result", self._trying)
         self._refresh()
 
     def _start(self) -> None:
