@@ -1,47 +1,8 @@
-"""Chalkstep: opens the window, or runs a command without one."""
+"""Starts Chalkstep from a checkout."""
 
 import sys
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    # Once installed, `engine` and `gui` are folders beside this file, not top-level packages.
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
-    words = sys.argv[1:] if arguments is None else arguments
-
-    from engine.commands import COMMANDS
-
-    if not words:
-        return _window(None)
-    if len(words) == 1 and words[0] not in COMMANDS and _is_file(words[0]):
-        return _window(Path(words[0]))
-
-    from engine.commands.parser import execute
-
-    return execute(words, paint=_paint)
-
-
-def _paint(*order: Any) -> object:
-    """Only an export that has pictures in it loads Qt."""
-    from gui.export.headless import paint
-
-    return paint(*order)
-
-
-def _is_file(word: str) -> bool:
-    try:
-        return Path(word).is_file()
-    except OSError:  # such as a name too long for the system
-        return False
-
-
-def _window(path: Path | None) -> int:
-    from gui.app import open_window
-
-    return open_window(path)
-
+from chalkstep.__main__ import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -9,16 +9,44 @@ from pathlib import Path
 from traceback import format_exception
 
 from PySide6.QtCore import QSettings, QSize, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from gui import theme
-from gui.home import keep_settings_at_home
-from gui.preloading import preload_soon
-from gui.window import Window
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.home import keep_settings_at_home
+from chalkstep.gui.base.widgets import holder, row
+from chalkstep.gui.features.bindings import bind_commands
+from chalkstep.gui.features.files import Files
+from chalkstep.gui.features.lessons.entrance import Entrance
+from chalkstep.gui.features.model_views import ModelViews
+from chalkstep.gui.features.preloading import preload_soon
+from chalkstep.gui.runtime.worker import Intent, Request
+from chalkstep.gui.window import FIRST_ALGORITHM, Window
 
 USUAL_SIZE = QSize(1440, 860)
 LIBRARY_OBJECTS = 30_000
+
+
+class MainWindow(Window):
+    """The window with its features attached. They know the window, and it knows none of them."""
+
+    def __init__(self, name: str = FIRST_ALGORITHM) -> None:
+        super().__init__(name)
+        self.lessons = Entrance(self)
+        self._corner = holder(row(self.lessons, self.tabs, gap=4))
+        self.menuBar().setCornerWidget(self._corner)
+        bind_commands(self)
+        self.views = ModelViews(self)
+        self.files = Files(self, self.views, self.lessons)
+
+    def request(self, intents: list[Intent]) -> Request:
+        return self.lessons.watching(super().request(intents))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.files.may_close():
+            self.conductor.stop()
+        else:
+            event.ignore()
 
 
 def configure(application: QApplication) -> None:
@@ -51,7 +79,7 @@ def open_window(path: Path | None) -> int:
     application = QApplication(sys.argv[:1])
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     configure(application)
-    window = Window()
+    window = MainWindow()
     sys.excepthook = lambda _, error, __: window.show_fault("".join(format_exception(error)))
     room = application.primaryScreen().availableSize()
     window.resize(USUAL_SIZE.boundedTo(room))

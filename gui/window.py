@@ -8,35 +8,33 @@ from importlib import import_module
 from typing import get_args
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
-from engine.algorithms.contract import Notice
-from engine.data.catalogue import load_data
-from engine.data.editing import class_names
-from engine.errors import Fix
-from engine.explanation import Explanation
-from engine.frame import Frame, idle_canvas
-from engine.scene.marks import CANVAS
-from engine.timeline.pace import PACES
-from gui import theme, transport, workspaces
-from gui.actions import install_actions
-from gui.bindings import bind_commands
-from gui.canvas.canvas import Tool
-from gui.canvas.card import CanvasCard
-from gui.controller import NO_COLUMNS, Controller
-from gui.files import Files
-from gui.lessons.entrance import Entrance
-from gui.model_views import ModelViews
-from gui.panels.data_picker import DataPicker
-from gui.panels.notes import NotesBar
-from gui.panels.timeline_bar import TimelineBar
-from gui.panels.top_bar import TopBar
-from gui.presenting import Presenter
-from gui.widgets import Slot, column, fix_size, holder, row, split
-from gui.worker import Intent, Reply, Request
-from gui.workspaces.base import Workspace
-from gui.workspaces.train import Train
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import class_names
+from chalkstep.engine.scene.marks import CANVAS
+from chalkstep.engine.session.frame import Frame, idle_canvas
+from chalkstep.engine.timeline.pace import PACES
+from chalkstep.gui import tabs
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.actions import install_actions
+from chalkstep.gui.base.presenting import Presenter
+from chalkstep.gui.base.widgets import Slot, column, fix_size, holder, row, split
+from chalkstep.gui.panels.canvas_card import CanvasCard
+from chalkstep.gui.panels.data_picker import DataPicker
+from chalkstep.gui.panels.notes import NotesBar
+from chalkstep.gui.panels.timeline_bar import TimelineBar
+from chalkstep.gui.panels.top_bar import TopBar
+from chalkstep.gui.plot.canvas import Tool
+from chalkstep.gui.runtime import transport
+from chalkstep.gui.runtime.controller import NO_COLUMNS, Controller
+from chalkstep.gui.runtime.worker import Intent, Reply, Request
+from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.train.tab import Train
 
 FIRST_ALGORITHM = "network"
 HINT = "Click to add points"
@@ -55,14 +53,14 @@ class Window(QMainWindow):
         self.commands = install_actions(self)
         self.recent_menu = QMenu(self)
         self.commands["recent"].setMenu(self.recent_menu)
-        self.controller = Controller(name, self._request)
+        self.controller = Controller(name, self.request)
         self.controller.setParent(self)
         self.conductor, self.document = self.controller.conductor, self.controller.document
         self.top, self.card = TopBar(self.commands, self.document), CanvasCard()
         self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.train = Train(self.controller, self.commands)
         self.workspace: Workspace = self.train
-        self.opened: dict[str, Workspace] = {workspaces.TRAIN: self.train}
+        self.opened: dict[str, Workspace] = {tabs.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
         self.hint = HINT
@@ -70,21 +68,17 @@ class Window(QMainWindow):
         self._painted = self._fine = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
         self.notes = NotesBar()
-        self.lessons = Entrance(self)
         self._lay_out()
         self._connect_panels()
-        bind_commands(self)
-        self.open_tab(workspaces.TRAIN)
+        self.open_tab(tabs.TRAIN)
         self._show_experiment(reframe=True)
-        self.views = ModelViews(self)
-        self.files = Files(self)
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Stages of the work")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for title in workspaces.MODULES:
+        for title in tabs.MODULES:
             self.tabs.addTab(title)
         self.menuBar().setNativeMenuBar(False)
         self.side, self._main, self._bottom = Slot(), Slot(), Slot()
@@ -96,8 +90,6 @@ class Window(QMainWindow):
         layout = column(self.top, row(self.side, middle, gap=0), self._bottom, gap=2)
         layout.setContentsMargins(2 * theme.GAP, theme.GAP, 2 * theme.GAP, 2 * theme.GAP)
         layout.setStretch(1, 1)
-        self._corner = holder(row(self.lessons, self.tabs, gap=4))
-        self.menuBar().setCornerWidget(self._corner)
         self.setCentralWidget(holder(layout))
         self.setMinimumSize(1000, 600)
         clutter = self.menuBar(), self.top
@@ -132,7 +124,7 @@ class Window(QMainWindow):
     def tab(self, title: str) -> Workspace:
         """The workspace with this title, built on first use."""
         if title not in self.opened:
-            module = import_module(f"{workspaces.__name__}.{workspaces.MODULES[title]}")
+            module = import_module(f"{tabs.__name__}.{tabs.MODULES[title]}.tab")
             self.opened[title] = module.WORKSPACE(self.controller, self.commands)
             self.opened[title].tab_asked.connect(self.open_tab)
         return self.opened[title]
@@ -141,7 +133,7 @@ class Window(QMainWindow):
         self.workspace = workspace = self.tab(title)
         focused = self.focusWidget()
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(list(workspaces.MODULES).index(title))
+            self.tabs.setCurrentIndex(list(tabs.MODULES).index(title))
         self.side.show_only(workspace.side)
         self._main.show_only(workspace.main)
         self._bottom.show_only(workspace.bar or self.bar)
@@ -178,7 +170,8 @@ class Window(QMainWindow):
         picker.blank_asked.connect(self.controller.empty_canvas)
         return picker
 
-    def _request(self, intents: list[Intent]) -> Request:
+    def request(self, intents: list[Intent]) -> Request:
+        """What to ask of the worker: these intents, then the pictures that are on show."""
         workspace, views = self.workspace, self.workspace.views()
         if not workspace.covers_canvas:
             views[CANVAS.key] = self.canvas.view
@@ -186,7 +179,7 @@ class Window(QMainWindow):
             views = {key: replace(view, fine=True) for key, view in views.items()}
         self._fine = False
         self._refine.stop()
-        return self.lessons.watching(Request(intents, views, workspace.reporter(), workspace))
+        return Request(intents, views, workspace.reporter(), workspace)
 
     def _ask_for_fine_scenes(self) -> None:
         if self.conductor.idle:
@@ -315,12 +308,6 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        if self.files.may_close():
-            self.conductor.stop()
-        else:
-            event.ignore()
 
 
 def _glide_ms(reply: Reply) -> int:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.data.dataset import Dataset
-from engine.data.table import Column, Table
-from engine.session import Session
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.session.session import Session
 
 
 def dataset(x, y=None, drawn=False):

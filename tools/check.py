@@ -3,13 +3,17 @@
 Arguments go to pytest. Every check runs even if an earlier one fails.
 """
 
+import shutil
 import subprocess
 import sys
 
 from bootstrap import PYTHON, ROOT, set_up
 
 # import-linter has no `python -m`, and its script stops working when the checkout is moved.
-LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+LINT_IMPORTS = (
+    "import sys; sys.path[0] = 'build/installed'; import chalkstep; "
+    "from importlinter.cli import lint_imports_command; lint_imports_command()"
+)
 
 CHECKS = {
     "lint": ["-m", "ruff", "check"],
@@ -20,8 +24,19 @@ CHECKS = {
 }
 
 
+def lay_out_as_installed() -> None:
+    """mypy and import-linter read folders, so they need `engine` and `gui` inside `chalkstep`."""
+    package = ROOT / "build" / "installed" / "chalkstep"
+    shutil.rmtree(package, ignore_errors=True)
+    places = {"chalkstep": package, "engine": package / "engine", "gui": package / "gui"}
+    for name, place in places.items():
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, place, ignore=shutil.ignore_patterns("__pycache__"))
+
+
 def main() -> None:
     set_up(dev=True)
+    lay_out_as_installed()
     failed = []
     for name, arguments in CHECKS.items():
         print(f"\n--- {name}", flush=True)

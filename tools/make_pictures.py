@@ -15,13 +15,12 @@ def screenshot(path: Path) -> None:
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from gui import theme
-    from gui.app import configure
-    from gui.window import Window
+    from chalkstep.gui.app import MainWindow, configure
+    from chalkstep.gui.base import theme
 
     configure(QApplication([]))
     theme.apply(theme.LIGHT)
-    window = Window()
+    window = MainWindow()
     window.resize(1280, 720)
     window.show()
     for name in PRESSES:

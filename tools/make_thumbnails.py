@@ -16,15 +16,15 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from engine.lessons import FOLDER, bundled_lessons, picture_of
-from engine.lessons.reading import read_lesson
-from engine.lessons.staging import stage
-from engine.scene.geometry import View
-from engine.scene.marks import CANVAS, Button, Dial, Scene
-from gui import theme
-from gui.lessons.browser import EDGE, PICTURE_HEIGHT, WIDTH
-from gui.views.mapping import Mapping
-from gui.views.painter import MarkPainter
+from chalkstep.engine.lessons import FOLDER, bundled_lessons, picture_of
+from chalkstep.engine.lessons.reading import read_lesson
+from chalkstep.engine.lessons.staging import stage
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS, Button, Dial, Scene
+from chalkstep.gui.base import theme
+from chalkstep.gui.features.lessons.browser import EDGE, PICTURE_HEIGHT, WIDTH
+from chalkstep.gui.plot.mapping import Mapping
+from chalkstep.gui.plot.painter import MarkPainter
 
 SIZE = QSize(WIDTH - 2 * EDGE, PICTURE_HEIGHT) * 2  # sharp on a dense screen too
 PLOT, DIAGRAM = 1.3, 0.75  # magnifications: a diagram needs more room for its parts

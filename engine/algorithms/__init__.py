@@ -3,10 +3,10 @@
 from functools import cache
 from importlib import import_module
 
-from engine.algorithms.contract import AnyAlgorithm
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 
-# By menu heading: the name on the command line, and the module whose ALGORITHM it is.
+# By menu heading: the name on the command line, and the package whose ALGORITHM it is.
 FAMILIES = {
     "Supervised": {
         "linear-regression": "linear_regression",
@@ -43,5 +43,5 @@ MODULES = {name: module for family in FAMILIES.values() for name, module in fami
 def algorithm_named(name: str) -> AnyAlgorithm:
     if name not in MODULES:
         raise InputError(f"There is no algorithm “{name}”. Choose from: {', '.join(MODULES)}.")
-    algorithm: AnyAlgorithm = import_module(f"{__name__}.{MODULES[name]}").ALGORITHM
+    algorithm: AnyAlgorithm = import_module(f"{__name__}.{MODULES[name]}.algorithm").ALGORITHM
     return algorithm

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arithmetic import counted
-from engine.arrays import Ints, freeze_fields
-from engine.data.encoding import GAP, Encoder
-from engine.data.outliers import Fence
-from engine.data.rules import Fill
-from engine.data.sources import Source
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Ints, freeze_fields
+from chalkstep.engine.data.encoding import GAP, Encoder
+from chalkstep.engine.data.outliers import Fence
+from chalkstep.engine.data.rules import Fill
+from chalkstep.engine.data.sources import Source
 
 MOST_NAMED = 3  # columns in one sentence
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.data.dataset import Dataset, Layout
-from engine.data.media import images_data, picture_data, text_data
-from engine.data.preparation import Preparation
-from engine.data.sunset import sunset
+from chalkstep.engine.data.dataset import Dataset, Layout
+from chalkstep.engine.data.media import images_data, picture_data, text_data
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.sunset import sunset
 
 if TYPE_CHECKING:
-    from engine.data.reading import Reading
+    from chalkstep.engine.data.reading import Reading
 
 FOLDER = Path(__file__).resolve().parents[2] / "assets" / "data"
 UCI = "UCI Machine Learning Repository, CC BY 4.0"
@@ -35,7 +35,7 @@ class Bundled:
         return FOLDER / f"{self.name}.csv"
 
     def load(self) -> "Reading":
-        from engine.data.reading import ReadOptions, read_table
+        from chalkstep.engine.data.reading import ReadOptions, read_table
 
         column = self.numbered_classes
         options = ReadOptions(

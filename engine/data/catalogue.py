@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.data.bundled import BUNDLED, MEDIA, TABLES
-from engine.data.dataset import Dataset
-from engine.data.generated import RECIPES, generate
-from engine.data.media import PICTURE_SUFFIXES, read_picture, read_text
-from engine.errors import InputError, Progress
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.bundled import BUNDLED, MEDIA, TABLES
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.generated import RECIPES, generate
+from chalkstep.engine.data.media import PICTURE_SUFFIXES, read_picture, read_text
 
 if TYPE_CHECKING:
-    from engine.data.reading import Reading, ReadOptions
+    from chalkstep.engine.data.reading import Reading, ReadOptions
 
 
 def data_names() -> list[str]:
@@ -58,7 +58,7 @@ def read_data(
     name_or_path: str | Path, progress: Progress | None = None, options: "ReadOptions | None" = None
 ) -> "Reading":
     """The table with an account of how it was read."""
-    from engine.data.reading import Reading, ReadOptions, read_table
+    from chalkstep.engine.data.reading import Reading, ReadOptions, read_table
 
     if isinstance(name_or_path, str):
         if name_or_path in TABLES and not options:
@@ -76,7 +76,7 @@ def read_data(
 
 def _with_kinds(dataset: Dataset, options: "ReadOptions") -> Dataset:
     """Of all the corrections, only kinds apply to what is not read from a table's file."""
-    from engine.data.sheet import set_kind
+    from chalkstep.engine.data.cell_editing import set_kind
 
     options = options.for_columns(dataset.table.names)
     if replace(options, kinds={}) != type(options)() or dataset.layout.kind == "text":

@@ -1,6 +1,6 @@
 """Whether one data set is another with edited rows, so that a run on it can go on."""
 
-from engine.data.dataset import Dataset
+from chalkstep.engine.data.dataset import Dataset
 
 
 def continues(old: Dataset, new: Dataset) -> bool:

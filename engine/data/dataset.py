@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.origin import Guess, Note, Origin, Role
-from engine.data.preparation import Preparation
-from engine.data.table import Column, Table
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.data.origin import Guess, Note, Origin, Role
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.table import Column, Table
 
 Task = Literal["regression", "classification", "clustering"]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, every_row, freeze_fields, frozen
-from engine.data.dataset import Dataset
-from engine.data.prepare import Data, no_rows
-from engine.data.scaling import Scale
-from engine.data.table import Column, Table
-from engine.errors import Fix, InputError
-from engine.scene.geometry import Axis
+from chalkstep.engine.base.arrays import Floats, every_row, freeze_fields, frozen
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.prepared import Data, no_rows
+from chalkstep.engine.data.scaling import Scale
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.scene.geometry import Axis
 
 FEWEST_POINTS = 3
 MOST_DECOMPOSED = 300  # points; of more, only the two leading directions are found

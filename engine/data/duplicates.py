@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.data.table import Column
+from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.data.table import Column
 
 
 def originals(columns: Sequence[Column], rows: Ints) -> Ints:

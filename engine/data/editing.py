@@ -5,11 +5,11 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, random_rows
-from engine.data.dataset import Dataset, Task
-from engine.data.generated import generate
-from engine.data.plane import Shown
-from engine.data.table import Column, Table
+from chalkstep.engine.base.arrays import Floats, Ints, random_rows
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.plane import Shown
+from chalkstep.engine.data.table import Column, Table
 
 MOST_DRAWN_CLASSES = 9
 

@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Bools, Floats, Ints, every_row, freeze_fields
-from engine.data.table import Column, Table
-from engine.expressions import Expression
+from chalkstep.engine.base.arrays import Bools, Floats, Ints, every_row, freeze_fields
+from chalkstep.engine.base.expressions import Expression
+from chalkstep.engine.data.table import Column, Table
 
 GAP = "(gap)"  # the level of the rows that have no label
 

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arithmetic import DIGITS, figure
-from engine.arrays import Floats, Ints
-from engine.data.encoding import GAP, Coding, Encoder, binned, cells
-from engine.data.ordering import ordered
-from engine.data.preparation import Preparation
-from engine.data.rules import Fill
-from engine.data.sources import Source
-from engine.data.words import bag_of, vocabulary, word_scores
+from chalkstep.engine.base.arithmetic import DIGITS, figure
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.data.encoding import GAP, Coding, Encoder, binned, cells
+from chalkstep.engine.data.ordering import ordered
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.rules import Fill
+from chalkstep.engine.data.sources import Source
+from chalkstep.engine.data.words import bag_of, vocabulary, word_scores
 
 FEW_LEVELS = 200  # so many all get a feature, however rare
 

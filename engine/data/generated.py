@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset, Source
-from engine.data.table import Column, Table
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.data.dataset import Dataset, Source
+from chalkstep.engine.data.table import Column, Table
 
 MOST_POINTS = 1_000_000
 

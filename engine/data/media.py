@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Bytes
-from engine.data.dataset import Dataset, Layout
-from engine.data.table import Column, Table
-from engine.errors import InputError
+from chalkstep.engine.base.arrays import Bytes
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Dataset, Layout
+from chalkstep.engine.data.table import Column, Table
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 LONGEST_SIDE = 512  # pixels; a larger picture is shrunk
@@ -65,7 +65,7 @@ def text_of(dataset: Dataset) -> str:
 
 
 def read_text(path: Path) -> Dataset:
-    from engine.data.reading.text import detect_encoding, read_lines
+    from chalkstep.engine.data.reading.text import detect_encoding, read_lines
 
     try:
         if path.stat().st_size > MOST_TEXT_BYTES:

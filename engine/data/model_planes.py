@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats, frozen
-from engine.data.piles import is_discrete, piled
-from engine.data.plane import Plane
-from engine.data.prepare import Data
-from engine.data.viewpoint import ShownModel
-from engine.scene.geometry import Axis, Rect, View
-from engine.scene.solid import Solid
+from chalkstep.engine.base.arrays import Floats, frozen
+from chalkstep.engine.data.piles import is_discrete, piled
+from chalkstep.engine.data.plane import Plane
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.data.viewpoint import ShownModel
+from chalkstep.engine.scene.geometry import Axis, Rect, View
+from chalkstep.engine.scene.solid import Solid
 
 FARTHEST = 1e100  # where a diverging model's numbers are drawn
 MOST_SCATTERED = 5000  # more points than this make a cloud, however they are set out

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arithmetic import counted, figure
-from engine.arrays import Bools, Floats
-from engine.data.dataset import Dataset
-from engine.data.encoding import GAP, Encoder, cells
-from engine.data.prepare import Data
-from engine.data.reading import Reading, ReadOptions, read_table
-from engine.data.reading.notes import quoted
-from engine.data.reading.numbers import is_number
-from engine.data.table import Column, Form, Table
-from engine.data.units import factor
-from engine.data.words import word_counts
-from engine.errors import InputError, Progress
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.base.arrays import Bools, Floats
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.encoding import GAP, Encoder, cells
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.data.reading import Reading, ReadOptions, read_table
+from chalkstep.engine.data.reading.notes import quoted
+from chalkstep.engine.data.reading.numbers import is_number
+from chalkstep.engine.data.table import Column, Form, Table
+from chalkstep.engine.data.units import factor
+from chalkstep.engine.data.words import word_counts
 
 UNSEEN = -1.0  # the code of a label that the training table lacks
 FAR = 5  # times the training range beyond its ends; further, a number may be in another unit

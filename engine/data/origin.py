@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from engine.data.table import Form
+from chalkstep.engine.data.table import Form
 
 Role = Literal["feature", "target", "left out"]
 Format = Literal["delimited", "workbook", "arff", "orange", "libsvm", "array"]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.data.preparation import Preparation
+from chalkstep.engine.base.arrays import Bools, Floats
+from chalkstep.engine.data.preparation import Preparation
 
 
 @dataclass(frozen=True)

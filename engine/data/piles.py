@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from chalkstep.engine.base.arrays import Floats, Ints
 
 FILL = 0.7  # the share of the way to the next value that the largest pile takes
 WIDEST_PITCH = 0.06  # as a share of the canvas

@@ -8,19 +8,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, every_row
-from engine.data.account import Account, Gaps
-from engine.data.dataset import Dataset, Task
-from engine.data.duplicates import originals
-from engine.data.encoding import Encoder, cells, encoded, picked, spans
-from engine.data.fitting import fill_rule, fit_encoder, most_features
-from engine.data.outliers import Fence
-from engine.data.preparation import MOST_LEVELS, Preparation
-from engine.data.selection import Scores
-from engine.data.sources import Source, sources_of
-from engine.data.splitting import balanced, split, thinned
-from engine.data.table import Column
-from engine.errors import Fix, InputError
+from chalkstep.engine.base.arrays import Bools, Floats, Ints, every_row
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.data.account import Account, Gaps
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.duplicates import originals
+from chalkstep.engine.data.encoding import Encoder, cells, encoded, picked, spans
+from chalkstep.engine.data.fitting import fill_rule, fit_encoder, most_features
+from chalkstep.engine.data.outliers import Fence
+from chalkstep.engine.data.preparation import MOST_LEVELS, Preparation
+from chalkstep.engine.data.selection import Scores
+from chalkstep.engine.data.sources import Source, sources_of
+from chalkstep.engine.data.splitting import balanced, split, thinned
+from chalkstep.engine.data.table import Column
 
 MOST_CLASSES = 100
 MOST_CELLS = 50_000_000  # that codes, words and copies may grow a table to

@@ -8,19 +8,19 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, frozen
-from engine.data.dataset import Dataset, Task
-from engine.data.distances import PICTURE_AXES, Placed, given_distances
-from engine.data.encoding import Encoder, spans
-from engine.data.piles import Piles
-from engine.data.pipeline import run_steps
-from engine.data.prepare import Data
-from engine.data.sources import LOGS
-from engine.data.table import Table
-from engine.data.viewpoint import ShownModel, Sides, Viewpoint, sides_of
-from engine.errors import InputError
-from engine.scene.geometry import Axis, Rect
-from engine.scene.solid import Solid
+from chalkstep.engine.base.arrays import Floats, Ints, frozen
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.distances import PICTURE_AXES, Placed, given_distances
+from chalkstep.engine.data.encoding import Encoder, spans
+from chalkstep.engine.data.piles import Piles
+from chalkstep.engine.data.pipeline import run_steps
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.data.sources import LOGS
+from chalkstep.engine.data.table import Table
+from chalkstep.engine.data.viewpoint import ShownModel, Sides, Viewpoint, sides_of
+from chalkstep.engine.scene.geometry import Axis, Rect
+from chalkstep.engine.scene.solid import Solid
 
 # Sides alone stand for the slice at the other features' means.
 Axes = Sides | Viewpoint

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.data.rules import Bins, Derived, Fill, Fills, Logs, Orders
-from engine.expressions import parse
-from engine.settings import Formerly, Ui, Unscaled
+from chalkstep.engine.base.expressions import parse
+from chalkstep.engine.base.settings import Formerly, Ui, Unscaled
+from chalkstep.engine.data.rules import Bins, Derived, Fill, Fills, Logs, Orders
 
 MOST_FOLDS = 100
 MOST_WORDS = 1000

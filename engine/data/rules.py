@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from engine.errors import InputError
-from engine.expressions import parse
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.expressions import parse
 
 MOST_BINS = 50
 MOST_DERIVED = 50

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats, freeze_fields
+from chalkstep.engine.base.arrays import Floats, freeze_fields
 
 Method = Literal["none", "standard", "min-max"]
 # What an algorithm is sensitive to, which decides when "auto" scales.

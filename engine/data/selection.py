@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from unicodedata import normalize
 
-from engine.data.dataset import Dataset, Task
-from engine.data.table import Column, Table
-from engine.errors import Fix, InputError
-from engine.expressions import Expression, parse, spelt
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.base.expressions import Expression, parse, spelt
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.table import Column, Table
 
 LOGS = {"log": "log({})", "log1p": "log(1 + {})"}
 

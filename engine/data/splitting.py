@@ -7,9 +7,9 @@ first. So moving a point changes nothing, and adding one changes a row or two.
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Ints
-from engine.data.preparation import Preparation
-from engine.errors import InputError
+from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.preparation import Preparation
 
 TRAIN, VALIDATION, TEST = range(3)
 # Each purpose has its own lots, so that one choice says nothing about another.

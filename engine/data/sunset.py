@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.data.dataset import Dataset
-from engine.data.media import picture_data
+from chalkstep.engine.base.arrays import Bools, Floats
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.media import picture_data
 
 HEIGHT, WIDTH, HORIZON = 120, 160, 76
 SKY = ((36, 44, 112), (122, 66, 140), (228, 96, 104), (255, 178, 84))

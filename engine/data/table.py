@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, freeze_fields
-from engine.data.dates import DATE, TIME, date_text, time_text
-from engine.errors import InputError
+from chalkstep.engine.base.arrays import Bools, Floats, Ints, freeze_fields
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dates import DATE, TIME, date_text, time_text
 
 Kind = Literal["number", "category", "text"]
 # A kind as the user sees it. Dates and times are numbers with the unit DATE or TIME.

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
 
 # Two table columns, the principal components, or None for the first that suit.
 Sides = tuple[int, int] | Literal["pca"] | None

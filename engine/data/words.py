@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from chalkstep.engine.base.arrays import Floats, Ints
 
 WORD = re.compile(r"\w\w+")
 

@@ -1,6 +1,6 @@
 """Gradient descent on dense layers: linear regression, logistic regression and the network.
 
-`helpers.layers` describes the arguments, and `engine.models` is the friendly way in.
+`helpers.layers` describes the arguments, and `engine.algorithms.shared.dense` is the friendly way in.
 """
 
 import math
@@ -9,11 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import extending, types
 
-from engine.arrays import Floats, Ints
-from engine.kernels.helpers.chance import scramble, shuffle
-from engine.kernels.helpers.compiling import LEAN, compiled, inlined
-from engine.kernels.helpers.lanes import WIDTH, Lanes, if_less, lane_numbers
-from engine.kernels.helpers.layers import (
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.kernels.backpropagation import (
     ACTIVATION,
     END,
     FIRST,
@@ -31,8 +28,8 @@ from engine.kernels.helpers.layers import (
     score,
     summed,
 )
-from engine.kernels.helpers.memory import known_table, prefetch, store
-from engine.kernels.signatures import (
+from chalkstep.engine.kernels.chance import scramble, shuffle
+from chalkstep.engine.kernels.signatures import (
     CELLS,
     FLAG,
     IN_INT_TABLE,
@@ -45,6 +42,9 @@ from engine.kernels.signatures import (
     VECTOR,
     WHOLE,
 )
+from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined
+from chalkstep.engine.kernels.simd.lanes import WIDTH, Lanes, if_less, lane_numbers
+from chalkstep.engine.kernels.simd.memory import known_table, prefetch, store
 
 OPTIMIZERS = ("sgd", "momentum", "rmsprop", "adam")
 SGD, MOMENTUM, RMSPROP, ADAM = range(len(OPTIMIZERS))

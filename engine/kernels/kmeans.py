@@ -7,13 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 
-from engine.arrays import Bytes, Floats, Ints, frozen
-from engine.kernels.cores import in_shares
-from engine.kernels.helpers.chance import random_whole
-from engine.kernels.helpers.compiling import LEAN, compiled, inlined
-from engine.kernels.helpers.lanes import WIDTH, Lanes, if_less
-from engine.kernels.helpers.memory import aligned, load, prefetch, store, two_columns
-from engine.kernels.signatures import (
+from chalkstep.engine.base.arrays import Bytes, Floats, Ints, frozen
+from chalkstep.engine.kernels.chance import random_whole
+from chalkstep.engine.kernels.cores import in_shares
+from chalkstep.engine.kernels.signatures import (
     BYTES,
     CELLS,
     IN_INTS,
@@ -23,6 +20,9 @@ from engine.kernels.signatures import (
     TABLE,
     VECTOR,
 )
+from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined
+from chalkstep.engine.kernels.simd.lanes import WIDTH, Lanes, if_less
+from chalkstep.engine.kernels.simd.memory import aligned, load, prefetch, store, two_columns
 
 BLOCK = 288  # points measured and then summed: few enough to stay in the processor's cache
 AHEAD = 64  # points are fetched from memory this many rows early

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields
-from engine.kernels.cores import in_shares
-from engine.kernels.helpers.compiling import compiled, inlined
-from engine.kernels.helpers.lanes import not_above
-from engine.kernels.helpers.sketches import (
+from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
+from chalkstep.engine.kernels.cores import in_shares
+from chalkstep.engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
+from chalkstep.engine.kernels.simd.compiling import compiled, inlined
+from chalkstep.engine.kernels.simd.lanes import not_above
+from chalkstep.engine.kernels.simd.sketches import (
     ROUGH,
     STRIDE,
     TILE,
@@ -28,7 +29,6 @@ from engine.kernels.helpers.sketches import (
     take_last,
     tiled,
 )
-from engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
 
 LEAF = 16  # the most points in a box that is not divided
 SHARE = 2**17  # the numbers in as many queries as are worth a thread

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from engine.arrays import Bools, Floats, Ints
-from engine.kernels.helpers.chance import random_whole, scramble
-from engine.kernels.helpers.compiling import compiled, inlined
-from engine.kernels.signatures import (
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
+from chalkstep.engine.kernels.chance import random_whole, scramble
+from chalkstep.engine.kernels.signatures import (
     IN_BOOLS,
     IN_INT_TABLE,
     IN_VECTOR,
@@ -22,6 +21,7 @@ from engine.kernels.signatures import (
     VECTOR,
     WHOLE,
 )
+from chalkstep.engine.kernels.simd.compiling import compiled, inlined
 
 _WORLD = (IN_INT_TABLE, IN_VECTOR, IN_BOOLS, REAL, REAL)
 

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from engine.arithmetic import Expr, Operation
-from engine.errors import InputError, Progress
-from engine.evaluation.pages.judge import SCORES, Judge
-from engine.evaluation.pages.page import Choices
-from engine.evaluation.scoring import Scored, baseline, parts_of, score_parts
-from engine.evaluation.search import search
-from engine.evaluation.threshold import best_threshold
-from engine.explanation import Explanation, Worked
-from engine.lessons.lesson import Setup
-from engine.preparing.steps import STEPS, Previewer
-from engine.preparing.study import Request
-from engine.scene.geometry import View
-from engine.scene.marks import CANVAS, Curve, Scene
-from engine.session import Session
-from engine.tuning.board import Board, can_tune, score_of
-from engine.tuning.plan import Plan
+from chalkstep.engine.base.arithmetic import Expr, Operation
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.features.evaluate.pages.judge import SCORES, Judge
+from chalkstep.engine.features.evaluate.pages.page import Choices
+from chalkstep.engine.features.evaluate.search import search
+from chalkstep.engine.features.prepare.steps import STEPS, Previewer
+from chalkstep.engine.features.prepare.study import Request
+from chalkstep.engine.features.tune.board import Board, can_tune, score_of
+from chalkstep.engine.features.tune.plan import Plan
+from chalkstep.engine.lessons.lesson import Setup
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS, Curve, Scene
+from chalkstep.engine.scoring.scores import Scored, baseline, parts_of, score_parts
+from chalkstep.engine.scoring.threshold import best_threshold
+from chalkstep.engine.session.session import Session
 
 AT_REST = View(fine=True)  # figures taken on a sample are as thorough as the window's
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from engine.timeline.pace import PACES
+from chalkstep.engine.timeline.pace import PACES
 
 MOST_STOPS = 40
 MOST_STEPS = 100_000

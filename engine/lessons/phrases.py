@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from engine.arithmetic import figure
-from engine.errors import InputError
-from engine.lessons.figures import Figures
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.lessons.figures import Figures
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 CONDITION = re.compile(r"(.+?) (==|!=|<=|>=|<|>|~) (.+)")

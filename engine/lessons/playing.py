@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from engine.errors import CancelledError, InputError, Progress
-from engine.evaluation.folds import part_of
-from engine.explanation import Worked
-from engine.frame import Frame
-from engine.lessons.figures import Figures
-from engine.lessons.lesson import Setup, Stop
-from engine.lessons.phrases import Scope, number_in, worded
-from engine.lessons.reading import Lesson, MistakeError, Place, blamed
-from engine.lessons.staging import restage, stage
-from engine.session import Session
+from chalkstep.engine.base.errors import CancelledError, InputError, Progress
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.features.evaluate.folds import part_of
+from chalkstep.engine.lessons.figures import Figures
+from chalkstep.engine.lessons.lesson import Setup, Stop
+from chalkstep.engine.lessons.phrases import Scope, number_in, worded
+from chalkstep.engine.lessons.reading import Lesson, MistakeError, Place, blamed
+from chalkstep.engine.lessons.staging import restage, stage
+from chalkstep.engine.session.frame import Frame
+from chalkstep.engine.session.session import Session
 
 AFTER = "after"  # the first word of a path into the solution
 WATCHED = ("canvas", "panel", "arithmetic", "timeline", "side")

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from engine.errors import InputError
-from engine.lessons import bundled_lessons
-from engine.lessons.lesson import Contents, Stop
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.lessons import bundled_lessons
+from chalkstep.engine.lessons.lesson import Contents, Stop
 
 MOST_BYTES = 100_000
 LONGEST_LINE = 2000  # the TOML reader is very slow on a key with thousands of dots

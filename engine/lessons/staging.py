@@ -6,28 +6,28 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.algorithms import algorithm_named
-from engine.algorithms.contract import AnyAlgorithm
-from engine.commands.columns import with_roles
-from engine.comparing.comparison import twin_of
-from engine.comparing.starts import starts_for
-from engine.data.catalogue import data_names, dataset_of, load_data
-from engine.data.dataset import Dataset, Task
-from engine.data.editing import add_points
-from engine.data.generated import RECIPES, generate
-from engine.data.plane import shown_columns
-from engine.data.reading import read_table
-from engine.data.telling import telling_axes
-from engine.errors import InputError, Progress
-from engine.evaluation.pages.judge import PAGES
-from engine.lessons.lesson import Setup
-from engine.lessons.reading import MistakeError, blamed
-from engine.preparing.steps import STEPS
-from engine.scene.marks import Focus
-from engine.session import Session
-from engine.timeline.running import run_to_tick
-from engine.timeline.timeline import Timeline
-from engine.tuning.plan import Plan
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.data.catalogue import data_names, dataset_of, load_data
+from chalkstep.engine.data.chosen_roles import with_roles
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.default_axes import telling_axes
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.data.generated import RECIPES, generate
+from chalkstep.engine.data.plane import shown_columns
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.features.compare.comparison import twin_of
+from chalkstep.engine.features.compare.starts import starts_for
+from chalkstep.engine.features.evaluate.pages.judge import PAGES
+from chalkstep.engine.features.prepare.steps import STEPS
+from chalkstep.engine.features.tune.plan import Plan
+from chalkstep.engine.lessons.lesson import Setup
+from chalkstep.engine.lessons.reading import MistakeError, blamed
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.running import run_to_tick
+from chalkstep.engine.timeline.timeline import Timeline
 
 LOOKS = {"settings", "select", "tab", "panel", "tool", "speed", "uncover"}
 

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from engine.data.reading.limits import MAX_BYTES
-from engine.errors import InputError, Progress
-from engine.saving.atomic import replacing
-from engine.saving.recipe import DATA, LINKS
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.reading.limits import MAX_BYTES
+from chalkstep.engine.saving.atomic import replacing
+from chalkstep.engine.saving.recipe import DATA, LINKS
 
 # In the largest table that is read, a cell of two bytes becomes a number of eight.
 MOST_BYTES = 5 * MAX_BYTES

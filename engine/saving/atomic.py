@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
 
 ABANDONED_SECONDS = 3600  # a draft this old was left by a process that was killed
 CAUSES = {

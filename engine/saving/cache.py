@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
-from engine.algorithms.contract import Job, State
-from engine.data.dataset import Dataset
-from engine.jobs import make_job
-from engine.saving.archive import Archive, Members, as_json, size_of
-from engine.saving.tables import require
-from engine.saving.values import Packer, Surroundings, arrays_within, unpack
-from engine.saving.vetting import specimens_from, vet
-from engine.timeline.checkpoints import Stop
-from engine.timeline.events import Event, Segment
-from engine.timeline.record import NEEDED_WAYPOINTS, Record
-from engine.timeline.timeline import Timeline
+from chalkstep.engine.contract.algorithm import Job, State
+from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.saving.archive import Archive, Members, as_json, size_of
+from chalkstep.engine.saving.tables import require
+from chalkstep.engine.saving.values import Packer, Surroundings, arrays_within, unpack
+from chalkstep.engine.saving.vetting import specimens_from, vet
+from chalkstep.engine.timeline.checkpoints import Stop
+from chalkstep.engine.timeline.events import Event, Segment
+from chalkstep.engine.timeline.record import NEEDED_WAYPOINTS, Record
+from chalkstep.engine.timeline.timeline import Timeline
 
 STATES = "cache/states.json"
 # No more states are added to a cache beyond these. Those that came from a file cannot be made again

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.data.origin import Guess, Note, Origin
-from engine.data.table import Kind
-from engine.saving.parts import Count, Part
+from chalkstep.engine.data.origin import Guess, Note, Origin
+from chalkstep.engine.data.table import Kind
+from chalkstep.engine.saving.parts import Count, Part
 
 
 class Texts(Part):

@@ -5,13 +5,13 @@ from dataclasses import asdict
 
 import numpy as np
 
-from engine.algorithms.contract import Edit
-from engine.data.table import Column, Table
-from engine.saving.archive import Archive, Members
-from engine.saving.recipe import SavedChange, SavedEdit, SavedPoints
-from engine.saving.tables import check_table, require, typed
-from engine.settings import Settings
-from engine.timeline.events import Event, Patch
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.saving.archive import Archive, Members
+from chalkstep.engine.saving.recipe import SavedChange, SavedEdit, SavedPoints
+from chalkstep.engine.saving.tables import check_table, require, typed
+from chalkstep.engine.timeline.events import Event, Patch
 
 ERASED, IDS, VALUES = "edits/erased.npy", "edits/ids.npy", "edits/values.npy"
 

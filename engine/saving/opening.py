@@ -9,21 +9,16 @@ from zipfile import ZipFile
 
 from pydantic import ValidationError
 
-from engine.algorithms import algorithm_named
-from engine.comparing.keeping import Kept
-from engine.comparing.run import alike
-from engine.data.continuity import continues
-from engine.data.dataset import Dataset
-from engine.errors import CancelledError, InputError, Progress
-from engine.experiment.experiment import Experiment, project_of
-from engine.experiment.model import Extra, Model
-from engine.experiment.project import Project
-from engine.experiment.stage import PARKED_BYTES
-from engine.saving.archive import Archive, TooLargeError
-from engine.saving.cache import edited
-from engine.saving.data_recipe import SavedData, Texts
-from engine.saving.edits import open_edits
-from engine.saving.recipe import (
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.errors import CancelledError, InputError, Progress
+from chalkstep.engine.data.continuity import continues
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.saving.archive import Archive, TooLargeError
+from chalkstep.engine.saving.cache import edited
+from chalkstep.engine.saving.comparison import Kept
+from chalkstep.engine.saving.data_recipe import SavedData, Texts
+from chalkstep.engine.saving.edits import open_edits
+from chalkstep.engine.saving.recipe import (
     COMPARE,
     EVALUATE,
     FORMAT,
@@ -35,11 +30,16 @@ from engine.saving.recipe import (
     SavedRun,
     Screen,
 )
-from engine.saving.resuming import as_saved, replay, resume
-from engine.saving.snapshot import Snapshot, capture, revive
-from engine.saving.tables import check_table, open_data, require
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.saving.resuming import as_saved, replay, resume
+from chalkstep.engine.saving.tables import check_table, open_data, require
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.experiment import Experiment, project_of
+from chalkstep.engine.session.model import Extra, Model
+from chalkstep.engine.session.project import Project
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import Snapshot, capture, revive
+from chalkstep.engine.session.stage import PARKED_BYTES
+from chalkstep.engine.timeline.events import alike
 
 DIFFERS = "The run was worked out again, and its model differs from the one that was saved."
 BEGUN_AGAIN = "The run cannot be repeated, so it begins again with its latest data and settings."

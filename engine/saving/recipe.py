@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.data.viewpoint import Viewpoint
-from engine.evaluation.cover import Look
-from engine.saving.data_recipe import SavedData
-from engine.saving.parts import Count, Key, Part
-from engine.timeline.pace import PACES
+from chalkstep.engine.data.viewpoint import Viewpoint
+from chalkstep.engine.saving.data_recipe import SavedData
+from chalkstep.engine.saving.parts import Count, Key, Part
+from chalkstep.engine.session.cover import Look
+from chalkstep.engine.timeline.pace import PACES
 
 FORMAT = 2
 RECIPE = "experiment.json"

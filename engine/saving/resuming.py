@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.deep.training import DeepState
-from engine.errors import InputError, Progress
-from engine.saving.archive import Archive
-from engine.saving.cache import STATES, open_cache
-from engine.saving.recipe import CHECKS, CURVE, RESULT, Place, SavedRun
-from engine.saving.tables import require, typed
-from engine.timeline.checks import Checks
-from engine.timeline.events import Event
-from engine.timeline.record import Record
-from engine.timeline.running import run_to_tick
-from engine.timeline.timeline import Timeline
+from chalkstep.engine.algorithms.shared.deep.training import DeepState
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.saving.archive import Archive
+from chalkstep.engine.saving.cache import STATES, open_cache
+from chalkstep.engine.saving.recipe import CHECKS, CURVE, RESULT, Place, SavedRun
+from chalkstep.engine.saving.tables import require, typed
+from chalkstep.engine.timeline.checks import Checks
+from chalkstep.engine.timeline.events import Event
+from chalkstep.engine.timeline.record import Record
+from chalkstep.engine.timeline.running import run_to_tick
+from chalkstep.engine.timeline.timeline import Timeline
 
 
 def resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequence[Event]) -> bool:

@@ -7,12 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.dataset import Dataset, Layout, Source
-from engine.data.preparation import Preparation
-from engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
-from engine.data.table import Column, Table
-from engine.saving.archive import Archive, Members, TooLargeError
-from engine.saving.data_recipe import SavedColumn, SavedData, SavedLayout, SavedSource, Texts
+from chalkstep.engine.data.dataset import Dataset, Layout, Source
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.reading.limits import MAX_COLUMNS, MAX_ROWS
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.saving.archive import Archive, Members, TooLargeError
+from chalkstep.engine.saving.data_recipe import (
+    SavedColumn,
+    SavedData,
+    SavedLayout,
+    SavedSource,
+    Texts,
+)
 
 MOST_LISTED_CHARACTERS = 2000  # levels longer than this in all are kept out of the JSON
 

@@ -6,15 +6,17 @@ Whatever a state shares with its surroundings, such as the training rows, is nam
 import math
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.saving.archive import PLAIN_KINDS, Members
-from engine.settings import Settings
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.saving.archive import PLAIN_KINDS, Members
 
+ENGINE = "chalkstep.engine."
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "list": list, "frozenset": frozenset}
 
 Surroundings = Mapping[str, NDArray[Any]]
@@ -94,9 +96,8 @@ def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Sur
             return COLLECTIONS[name](map(again, items))
         case {"dict": items}:
             return dict(again(items))
-        case {"class": [module, name], "fields": own}:
-            # Only looked up among what is already loaded: a file never causes an import.
-            kind = vars(sys.modules[module])[name]
+        case {"class": [_, name], "fields": own}:
+            kind = _record_named(name, set(own))
             names = _field_names(kind)
             if issubclass(kind, Settings):
                 return kind.saved({key: again(value) for key, value in own.items()})
@@ -104,9 +105,21 @@ def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Sur
     raise TypeError("an unknown kind of value")
 
 
+def _record_named(name: str, known: set[str]) -> Any:
+    """In whichever module it now is, among those loaded: a file never causes an import."""
+    for home, module in list(sys.modules.items()):
+        kind = vars(module).get(name) if home.startswith(ENGINE) else None
+        if not isinstance(kind, type) or kind.__module__ != home:
+            continue
+        with suppress(TypeError):
+            if issubclass(kind, Settings) or known.issuperset(_field_names(kind)):
+                return kind
+    raise TypeError(f"{name} is not a record of the engine")
+
+
 def _field_names(kind: Any) -> list[str]:
     """Raises TypeError for anything but the engine's own records."""
-    if isinstance(kind, type) and kind.__module__.startswith("engine."):
+    if isinstance(kind, type) and kind.__module__.startswith(ENGINE):
         if is_dataclass(kind) and vars(kind)["__dataclass_params__"].frozen:
             return [field.name for field in fields(kind)]
         if issubclass(kind, Settings):

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.algorithms.contract import AnyAlgorithm, DivergedError, Job, State
-from engine.saving.tables import require
+from chalkstep.engine.contract.algorithm import AnyAlgorithm, DivergedError, Job, State
+from chalkstep.engine.saving.tables import require
 
 SPECIMEN_PARTS = 2  # a trace may refer to the part before its own
 

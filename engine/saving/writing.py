@@ -9,17 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from engine.comparing.keeping import Kept
-from engine.data.dataset import Dataset
-from engine.errors import InputError, Progress
-from engine.experiment.experiment import Experiment
-from engine.experiment.model import Extra, Model
-from engine.experiment.project import Project
-from engine.saving.archive import Members, as_json, fits, linked, size_of, write_archive
-from engine.saving.cache import save_cache
-from engine.saving.data_recipe import SavedData
-from engine.saving.edits import save_edits
-from engine.saving.recipe import (
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.saving.archive import Members, as_json, fits, linked, size_of, write_archive
+from chalkstep.engine.saving.cache import save_cache
+from chalkstep.engine.saving.comparison import Kept
+from chalkstep.engine.saving.data_recipe import SavedData
+from chalkstep.engine.saving.edits import save_edits
+from chalkstep.engine.saving.recipe import (
     CHECKS,
     COMPARE,
     CURVE,
@@ -38,9 +35,12 @@ from engine.saving.recipe import (
     Screen,
     Selection,
 )
-from engine.saving.snapshot import Snapshot
-from engine.saving.tables import save_data
-from engine.timeline.record import Record
+from chalkstep.engine.saving.tables import save_data
+from chalkstep.engine.session.experiment import Experiment
+from chalkstep.engine.session.model import Extra, Model
+from chalkstep.engine.session.project import Project
+from chalkstep.engine.session.snapshot import Snapshot
+from chalkstep.engine.timeline.record import Record
 
 CHECKPOINT_BYTES = 48_000_000  # shared out among the runs
 

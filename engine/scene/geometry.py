@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from chalkstep.engine.base.arrays import Floats
 
 ABREAST = 1024
 

@@ -5,9 +5,9 @@ from textwrap import wrap
 
 import numpy as np
 
-from engine.scene.geometry import Rect, View
-from engine.scene.marks import Boxes, Labels, Mark, Scene
-from engine.scene.shapes import boxes_at
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.marks import Boxes, Labels, Mark, Scene
+from chalkstep.engine.scene.shapes import boxes_at
 
 ROW_HEIGHT = 20.0
 

@@ -12,8 +12,8 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Bools, Bytes, Floats, Ints
-from engine.scene.geometry import Axis, Rect
+from chalkstep.engine.base.arrays import Bools, Bytes, Floats, Ints
+from chalkstep.engine.scene.geometry import Axis, Rect
 
 # A colour of the theme, the number of a class, or red, green and blue. "plus" and "minus" are the
 # two ends of the signed palette, and are also the colours of classes 1 and 0.

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Bytes, Floats
-from engine.scene.geometry import Rect
-from engine.scene.marks import Boxes, Button, Labels, Mark
+from chalkstep.engine.base.arrays import Bytes, Floats
+from chalkstep.engine.scene.geometry import Rect
+from chalkstep.engine.scene.marks import Boxes, Button, Labels, Mark
 
 BUTTON_HEIGHT = 20
 

@@ -8,11 +8,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from engine.arithmetic import figure
-from engine.arrays import Floats
-from engine.scene.geometry import View
-from engine.scene.marks import Curve, Ink, Labels, Lines, Mark
-from engine.settings import Ui
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Curve, Ink, Labels, Lines, Mark
 
 DEGREES_PER_PIXEL = 0.6
 TALLNESS = 0.7  # the box's height, as a share of its width

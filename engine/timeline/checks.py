@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import AnyAlgorithm, Job
-from engine.arrays import Floats, frozen
-from engine.evaluation.scoring import at_most, scored
+from chalkstep.engine.base.arrays import Floats, frozen
+from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.scoring.scores import at_most, scored
 
 PER_DOUBLING = 16  # a power of two
 MOST_ROWS = 2000  # of each part

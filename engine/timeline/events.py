@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.algorithms.contract import Edit
-from engine.arithmetic import figure
-from engine.arrays import Bools, Floats, Ints
-from engine.data.table import Table
-from engine.settings import Settings
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.data.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,10 @@ class Patch:
             for column, values, levels in zip(table.columns, self.values, self.levels, strict=True)
         )
         return Table(columns, np.insert(table.ids[kept], places, self.ids))
+
+
+def alike(one: Table, other: Table) -> bool:
+    return len(one) == len(other) and (not len(one) or Patch.between(one, other) is None)
 
 
 def _among(ids: Ints, others: Ints) -> Bools:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from chalkstep.engine.base.arrays import Floats, Ints
 
 CAPACITY = 4096
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from engine.arithmetic import plural_of
+from chalkstep.engine.base.arithmetic import plural_of
 
 
 @dataclass(frozen=True)

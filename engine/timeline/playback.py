@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Protocol
 
-from engine.algorithms.contract import AnyAlgorithm
-from engine.timeline.checkpoints import Stop
-from engine.timeline.events import Segment
-from engine.timeline.pace import PACES
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.timeline.checkpoints import Stop
+from chalkstep.engine.timeline.events import Segment
+from chalkstep.engine.timeline.pace import PACES
 
 FRAME_SECONDS = 0.016
 FRAME_WORK_SECONDS, MOST_WORK_SECONDS = 0.002, 0.014  # the least and most training per frame

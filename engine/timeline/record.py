@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from engine.arrays import Floats, Ints
-from engine.timeline.checkpoints import Stop
-from engine.timeline.checks import Checks
-from engine.timeline.events import Event, Segment
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.timeline.checkpoints import Stop
+from chalkstep.engine.timeline.checks import Checks
+from chalkstep.engine.timeline.events import Event, Segment
 
 NEEDED_WAYPOINTS = 2  # the first of a record's: before the position, and at the frontier
 

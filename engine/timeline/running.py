@@ -2,8 +2,8 @@
 
 import math
 
-from engine.errors import Progress
-from engine.timeline.timeline import Timeline
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.timeline.timeline import Timeline
 
 SLICE_SECONDS = 0.05
 

@@ -10,15 +10,15 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-from engine.algorithms.contract import AnyAlgorithm, DivergedError, Edit, Job
-from engine.data.dataset import Dataset
-from engine.jobs import make_job
-from engine.settings import Settings
-from engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
-from engine.timeline.checks import Checks, next_check, watches
-from engine.timeline.events import Event, Patch, Segment, describe
-from engine.timeline.history import History
-from engine.timeline.record import Record
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.contract.algorithm import AnyAlgorithm, DivergedError, Edit, Job
+from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
+from chalkstep.engine.timeline.checks import Checks, next_check, watches
+from chalkstep.engine.timeline.events import Event, Patch, Segment, describe
+from chalkstep.engine.timeline.history import History
+from chalkstep.engine.timeline.record import Record
 
 CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
 GAP_SECONDS = 0.05  # a longer replay, as in a reopened run, leaves checkpoints behind it

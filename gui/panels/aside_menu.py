@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.arithmetic import counted
-from engine.experiment.project import Project
-from gui.document import Document
-from gui.widgets import literal
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.session.project import Project
+from chalkstep.gui.base.widgets import literal
+from chalkstep.gui.runtime.document import Document
 
 MOST_NAMED = 3  # of a project's models
 LONGEST_TITLE = 40

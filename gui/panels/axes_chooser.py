@@ -5,12 +5,12 @@ from typing import Literal
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.data.dataset import Dataset, Task
-from engine.data.plane import Axes, Shown, side_columns, side_names, used_columns
-from engine.data.viewpoint import Viewpoint, sides_of
-from engine.settings import Ui
-from gui.panels.controls import Choice
-from gui.widgets import column, label
+from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.plane import Axes, Shown, side_columns, side_names, used_columns
+from chalkstep.engine.data.viewpoint import Viewpoint, sides_of
+from chalkstep.gui.base.widgets import column, label
+from chalkstep.gui.panels.controls import Choice
 
 AUTO = "auto"
 LOOKS: dict[object, str] = {

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QWidget
 
-from engine.algorithms.contract import Notice
-from gui.panels.fixes import FixButtons
-from gui.theme import GAP
-from gui.widgets import column, label, row, small_button
+from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.gui.base.theme import GAP
+from chalkstep.gui.base.widgets import column, label, row, small_button
+from chalkstep.gui.panels.fixes import FixButtons
 
 EASING_MS = 16
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QWidget
 
-from engine.settings import Ui
-from gui.views.scene_view import gestures
-from gui.widgets import column, enlargement, fix_size, label, row
+from chalkstep.engine.base.settings import Ui
+from chalkstep.gui.base.widgets import column, enlargement, fix_size, label, row
+from chalkstep.gui.plot.scene_view import gestures
 
 NOTCHES = 200
 EFFECTS = {

@@ -6,18 +6,18 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QTabWidget, QToolButton, QWidget
 
-from engine.data.bundled import BUNDLED
-from engine.data.dataset import Dataset
-from engine.data.generated import MOST_POINTS, RECIPES, generate
-from engine.scene.canvas import bare_canvas
-from engine.scene.geometry import View
-from engine.scene.marks import Points
-from engine.settings import Ui
-from gui import theme
-from gui.panels.controls import Number
-from gui.views.mapping import Mapping
-from gui.views.markers import PointPainter
-from gui.widgets import column, holder, label, literal, row
+from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.contract.canvas import bare_canvas
+from chalkstep.engine.data.bundled import BUNDLED
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.generated import MOST_POINTS, RECIPES, generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Points
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.widgets import column, holder, label, literal, row
+from chalkstep.gui.panels.controls import Number
+from chalkstep.gui.plot.mapping import Mapping
+from chalkstep.gui.plot.markers import PointPainter
 
 THUMBNAIL = 52
 ACROSS = 4

@@ -5,8 +5,8 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
-from engine.errors import Fix
-from gui.widgets import column, empty, label, literal
+from chalkstep.engine.base.errors import Fix
+from chalkstep.gui.base.widgets import column, empty, label, literal
 
 
 class FixButtons(QWidget):

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from gui import theme
-from gui.actions import MENUS
-from gui.widgets import row
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.actions import MENUS
+from chalkstep.gui.base.widgets import row
 
 IN_PICTURES = {
     "1 … 9": "Choose the class to draw",

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from engine.scene.marks import CANVAS, Panel
-from gui.views.scene_view import SceneView
-from gui.widgets import Card, column, literal, row, small_button
+from chalkstep.engine.scene.marks import CANVAS, Panel
+from chalkstep.gui.base.widgets import Card, column, literal, row, small_button
+from chalkstep.gui.plot.scene_view import SceneView
 
 
 class ModelPanel(Card):

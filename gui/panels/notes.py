@@ -4,12 +4,12 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
-from engine.algorithms.contract import Notice
-from engine.arithmetic import counted
-from gui.panels.banner import Banner
-from gui.panels.fixes import FixButtons
-from gui.theme import GAP
-from gui.widgets import Scroller, column, label, push_button, row
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.gui.base.theme import GAP
+from chalkstep.gui.base.widgets import Scroller, column, label, push_button, row
+from chalkstep.gui.panels.banner import Banner
+from chalkstep.gui.panels.fixes import FixButtons
 
 TITLE = "Notes on the data"
 

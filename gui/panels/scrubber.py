@@ -8,16 +8,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arithmetic import figure
-from engine.arrays import Floats
-from engine.frame import Track
-from engine.scene.marks import Ink
-from gui import theme
-from gui.views.mapping import draw_segments, joined
-from gui.views.markers import draw_marker
-from gui.views.painter import line_pen
-from gui.views.text import Writer
-from gui.widgets import enlargement
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.scene.marks import Ink
+from chalkstep.engine.session.frame import Track
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.widgets import enlargement
+from chalkstep.gui.plot.mapping import draw_segments, joined
+from chalkstep.gui.plot.markers import draw_marker
+from chalkstep.gui.plot.painter import line_pen
+from chalkstep.gui.plot.text import Writer
 
 SHORTEST_SPAN = 1  # step
 LOG_RATIO = 50  # a curve that spans more than this factor is drawn on a log scale

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.settings import Settings, Ui
-from gui.panels.controls import Choice, Control, Listed, Number, Switch, Typed
-from gui.widgets import IconButton, column, empty, holder, label
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.gui.base.widgets import IconButton, column, empty, holder, label
+from chalkstep.gui.panels.controls import Choice, Control, Listed, Number, Switch, Typed
 
 
 def _alternatives(annotation: Any) -> list[Any]:

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from engine.frame import Frame
-from engine.timeline.pace import PACES
-from gui.panels.controls import Slider
-from gui.panels.scrubber import Scrubber
-from gui.theme import GAP
-from gui.widgets import Card, IconButton, Readout, column, fix_size, holder, row
+from chalkstep.engine.session.frame import Frame
+from chalkstep.engine.timeline.pace import PACES
+from chalkstep.gui.base.theme import GAP
+from chalkstep.gui.base.widgets import Card, IconButton, Readout, column, fix_size, holder, row
+from chalkstep.gui.panels.controls import Slider
+from chalkstep.gui.panels.scrubber import Scrubber
 
 
 class TimelineBar(Card):

@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.algorithms import FAMILIES, algorithm_named
-from gui import theme
-from gui.canvas.canvas import Tool
-from gui.canvas.class_bar import ClassBar
-from gui.document import Document
-from gui.panels.aside_menu import AsideMenu, set_aside
-from gui.widgets import Chooser, IconButton, holder, row
+from chalkstep.engine.algorithms import FAMILIES, algorithm_named
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.widgets import Chooser, IconButton, holder, row
+from chalkstep.gui.panels.aside_menu import AsideMenu, set_aside
+from chalkstep.gui.panels.class_bar import ClassBar
+from chalkstep.gui.plot.canvas import Tool
+from chalkstep.gui.runtime.document import Document
 
 
 class TopBar(QWidget):

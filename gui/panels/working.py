@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
-from engine.explanation import Explanation, Worked
-from engine.quiz.question import Verdict
-from gui import theme
-from gui.formulas import formula_image
-from gui.panels.fixes import FixButtons
-from gui.widgets import Card, column, row
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.contract.question import Verdict
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.formulas import formula_image
+from chalkstep.gui.base.widgets import Card, column, row
+from chalkstep.gui.panels.fixes import FixButtons
 
 
 class Working(QTextBrowser):

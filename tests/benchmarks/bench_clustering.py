@@ -7,8 +7,8 @@ import numpy as np
 from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
 
-from engine.kernels.kmeans import assign
-from engine.kernels.linkage import linkage
+from chalkstep.engine.algorithms.hierarchical.kernel import linkage
+from chalkstep.engine.kernels.kmeans import assign
 
 ITERATIONS = 30
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from time import perf_counter, thread_time
 
-from engine.data.generated import generate
-from engine.timeline.pace import PACES
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.timeline.pace import PACES
 from tests.benchmarks.stage import Stage, gaps_between
 
 SECONDS = 2.0

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_digits, make_moons
 
-from engine.kernels.dbscan import dbscan
+from chalkstep.engine.algorithms.dbscan.kernel import dbscan
 from tests.benchmarks.bench_clustering import compared
 
 

@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, mse_loss
 
-from engine.algorithms.autoencoder.model import rows_of
-from engine.algorithms.cnn.images import design_of, images_of
-from engine.algorithms.transformer.corpus import batch_of
-from engine.data.catalogue import load_data
-from engine.data.preparation import Preparation
-from engine.deep.library import tensor
-from engine.session import Session
+from chalkstep.engine.algorithms.autoencoder.training import rows_of
+from chalkstep.engine.algorithms.cnn.training import design_of, images_of
+from chalkstep.engine.algorithms.shared.deep.library import tensor
+from chalkstep.engine.algorithms.transformer.corpus import batch_of
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.session.session import Session
 
 ROUNDS = 15
 

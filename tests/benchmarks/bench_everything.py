@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.data.catalogue import load_data
-from engine.data.editing import sample_rows
-from engine.data.generated import generate
-from engine.data.media import text_data, text_of
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import sample_rows
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.media import text_data, text_of
 
 ROOT = Path(__file__).resolve().parents[2]
 SMALL, LARGE, HUGE = 700, 100_000, 1_000_000

@@ -17,11 +17,11 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from engine.choosing.contest import Contest, Kept
-from engine.data.dataset import Dataset
-from engine.data.pipeline import run_steps
-from engine.data.table import Column, Table
-from engine.evaluation.folds import fold_of
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.pipeline import run_steps
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.features.choose.contest import Contest, Kept
+from chalkstep.engine.features.evaluate.folds import fold_of
 
 ROWS, NUMBERS, LEVELS = 1000, 5, (2, 3, 6)
 

@@ -8,9 +8,9 @@ from sklearn.datasets import make_moons
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 from sklearn.neural_network import MLPClassifier
 
-from engine.models.dense import Network
-from engine.models.descent import begin, train
-from engine.models.passes import Examples, Recipe
+from chalkstep.engine.algorithms.shared.dense.dense import Network
+from chalkstep.engine.algorithms.shared.dense.descent import begin, train
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe
 
 
 def epoch_ms(work, epochs):

@@ -6,13 +6,13 @@ import warnings
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier
 
-from engine.data.catalogue import load_data
-from engine.evaluation.folds import fold_of
-from engine.evaluation.search import search
-from engine.jobs import make_job
-from engine.session import Session
-from engine.tuning.page import board_of
-from engine.tuning.plan import Plan
+from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.features.evaluate.folds import fold_of
+from chalkstep.engine.features.evaluate.search import search
+from chalkstep.engine.features.tune.page import board_of
+from chalkstep.engine.features.tune.plan import Plan
+from chalkstep.engine.session.session import Session
 
 EPOCHS = 50
 

@@ -10,11 +10,11 @@ from time import perf_counter
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.algorithms import MODULES
-from engine.data.bundled import BUNDLED
-from engine.data.generated import generate
-from gui import workspaces
-from gui.preloading import preload_soon
+from chalkstep.engine.algorithms import MODULES
+from chalkstep.engine.data.bundled import BUNDLED
+from chalkstep.engine.data.generated import generate
+from chalkstep.gui import tabs
+from chalkstep.gui.features.preloading import preload_soon
 from tests.benchmarks.stage import Stage
 
 BEAT_MS = 4
@@ -68,13 +68,13 @@ def tour(stage, watch):
         stage.play(0.3)
 
     def visit_tabs(kind):
-        for title in (*workspaces.MODULES, workspaces.TRAIN):
+        for title in (*tabs.MODULES, tabs.TRAIN):
             watch.during(kind, title, window.open_tab, title)
 
     visit_tabs("Opening a tab")
     for name in COMMANDS:
         watch.during("Dialogs and modes", name, window.commands[name].trigger)
-    window.open_tab(workspaces.TRAIN)
+    window.open_tab(tabs.TRAIN)
     for name in MODULES:
         watch.during("First use of an algorithm", name, try_algorithm, name)
     stage.load("k-means")

@@ -5,8 +5,8 @@ import random
 from statistics import median
 from time import perf_counter
 
-from engine.data.generated import generate
-from engine.session import Session
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.session.session import Session
 
 EPOCHS = 100_000
 SEEKS = 100

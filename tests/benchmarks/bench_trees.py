@@ -7,10 +7,10 @@ from sklearn.datasets import make_classification, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.algorithms.knn.votes import shares
-from engine.kernels.neighbours import index_of, nearest
-from engine.kernels.tree import grow
-from engine.scene.geometry import Rect
+from chalkstep.engine.algorithms.decision_tree.kernel import grow
+from chalkstep.engine.algorithms.knn.training import shares
+from chalkstep.engine.kernels.neighbours import index_of, nearest
+from chalkstep.engine.scene.geometry import Rect
 from tests.benchmarks.bench_clustering import compared
 from tests.benchmarks.bench_dbscan import noisy_digits
 

@@ -4,7 +4,7 @@ from time import perf_counter
 
 from sklearn.manifold import TSNE, trustworthiness
 
-from engine.data.catalogue import load_data
+from chalkstep.engine.data.catalogue import load_data
 from tests.support import run
 
 ITERATIONS = 1000  # scikit-learn's default; left alone, ours settles sooner

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LAUNCH = """
 import os, sys, time
 sys.path.insert(0, {root!r})
-from gui.views.scene_view import SceneView
+from chalkstep.gui.plot.scene_view import SceneView
 paint, seen = SceneView.paintEvent, set()
 def noting(view, event):
     paint(view, event)
@@ -53,7 +53,7 @@ def launch_rows():
 
 
 def kmeans_rows(stage):
-    from engine.data.generated import generate
+    from chalkstep.engine.data.generated import generate
 
     rows = []
     for points, target in ((10_000, "10×"), (100_000, "100×")):
@@ -77,7 +77,7 @@ def kmeans_rows(stage):
 
 
 def playing_rows(stage):
-    from engine.data.generated import generate
+    from chalkstep.engine.data.generated import generate
 
     endless = {"tolerance": 0}
     cases = [

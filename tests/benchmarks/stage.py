@@ -8,10 +8,9 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.algorithms import algorithm_named
-from engine.timeline.pace import PACES
-from gui.app import configure
-from gui.window import Window
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.timeline.pace import PACES
+from chalkstep.gui.app import MainWindow, configure
 
 
 def gaps_between(times):
@@ -24,7 +23,7 @@ class Stage:
         configure(self.application)
 
     def __enter__(self):
-        self.window = window = Window()
+        self.window = window = MainWindow()
         self.painted, self.repainted, self._shown = [], [], None
         self._paint_over, window.canvas.paint_over = window.canvas.paint_over, self._note
         window.resize(1280, 800)

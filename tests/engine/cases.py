@@ -5,13 +5,13 @@ from typing import Literal, get_args, get_origin
 
 import numpy as np
 
-from engine.algorithms import algorithm_named
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.editing import erase_points, sample_rows
-from engine.data.generated import generate
-from engine.data.table import Column, Table
-from engine.session import Session
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.editing import erase_points, sample_rows
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, quick_example
 
 XY = np.random.default_rng(1).normal(size=(12, 2))

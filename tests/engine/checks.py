@@ -7,8 +7,8 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
-from engine.arithmetic import FUNCTIONS, Call, Negation, Number, Operation, Power
-from engine.scene.marks import Boxes, Curve, Image, Labels, Lines, Points, Tiles
+from chalkstep.engine.base.arithmetic import FUNCTIONS, Call, Negation, Number, Operation, Power
+from chalkstep.engine.scene.marks import Boxes, Curve, Image, Labels, Lines, Points, Tiles
 
 NOISE = 1e-9  # the relative error allowed in each number of an expression
 SINGLE_NOISE = 1e-5  # the same where torch worked the value out, in single precision

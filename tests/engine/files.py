@@ -3,9 +3,9 @@
 import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from engine.experiment.experiment import Experiment
-from engine.saving.snapshot import capture
-from engine.saving.writing import save_experiment
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.experiment import Experiment
+from chalkstep.engine.session.snapshot import capture
 
 
 def save(session, path, screen=None, progress=lambda _: None):

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from engine.algorithms.contract import Algorithm, DivergedError, Edit, Notice, State
-from engine.errors import InputError
-from engine.explanation import Explanation
-from engine.scene.canvas import canvas_scene, data_points
-from engine.settings import Settings, Ui
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.contract.algorithm import Algorithm, DivergedError, Edit, Notice, State
+from chalkstep.engine.contract.canvas import canvas_scene, data_points
 
 
 class TallySettings(Settings):

@@ -5,15 +5,15 @@ import pytest
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from engine.advice import data as advice
-from engine.data.bundled import TABLES
-from engine.data.catalogue import dataset_of, load_data
-from engine.data.editing import move_point
-from engine.data.reading import read_table
-from engine.evaluation.scoring import score_parts
-from engine.exporting.tables import data_csv
-from engine.notices import final_notice, notice_at, run_notes
-from engine.session import Session
+from chalkstep.engine.data.bundled import TABLES
+from chalkstep.engine.data.catalogue import dataset_of, load_data
+from chalkstep.engine.data.editing import move_point
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.features.export.tables import data_csv
+from chalkstep.engine.scoring.scores import score_parts
+from chalkstep.engine.session.advice import data as advice
+from chalkstep.engine.session.notices import final_notice, notice_at, run_notes
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 

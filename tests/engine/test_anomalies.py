@@ -6,12 +6,12 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
-from engine.algorithms.anomalies.scoring import score
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.algorithms.anomalies.training import score
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene
 from tests.support import dataset, result, run
 

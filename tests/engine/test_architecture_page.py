@@ -7,16 +7,16 @@ from types import ModuleType
 
 import pytest
 
-from engine import algorithms
-from engine.data.generated import generate
-from engine.scene.geometry import View
+from chalkstep.engine import algorithms
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
 from tests.support import result, run
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "architecture.md"
 
 
 def test_one_module_and_one_line_make_an_algorithm(monkeypatch):
-    module = ModuleType("engine.algorithms.mean")
+    module = ModuleType("chalkstep.engine.algorithms.mean.algorithm")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     exec(re.search(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1], vars(module))
     monkeypatch.setitem(algorithms.MODULES, "mean", "mean")

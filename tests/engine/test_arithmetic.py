@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from engine.arithmetic import (
+from chalkstep.engine.base.arithmetic import (
     as_shown,
     call,
     counted,
@@ -19,7 +19,7 @@ from engine.arithmetic import (
     total,
     vector,
 )
-from engine.explanation import Worked
+from chalkstep.engine.base.explanation import Worked
 
 CALCULATOR = {
     "sqrt": math.sqrt,

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from engine.algorithms.attention.draw import square_for
-from engine.algorithms.attention.head import VECTORS
-from engine.data.catalogue import load_data
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
+from chalkstep.engine.algorithms.attention.panels.canvas import square_for
+from chalkstep.engine.algorithms.attention.training import VECTORS
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus
 from tests.support import result, run
 
 DATA = load_data("xor")  # not read

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from engine.algorithms.autoencoder import model
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points
-from engine.deep.modules import by_name
-from engine.errors import InputError
-from engine.scene.geometry import View
+from chalkstep.engine.algorithms.autoencoder import training
+from chalkstep.engine.algorithms.shared.deep.modules import by_name
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.scene.geometry import View
 from tests.support import dataset, result, run
 
 DIGITS = load_data("digits")
@@ -22,8 +22,8 @@ ARC = dataset(np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]) * 2 + 5, drawn=T
 
 def rebuilt(session, x):
     moment = session.moment()
-    inputs = model.inputs_of(moment.job)
-    return inputs.scaled(model.round_trip(moment.job, moment.state.weights, inputs.seen(x))[1])
+    inputs = training.inputs_of(moment.job)
+    return inputs.scaled(training.round_trip(moment.job, moment.state.weights, inputs.seen(x))[1])
 
 
 def test_two_numbers_hold_more_of_a_digit_than_two_principal_components():
@@ -34,7 +34,7 @@ def test_two_numbers_hold_more_of_a_digit_than_two_principal_components():
     rival = np.mean((pca.inverse_transform(pca.transform(pixels)) - pixels) ** 2)
     assert found["pca_loss"] == pytest.approx(rival) and rival > 1.25 * found["loss"]
 
-    shape, x = model.hourglass_of(moment.job), pixels
+    shape, x = training.hourglass_of(moment.job), pixels
     assert shape.weight_count() == len(moment.state.weights)
     tables = list(by_name(shape, moment.state.weights).values())
     for layer in range(6):
@@ -66,7 +66,10 @@ def test_a_model_too_large_is_refused():
 
 
 def test_listing_the_deep_models_does_not_load_torch():
-    names = ", ".join(f"engine.algorithms.{n}" for n in ("autoencoder", "attention", "transformer"))
+    names = ", ".join(
+        f"chalkstep.engine.algorithms.{n}.algorithm"
+        for n in ("autoencoder", "attention", "transformer")
+    )
     code = f"import sys, {names}; sys.exit('torch' in sys.modules)"
     assert not subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[2])
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from engine.data.bundled import MEDIA, TABLES
-from engine.data.catalogue import load_data
-from engine.data.dataset import Layout
+from chalkstep.engine.data.bundled import MEDIA, TABLES
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Layout
 from tools.make_data import write_tables
 
 

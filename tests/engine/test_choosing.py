@@ -11,20 +11,20 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from engine.choosing.contest import BASELINE, Contest, Kept, suited
-from engine.choosing.leaderboard import Ranker
-from engine.choosing.page import leaderboard_page
-from engine.choosing.ties import Gap
-from engine.data.catalogue import load_data
-from engine.data.pipeline import run_steps
-from engine.evaluation.folds import fold_of
-from engine.evaluation.pages.judge import Judge
-from engine.evaluation.pages.page import Choices
-from engine.evaluation.search import Trial, search
-from engine.saving.snapshot import capture
-from engine.scene.geometry import View
-from engine.scene.marks import Labels
-from engine.session import Session
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.pipeline import run_steps
+from chalkstep.engine.features.choose.contest import BASELINE, Contest, Kept, suited
+from chalkstep.engine.features.choose.leaderboard import Ranker
+from chalkstep.engine.features.choose.page import leaderboard_page
+from chalkstep.engine.features.choose.ties import Gap
+from chalkstep.engine.features.evaluate.folds import fold_of
+from chalkstep.engine.features.evaluate.pages.judge import Judge
+from chalkstep.engine.features.evaluate.pages.page import Choices
+from chalkstep.engine.features.evaluate.search import Trial, search
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture
 from tests.support import run
 
 VIEW = View(460, 320)

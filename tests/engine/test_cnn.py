@@ -13,21 +13,22 @@ import torch
 from torch import nn
 from torch.nn.functional import affine_grid, cross_entropy, grid_sample
 
-from engine.algorithms.cnn import pad, survey
-from engine.algorithms.cnn.images import _augmented, batch_of, design_of
-from engine.algorithms.cnn.layout import stacks_of
-from engine.algorithms.cnn.shown import shown_at
-from engine.arrays import random_rows
-from engine.data.catalogue import load_data
-from engine.data.editing import sample_rows
-from engine.deep.library import load_torch, tensor
-from engine.deep.modules import module_with
-from engine.deep.training import randomness
-from engine.errors import InputError
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import Curve, Focus, Labels, Tiles
-from engine.session import Session
+from chalkstep.engine.algorithms.cnn import survey
+from chalkstep.engine.algorithms.cnn.panels import pad
+from chalkstep.engine.algorithms.cnn.panels.layout import stacks_of
+from chalkstep.engine.algorithms.cnn.selection import shown_at
+from chalkstep.engine.algorithms.cnn.training import _augmented, batch_of, design_of
+from chalkstep.engine.algorithms.shared.deep.library import load_torch, tensor
+from chalkstep.engine.algorithms.shared.deep.modules import module_with
+from chalkstep.engine.algorithms.shared.deep.training import randomness
+from chalkstep.engine.base.arrays import random_rows
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import sample_rows
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Curve, Focus, Labels, Tiles
+from chalkstep.engine.session.session import Session
 from main import main
 from tests.engine.checks import check_scene, check_worked
 from tests.engine.handwriting import STYLES, scrawled
@@ -213,7 +214,9 @@ def test_divergence_stops_at_a_finite_state(digits):
 
 
 def test_torch_is_loaded_late_and_its_absence_is_explained(digits, monkeypatch):
-    script = "import sys, engine.algorithms.cnn; sys.exit('torch' in sys.modules)"
+    script = (
+        "import sys, chalkstep.engine.algorithms.cnn.algorithm; sys.exit('torch' in sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
     monkeypatch.setitem(sys.modules, "torch", None)
     load_torch.cache_clear()

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import KBinsDiscretizer
 
-from engine.commands.assignments import changes_in
-from engine.data.catalogue import dataset_of
-from engine.data.new_rows import new_rows
-from engine.data.plane import plane_of, shown_columns
-from engine.data.preparation import Preparation
-from engine.data.prepare import prepare
-from engine.data.reading import read_table
-from engine.errors import InputError
-from engine.saving.opening import open_experiment
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.cli.assignments import changes_in
+from chalkstep.engine.data.catalogue import dataset_of
+from chalkstep.engine.data.new_rows import new_rows
+from chalkstep.engine.data.plane import plane_of, shown_columns
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.prepared import prepare
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.saving.opening import open_experiment
 from tests.engine.files import save
 from tests.support import dataset, result, run
 

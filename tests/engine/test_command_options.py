@@ -3,14 +3,13 @@
 import json
 import re
 import shlex
-import sys
 from pathlib import Path
 
 import pytest
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.commands.assignments import as_options, assignment, changes_in
-from engine.data.catalogue import load_data
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.cli.assignments import as_options, assignment, changes_in
+from chalkstep.engine.data.catalogue import load_data
 from main import main
 
 LOANS = "late,student,balance,income\n" + "".join(
@@ -25,7 +24,6 @@ PARTS = "temp,on foot,by bike,total\n" + "".join(
 @pytest.fixture
 def chalkstep(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
     Path("loans.csv").write_text(LOANS)
     Path("parts.csv").write_text(PARTS)
 

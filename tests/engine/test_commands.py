@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.commands import output
-from engine.data.catalogue import load_data
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.cli import output
+from chalkstep.engine.data.catalogue import load_data
 from main import main
 from tests.support import quick_example, result, run
 
@@ -35,7 +35,6 @@ PLAIN = "--set scaling=none --set learning_rate"
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
     for name, text in FILES.items():
         Path(name).write_text(text)
 
@@ -65,7 +64,7 @@ def started(*words, **environment):
 def test_the_window_opens_bare_or_on_a_file(monkeypatch):
     opened = []
     window = SimpleNamespace(open_window=lambda path: opened.append(path) or 7)
-    monkeypatch.setitem(sys.modules, "gui.app", window)
+    monkeypatch.setitem(sys.modules, "chalkstep.gui.app", window)
     assert [main([]), main(["line.csv"])] == [7, 7] and opened == [None, Path("line.csv")]
 
 
@@ -270,7 +269,7 @@ def test_any_console_gets_utf_8_and_qt_is_not_imported():
     process = started(*words, PYTHONIOENCODING="ascii")
     out, imports = process.communicate()
     assert process.returncode == 0 and "×" in out.decode()
-    assert b"engine.session" in imports and b"PySide6" not in imports
+    assert b"chalkstep.engine.session.session" in imports and b"PySide6" not in imports
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX pipes and signals")

@@ -7,22 +7,22 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.comparing.comparison import Comparison
-from engine.comparing.desk import Desk
-from engine.comparing.keeping import kept, reopened
-from engine.comparing.run import Fork, position
-from engine.comparing.sheet import Scribe, name_of
-from engine.comparing.starts import Entrant, Start, starts_for
-from engine.data import editing
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.experiment.experiment import Experiment
-from engine.saving.opening import open_experiment
-from engine.saving.snapshot import capture
-from engine.saving.writing import save_experiment
-from engine.session import Session
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data import editing
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.features.compare.comparison import Comparison
+from chalkstep.engine.features.compare.following import Desk
+from chalkstep.engine.features.compare.keeping import kept, reopened
+from chalkstep.engine.features.compare.report import Scribe, name_of
+from chalkstep.engine.features.compare.run import Fork, position
+from chalkstep.engine.features.compare.starts import Entrant, Start, starts_for
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.experiment import Experiment
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture
 
 MOONS = generate("moons", 60)
 XY = 0, 1

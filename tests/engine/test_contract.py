@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.algorithms.contract import DivergedError
-from engine.data.catalogue import data_names
-from engine.data.editing import add_points, erase_points, move_point
-from engine.errors import InputError
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import CANVAS, Button, Focus
-from engine.session import Session
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.data.catalogue import data_names
+from chalkstep.engine.data.editing import add_points, erase_points, move_point
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS, Button, Focus
+from chalkstep.engine.session.session import Session
 from tests.engine.cases import (
     AB,
     AWKWARD,

@@ -8,12 +8,12 @@ import torch
 from PIL import Image
 from torch.nn.functional import avg_pool2d, conv2d, max_pool2d
 
-from engine.data.catalogue import load_data
-from engine.data.editing import erase_points
-from engine.data.media import picture_data
-from engine.errors import InputError
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import erase_points
+from chalkstep.engine.data.media import picture_data
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.session import Session
 from tests.support import result, run
 
 HOUSE = load_data("house")

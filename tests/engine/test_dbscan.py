@@ -8,12 +8,12 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestNeighbors
 
-from engine.algorithms.dbscan.reach import k_distances
-from engine.data.catalogue import load_data
-from engine.explanation import Worked
-from engine.kernels.dbscan import dbscan
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
+from chalkstep.engine.algorithms.dbscan.kernel import dbscan
+from chalkstep.engine.algorithms.dbscan.reach import k_distances
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus
 from tests.engine.checks import check_worked
 from tests.support import dataset, result, run
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.algorithms.decision_tree.subject import subject_of
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.generated import generate
-from engine.data.table import Column, Table
-from engine.scene.geometry import View
-from engine.scene.marks import Boxes, Focus, Labels
+from chalkstep.engine.algorithms.decision_tree.selection import subject_of
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Boxes, Focus, Labels
 from tests.support import dataset, result, run
 
 # Three columns of the restaurant table in Russell and Norvig's Artificial Intelligence.

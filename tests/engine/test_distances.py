@@ -8,17 +8,17 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 
-from engine.algorithms.dbscan.given import visit_given
-from engine.data import sheet
-from engine.data.catalogue import load_data
-from engine.data.distances import given_distances
-from engine.data.preparation import Preparation
-from engine.explanation import Worked
-from engine.exporting.worksheet import worksheets
-from engine.kernels.dbscan import dbscan
-from engine.scene.geometry import View
-from engine.scene.marks import Labels
-from engine.session import Session
+from chalkstep.engine.algorithms.dbscan.given import visit_given
+from chalkstep.engine.algorithms.dbscan.kernel import dbscan
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data import cell_editing
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.distances import given_distances
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.features.export.worksheet import worksheets
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 WHOLE = ",P,Q,R,S\nP,0,8,3,6\nQ,8,0,7,5\nR,3,7,0,9\nS,6,5,9,0\n"
@@ -93,8 +93,12 @@ def test_a_slip_is_named(read, text, cause):
 
 
 def test_typed_distances_count_whatever_their_roles():
-    typed = sheet.add_column(sheet.add_column(sheet.new_table("classification")))
-    typed = sheet.set_cells(typed, 0, 0, [line.split(",") for line in WHOLE.splitlines()[1:]])
+    typed = cell_editing.add_column(
+        cell_editing.add_column(cell_editing.new_table("classification"))
+    )
+    typed = cell_editing.set_cells(
+        typed, 0, 0, [line.split(",") for line in WHOLE.splitlines()[1:]]
+    )
     assert result(run("hierarchical", typed))["merges"][0] == [0, 2, 3, 2]
 
 

@@ -2,9 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.editing import add_points, class_names, erase_points, move_point, sample_rows
-from engine.data.generated import generate
-from engine.data.prepare import prepare
+from chalkstep.engine.data.editing import (
+    add_points,
+    class_names,
+    erase_points,
+    move_point,
+    sample_rows,
+)
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.prepared import prepare
 from tests.engine.checks import fingerprint
 from tests.support import dataset
 

@@ -7,27 +7,27 @@ import numpy as np
 import pytest
 from sklearn import dummy, metrics
 
-from engine.comparing.sheet import scores_of
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.evaluation.cover import TUNED
-from engine.evaluation.formulas import explain_metric, metric_keys, value_of
-from engine.evaluation.fresh import fresh_rows, places, shifted
-from engine.evaluation.leakage import DEALS, DEMONSTRATIONS
-from engine.evaluation.metrics import roc_curve
-from engine.evaluation.pages.judge import PAGES, Judge
-from engine.evaluation.pages.page import Choices
-from engine.evaluation.scoring import Scored, at_most, baseline, score_parts, scored
-from engine.evaluation.studies import BREAST_CANCER, CAPACITIES
-from engine.evaluation.threshold import CANDIDATES, balanced_accuracies, best_threshold
-from engine.explanation import Worked
-from engine.saving.opening import open_experiment
-from engine.saving.snapshot import capture
-from engine.saving.writing import save_experiment
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Lines, Points
-from engine.session import Session
-from engine.timeline.checks import Checks
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.features.compare.report import scores_of
+from chalkstep.engine.features.evaluate.formulas import explain_metric, metric_keys, value_of
+from chalkstep.engine.features.evaluate.leakage import DEALS, DEMONSTRATIONS
+from chalkstep.engine.features.evaluate.pages.judge import PAGES, Judge
+from chalkstep.engine.features.evaluate.pages.page import Choices
+from chalkstep.engine.features.evaluate.studies import BREAST_CANCER, CAPACITIES
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Lines, Points
+from chalkstep.engine.scoring.fresh import fresh_rows, places, shifted
+from chalkstep.engine.scoring.metrics import roc_curve
+from chalkstep.engine.scoring.scores import Scored, at_most, baseline, score_parts, scored
+from chalkstep.engine.scoring.threshold import CANDIDATES, balanced_accuracies, best_threshold
+from chalkstep.engine.session.cover import TUNED
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture
+from chalkstep.engine.timeline.checks import Checks
 from tests.support import dataset, run
 
 CLASSIFIERS = ["logistic-regression", "network", "k-nn", "decision-tree"]

@@ -1,26 +1,25 @@
 """An experiment of several models, in its file and on the command line."""
 
 import json
-import sys
 from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
-from engine.algorithms import algorithm_named
-from engine.arrays import footprint
-from engine.data.catalogue import load_data
-from engine.data.editing import move_point
-from engine.errors import InputError
-from engine.experiment.experiment import Experiment, project_of
-from engine.experiment.history import MOST_ACTIONS, History
-from engine.experiment.model import Model
-from engine.saving.opening import open_experiment
-from engine.saving.snapshot import capture, revive
-from engine.saving.writing import save_experiment
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.arrays import footprint
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import move_point
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.experiment import Experiment, project_of
+from chalkstep.engine.session.model import Model
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture, revive
+from chalkstep.engine.session.undo_history import MOST_ACTIONS, History
 from main import main
 from tests.engine.files import rewrite
 from tests.support import dataset, result, run
@@ -35,7 +34,6 @@ def path(tmp_path):
 
 @pytest.fixture
 def report(capsys, monkeypatch):
-    monkeypatch.setattr("sys.path", sys.path.copy())
 
     def run_command(*words):
         assert main(["run", *map(str, words), "--json"]) == 0

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 from scipy.stats import pearsonr
 
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.reading import read_table
-from engine.data.table import Column, Table
-from engine.exploring import correlation
-from engine.exploring.column_cards import columns_scene
-from engine.exploring.correlation import correlations
-from engine.exploring.matrix import matrix_scene, pair_at
-from engine.exploring.profile import Profile
-from engine.exploring.sorting import carried_over, sorted_rows
-from engine.scene.geometry import View
-from engine.scene.marks import Image
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.features.explore import correlation
+from chalkstep.engine.features.explore.column_cards import columns_scene
+from chalkstep.engine.features.explore.correlation import correlations
+from chalkstep.engine.features.explore.matrix import matrix_scene, pair_at
+from chalkstep.engine.features.explore.profile import Profile
+from chalkstep.engine.features.explore.sorting import carried_over, sorted_rows
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Image
 
 NAN, VIEW = np.nan, View(460, 480)
 

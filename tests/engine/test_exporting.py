@@ -8,22 +8,22 @@ import pytest
 from PIL import Image, ImageSequence
 from sklearn.cluster import KMeans
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.arithmetic import num
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.preparation import Preparation
-from engine.data.table import Column, Table
-from engine.errors import CancelledError, InputError
-from engine.explanation import Explanation, Worked
-from engine.exporting.film import MOST_FRAMES, plan_film
-from engine.exporting.gif import Reel
-from engine.exporting.latex import step_as_latex
-from engine.exporting.orders import Order, export, write_files, written
-from engine.exporting.questions import GAP, Setter
-from engine.exporting.worksheet import worksheets
-from engine.scene.marks import Labels
-from engine.session import Session
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.arithmetic import num
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.features.export.animation import MOST_FRAMES, plan_film
+from chalkstep.engine.features.export.gif import Reel
+from chalkstep.engine.features.export.latex import step_as_latex
+from chalkstep.engine.features.export.orders import Order, export, write_files, written
+from chalkstep.engine.features.export.questions import GAP, Setter
+from chalkstep.engine.features.export.worksheet import worksheets
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 POINTS = [[1, 1], [1.5, 2], [3, 4], [5, 7], [3.5, 5], [4.5, 5], [3.5, 4.5]]

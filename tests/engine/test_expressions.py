@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.expressions import FUNCTIONS, Substituted, parse, spelt
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.expressions import FUNCTIONS, Substituted, parse, spelt
 
 NAMED = {"a": np.array([2.0, -3, 0, np.nan]), "b c": np.array([2.0, 5, 0, 1])}
 

@@ -1,12 +1,11 @@
 """Files of format 1 open with the numbers that they were saved with, whatever defaults change."""
 
 import json
-import sys
 
 import pytest
 
-from engine.algorithms import MODULES
-from engine.saving.opening import BEGUN_AGAIN, DIFFERS
+from chalkstep.engine.algorithms import MODULES
+from chalkstep.engine.saving.opening import BEGUN_AGAIN, DIFFERS
 from main import main
 from tests.engine.format_1 import NAMES, copy_of, recorded
 
@@ -16,7 +15,6 @@ ROUGH = {"cnn", "autoencoder", "transformer", "t-sne"}
 
 @pytest.fixture
 def report(capsys, monkeypatch):
-    monkeypatch.setattr("sys.path", sys.path.copy())
 
     def of(*words):
         status, printed = main(["run", *map(str, words), "--json"]), capsys.readouterr()

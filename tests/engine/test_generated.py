@@ -3,9 +3,9 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
-from engine.data.catalogue import data_names, load_data
-from engine.data.generated import RECIPES, WORKED, generate
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import data_names, load_data
+from chalkstep.engine.data.generated import RECIPES, WORKED, generate
 from tests.engine.checks import fingerprint
 
 

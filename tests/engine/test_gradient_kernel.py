@@ -13,11 +13,18 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
 
-from engine.errors import InputError
-from engine.kernels import gradient
-from engine.models.dense import Network
-from engine.models.descent import begin, train
-from engine.models.passes import Examples, Recipe, activations, evaluate, predict, probe
+from chalkstep.engine.algorithms.shared.dense.dense import Network
+from chalkstep.engine.algorithms.shared.dense.descent import begin, train
+from chalkstep.engine.algorithms.shared.dense.passes import (
+    Examples,
+    Recipe,
+    activations,
+    evaluate,
+    predict,
+    probe,
+)
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.kernels import gradient
 
 TORCH_ACTIVATIONS = {
     "identity": lambda z: z + 0,
@@ -276,16 +283,18 @@ def test_bad_shapes_and_numbers_are_refused():
 
 
 def test_importing_the_models_does_not_import_numba():
-    code = "import sys, engine.models.descent; sys.exit('numba' in sys.modules)"
+    module = "chalkstep.engine.algorithms.shared.dense.descent"
+    code = f"import sys, {module}; sys.exit('numba' in sys.modules)"
     root = Path(gradient.__file__).parents[2]
     assert subprocess.run([sys.executable, "-c", code], cwd=root, check=False).returncode == 0
 
 
 def test_editing_a_shared_helper_renews_the_cached_kernels(tmp_path):
-    shutil.copytree(Path(gradient.__file__).parents[1], tmp_path / "engine")
+    for name in ("chalkstep", "engine"):
+        shutil.copytree(Path(gradient.__file__).parents[2] / name, tmp_path / name)
     (tmp_path / "toy.py").write_text(
-        "from engine.kernels.helpers.chance import random_whole\n"
-        "from engine.kernels.helpers.compiling import compiled\n"
+        "from chalkstep.engine.kernels.chance import random_whole\n"
+        "from chalkstep.engine.kernels.simd.compiling import compiled\n"
         "@compiled()\n"
         "def roll(): return random_whole(0, 0, 64)\n"
     )
@@ -296,6 +305,6 @@ def test_editing_a_shared_helper_renews_the_cached_kernels(tmp_path):
         return int(subprocess.check_output(command, cwd=tmp_path, env=os.environ | cache))
 
     assert roll() == 0xE220A8397B1DCDAF  # the published first number of SplitMix64
-    chance = tmp_path / "engine/kernels/helpers/chance.py"
+    chance = tmp_path / "engine/kernels/chance.py"
     chance.write_bytes(chance.read_bytes().replace(b"64 - bits", b"60"))
     assert roll() == 0xE

@@ -4,13 +4,13 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
-from engine.algorithms.hierarchical.distances import distance_table
-from engine.algorithms.hierarchical.tree import point_inks
-from engine.data.generated import generate
-from engine.explanation import Worked
-from engine.scene.geometry import Rect, View
-from engine.scene.marks import Curve, Focus, Labels, Lines
-from engine.session import Session
+from chalkstep.engine.algorithms.hierarchical.distances import distance_table
+from chalkstep.engine.algorithms.hierarchical.training import point_inks
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.marks import Curve, Focus, Labels, Lines
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_worked
 from tests.support import dataset, result, run
 

@@ -6,11 +6,15 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from engine.arrays import frozen
-from engine.errors import CancelledError
-from engine.kernels import linkage as kernel
-from engine.kernels.dendrogram import clusters_after, lay_out, merges_below
-from engine.kernels.linkage import linkage
+from chalkstep.engine.algorithms.hierarchical import kernel
+from chalkstep.engine.algorithms.hierarchical.dendrogram_kernel import (
+    clusters_after,
+    lay_out,
+    merges_below,
+)
+from chalkstep.engine.algorithms.hierarchical.kernel import linkage
+from chalkstep.engine.base.arrays import frozen
+from chalkstep.engine.base.errors import CancelledError
 
 every_linkage = pytest.mark.parametrize(
     "method", ["single", "complete", "average", "centroid", "ward"]

@@ -7,11 +7,11 @@ import runpy
 import pytest
 from numba import config
 
-import engine.kernels  # noqa: F401 (it chooses the usual folder)
+import chalkstep.engine.kernels.simd.caching  # noqa: F401 (it chooses the usual folder)
 
 SOURCE = """
-from engine.kernels.helpers.compiling import compiled
-from engine.kernels.signatures import REAL
+from chalkstep.engine.kernels.simd.compiling import compiled
+from chalkstep.engine.kernels.signatures import REAL
 
 @compiled(REAL)
 def double(x):

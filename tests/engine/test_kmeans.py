@@ -6,13 +6,13 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
-from engine.algorithms.kmeans.cells import voronoi_cells
-from engine.data.editing import add_points
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.scene.geometry import Rect, View
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.algorithms.kmeans.panels.cells import voronoi_cells
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 VIEWS = {"canvas": View()}

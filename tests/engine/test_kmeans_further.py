@@ -5,14 +5,14 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_samples, silhouette_score
 
-from engine.algorithms.kmeans import survey
-from engine.data.catalogue import load_data
-from engine.data.editing import erase_points
-from engine.data.generated import generate
-from engine.data.sunset import sunset
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Image, Points
-from engine.session import Session
+from chalkstep.engine.algorithms.kmeans import survey
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import erase_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.sunset import sunset
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Image, Points
+from chalkstep.engine.session.session import Session
 from tests.engine.cases import AWKWARD
 from tests.engine.checks import check_scene, check_worked
 from tests.support import dataset, result, run

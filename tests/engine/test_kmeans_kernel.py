@@ -4,8 +4,8 @@ from scipy.spatial.distance import cdist
 from scipy.stats import chisquare
 from sklearn.cluster import KMeans
 
-from engine.arrays import frozen
-from engine.kernels.kmeans import BLOCK, SHARE, assign, draw
+from chalkstep.engine.base.arrays import frozen
+from chalkstep.engine.kernels.kmeans import BLOCK, SHARE, assign, draw
 
 
 @pytest.mark.parametrize("features", [1, 2, 3, 4, 13, 16, 33])

@@ -5,11 +5,11 @@ import pytest
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from engine.algorithms.knn.panels import contrast
-from engine.algorithms.knn.query import query_of
-from engine.data.generated import generate
-from engine.scene.geometry import View
-from engine.scene.marks import Curve, Focus
+from chalkstep.engine.algorithms.knn.panels.neighbours import contrast
+from chalkstep.engine.algorithms.knn.selection import query_of
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Curve, Focus
 from tests.support import dataset, result, run
 
 RNG = np.random.default_rng(0)

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from engine.algorithms import MODULES
-from engine.errors import CancelledError, InputError
-from engine.lessons import bundled_lessons, picture_of
-from engine.lessons.figures import Figures
-from engine.lessons.lesson import Setup
-from engine.lessons.phrases import Scope, number_in
-from engine.lessons.playing import ready, rehearse
-from engine.lessons.reading import MOST_BYTES, read_lesson
-from engine.lessons.staging import restage, stage
+from chalkstep.engine.algorithms import MODULES
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.lessons import bundled_lessons, picture_of
+from chalkstep.engine.lessons.figures import Figures
+from chalkstep.engine.lessons.lesson import Setup
+from chalkstep.engine.lessons.phrases import Scope, number_in
+from chalkstep.engine.lessons.playing import ready, rehearse
+from chalkstep.engine.lessons.reading import MOST_BYTES, read_lesson
+from chalkstep.engine.lessons.staging import restage, stage
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]

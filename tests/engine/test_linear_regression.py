@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
-from engine.algorithms.linear_regression.trail import Trail
-from engine.arithmetic import figure
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Labels
-from engine.session import Session
+from chalkstep.engine.algorithms.linear_regression.trail import Trail
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Labels
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_worked
 from tests.support import dataset, result, run
 

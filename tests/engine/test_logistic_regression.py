@@ -8,15 +8,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
-from engine.algorithms.descent.tiles import told_apart
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import Dial, Focus, Lines, Tiles
-from engine.session import Session
+from chalkstep.engine.algorithms.shared.descent.tiles import told_apart
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Dial, Focus, Lines, Tiles
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_worked, fingerprint
 from tests.support import dataset, result, run
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from engine.evaluation.metrics import classification_metrics, regression_metrics
+from chalkstep.engine.scoring.metrics import classification_metrics, regression_metrics
 
 
 def classified(truth, predicted, classes=2):

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 
-from engine.kernels.dbscan import dbscan
-from engine.kernels.neighbours import index_of, nearest, nearest_others, refitted
+from chalkstep.engine.algorithms.dbscan.kernel import dbscan
+from chalkstep.engine.kernels.neighbours import index_of, nearest, nearest_others, refitted
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
@@ -33,7 +33,7 @@ def test_it_finds_the_nearest_with_ties_to_the_earlier_row(metric, tied, count, 
 @pytest.fixture(params=["features", "principal axes"])
 def directions(request, monkeypatch):
     if request.param == "principal axes":
-        monkeypatch.setattr("engine.kernels.helpers.sketches.LEAST_TURNED", 1)
+        monkeypatch.setattr("chalkstep.engine.kernels.simd.sketches.LEAST_TURNED", 1)
 
 
 def too_fine_for_a_sketch(width, scale, offset):
@@ -82,7 +82,7 @@ def distances(queries, points, metric="euclidean"):
 def test_sharing_the_work_among_threads_changes_nothing(monkeypatch):
     points = np.random.default_rng(0).integers(0, 4, (700, 6)) * 1.0
     whole = *nearest_others(points, 5), *dbscan(points, 1, 4)
-    monkeypatch.setattr("engine.kernels.neighbours.SHARE", 250)
+    monkeypatch.setattr("chalkstep.engine.kernels.neighbours.SHARE", 250)
     for ours, alone in zip((*nearest_others(points, 5), *dbscan(points, 1, 4)), whole, strict=True):
         np.testing.assert_array_equal(ours, alone)
 

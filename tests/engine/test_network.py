@@ -8,13 +8,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.neural_network import MLPClassifier
 
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points, erase_points
-from engine.data.generated import generate
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import Button, Focus, Lines, Tiles
-from engine.session import Session
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points, erase_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Button, Focus, Lines, Tiles
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_text, check_worked
 from tests.support import dataset, result, run
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from engine.algorithms.network import offers
-from engine.algorithms.network.steps import unseen_rows
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Button, Curve, Dial, Focus, Labels, Lines, Points, Tiles
-from engine.session import Session
+from chalkstep.engine.algorithms.network import offers
+from chalkstep.engine.algorithms.network.training import unseen_rows
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Button, Curve, Dial, Focus, Labels, Lines, Points, Tiles
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_worked, fingerprint
 from tests.engine.test_network import guesses, houses, worked
 from tests.support import dataset, result, run

@@ -9,12 +9,12 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from engine.algorithms import algorithm_named
-from engine.algorithms.contract import DivergedError
-from engine.algorithms.tsne import similarities
-from engine.saving.opening import open_experiment
-from engine.timeline import timeline as timelines
-from engine.timeline.timeline import Timeline
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms.tsne import similarities
+from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.timeline import timeline as timelines
+from chalkstep.engine.timeline.timeline import Timeline
 from tests.engine.checks import fingerprint
 from tests.engine.files import save
 from tests.engine.format_1 import FOLDER, copy_of, recorded

@@ -3,12 +3,12 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from engine.algorithms.pca.components import PcaSettings
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Tiles
-from engine.session import Session
+from chalkstep.engine.algorithms.pca.training import PcaSettings
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Tiles
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 IRIS = {

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Perceptron
 
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Labels
-from engine.session import Session
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Labels
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 VIEWS = {"canvas": View(600, 520), "unit": View(430, 230), "samples": View(430, 230)}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from engine.data.dataset import Roles
-from engine.data.plane import plane_of
-from engine.data.prepare import prepare
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Roles
+from chalkstep.engine.data.plane import plane_of
+from chalkstep.engine.data.prepared import prepare
 from tests.support import dataset
 
 X = np.random.default_rng(0).normal((5, -300, 0.1), (1, 40, 0.01), (30, 3))

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn import metrics as peer
 
-from engine.data.catalogue import load_data
-from engine.evaluation.metrics import average_precision, precision_recall_curve
-from engine.evaluation.pages.curves import curve_marks, explain_average_precision
-from engine.evaluation.pages.page import UNIT, Plot
-from engine.evaluation.scoring import scored
-from engine.scene.marks import Curve, Lines, Points
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.features.evaluate.pages.curves import curve_marks, explain_average_precision
+from chalkstep.engine.features.evaluate.pages.page import UNIT, Plot
+from chalkstep.engine.scene.marks import Curve, Lines, Points
+from chalkstep.engine.scoring.metrics import average_precision, precision_recall_curve
+from chalkstep.engine.scoring.scores import scored
 from tests.support import run
 
 

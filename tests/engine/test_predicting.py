@@ -9,14 +9,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from engine.data.catalogue import load_data
-from engine.data.new_rows import has_columns, new_rows
-from engine.data.reading import read_table
-from engine.data.sheet import set_role
-from engine.errors import InputError
-from engine.predicting import ROW_NUMBERS, predict_rows, save_sheet
-from engine.session import Session
-from engine.timeline.running import run_to_step
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.cell_editing import set_role
+from chalkstep.engine.data.new_rows import has_columns, new_rows
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.features.predict.for_file import ROW_NUMBERS, predict_rows, save_sheet
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.running import run_to_step
 
 EXACT = {"solver": "exact"}
 FLATS = "size,town,price\n50,a,151.5\n80,a,208\n65,b,260\n120,b,372\n95,a,243\n70,c,300\n"

@@ -8,18 +8,18 @@ from sklearn.feature_selection import SelectKBest, f_classif, f_regression
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from engine.data.catalogue import dataset_of, load_data
-from engine.data.dataset import Dataset
-from engine.data.editing import sample_rows
-from engine.data.new_rows import new_rows
-from engine.data.ordering import ordered
-from engine.data.pipeline import score
-from engine.data.plane import plane_of
-from engine.data.preparation import Preparation
-from engine.data.prepare import prepare
-from engine.data.reading import read_table
-from engine.data.table import Column, Table
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import dataset_of, load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.editing import sample_rows
+from chalkstep.engine.data.new_rows import new_rows
+from chalkstep.engine.data.ordering import ordered
+from chalkstep.engine.data.pipeline import score
+from chalkstep.engine.data.plane import plane_of
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.prepared import prepare
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.data.table import Column, Table
 from tests.support import dataset
 
 HOUSES, SPAM, WINE = map(load_data, ("house-prices", "spam", "wine"))
@@ -173,7 +173,7 @@ def test_a_column_of_many_levels_is_bounded(monkeypatch):
     name = Column("name", "category", np.arange(5000.0), tuple(map(str, range(5000))))
     source = Dataset("names", Table.of([name]), (0,), ())
     assert prepared(source, most_levels=50).x.shape == (5000, 50)
-    monkeypatch.setattr("engine.data.pipeline.MOST_CELLS", 100_000)
+    monkeypatch.setattr("chalkstep.engine.data.pipeline.MOST_CELLS", 100_000)
     with pytest.raises(InputError, match="too many") as refusal:
         prepared(source, most_levels=50)
     assert len(prepared(sample_rows(source, refusal.value.fixes[0].sample), most_levels=50)) == 2000

@@ -9,12 +9,12 @@ from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import OneHotEncoder
 
-from engine.data.dataset import Dataset
-from engine.data.preparation import Preparation
-from engine.data.prepare import prepare
-from engine.data.table import Column, Table
-from engine.data.words import bag_of, word_scores
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.prepared import prepare
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.data.words import bag_of, word_scores
 
 
 def labels(name, cells, kind="category"):
@@ -76,7 +76,7 @@ def test_every_level_is_coded_as_scikit_learn_codes_it(count):
 
 
 def test_levels_are_pooled_to_fit_the_memory_and_it_is_said(monkeypatch):
-    monkeypatch.setattr("engine.data.pipeline.MOST_CELLS", 900 * 60)
+    monkeypatch.setattr("chalkstep.engine.data.pipeline.MOST_CELLS", 900 * 60)
     city, price = cities(90, 900)
     data, counts = prepared(city, price), np.bincount(city.values.astype(int))
     assert sorted(data.x.sum(axis=0)) == sorted(counts)[-60:]

@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.data.catalogue import dataset_of, load_data
-from engine.data.preparation import Preparation
-from engine.data.reading import read_table
-from engine.explanation import Worked
-from engine.preparing.steps import STEPS, Previewer
-from engine.preparing.study import Request
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import dataset_of, load_data
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.features.prepare.steps import STEPS, Previewer
+from chalkstep.engine.features.prepare.study import Request
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session.session import Session
 from tests.support import dataset
 
 ROOM = View(510, 210)

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.data.catalogue import dataset_of, load_data
-from engine.data.reading import read_table
-from engine.data.table import Column
-from engine.querying import Query, ask, typical_entry
-from engine.scene.geometry import View
-from engine.scene.marks import Labels
-from engine.session import Session
-from engine.timeline.playback import Playback
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.data.catalogue import dataset_of, load_data
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.data.table import Column
+from chalkstep.engine.features.predict.querying import Query, ask, typical_entry
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.playback import Playback
 
 
 def finished(name, dataset):

@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.data.catalogue import load_data
-from engine.explanation import Worked
-from engine.quiz.question import GUESS, Question
-from engine.quiz.quiz import COVERED, Quiz
-from engine.scene.geometry import View
-from engine.scene.marks import Focus, Image, Labels, Points
-from engine.session import Session
-from engine.timeline.pace import PACES
-from engine.timeline.playback import Playback
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.contract.question import GUESS, Question
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.features.quiz.quiz import COVERED, Quiz
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Image, Labels, Points
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.pace import PACES
+from chalkstep.engine.timeline.playback import Playback
 from tests.support import dataset, quick_example, result
 
 SQUARE = [[0, 0], [1, 0], [0, 5], [1, 5], [9, 9]]

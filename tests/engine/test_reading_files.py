@@ -5,8 +5,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from engine.data.reading import ReadOptions, limits, read_table
-from engine.errors import CancelledError, InputError
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.data.reading import ReadOptions, limits, read_table
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 # Style 1 is a date, 2 a time of day and 3 a duration.

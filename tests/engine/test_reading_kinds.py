@@ -9,11 +9,11 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from engine.data.reading import ReadOptions, describe, read_table
-from engine.data.sheet import rename_column, set_cells, set_kind, set_role
-from engine.errors import InputError
-from engine.saving.opening import open_experiment
-from engine.session import Session
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.cell_editing import rename_column, set_cells, set_kind, set_role
+from chalkstep.engine.data.reading import ReadOptions, describe, read_table
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.session.session import Session
 from tests.engine.files import save
 
 

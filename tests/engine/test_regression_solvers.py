@@ -7,12 +7,12 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import PolynomialFeatures
 
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Dial, Focus, Labels
-from engine.scene.solid import Solid
-from engine.session import Session
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Dial, Focus, Labels
+from chalkstep.engine.scene.solid import Solid
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_worked, fingerprint
 from tests.support import dataset, result, run
 

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from engine.algorithms.grid_world.base import CLIFF, MAZE
-from engine.algorithms.grid_world.editor import canvas_board
-from engine.algorithms.grid_world.world import world_of
-from engine.data.generated import generate
-from engine.errors import InputError
-from engine.explanation import Worked
-from engine.exporting.worksheet import worksheets
-from engine.scene.geometry import View
-from engine.scene.marks import Button, Focus, Lines
-from engine.session import Session
+from chalkstep.engine.algorithms.shared.grid_world.base import CLIFF, MAZE
+from chalkstep.engine.algorithms.shared.grid_world.editor import canvas_board
+from chalkstep.engine.algorithms.shared.grid_world.world import world_of
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.features.export.worksheet import worksheets
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Button, Focus, Lines
+from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene, check_worked
 from tests.support import result, run
 

@@ -11,24 +11,24 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points, blank, erase_points, move_point, sample_rows
-from engine.data.media import picture_data, text_data
-from engine.data.preparation import Preparation
-from engine.data.table import Column, Table
-from engine.experiment.experiment import Experiment
-from engine.experiment.model import Extra
-from engine.saving.opening import BEGUN_AGAIN, DIFFERS, open_experiment
-from engine.saving.recipe import Screen
-from engine.saving.snapshot import capture
-from engine.saving.values import Packer, unpack
-from engine.saving.vetting import SPECIMEN_PARTS
-from engine.saving.writing import save_experiment
-from engine.scene.geometry import View
-from engine.scene.marks import CANVAS, Focus
-from engine.session import Session
-from engine.timeline import timeline as timelines
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points, blank, erase_points, move_point, sample_rows
+from chalkstep.engine.data.media import picture_data, text_data
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.saving.opening import BEGUN_AGAIN, DIFFERS, open_experiment
+from chalkstep.engine.saving.recipe import Screen
+from chalkstep.engine.saving.values import Packer, unpack
+from chalkstep.engine.saving.vetting import SPECIMEN_PARTS
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS, Focus
+from chalkstep.engine.session.experiment import Experiment
+from chalkstep.engine.session.model import Extra
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture
+from chalkstep.engine.timeline import timeline as timelines
 from main import main
 from tests.engine.checks import fingerprint
 from tests.engine.files import rewrite, save
@@ -212,7 +212,7 @@ def test_the_cache_gives_way_when_a_class_or_the_recipe_has_changed(path, monkey
     save(session, path)
     with monkeypatch.context() as patch:
         grown = make_dataclass("Learner", ["params", "new"], frozen=True)
-        grown.__module__ = "engine.models.descent"
+        grown.__module__ = "chalkstep.engine.algorithms.shared.dense.descent"
         patch.setitem(sys.modules, grown.__module__, SimpleNamespace(Learner=grown))
         opened = open_experiment(path)
     assert opened.replayed and opened.notes == () and model(opened.session) == model(session)
@@ -253,9 +253,9 @@ class Stranger:
     [
         (__name__, "Stranger"),
         ("subprocess", "Popen"),
-        ("engine.session", "Session"),
-        ("engine.data.catalogue", "Path"),
-        ("engine.data.catalogue", "load_data"),
+        ("chalkstep.engine.session.session", "Session"),
+        ("chalkstep.engine.data.catalogue", "Path"),
+        ("chalkstep.engine.data.catalogue", "load_data"),
         ("this", "s"),
     ],
 )
@@ -287,7 +287,6 @@ def test_the_command_line_continues_a_saved_run(path, capsys, monkeypatch):
         assert main(["run", *map(str, words), "--json"]) == 0
         return json.loads(capsys.readouterr().out)
 
-    monkeypatch.setattr("sys.path", sys.path.copy())
     start = ("network", "--data", "iris", "--seed", 5, "--set", "optimizer=adam")
     saved = report(*start, "--steps", 7, "--save", path)
     assert report(path, "--steps", 0) == saved

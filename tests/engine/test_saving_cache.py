@@ -6,12 +6,12 @@ from functools import reduce
 import numpy as np
 import pytest
 
-from engine.data.catalogue import load_data
-from engine.data.editing import sample_rows
-from engine.saving.opening import open_experiment
-from engine.saving.snapshot import capture
-from engine.saving.writing import save_experiment
-from engine.session import Session
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import sample_rows
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture
 from tests.engine.checks import fingerprint
 from tests.engine.files import save
 

@@ -14,12 +14,12 @@ import numpy as np
 import pytest
 from numpy.lib import format as npy
 
-from engine.data.catalogue import load_data
-from engine.data.editing import add_points
-from engine.errors import CancelledError, InputError
-from engine.saving import archive
-from engine.saving.opening import open_experiment
-from engine.scene.geometry import View
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import add_points
+from chalkstep.engine.saving import archive
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.scene.geometry import View
 from tests.engine.files import rewrite, save
 from tests.support import result, run
 
@@ -166,8 +166,8 @@ def test_saving_keeps_links_and_permissions_and_sweeps_old_drafts(session, path)
 SAVING_FOR_EVER = """
 import sys
 from pathlib import Path
-from engine.data.editing import blank
-from engine.session import Session
+from chalkstep.engine.data.editing import blank
+from chalkstep.engine.session.session import Session
 from tests.engine.files import save
 session = Session("perceptron", blank("classification"))
 while True:

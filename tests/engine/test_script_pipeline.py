@@ -9,14 +9,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.data import sheet
-from engine.data.new_rows import new_rows
-from engine.data.reading import read_table
-from engine.exporting.scripts import script_for
-from engine.predicting import predict_rows
-from engine.saving.opening import open_experiment
-from engine.saving.snapshot import capture, revive
-from engine.session import Session
+from chalkstep.engine.data import cell_editing
+from chalkstep.engine.data.new_rows import new_rows
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.features.export.scripts import script_for
+from chalkstep.engine.features.predict.for_file import predict_rows
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture, revive
 from tests.engine.files import save
 from tests.voyage import write_voyage
 
@@ -103,13 +103,15 @@ def test_the_uncovered_test_score_is_reproduced(agrees, voyage):
 
 def test_words_are_counted(agrees, voyage):
     dataset, new = voyage
-    agrees("logistic-regression", sheet.set_role(dataset, 3, "feature"), new, {}, {"words": 9})
+    agrees(
+        "logistic-regression", cell_editing.set_role(dataset, 3, "feature"), new, {}, {"words": 9}
+    )
 
 
 def test_a_table_that_is_not_its_file_is_written_into_the_script(agrees, voyage):
     dataset, new = voyage
     train = new.with_name("train.csv")
-    edited = sheet.set_cells(dataset, 0, 4, [["other", "99"]])
+    edited = cell_editing.set_cells(dataset, 0, 4, [["other", "99"]])
     assert "was edited" in agrees("decision-tree", edited, new, {"max_depth": 2}, SHAPED | SPLIT)
     pasted = read_table(train.read_text()).dataset("Pasted table")
     assert "was pasted" in agrees("logistic-regression", pasted, new, {}, SPLIT, uncover=True)

@@ -9,14 +9,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.algorithms import MODULES, algorithm_named
-from engine.algorithms.contract import Edit
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.table import Column, Table
-from engine.errors import InputError
-from engine.exporting.scripts import WRITERS, script_for
-from engine.session import Session
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.features.export.scripts import WRITERS, script_for
+from chalkstep.engine.session.session import Session
 
 DEEP = ("cnn", "autoencoder", "transformer")
 SPLIT = {"split": (60, 20, 20)}

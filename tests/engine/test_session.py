@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from engine import session as session_module
-from engine.data.editing import erase_points, move_point
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Focus
-from engine.session import Session
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.editing import erase_points, move_point
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus
+from chalkstep.engine.session import session as session_module
+from chalkstep.engine.session.session import Session
 from tests.engine.tally import Revealed, Tally
 from tests.support import dataset
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.data.editing import add_points, move_point
-from engine.data.plane import plane_of
-from engine.data.preparation import Preparation
-from engine.data.prepare import prepare
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.editing import add_points, move_point
+from chalkstep.engine.data.plane import plane_of
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.data.prepared import prepare
 from tests.support import dataset
 
 X = np.random.default_rng(0).normal(size=(1000, 3))

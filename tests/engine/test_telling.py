@@ -1,8 +1,8 @@
 import numpy as np
 
-from engine.data.catalogue import load_data
-from engine.data.telling import telling_axes
-from engine.data.viewpoint import Viewpoint
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.default_axes import telling_axes
+from chalkstep.engine.data.viewpoint import Viewpoint
 from tests.support import dataset
 
 

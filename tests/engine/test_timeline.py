@@ -6,16 +6,16 @@ from itertools import count, pairwise
 import numpy as np
 import pytest
 
-from engine.algorithms.contract import DivergedError, Edit
-from engine.data.editing import add_points, erase_points, move_point
-from engine.errors import InputError
-from engine.jobs import make_job
-from engine.timeline import timeline as timeline_module
-from engine.timeline.checkpoints import Checkpoints, Stop
-from engine.timeline.events import Patch
-from engine.timeline.history import CAPACITY, History
-from engine.timeline.pace import PACES
-from engine.timeline.timeline import Timeline
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.contract.algorithm import DivergedError, Edit
+from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.data.editing import add_points, erase_points, move_point
+from chalkstep.engine.timeline import timeline as timeline_module
+from chalkstep.engine.timeline.checkpoints import Checkpoints, Stop
+from chalkstep.engine.timeline.events import Patch
+from chalkstep.engine.timeline.history import CAPACITY, History
+from chalkstep.engine.timeline.pace import PACES
+from chalkstep.engine.timeline.timeline import Timeline
 from tests.engine.checks import fingerprint
 from tests.engine.tally import Revealed, Tally, TallySettings
 from tests.support import dataset

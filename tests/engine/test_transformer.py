@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 import torch
 
-from engine.algorithms.transformer.corpus import RARE, corpus_of
-from engine.algorithms.transformer.model import Shape, shape_of
-from engine.algorithms.transformer.writing import chances_of, drawn
-from engine.data.catalogue import load_data
-from engine.data.media import text_data, text_of
-from engine.errors import InputError
-from engine.scene.geometry import View
-from engine.scene.marks import Button, Focus
+from chalkstep.engine.algorithms.transformer.corpus import RARE, corpus_of
+from chalkstep.engine.algorithms.transformer.training import Shape, shape_of
+from chalkstep.engine.algorithms.transformer.writing import chances_of, drawn
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.media import text_data, text_of
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Button, Focus
 from main import main
 from tests.engine.checks import fingerprint
 from tests.engine.walking import check_whole_run

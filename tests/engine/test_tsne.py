@@ -7,10 +7,10 @@ from sklearn.manifold._t_sne import _joint_probabilities
 from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestNeighbors
 
-from engine.algorithms.tsne.similarities import similarities
-from engine.data.catalogue import load_data
-from engine.data.generated import generate
-from engine.session import Session
+from chalkstep.engine.algorithms.tsne.similarities import similarities
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.session.session import Session
 from tests.support import dataset, result, run
 
 

@@ -9,24 +9,24 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from engine.algorithms import FAMILIES, algorithm_named
-from engine.data.catalogue import load_data
-from engine.data.editing import erase_points
-from engine.errors import CancelledError, InputError
-from engine.evaluation.folds import cross_validate, mean_and_spread
-from engine.evaluation.search import search
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import Labels
-from engine.session import Session
-from engine.timeline.playback import Playback
-from engine.tuning.board import Results
-from engine.tuning.explain import explain_board
-from engine.tuning.knobs import knobs_of
-from engine.tuning.page import board_of
-from engine.tuning.pictures import draw_board
-from engine.tuning.plan import Plan
-from engine.tuning.showing import FoldRun, load
+from chalkstep.engine.algorithms import FAMILIES, algorithm_named
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.editing import erase_points
+from chalkstep.engine.features.evaluate.folds import cross_validate, mean_and_spread
+from chalkstep.engine.features.evaluate.search import search
+from chalkstep.engine.features.tune.board import Results
+from chalkstep.engine.features.tune.explain import explain_board
+from chalkstep.engine.features.tune.knobs import knobs_of
+from chalkstep.engine.features.tune.page import board_of
+from chalkstep.engine.features.tune.pictures import draw_board
+from chalkstep.engine.features.tune.plan import Plan
+from chalkstep.engine.features.tune.showing import FoldRun, load
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.playback import Playback
 from tests.support import dataset, result, run
 
 VIEW = View(450, 270)

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.arithmetic import figure
-from engine.data.catalogue import dataset_of, load_data
-from engine.data.reading import read_table
-from engine.data.telling import editing_axes, telling_axes
-from engine.data.viewpoint import Viewpoint
-from engine.evaluation.fresh import fresh_rows
-from engine.scene.geometry import View
-from engine.scene.marks import Curve, Focus, Image, Labels, Lines, Points
-from engine.session import Session
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.data.catalogue import dataset_of, load_data
+from chalkstep.engine.data.default_axes import editing_axes, telling_axes
+from chalkstep.engine.data.reading import read_table
+from chalkstep.engine.data.viewpoint import Viewpoint
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Curve, Focus, Image, Labels, Lines, Points
+from chalkstep.engine.scoring.fresh import fresh_rows
+from chalkstep.engine.session.session import Session
 from tests.engine.cases import AWKWARD
 from tests.engine.checks import check_scene
 from tests.support import dataset, run

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from engine.algorithms import algorithm_named
-from engine.explanation import Worked
-from engine.scene.geometry import View
-from engine.scene.marks import CANVAS, Button, Focus
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS, Button, Focus
 from tests.engine.checks import check_scene, check_text, check_worked
 from tests.support import result
 

@@ -2,9 +2,9 @@ import gc
 
 import pytest
 
-from gui import theme
-from gui.app import configure
-from gui.home import keep_settings_at_home
+from chalkstep.gui.app import configure
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.home import keep_settings_at_home
 from tests.gui.driver import Driver
 
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.algorithms import algorithm_named
-from engine.scene.marks import Points
-from gui.tasks import Task
-from gui.window import Window
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.scene.marks import Points
+from chalkstep.gui.app import MainWindow
+from chalkstep.gui.base.tasks import Task
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 120_000  # a kernel may have to compile
@@ -18,7 +18,7 @@ PATIENCE_MS = 120_000  # a kernel may have to compile
 class Driver:
     def __init__(self, qtbot, algorithm):
         self.qtbot, self.faults = qtbot, []
-        self.window = window = Window(algorithm)
+        self.window = window = MainWindow(algorithm)
         window.conductor.replied.connect(lambda r: r.fault and self.faults.append(r.fault))
         window.resize(1280, 720)
         window.show()

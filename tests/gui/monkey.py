@@ -26,11 +26,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.algorithms import MODULES
-from gui.panels.scrubber import Scrubber
-from gui.panels.step_panel import PhaseChips
-from gui.tasks import Task
-from gui.views.scene_view import SceneView
+from chalkstep.engine.algorithms import MODULES
+from chalkstep.gui.base.tasks import Task
+from chalkstep.gui.panels.scrubber import Scrubber
+from chalkstep.gui.plot.scene_view import SceneView
+from chalkstep.gui.tabs.train.step_panel import PhaseChips
 from tests.gui.oracle import Oracle
 
 KEYS = (

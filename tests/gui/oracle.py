@@ -3,7 +3,7 @@
 It judges for itself what is work, from what it sees happen to the data and the models.
 """
 
-from engine.algorithms.grid_world.base import PRESETS
+from chalkstep.engine.algorithms.shared.grid_world.base import PRESETS
 
 PRESET_GRIDS = {grid for _, grid, _, _ in PRESETS}
 

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.lessons import bundled_lessons
-from gui import workspaces
+from chalkstep.engine.lessons import bundled_lessons
+from chalkstep.gui import tabs
 
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
 NAMED = CONTROLS | QAbstractItemView | QPlainTextEdit | QTabBar
@@ -42,7 +42,11 @@ def lacks(root):
         name = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
         if widget.isHidden() and not name:  # a spare button, named when it is needed
             continue
-        ours = [type(each) for each in (widget, *above) if type(each).__module__.startswith("gui.")]
+        ours = [
+            type(each)
+            for each in (widget, *above)
+            if type(each).__module__.startswith("chalkstep.gui.")
+        ]
         where = f"{type(widget).__name__} “{name or ''}” in {ours[0].__module__}"
         if not any(map(str.isalnum, name or "")):
             found.add(f"no name: {where}")
@@ -57,7 +61,7 @@ def test_every_tab(launch):
     for name in ("network", "k-means", "q-learning"):
         app.open_tab("Train")
         app.choose_algorithm(name)
-        for title in workspaces.MODULES:
+        for title in tabs.MODULES:
             app.open_tab(title)
             found |= lacks(app.window)
     assert not found, "\n".join(sorted(found))

@@ -7,10 +7,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.scene.geometry import Rect
-from engine.scene.marks import Points
-from gui.views.crowd import Crowd
-from gui.views.mapping import Mapping
+from chalkstep.engine.scene.geometry import Rect
+from chalkstep.engine.scene.marks import Points
+from chalkstep.gui.plot.mapping import Mapping
+from chalkstep.gui.plot.point_raster import Crowd
 
 
 def labels(app):

@@ -1,6 +1,6 @@
 from PySide6.QtCore import QPoint
 
-from engine.scene.marks import Button, Points, Tiles
+from chalkstep.engine.scene.marks import Button, Points, Tiles
 
 
 def test_dragging_the_star_decodes_another_image(launch):

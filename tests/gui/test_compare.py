@@ -2,9 +2,9 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
-from engine.algorithms.contract import Notice
-from engine.errors import Fix
-from engine.scene.marks import Points
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.scene.marks import Points
 
 
 def entries(tab):

@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
-from engine.data.catalogue import load_data
-from engine.data.dataset import Dataset
-from engine.data.table import Column, Table
-from engine.scene.marks import Points
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.table import Column, Table
+from chalkstep.engine.scene.marks import Points
 from tests.gui.sheets import click_cell, pick, rows, write
 
 

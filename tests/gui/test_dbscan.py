@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.scene.marks import Curve, Lines, Points
-from gui.views.scene_view import SceneView
+from chalkstep.engine.scene.marks import Curve, Lines, Points
+from chalkstep.gui.plot.scene_view import SceneView
 
 
 def test_dragging_the_circle_changes_eps_and_keeps_its_centre(launch):

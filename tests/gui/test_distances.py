@@ -1,6 +1,6 @@
 """A pasted table of distances, in a real window."""
 
-from engine.scene.marks import Labels
+from chalkstep.engine.scene.marks import Labels
 from tests.gui.test_importing import load, preview
 
 TRIANGLE = "\tP\tQ\tR\tS\nP\t0\nQ\t8\t0\nR\t3\t7\t0\nS\t6\t5\t9\t0\n"

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from engine.evaluation.cover import TUNED
-from engine.scene.marks import Boxes, Button, Dial, Labels, Lines, Points
+from chalkstep.engine.scene.marks import Boxes, Button, Dial, Labels, Lines, Points
+from chalkstep.engine.session.cover import TUNED
 
 
 def open_page(app, tab, title):

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.saving.opening import open_experiment
-from engine.scene.marks import Labels
-from gui.importing.dialog import ImportDialog
-from gui.saving import autosave
-from gui.saving.slots import autosave_folder
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.gui.features.importing.dialog import ImportDialog
+from chalkstep.gui.features.saving import autosave
+from chalkstep.gui.features.saving.slots import autosave_folder
 from tests.gui.sheets import click_cell, rows, write
 from tests.gui.test_reward import cell
 from tests.gui.test_saving import answer, drop, name_the_file, save_as, showing, titled

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from engine.scene.marks import Image, Labels, Points
+from chalkstep.engine.scene.marks import Image, Labels, Points
 from tests.gui.sheets import click_cell, pick, rows, write
 
 

@@ -14,16 +14,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QProgressDialog, QPushButton
 
 import main
-from engine.algorithms import MODULES, algorithm_named
-from engine.data.catalogue import load_data
-from engine.errors import CancelledError, InputError
-from engine.exporting.orders import SUFFIXES, Order, export
-from engine.exporting.pictures import panels_of
-from engine.saving.snapshot import capture, revive
-from engine.saving.writing import save_experiment
-from engine.session import Session
-from gui.export.dialog import ExportDialog
-from gui.export.making import paint
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.base.errors import CancelledError, InputError
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.features.export.orders import SUFFIXES, Order, export
+from chalkstep.engine.features.export.pictures import panels_of
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture, revive
+from chalkstep.gui.features.export.dialog import ExportDialog
+from chalkstep.gui.features.export.making import paint
 from tests.engine.cases import AWKWARD, example
 from tests.support import dataset, run
 

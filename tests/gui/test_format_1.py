@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.evaluation.cover import TUNED
+from chalkstep.engine.session.cover import TUNED
 from tests.engine.format_1 import NAMES, copy_of, recorded
 from tests.gui.test_saving import drop, titled
 

@@ -10,7 +10,7 @@ import main
 SCRIPT = r"""
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from gui.formulas import typeset
+from chalkstep.gui.base.formulas import typeset
 
 sys.setswitchinterval(1e-6)
 formulas = [

@@ -17,10 +17,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 from shiboken6 import delete
-from gui import theme
-from gui.app import configure
-from gui.lessons.progress import done_in, mark_done
-from gui.saving.recent import recent_files, remember
+from chalkstep.gui.base import theme
+from chalkstep.gui.app import configure
+from chalkstep.gui.features.lessons.progress import done_in, mark_done
+from chalkstep.gui.features.saving.recent import recent_files, remember
 
 configure(QApplication([]))
 print(theme.current().dark, [path.name for path in recent_files()], sorted(done_in("pca", 3)))

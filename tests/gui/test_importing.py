@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QProgressDialog, QPushButton
 
-import gui.importing
-from gui.importing import import_table
-from gui.importing.dialog import ImportDialog
+import chalkstep.gui.features.importing
+from chalkstep.gui.features.importing import import_table
+from chalkstep.gui.features.importing.dialog import ImportDialog
 from tests.gui.sheets import pick
 
 PAY = "id;years;pay\n1;1,5;39,3\n2;2,5;46,2\n3;4,0;57,1\n4;5,5;66,8\n"
@@ -77,7 +77,7 @@ def test_a_slow_read_can_be_cancelled(app, monkeypatch):
         finally:
             stopped.set()
 
-    monkeypatch.setattr(gui.importing, "read_table", endless)
+    monkeypatch.setattr(chalkstep.gui.features.importing, "read_table", endless)
     import_table(app.window, PAY)
     waiting = app.window.findChild(QProgressDialog)
     app.until(waiting.isVisible)

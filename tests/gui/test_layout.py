@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QToolButton
 
-from gui import theme
+from chalkstep.gui.base import theme
 
 
 def resize(app, width, height):

@@ -4,8 +4,8 @@ from threading import Event
 
 import pytest
 
-from engine.choosing import contest
-from engine.scene.marks import Boxes
+from chalkstep.engine.features.choose import contest
+from chalkstep.engine.scene.marks import Boxes
 from tests.gui.test_evaluate import open_page, texts
 from tests.gui.test_saving import drop, save_as
 

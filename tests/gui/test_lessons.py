@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QMessageBox
 
-from engine.lessons import bundled_lessons
+from chalkstep.engine.lessons import bundled_lessons
 from tests.engine.test_lessons import EXAMPLE, written
 
 LESSONS = bundled_lessons()

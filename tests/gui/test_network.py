@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
-from engine.scene.marks import Button, Dial, Labels, Lines
+from chalkstep.engine.scene.marks import Button, Dial, Labels, Lines
 
 
 def press(app, text):

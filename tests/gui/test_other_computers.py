@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms import algorithm_named
 from tests.engine.files import save
 from tests.gui.test_saving import drop, save_as, titled
 from tests.support import dataset, result, run

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from gui.importing.dialog import ImportDialog
-from gui.predicting.dialog import PredictDialog
+from chalkstep.gui.features.importing.dialog import ImportDialog
+from chalkstep.gui.features.predicting.dialog import PredictDialog
 from tests.gui.test_saving import drop
 from tests.voyage import write_voyage
 

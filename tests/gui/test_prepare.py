@@ -1,7 +1,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from engine.scene.marks import Boxes, Button
+from chalkstep.engine.scene.marks import Boxes, Button
 
 
 def houses(app, step):

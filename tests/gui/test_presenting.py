@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel
 
-from gui import theme
-from gui.panels.keys import KeysDialog
-from gui.widgets import enlargement
+from chalkstep.gui.base import theme
+from chalkstep.gui.base.widgets import enlargement
+from chalkstep.gui.panels.keys import KeysDialog
 
 
 def test_presenting_hides_the_settings_magnifies_and_steps_by_clicker(launch):

@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.scene.marks import Points
+from chalkstep.engine.scene.marks import Points
 
 
 def test_a_click_answers_and_adds_no_point(launch):

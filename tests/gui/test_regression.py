@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from engine.scene.marks import Dial
+from chalkstep.engine.scene.marks import Dial
 
 
 def open_panel(app, title):

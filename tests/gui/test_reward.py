@@ -1,5 +1,5 @@
-from engine.algorithms.grid_world.editor import canvas_board
-from engine.scene.marks import Button
+from chalkstep.engine.algorithms.shared.grid_world.editor import canvas_board
+from chalkstep.engine.scene.marks import Button
 
 
 def cell(app, number):

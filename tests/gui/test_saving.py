@@ -11,9 +11,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from engine.saving.opening import open_experiment
-from gui.saving import autosave
-from gui.saving.slots import autosave_folder
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.gui.features.saving import autosave
+from chalkstep.gui.features.saving.slots import autosave_folder
 from tests.engine.checks import fingerprint
 
 Button = QMessageBox.StandardButton
@@ -182,7 +182,9 @@ def test_a_saved_file_is_among_the_recent_ones(launch, path):
 
 def test_pictures_tables_and_pasted_text_go_their_ways(launch, tmp_path, monkeypatch):
     app, imported = launch("k-means"), []
-    monkeypatch.setattr("gui.importing.import_table", lambda _, source: imported.append(source))
+    monkeypatch.setattr(
+        "chalkstep.gui.features.importing.import_table", lambda _, source: imported.append(source)
+    )
     Image.fromarray(np.arange(36, dtype=np.uint8).reshape(3, 4, 3)).save(tmp_path / "p.png")
     drop(app, tmp_path / "p.png")
     app.until(lambda: app.window.document.dataset.layout.kind == "picture")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from engine.algorithms import MODULES
-from engine.scene.marks import Button, Points
+from chalkstep.engine.algorithms import MODULES
+from chalkstep.engine.scene.marks import Button, Points
 
 
 def screen(app):

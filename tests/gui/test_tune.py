@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint
 
-from engine.scene.marks import Boxes, Points
+from chalkstep.engine.scene.marks import Boxes, Points
 from tests.gui.test_saving import drop, save_as, titled
 
 

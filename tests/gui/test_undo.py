@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from engine.evaluation.cover import TUNED
-from engine.scene.marks import Dial
+from chalkstep.engine.scene.marks import Dial
+from chalkstep.engine.session.cover import TUNED
 from tests.gui.test_experiment import open_a_table, steps
 from tests.gui.test_reward import cell, press
 from tests.gui.test_tune import run_all, searching

@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit
 
-from engine.scene.marks import Button, Dial, Tiles
+from chalkstep.engine.scene.marks import Button, Dial, Tiles
 
 
 def test_a_digit_is_drawn_read_inspected_and_the_layers_changed(launch):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton
 
-from engine.data.viewpoint import Viewpoint
-from engine.exporting.pictures import Drawing
-from engine.scene.marks import CANVAS, Points
-from gui.export.blocks import drawing
+from chalkstep.engine.data.viewpoint import Viewpoint
+from chalkstep.engine.features.export.pictures import Drawing
+from chalkstep.engine.scene.marks import CANVAS, Points
+from chalkstep.gui.features.export.blocks import drawing
 
 
 def test_a_click_along_the_weights_adds_nothing_and_offers_the_columns(launch):

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from PySide6.QtTest import QTest
 
-from engine.scene.marks import Lines, Points, Tiles
+from chalkstep.engine.scene.marks import Lines, Points, Tiles
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,17 @@
 """The arithmetic of a score, and of the threshold."""
 
-from engine.algorithms.anomalies.scoring import AMoment, Centres, Crowd, example_row
-from engine.algorithms.looks import largest_first
-from engine.arithmetic import DIGITS, call, counted, figure, num, squared_distance, vector
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.anomalies.training import AMoment, Centres, Crowd, example_row
+from chalkstep.engine.algorithms.shared.class_colours import largest_first
+from chalkstep.engine.base.arithmetic import (
+    DIGITS,
+    call,
+    counted,
+    figure,
+    num,
+    squared_distance,
+    vector,
+)
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 FENCE = r"\text{threshold} = Q_3 + 1.5 \, (Q_3 - Q_1)"
 FORMULAS = {

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from engine.settings import Settings, Ui
+from chalkstep.engine.base.settings import Settings, Ui
 
 
 class AnomalySettings(Settings):

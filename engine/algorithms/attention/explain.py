@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.algorithms.attention.head import HeadMoment, pair_of
-from engine.algorithms.sums import softmax_share
-from engine.arithmetic import call, dot, figure, num, vector
-from engine.arrays import Floats
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.attention.training import HeadMoment, pair_of
+from chalkstep.engine.algorithms.shared.sums import softmax_share
+from chalkstep.engine.base.arithmetic import call, dot, figure, num, vector
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 ATTENTION_FORMULA = r"\mathrm{softmax}(QK^{T} / \sqrt{d} + \mathrm{mask})\,V"
 

@@ -2,13 +2,27 @@
 
 import numpy as np
 
-from engine.algorithms.autoencoder.model import CodeMoment, hourglass_of, passed, rows_of
-from engine.algorithms.autoencoder.shown import subject_of
-from engine.arithmetic import call, counted, dot, figure, num, squared_distance, sub, vector
-from engine.deep.library import Singles
-from engine.deep.modules import by_name
-from engine.deep.training import ADAM_FORMULA, adam_line, shown_weights
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.autoencoder.selection import subject_of
+from chalkstep.engine.algorithms.autoencoder.training import (
+    CodeMoment,
+    hourglass_of,
+    passed,
+    rows_of,
+)
+from chalkstep.engine.algorithms.shared.deep.library import Singles
+from chalkstep.engine.algorithms.shared.deep.modules import by_name
+from chalkstep.engine.algorithms.shared.deep.training import ADAM_FORMULA, adam_line, shown_weights
+from chalkstep.engine.base.arithmetic import (
+    call,
+    counted,
+    dot,
+    figure,
+    num,
+    squared_distance,
+    sub,
+    vector,
+)
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 
 def explain(moment: CodeMoment) -> Explanation:

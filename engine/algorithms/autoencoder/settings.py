@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.algorithms.common_settings import AdamRate
-from engine.settings import Settings, Ui
+from chalkstep.engine.algorithms.shared.settings import AdamRate
+from chalkstep.engine.base.settings import Settings, Ui
 
 FURTHEST = 1e6  # for the code being tried
 

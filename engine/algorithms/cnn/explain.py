@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.algorithms.cnn.layers import Design
-from engine.algorithms.cnn.shown import CnnMoment, Shown, Unit, last_batch, shown_at
-from engine.arithmetic import call, counted, figure, num, total
-from engine.deep.library import Singles
-from engine.deep.modules import module_with
-from engine.deep.training import ADAM_FORMULA, adam_line
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.cnn.layers import Design
+from chalkstep.engine.algorithms.cnn.selection import CnnMoment, Shown, Unit, last_batch, shown_at
+from chalkstep.engine.algorithms.shared.deep.library import Singles
+from chalkstep.engine.algorithms.shared.deep.modules import module_with
+from chalkstep.engine.algorithms.shared.deep.training import ADAM_FORMULA, adam_line
+from chalkstep.engine.base.arithmetic import call, counted, figure, num, total
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 
 def explain(moment: CnnMoment) -> Explanation:

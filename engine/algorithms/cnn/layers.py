@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from engine.deep.modules import Blueprint
-from engine.errors import Fix, InputError
+from chalkstep.engine.algorithms.shared.deep.modules import Blueprint
+from chalkstep.engine.base.errors import Fix, InputError
 
 if TYPE_CHECKING:
     from torch import Tensor, nn

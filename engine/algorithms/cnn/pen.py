@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.cnn.images import full_ink
-from engine.algorithms.cnn.settings import Drawing
-from engine.algorithms.figures import segments_of
-from engine.arrays import Floats, frozen
-from engine.data.dataset import Layout
-from engine.data.prepare import Data
-from engine.deep.library import Singles
+from chalkstep.engine.algorithms.cnn.settings import Drawing
+from chalkstep.engine.algorithms.cnn.training import full_ink
+from chalkstep.engine.algorithms.shared.deep.library import Singles
+from chalkstep.engine.algorithms.shared.figures import segments_of
+from chalkstep.engine.base.arrays import Floats, frozen
+from chalkstep.engine.data.dataset import Layout
+from chalkstep.engine.data.prepared import Data
 
 SAMPLE = 200  # training images to measure
 PEN = 0.13  # its width, as a share of the figure's longer side

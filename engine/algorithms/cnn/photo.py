@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.cnn.pen import PEN, Habit, centre_of_mass
-from engine.algorithms.cnn.settings import PICTURE_SIDE, Ink
-from engine.arrays import Floats, frozen
-from engine.data.dataset import Dataset
-from engine.deep.library import Singles
-from engine.errors import InputError
+from chalkstep.engine.algorithms.cnn.pen import PEN, Habit, centre_of_mass
+from chalkstep.engine.algorithms.cnn.settings import PICTURE_SIDE, Ink
+from chalkstep.engine.algorithms.shared.deep.library import Singles
+from chalkstep.engine.base.arrays import Floats, frozen
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Dataset
 
 FAINT = 0.3  # of the darkest ink; less than this is the paper's grain
 LEAST_CONTRAST = 12  # of 255

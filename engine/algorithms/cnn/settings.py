@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
-from engine.algorithms.common_settings import AdamRate, Share
-from engine.settings import Formerly, Ui, Unscaled
+from chalkstep.engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
+from chalkstep.engine.algorithms.shared.settings import AdamRate, Share
+from chalkstep.engine.base.settings import Formerly, Ui, Unscaled
 
 MOST_DABS = 1000  # places in a drawing
 PICTURE_SIDE = 56  # pixels kept of an opened picture

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.cnn.images import CnnJob, design_of, images_of, judged
-from engine.algorithms.cnn.shown import CnnMoment
-from engine.arithmetic import counted
-from engine.arrays import Floats, Ints, random_rows
-from engine.data.prepare import Data
-from engine.deep.library import Singles, tensor
-from engine.deep.modules import module_with
-from engine.deep.training import shown_weights
-from engine.scene.geometry import View
+from chalkstep.engine.algorithms.cnn.selection import CnnMoment
+from chalkstep.engine.algorithms.cnn.training import CnnJob, design_of, images_of, judged
+from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
+from chalkstep.engine.algorithms.shared.deep.modules import module_with
+from chalkstep.engine.algorithms.shared.deep.training import shown_weights
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Floats, Ints, random_rows
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.scene.geometry import View
 
 AT_ONCE = 64  # images; more would fall out of the processor's cache
 PIECE = 25  # images that a frame has time for

@@ -5,11 +5,11 @@ from operator import add
 
 import numpy as np
 
-from engine.algorithms.convolution.settings import ConvolutionSettings
-from engine.algorithms.convolution.spot import CHANNELS, SlideMoment, Spot, spot_of
-from engine.algorithms.convolution.steps import Slide
-from engine.arithmetic import call, dot, figure, num, total
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.convolution.selection import CHANNELS, SlideMoment, Spot, spot_of
+from chalkstep.engine.algorithms.convolution.settings import ConvolutionSettings
+from chalkstep.engine.algorithms.convolution.training import Slide
+from chalkstep.engine.base.arithmetic import call, dot, figure, num, total
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 SUM = r"y = \sum_{i,j} x_{ij}\, k_{ij}"
 POOLING = {

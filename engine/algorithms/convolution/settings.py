@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from engine.settings import Ui, Unscaled
+from chalkstep.engine.base.settings import Ui, Unscaled
 
 LONGEST_SIDE, LONGEST_KERNEL = 12, 5
 LARGEST_WEIGHT = 1000

@@ -4,11 +4,17 @@ import math
 
 import numpy as np
 
-from engine.algorithms.dbscan.visits import DMoment, circle_round, steps_shown, subject, visiting
-from engine.arithmetic import Expr, call, counted, figure, num, squared_distance
-from engine.data.distances import Placed, point_name
-from engine.data.prepare import Data
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.dbscan.training import (
+    DMoment,
+    circle_round,
+    steps_shown,
+    subject,
+    visiting,
+)
+from chalkstep.engine.base.arithmetic import Expr, call, counted, figure, num, squared_distance
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.data.distances import Placed, point_name
+from chalkstep.engine.data.prepared import Data
 
 CIRCLE = r"N(p) = \{\, q : {\lVert p - q \rVert} \le \varepsilon \,\}"
 GIVEN_CIRCLE = r"N(p) = \{\, q : d(p, q) \le \varepsilon \,\}"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kernels.dbscan import Visits
+from chalkstep.engine.algorithms.dbscan.kernel import Visits
+from chalkstep.engine.base.arrays import Floats
 
 
 def visit_given(distances: Floats, eps: float, min_points: int) -> Visits:

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.nearby import index_for
-from engine.arithmetic import rounded
-from engine.arrays import Floats, frozen, random_rows
-from engine.data.distances import Placed
-from engine.data.prepare import Data
+from chalkstep.engine.algorithms.shared.neighbour_index import index_for
+from chalkstep.engine.base.arithmetic import rounded
+from chalkstep.engine.base.arrays import Floats, frozen, random_rows
+from chalkstep.engine.data.distances import Placed
+from chalkstep.engine.data.prepared import Data
 
 MOST_MEASURED = 2000  # with more points, or a k in the hundreds, the curve is that of a sample
 SPARE = 4  # the automatic circle has at least this many times the area that a typical point needs
@@ -19,7 +19,7 @@ MOST_SPARED = 5  # larger counts vary too little by chance to need more room
 @lru_cache(maxsize=2)
 def k_distances(data: Data, k: int) -> Floats:
     """Sorted distances to the kth nearest point, where the first is the point itself."""
-    from engine.kernels.neighbours import nearest
+    from chalkstep.engine.kernels.neighbours import nearest
 
     k = min(k, len(data))
     if isinstance(data, Placed):

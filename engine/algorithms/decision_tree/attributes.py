@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import Job
-from engine.arithmetic import figure
-from engine.arrays import Floats
-from engine.data.encoding import spans
-from engine.data.prepare import Data
+from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.data.encoding import spans
+from chalkstep.engine.data.prepared import Data
 
 OTHER = "(other)"  # stands for all the levels that have no feature of their own
 

@@ -2,12 +2,21 @@
 
 import numpy as np
 
-from engine.algorithms.decision_tree.growth import DEEPEST, NOISE, Growth, TreeMoment
-from engine.algorithms.decision_tree.subject import Subject, stage, subject_of
-from engine.algorithms.sums import Count
-from engine.arithmetic import IN_FULL, Expr, call, counted, figure, num, rounded, total
-from engine.arrays import Ints
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.decision_tree.selection import Subject, stage, subject_of
+from chalkstep.engine.algorithms.decision_tree.training import DEEPEST, NOISE, Growth, TreeMoment
+from chalkstep.engine.algorithms.shared.sums import Count
+from chalkstep.engine.base.arithmetic import (
+    IN_FULL,
+    Expr,
+    call,
+    counted,
+    figure,
+    num,
+    rounded,
+    total,
+)
+from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 SYMBOL = {"entropy": "H", "gini": "G"}
 IMPURITY = {"entropy": r"H = -\Sigma\; p_c \log_2 p_c", "gini": r"G = 1 - \Sigma\; p_c^2"}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.algorithms.hierarchical.tree import BY_CENTRES, HMoment
-from engine.arrays import Floats, Ints
-from engine.data.distances import Placed
-from engine.data.prepare import Data
+from chalkstep.engine.algorithms.hierarchical.training import BY_CENTRES, HMoment
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.data.distances import Placed
+from chalkstep.engine.data.prepared import Data
 
 MOST_VALUES = 100_000  # coordinates that a frame may subtract
 

@@ -2,17 +2,31 @@
 
 import numpy as np
 
-from engine.algorithms.hierarchical.distances import affordable, between, centre_gap, deciding_pairs
-from engine.algorithms.hierarchical.tree import (
+from chalkstep.engine.algorithms.hierarchical.distances import (
+    affordable,
+    between,
+    centre_gap,
+    deciding_pairs,
+)
+from chalkstep.engine.algorithms.hierarchical.training import (
     BY_CENTRES,
     HMoment,
     merged_so_far,
     node_name,
     shown_merge,
 )
-from engine.arithmetic import Expr, call, counted, figure, num, squared_distance, total, vector
-from engine.data.distances import Placed, point_name
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.base.arithmetic import (
+    Expr,
+    call,
+    counted,
+    figure,
+    num,
+    squared_distance,
+    total,
+    vector,
+)
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.data.distances import Placed, point_name
 
 MOST_TERMS = 6
 FORMULAS = {

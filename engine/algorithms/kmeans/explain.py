@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.algorithms.kmeans.shown import (
+from chalkstep.engine.algorithms.kmeans.selection import (
     KMoment,
     draw_weights,
     example_centroid,
@@ -11,10 +11,18 @@ from engine.algorithms.kmeans.shown import (
     starts_settled,
     switched,
 )
-from engine.algorithms.kmeans.silhouette import own_and_next
-from engine.algorithms.kmeans.steps import Trace, squared_distances
-from engine.arithmetic import call, counted, num, squared_distance, sub, total, vector
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.kmeans.silhouette import own_and_next
+from chalkstep.engine.algorithms.kmeans.training import Trace, squared_distances
+from chalkstep.engine.base.arithmetic import (
+    call,
+    counted,
+    num,
+    squared_distance,
+    sub,
+    total,
+    vector,
+)
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 CHANCE = r"P(x) = D(x)^2 \,/\, \textstyle\sum_i D(x_i)^2"
 NEAREST = r"c(x) = \text{argmin}_j \, \lVert x - \mu_j \rVert^2"

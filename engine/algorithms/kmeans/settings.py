@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.algorithms.common_settings import Share, tolerance_ui
-from engine.algorithms.contract import Job
-from engine.settings import Settings, Ui
+from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
+from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.contract.algorithm import Job
 
 MOST_CENTROIDS = 256
 

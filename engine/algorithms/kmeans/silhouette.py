@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Bytes, Floats
+from chalkstep.engine.base.arrays import Bytes, Floats
 
 
 def own_and_next(distances: Floats, labels: Bytes, own: Bytes) -> tuple[Floats, Floats]:

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from engine.algorithms.kmeans.settings import KJob, KMeansSettings
-from engine.algorithms.kmeans.silhouette import mean_silhouette
-from engine.algorithms.kmeans.steps import best_start, draw_start, placed_at, settle
-from engine.algorithms.sampling import distinct_rows
-from engine.arrays import Bytes, Floats, Ints, random_rows
-from engine.data.prepare import Data
+from chalkstep.engine.algorithms.kmeans.settings import KJob, KMeansSettings
+from chalkstep.engine.algorithms.kmeans.silhouette import mean_silhouette
+from chalkstep.engine.algorithms.kmeans.training import best_start, draw_start, placed_at, settle
+from chalkstep.engine.algorithms.shared.sampling import distinct_rows
+from chalkstep.engine.base.arrays import Bytes, Floats, Ints, random_rows
+from chalkstep.engine.data.prepared import Data
 
 MOST_K = 10
 STARTS_PER_K = 5

@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from engine.algorithms.knn.query import Query, query_of
-from engine.algorithms.knn.votes import KnnMoment
-from engine.arithmetic import call, counted, figure, num, squared_distance, total, vector
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.knn.selection import Query, query_of
+from chalkstep.engine.algorithms.knn.training import KnnMoment
+from chalkstep.engine.base.arithmetic import (
+    call,
+    counted,
+    figure,
+    num,
+    squared_distance,
+    total,
+    vector,
+)
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 DISTANCE = {
     "euclidean": r"d(q, x) = \sqrt{(q_1 - x_1)^2 + (q_2 - x_2)^2 + \cdots}",

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.descent.curvature import MOST_DECOMPOSED, largest_eigenvalue
-from engine.algorithms.linear_regression.wide import WideHessian, is_wide, wide_slopes
-from engine.arrays import Floats, freeze_fields
-from engine.models.passes import Examples, Recipe
+from chalkstep.engine.algorithms.linear_regression.wide import WideHessian, is_wide, wide_slopes
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe
+from chalkstep.engine.algorithms.shared.descent.curvature import MOST_DECOMPOSED, largest_eigenvalue
+from chalkstep.engine.base.arrays import Floats, freeze_fields
 
 REFINEMENTS = 6
 

@@ -6,18 +6,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.descent.steps import Problem
-from engine.algorithms.linear_regression import shown
-from engine.algorithms.linear_regression.grid import DESCEND
-from engine.algorithms.linear_regression.state import LinearMoment
-from engine.algorithms.linear_regression.wide import column_sizes, is_wide, wide_slopes
-from engine.arithmetic import Expr, dot, figure, num, vector
-from engine.arrays import Floats
-from engine.errors import Fix, InputError
-from engine.explanation import Explanation, Worked
-from engine.scene.geometry import Rect, View
-from engine.scene.grid import rows_that_fit, text_grid
-from engine.scene.marks import Scene
+from chalkstep.engine.algorithms.linear_regression import selection
+from chalkstep.engine.algorithms.linear_regression.grid import DESCEND
+from chalkstep.engine.algorithms.linear_regression.training import LinearMoment
+from chalkstep.engine.algorithms.linear_regression.wide import column_sizes, is_wide, wide_slopes
+from chalkstep.engine.algorithms.shared.descent.steps import Problem
+from chalkstep.engine.base.arithmetic import Expr, dot, figure, num, vector
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.grid import rows_that_fit, text_grid
+from chalkstep.engine.scene.marks import Scene
 
 MOST_REFINED = 300  # numbers in the table; fractions are slow
 MOST_SHOWN = 5  # weights in the table of the normal equations
@@ -96,7 +96,7 @@ def draw_sums(moment: LinearMoment, view: View) -> Scene:
 
     room = max(rows_that_fit(area) - 1, 2)
     count = len(data) if len(data) <= room else room - 1
-    first = min(shown.row(moment) // count * count, len(data) - count)
+    first = min(selection.row(moment) // count * count, len(data) - count)
     rows = [
         [str(data.ids[row]), *(figure(value, 5) for value in (x, y, x * y, x * x))]
         for row, (_, x, y) in enumerate(table[first : first + count], first)
@@ -149,7 +149,7 @@ def explain_exact(moment: LinearMoment) -> Explanation:
 
 def _explain_sums(moment: LinearMoment) -> Explanation:
     table, sums = _sums(moment.state.problem)
-    some = shown.excerpt(moment)
+    some = selection.excerpt(moment)
     x, y = table[some.rows, 1], table[some.rows, -1]
 
     def line(

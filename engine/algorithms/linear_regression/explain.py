@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.descent.explain import (
+from chalkstep.engine.algorithms.linear_regression import grid, selection
+from chalkstep.engine.algorithms.linear_regression.training import LinearMoment
+from chalkstep.engine.algorithms.shared.dense.descent import Update
+from chalkstep.engine.algorithms.shared.descent.explain import (
     PENALTIES,
     data_slope,
     explain_update,
@@ -13,12 +16,9 @@ from engine.algorithms.descent.explain import (
     with_penalty_slope,
     without_penalty,
 )
-from engine.algorithms.linear_regression import grid, shown
-from engine.algorithms.linear_regression.state import LinearMoment
-from engine.arithmetic import counted, dot, figure, num, sub, vector
-from engine.arrays import Floats, Ints
-from engine.explanation import Explanation, Worked
-from engine.models.descent import Update
+from chalkstep.engine.base.arithmetic import counted, dot, figure, num, sub, vector
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 LINE = r"\hat{y} = w_0 + w_1 x, \qquad e = \hat{y} - y"
 PLANE = r"\hat{y} = w_0 + w_1 x_1 + w_2 x_2 + \dots, \qquad e = \hat{y} - y"
@@ -41,10 +41,10 @@ def explain(moment: LinearMoment) -> Explanation:
 
 
 def _predict(moment: LinearMoment) -> Explanation:
-    data, row, weights = moment.job.data, shown.row(moment), shown.weights(moment)
+    data, row, weights = moment.job.data, selection.row(moment), selection.weights(moment)
     problem = moment.state.problem
-    guess, target = shown.predictions(moment, np.array([row]))[0], problem.examples.y[row, 0]
-    rows, point = shown.batch(moment), f"point {data.ids[row]}"
+    guess, target = selection.predictions(moment, np.array([row]))[0], problem.examples.y[row, 0]
+    rows, point = selection.batch(moment), f"point {data.ids[row]}"
     if moment.state.last is None:
         sentence = (
             "The model is a weighted sum, and training will move its weights to shrink the errors. "
@@ -69,13 +69,13 @@ def _predict(moment: LinearMoment) -> Explanation:
 
 
 def _errors(moment: LinearMoment, rows: Ints) -> Floats:
-    errors: Floats = shown.predictions(moment, rows) - moment.state.problem.examples.y[rows, 0]
+    errors: Floats = selection.predictions(moment, rows) - moment.state.problem.examples.y[rows, 0]
     return errors
 
 
 def _loss_line(moment: LinearMoment, loss: float) -> Worked:
-    some, recipe = shown.excerpt(moment), moment.state.problem.recipe
-    errors, weights = _errors(moment, some.rows), shown.weights(moment)[1:]
+    some, recipe = selection.excerpt(moment), moment.state.problem.recipe
+    errors, weights = _errors(moment, some.rows), selection.weights(moment)[1:]
     whole = without_penalty(loss, recipe, weights) * some.count
     mean = some.total(errors**2, lambda i: num(errors[i]) ** 2, 3, whole) / some.count
     return Worked("L", with_penalty(mean, recipe, weights), loss)
@@ -101,7 +101,7 @@ def _search(moment: LinearMoment) -> Explanation:
     loss, before = state.trial
     guess, best = (
         vector(problem.to_users(weights)[-free:])
-        for weights in (shown.weights(moment), state.params)
+        for weights in (selection.weights(moment), state.params)
     )
     if moment.name == "best":
         sentence = f"Of all {tries:,} tries, w = {best} has the lowest loss."
@@ -130,7 +130,7 @@ def _loss(moment: LinearMoment, last: Update) -> Explanation:
 
 
 def _gradient(moment: LinearMoment, last: Update) -> Explanation:
-    problem, some = moment.state.problem, shown.excerpt(moment)
+    problem, some = moment.state.problem, selection.excerpt(moment)
     errors, share = _errors(moment, some.rows), num(2) / some.count
 
     def slope(index: int) -> Worked:
@@ -163,11 +163,13 @@ def _update(moment: LinearMoment, last: Update) -> Explanation:
 
 def _trained(moment: LinearMoment) -> list[int]:
     """The loss map's weights, without a bias that is held at zero."""
-    return [index for index in shown.pair(moment) if index or moment.state.problem.network.bias]
+    return [index for index in selection.pair(moment) if index or moment.state.problem.network.bias]
 
 
 def _units(moment: LinearMoment) -> list[str]:
     problem = moment.state.problem
     if not problem.units.scaled:
         return []
-    return [f"In the data’s own units, {shown.equation(moment.state, shown.weights(moment))}"]
+    return [
+        f"In the data’s own units, {selection.equation(moment.state, selection.weights(moment))}"
+    ]

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.descent.steps import Problem
-from engine.algorithms.linear_regression.state import LinearState
-from engine.arithmetic import counted, figure
-from engine.arrays import Floats
-from engine.errors import Fix, InputError
+from chalkstep.engine.algorithms.linear_regression.training import LinearState
+from chalkstep.engine.algorithms.shared.descent.steps import Problem
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
 
 VALUES = np.linspace(-5, 5, 21)
 MOST_WEIGHTS = 3

@@ -1,13 +1,17 @@
 """How a run of linear regression ended, or why it is slow."""
 
-from engine.algorithms.common_settings import STANDARDISE
-from engine.algorithms.contract import Notice
-from engine.algorithms.descent.explain import divergence_notice
-from engine.algorithms.linear_regression import grid
-from engine.algorithms.linear_regression.shown import equation
-from engine.algorithms.linear_regression.state import LinearJob, LinearState, lowest_loss
-from engine.arithmetic import counted, figure
-from engine.errors import Fix
+from chalkstep.engine.algorithms.linear_regression import grid
+from chalkstep.engine.algorithms.linear_regression.selection import equation
+from chalkstep.engine.algorithms.linear_regression.training import (
+    LinearJob,
+    LinearState,
+    lowest_loss,
+)
+from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
+from chalkstep.engine.algorithms.shared.settings import STANDARDISE
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.contract.algorithm import Notice
 
 SLOW_AFTER = 1000  # epochs
 AUTOMATIC = Fix("Choose the rate automatically", {"learning_rate": "auto"})

@@ -3,10 +3,14 @@
 from dataclasses import replace
 from typing import get_args
 
-from engine.algorithms.descent import steps
-from engine.algorithms.linear_regression.state import LinearJob, LinearState, recipe_for
-from engine.arrays import Floats
-from engine.models.passes import Optimizer
+from chalkstep.engine.algorithms.linear_regression.training import (
+    LinearJob,
+    LinearState,
+    recipe_for,
+)
+from chalkstep.engine.algorithms.shared.dense.passes import Optimizer
+from chalkstep.engine.algorithms.shared.descent import steps
+from chalkstep.engine.base.arrays import Floats
 
 OPTIMIZERS: tuple[Optimizer, ...] = get_args(Optimizer)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Annotated, Literal
 
-from engine.algorithms.descent.settings import UnitSettings
-from engine.scene.solid import Tilt, Turn
-from engine.settings import Settings, Ui
+from chalkstep.engine.algorithms.shared.descent.settings import UnitSettings
+from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.scene.solid import Tilt, Turn
 
 ONLY_DESCENT = ("learning_rate", "batch_size", "optimizer", "tolerance", "init", "race")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields
+from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
 
 DETAIL = 7  # the first 2⁷ updates are all kept, then every second, then every fourth …
 RECENT = 128  # and so are the latest

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.algorithms.descent.curvature import largest_eigenvalue
-from engine.algorithms.descent.features import MOST_TERMS
-from engine.arrays import Floats
+from chalkstep.engine.algorithms.shared.descent.curvature import largest_eigenvalue
+from chalkstep.engine.algorithms.shared.descent.features import MOST_TERMS
+from chalkstep.engine.base.arrays import Floats
 
 
 def is_wide(x: Floats) -> bool:

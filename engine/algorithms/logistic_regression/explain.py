@@ -4,7 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.descent.explain import (
+from chalkstep.engine.algorithms.logistic_regression.models import LogisticMoment, users_weights
+from chalkstep.engine.algorithms.logistic_regression.selection import (
+    Pass,
+    Subject,
+    output_names,
+    subject_of,
+)
+from chalkstep.engine.algorithms.shared.dense.descent import Update
+from chalkstep.engine.algorithms.shared.descent.explain import (
     PENALTIES,
     data_slope,
     explain_update,
@@ -13,12 +21,9 @@ from engine.algorithms.descent.explain import (
     with_penalty_slope,
     without_penalty,
 )
-from engine.algorithms.logistic_regression.models import LogisticMoment, users_weights
-from engine.algorithms.logistic_regression.subject import Pass, Subject, output_names, subject_of
-from engine.algorithms.sums import softmax_share
-from engine.arithmetic import Expr, call, dot, figure, num, sub, vector
-from engine.explanation import Explanation, Worked
-from engine.models.descent import Update
+from chalkstep.engine.algorithms.shared.sums import softmax_share
+from chalkstep.engine.base.arithmetic import Expr, call, dot, figure, num, sub, vector
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 SUM = r"z = w_0 + w_1 x_1 + \dots, \qquad "
 SIGMOID = SUM + r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"

@@ -6,21 +6,26 @@ from typing import Literal
 
 import numpy as np
 
-from engine.algorithms.contract import Job, Moment, State
-from engine.algorithms.descent import steps
-from engine.algorithms.descent.classes import one_hot, pairs, two_scores, votes
-from engine.algorithms.descent.curvature import largest_eigenvalue
-from engine.algorithms.descent.features import Features, check_reach, features_of, polynomial
-from engine.algorithms.descent.steps import DescentState, Problem
-from engine.algorithms.descent.units import Units, unscaled
-from engine.algorithms.given import LARGEST, given_weights
-from engine.algorithms.logistic_regression.settings import LogisticSettings
-from engine.arithmetic import rounded
-from engine.arrays import Floats, Ints, every_row
-from engine.data.scaling import Scale
-from engine.errors import Fix, InputError
-from engine.models.dense import Network
-from engine.models.passes import Examples, Recipe, predict
+from chalkstep.engine.algorithms.logistic_regression.settings import LogisticSettings
+from chalkstep.engine.algorithms.shared.dense.dense import Network
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe, predict
+from chalkstep.engine.algorithms.shared.descent import steps
+from chalkstep.engine.algorithms.shared.descent.classes import one_hot, pairs, two_scores, votes
+from chalkstep.engine.algorithms.shared.descent.curvature import largest_eigenvalue
+from chalkstep.engine.algorithms.shared.descent.features import (
+    Features,
+    check_reach,
+    features_of,
+    polynomial,
+)
+from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
+from chalkstep.engine.algorithms.shared.descent.units import Units, unscaled
+from chalkstep.engine.algorithms.shared.typed_weights import LARGEST, given_weights
+from chalkstep.engine.base.arithmetic import rounded
+from chalkstep.engine.base.arrays import Floats, Ints, every_row
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.data.scaling import Scale
 
 # "number" fits a numeric target, squeezed into 0…1.
 Scheme = Literal["number", "two", "softmax", "one-vs-all", "one-vs-one"]

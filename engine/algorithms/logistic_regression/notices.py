@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from engine.algorithms.contract import Notice
-from engine.algorithms.descent.explain import divergence_notice
-from engine.algorithms.descent.family import add_layer
-from engine.algorithms.logistic_regression.models import LogisticJob, LogisticState, Member
-from engine.algorithms.logistic_regression.subject import Pass
-from engine.arithmetic import counted, figure
-from engine.data.reading.notes import quoted
-from engine.errors import Fix
+from chalkstep.engine.algorithms.logistic_regression.models import (
+    LogisticJob,
+    LogisticState,
+    Member,
+)
+from chalkstep.engine.algorithms.logistic_regression.selection import Pass
+from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
+from chalkstep.engine.algorithms.shared.descent.family import add_layer
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.data.reading.notes import quoted
 
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side
 ENDLESS_AFTER = 300  # epochs

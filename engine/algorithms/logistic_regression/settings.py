@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Annotated, Literal
 
-from engine.algorithms.descent.settings import Multiclass, Threshold, UnitSettings
-from engine.settings import Ui
+from chalkstep.engine.algorithms.shared.descent.settings import Multiclass, Threshold, UnitSettings
+from chalkstep.engine.base.settings import Ui
 
 
 class LogisticSettings(UnitSettings):

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.algorithms.contract import DivergedError
-from engine.algorithms.descent import steps
-from engine.algorithms.logistic_regression.models import LogisticState, Member
-from engine.arrays import Floats
+from chalkstep.engine.algorithms.logistic_regression.models import LogisticState, Member
+from chalkstep.engine.algorithms.shared.descent import steps
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.contract.algorithm import DivergedError
 
 
 def advance(state: LogisticState, count: int) -> tuple[LogisticState, Floats]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arithmetic import rounded
-from engine.arrays import Floats, random_rows
-from engine.models.dense import Network
-from engine.models.passes import Examples
+from chalkstep.engine.algorithms.shared.dense.dense import Network
+from chalkstep.engine.algorithms.shared.dense.passes import Examples
+from chalkstep.engine.base.arithmetic import rounded
+from chalkstep.engine.base.arrays import Floats, random_rows
 
 FEWEST_ROWS = {"mse": 12, "cross-entropy": 16}  # fewer are an exercise, to be fitted exactly
 AMPLE = 50  # rows for each parameter, with which noise cannot be learned by heart

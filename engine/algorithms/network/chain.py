@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from engine.algorithms.network.spot import NetworkMoment, Spot
-from engine.arithmetic import num
-from engine.explanation import Worked
-from engine.models.passes import Recipe, probe
+from chalkstep.engine.algorithms.network.selection import NetworkMoment, Spot
+from chalkstep.engine.algorithms.shared.dense.passes import Recipe, probe
+from chalkstep.engine.base.arithmetic import num
+from chalkstep.engine.base.explanation import Worked
 
 NUDGE = 0.001
 THREE_FACTORS = (

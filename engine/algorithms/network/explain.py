@@ -2,14 +2,8 @@
 
 import numpy as np
 
-from engine.algorithms.descent.explain import (
-    UPDATE_FORMULAS,
-    UPDATE_SENTENCES,
-    update_lines,
-    with_penalty_slope,
-)
-from engine.algorithms.network.chain import chain_rule
-from engine.algorithms.network.spot import (
+from chalkstep.engine.algorithms.network.chain import chain_rule
+from chalkstep.engine.algorithms.network.selection import (
     NetworkMoment,
     Spot,
     brief,
@@ -18,11 +12,17 @@ from engine.algorithms.network.spot import (
     spot_of,
     unit_name,
 )
-from engine.algorithms.sums import LARGEST_POWER, softmax_share
-from engine.arithmetic import Expr, call, counted, dot, figure, num, total
-from engine.explanation import Explanation, Worked
-from engine.models.dense import Activation
-from engine.models.descent import Update
+from chalkstep.engine.algorithms.shared.dense.dense import Activation
+from chalkstep.engine.algorithms.shared.dense.descent import Update
+from chalkstep.engine.algorithms.shared.descent.explain import (
+    UPDATE_FORMULAS,
+    UPDATE_SENTENCES,
+    update_lines,
+    with_penalty_slope,
+)
+from chalkstep.engine.algorithms.shared.sums import LARGEST_POWER, softmax_share
+from chalkstep.engine.base.arithmetic import Expr, call, counted, dot, figure, num, total
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 Lines = list[Worked | str]
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.algorithms.contract import Notice
-from engine.algorithms.descent.explain import divergence_notice
-from engine.algorithms.descent.steps import DescentState
-from engine.algorithms.network.health import dead_units, gradient_sizes, tried_rows
-from engine.algorithms.network.problem import NetworkJob
-from engine.algorithms.network.steps import NetworkState
-from engine.arithmetic import counted, figure, rounded
-from engine.errors import Fix
+from chalkstep.engine.algorithms.network.panels.health import dead_units, gradient_sizes, tried_rows
+from chalkstep.engine.algorithms.network.problem import NetworkJob
+from chalkstep.engine.algorithms.network.training import NetworkState
+from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
+from chalkstep.engine.algorithms.shared.descent.steps import DescentState
+from chalkstep.engine.base.arithmetic import counted, figure, rounded
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.contract.algorithm import Notice
 
 VANISHED = 500.0  # how many times smaller the first layer's gradient is than the last's
 

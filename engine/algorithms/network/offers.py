@@ -1,10 +1,10 @@
 """Set-ups worth trying, as buttons under the settings."""
 
-from engine.algorithms.descent.family import remove_layers
-from engine.algorithms.network.by_hand import is_gate
-from engine.algorithms.network.settings import NetworkSettings
-from engine.data.dataset import Dataset
-from engine.errors import Fix
+from chalkstep.engine.algorithms.network.panels.by_hand import is_gate
+from chalkstep.engine.algorithms.network.settings import NetworkSettings
+from chalkstep.engine.algorithms.shared.descent.family import remove_layers
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.data.dataset import Dataset
 
 NOR, AND = (0.5, -1.0, -1.0), (-1.5, 1.0, 1.0)
 

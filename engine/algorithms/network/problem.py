@@ -6,19 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from engine.algorithms.contract import Job
-from engine.algorithms.descent.classes import one_hot, two_scores
-from engine.algorithms.descent.features import Features, Term, features_of, polynomial
-from engine.algorithms.descent.steps import LARGEST_WEIGHT, DescentState, Problem
-from engine.algorithms.descent.units import Units, converted, unscaled
-from engine.algorithms.network.automatic import Automatic, suited_to
-from engine.algorithms.network.settings import Input, NetworkSettings
-from engine.arrays import Floats
-from engine.data.prepare import Data
-from engine.data.scaling import CANVAS_REACH, Scale, suitable_method
-from engine.errors import Fix, InputError
-from engine.models.dense import Activation, Loss, Network
-from engine.models.passes import Examples, predict
+from chalkstep.engine.algorithms.network.automatic import Automatic, suited_to
+from chalkstep.engine.algorithms.network.settings import Input, NetworkSettings
+from chalkstep.engine.algorithms.shared.dense.dense import Activation, Loss, Network
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, predict
+from chalkstep.engine.algorithms.shared.descent.classes import one_hot, two_scores
+from chalkstep.engine.algorithms.shared.descent.features import (
+    Features,
+    Term,
+    features_of,
+    polynomial,
+)
+from chalkstep.engine.algorithms.shared.descent.steps import LARGEST_WEIGHT, DescentState, Problem
+from chalkstep.engine.algorithms.shared.descent.units import Units, converted, unscaled
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.data.scaling import CANVAS_REACH, Scale, suitable_method
 
 NetworkJob = Job[NetworkSettings]
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from engine.algorithms.descent.settings import (
+from chalkstep.engine.algorithms.shared.dense.passes import Recipe
+from chalkstep.engine.algorithms.shared.descent.settings import (
     DEGREE,
     MULTICLASS,
     THRESHOLD,
@@ -16,8 +17,7 @@ from engine.algorithms.descent.settings import (
     Threshold,
     Tolerance,
 )
-from engine.models.passes import Recipe
-from engine.settings import Ui
+from chalkstep.engine.base.settings import Ui
 
 MOST_LAYERS = 8
 MOST_UNITS = 64

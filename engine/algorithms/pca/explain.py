@@ -1,7 +1,6 @@
 """The arithmetic of each phase of PCA."""
 
-from engine.algorithms.looks import largest_first
-from engine.algorithms.pca.components import (
+from chalkstep.engine.algorithms.pca.training import (
     PMoment,
     correlates,
     covariances,
@@ -10,10 +9,19 @@ from engine.algorithms.pca.components import (
     flat_of,
     lost_rows,
 )
-from engine.algorithms.sums import Excerpt
-from engine.arithmetic import counted, dot, figure, num, squared_distance, sub, vector
-from engine.arrays import every_row
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.shared.class_colours import largest_first
+from chalkstep.engine.algorithms.shared.sums import Excerpt
+from chalkstep.engine.base.arithmetic import (
+    counted,
+    dot,
+    figure,
+    num,
+    squared_distance,
+    sub,
+    vector,
+)
+from chalkstep.engine.base.arrays import every_row
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 ALONG = r"C_{xx} \cos^2 \theta + 2 \, C_{xy} \cos \theta \sin \theta + C_{yy} \sin^2 \theta"
 CENTRE = r"c = x - \text{mean}"

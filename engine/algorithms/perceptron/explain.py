@@ -1,9 +1,15 @@
 """The perceptron's arithmetic, phase by phase."""
 
-from engine.algorithms.perceptron.steps import PerceptronMoment, Turn, rescaled, sign, sums
-from engine.arithmetic import call, dot, figure, num, sub, vector
-from engine.arrays import Floats
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.perceptron.training import (
+    PerceptronMoment,
+    Turn,
+    rescaled,
+    sign,
+    sums,
+)
+from chalkstep.engine.base.arithmetic import call, dot, figure, num, sub, vector
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 SUM = r"z = w_0 + w_1 x_1 + w_2 x_2 + \dots"
 SIGN = r"\hat{y} = \text{+1 if } z \geq 0, \qquad \hat{y} = \text{−1 if } z < 0"

@@ -1,10 +1,7 @@
 """The arithmetic of a move."""
 
-from engine.algorithms.grid_world.base import selected_cell
-from engine.algorithms.grid_world.settings import GOAL
-from engine.algorithms.grid_world.world import ACTIONS, ARROWS, world_of
-from engine.algorithms.q_learning.settings import PATIENCE
-from engine.algorithms.q_learning.steps import (
+from chalkstep.engine.algorithms.q_learning.settings import PATIENCE
+from chalkstep.engine.algorithms.q_learning.training import (
     Move,
     QMoment,
     episode_over,
@@ -12,8 +9,11 @@ from engine.algorithms.q_learning.steps import (
     shown_move,
     shown_q,
 )
-from engine.arithmetic import call, counted, figure, num
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.shared.grid_world.base import selected_cell
+from chalkstep.engine.algorithms.shared.grid_world.settings import GOAL
+from chalkstep.engine.algorithms.shared.grid_world.world import ACTIONS, ARROWS, world_of
+from chalkstep.engine.base.arithmetic import call, counted, figure, num
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 VALUE = r"U(s) = \textstyle\max_a Q(s, a)"
 CHOICE = r"a = \text{random if } u < \varepsilon, \text{ else } \textstyle\arg\max_a Q(s, a)"

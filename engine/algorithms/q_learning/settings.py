@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from engine.algorithms.common_settings import Share, tolerance_ui
-from engine.algorithms.grid_world.settings import WorldSettings
-from engine.settings import Ui
+from chalkstep.engine.algorithms.shared.grid_world.settings import WorldSettings
+from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
+from chalkstep.engine.base.settings import Ui
 
 PATIENCE = 40  # tries of an action before its rate begins to fall
 

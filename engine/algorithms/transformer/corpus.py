@@ -8,14 +8,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.contract import Job
-from engine.algorithms.transformer.settings import TransformerSettings
-from engine.arithmetic import counted
-from engine.arrays import Ints, even_rows, frozen
-from engine.data.dataset import Dataset
-from engine.data.media import text_of
-from engine.data.pipeline import EXAMPLE
-from engine.errors import Fix, InputError
+from chalkstep.engine.algorithms.transformer.settings import TransformerSettings
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Ints, even_rows, frozen
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.media import text_of
+from chalkstep.engine.data.pipeline import EXAMPLE
 
 TextJob = Job[TransformerSettings]
 

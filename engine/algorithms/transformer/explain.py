@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.algorithms.attention.explain import ATTENTION_FORMULA, softmax_line
-from engine.algorithms.transformer.model import TextMoment
-from engine.algorithms.transformer.shown import Shown, shown_of
-from engine.algorithms.transformer.writing import COLDEST
-from engine.arithmetic import call, dot, figure, num, vector
-from engine.deep.training import ADAM_FORMULA, adam_line
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.attention.explain import ATTENTION_FORMULA, softmax_line
+from chalkstep.engine.algorithms.shared.deep.training import ADAM_FORMULA, adam_line
+from chalkstep.engine.algorithms.transformer.selection import Shown, shown_of
+from chalkstep.engine.algorithms.transformer.training import TextMoment
+from chalkstep.engine.algorithms.transformer.writing import COLDEST
+from chalkstep.engine.base.arithmetic import call, dot, figure, num, vector
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 TEMPERATURE_FORMULA = r"p_i = e^{z_i / T} / \sum_j e^{z_j / T}"
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.algorithms.common_settings import AdamRate
-from engine.settings import Ui, Unscaled
+from chalkstep.engine.algorithms.shared.settings import AdamRate
+from chalkstep.engine.base.settings import Ui, Unscaled
 
 MOST_WRITTEN = 2000  # tokens
 

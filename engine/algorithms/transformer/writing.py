@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.algorithms.transformer.corpus import TextJob, corpus_of, cut
-from engine.algorithms.transformer.model import Shape, shape_of
-from engine.arrays import Floats
-from engine.deep.library import Singles, tensor
-from engine.deep.modules import module_with
-from engine.deep.training import Draft
+from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
+from chalkstep.engine.algorithms.shared.deep.modules import module_with
+from chalkstep.engine.algorithms.shared.deep.training import Draft
+from chalkstep.engine.algorithms.transformer.corpus import TextJob, corpus_of, cut
+from chalkstep.engine.algorithms.transformer.training import Shape, shape_of
+from chalkstep.engine.base.arrays import Floats
 
 COLDEST = 1e-6  # a lower temperature counts as 0
 SAMPLING = 2  # keeps these random numbers apart from those of training

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.algorithms.tsne.steps import EARLY, TMoment, Trace, example_row, shown_map
-from engine.arithmetic import call, figure, num, squared_distance
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.tsne.training import EARLY, TMoment, Trace, example_row, shown_map
+from chalkstep.engine.base.arithmetic import call, figure, num, squared_distance
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 BELL = r"p_{j|i} \propto \exp(-d_{ij}^2 / 2\sigma_i^2), \quad p_{ij} = (p_{j|i} + p_{i|j}) / 2n"
 TAIL = r"w_{ij} = 1 / (1 + \lVert y_i - y_j \rVert^2), \quad q_{ij} = w_{ij} / \textstyle\sum w"

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, freeze_fields
+from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
 
 LEAST_NEIGHBOURS = 10
 WIDEST_TREE = 12  # with more features, a k-d tree rules out too little to pay
@@ -42,7 +42,7 @@ class Similarities:
 
 
 def similarities(x: Floats, perplexity: float, ties: Ties = "first") -> Similarities:
-    from engine.kernels.tsne import calibrate
+    from chalkstep.engine.algorithms.tsne.kernel import calibrate
 
     n = len(x)
     if perplexity >= n - 1:  # every point would be equally like every other
@@ -68,7 +68,7 @@ def _squared(x: Floats, own: int, others: Ints) -> Floats:
 
 def _nearest(x: Floats, k: int, ties: Ties) -> Ints:
     """Each row's k nearest others, in any order."""
-    from engine.kernels.neighbours import nearest_others
+    from chalkstep.engine.kernels.neighbours import nearest_others
 
     if x.shape[1] <= WIDEST_TREE:
         return nearest_others(x, k).rows

@@ -1,9 +1,9 @@
 """The arithmetic of a sweep, for one cell."""
 
-from engine.algorithms.grid_world.world import ACTIONS, ARROWS, greedy, world_of
-from engine.algorithms.value_iteration.steps import VMoment, shown_cell, values_read
-from engine.arithmetic import call, figure, num
-from engine.explanation import Explanation, Worked
+from chalkstep.engine.algorithms.shared.grid_world.world import ACTIONS, ARROWS, greedy, world_of
+from chalkstep.engine.algorithms.value_iteration.training import VMoment, shown_cell, values_read
+from chalkstep.engine.base.arithmetic import call, figure, num
+from chalkstep.engine.base.explanation import Explanation, Worked
 
 LOOK = r"E(a) = \textstyle\sum_{s'} P(s' \mid s, a) \, U(s')"
 UPDATE = r"U(s) \leftarrow R(s) + \gamma \, \textstyle\max_a E(a)"

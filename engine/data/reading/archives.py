@@ -7,10 +7,10 @@ import zlib
 from pathlib import PurePosixPath
 from typing import IO
 
-from engine.data.reading import limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.suffixes import ONLY_TABLES, TABLE_SUFFIXES
-from engine.errors import Fix, InputError, Progress
+from chalkstep.engine.base.errors import Fix, InputError, Progress
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.suffixes import ONLY_TABLES, TABLE_SUFFIXES
 
 ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
 FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)

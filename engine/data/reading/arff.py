@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from engine.data.reading import limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.rows import Declared, Row, Source, in_blocks
-from engine.data.table import Kind
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.rows import Declared, Row, Source, in_blocks
+from chalkstep.engine.data.table import Kind
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*|\w+)", re.IGNORECASE)

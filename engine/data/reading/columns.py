@@ -8,19 +8,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.data.dataset import are_classes
-from engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME
-from engine.data.reading.gathering import Cells
-from engine.data.reading.labels import LabelReader
-from engine.data.reading.names import is_id_name, names_classes, words_of
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_missing_number, is_number
-from engine.data.reading.numeric import Numbers, Tick, read_both_ways, settle_mark
-from engine.data.reading.options import ReadOptions
-from engine.data.reading.rows import JOIN, Declared, Source
-from engine.data.reading.times import Dates, read_dates
-from engine.data.table import Column, Form
-from engine.errors import Fix, InputError, Progress
+from chalkstep.engine.base.errors import Fix, InputError, Progress
+from chalkstep.engine.data.dataset import are_classes
+from chalkstep.engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME
+from chalkstep.engine.data.reading.gathering import Cells
+from chalkstep.engine.data.reading.labels import LabelReader
+from chalkstep.engine.data.reading.names import is_id_name, names_classes, words_of
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import is_missing_number, is_number
+from chalkstep.engine.data.reading.numeric import Numbers, Tick, read_both_ways, settle_mark
+from chalkstep.engine.data.reading.options import ReadOptions
+from chalkstep.engine.data.reading.rows import JOIN, Declared, Source
+from chalkstep.engine.data.reading.times import Dates, read_dates
+from chalkstep.engine.data.table import Column, Form
 
 FEW_VALUES = 6  # numbers with this few values, like 0, 1, 2, 3+, are as likely to be labels
 _CHOICES = re.compile(r"[1-9]\d?(?:, ?[1-9]\d?)*")

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from engine.data.reading import limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_number
-from engine.data.reading.rows import (
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import is_number
+from chalkstep.engine.data.reading.rows import (
     Block,
     PlainBlock,
     Row,
@@ -19,7 +20,6 @@ from engine.data.reading.rows import (
     is_blank,
     reach,
 )
-from engine.errors import InputError
 
 SPACES = " "
 WIDE_SPACES = "  "

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from engine.data.reading import archives, limits
-from engine.data.reading.arff import is_arff, open_arff
-from engine.data.reading.delimited import open_delimited
-from engine.data.reading.libsvm import is_libsvm, open_libsvm
-from engine.data.reading.matrices import Arrays, holds_arrays, open_arrays
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.options import ReadOptions
-from engine.data.reading.orange import with_orange_header
-from engine.data.reading.rows import Source
-from engine.data.reading.text import detect_encoding, read_lines
-from engine.data.reading.workbook import is_workbook, open_workbook
-from engine.errors import InputError, Progress
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.reading import archives, limits
+from chalkstep.engine.data.reading.arff import is_arff, open_arff
+from chalkstep.engine.data.reading.delimited import open_delimited
+from chalkstep.engine.data.reading.libsvm import is_libsvm, open_libsvm
+from chalkstep.engine.data.reading.matrices import Arrays, holds_arrays, open_arrays
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.options import ReadOptions
+from chalkstep.engine.data.reading.orange import with_orange_header
+from chalkstep.engine.data.reading.rows import Source
+from chalkstep.engine.data.reading.text import detect_encoding, read_lines
+from chalkstep.engine.data.reading.workbook import is_workbook, open_workbook
 
 
 @dataclass(frozen=True, eq=False)

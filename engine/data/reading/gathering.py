@@ -5,14 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.data.reading import limits
-from engine.data.reading.layout import Layout
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_number, mostly_numbers
-from engine.data.reading.options import ReadOptions
-from engine.data.reading.rows import JOIN, Block, Row, Source, filled, is_blank, is_comment, reach
-from engine.errors import Fix, InputError
+from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.layout import Layout
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import is_number, mostly_numbers
+from chalkstep.engine.data.reading.options import ReadOptions
+from chalkstep.engine.data.reading.rows import (
+    JOIN,
+    Block,
+    Row,
+    Source,
+    filled,
+    is_blank,
+    is_comment,
+    reach,
+)
 
 PIECE = 60_000  # characters
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt")

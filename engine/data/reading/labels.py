@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.data.reading.gathering import Cells
-from engine.data.reading.names import names_classes, words_of
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import is_missing_label, parse_number
-from engine.data.reading.numeric import Tick
-from engine.data.reading.options import ReadOptions
-from engine.data.reading.rows import JOIN, Declared
-from engine.data.table import Column, Kind
+from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.data.reading.gathering import Cells
+from chalkstep.engine.data.reading.names import names_classes, words_of
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import is_missing_label, parse_number
+from chalkstep.engine.data.reading.numeric import Tick
+from chalkstep.engine.data.reading.options import ReadOptions
+from chalkstep.engine.data.reading.rows import JOIN, Declared
+from chalkstep.engine.data.table import Column, Kind
 
 MAX_CATEGORIES = 100  # labels; beyond this, they must be often repeated
 MAX_REPEATED = 1000

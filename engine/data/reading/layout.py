@@ -6,11 +6,24 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_high
 
-from engine.data.reading import limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import UNITS, is_missing_number, is_number, mostly_numbers
-from engine.data.reading.rows import TITLE, Block, Row, filled, is_blank, is_comment, reach
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import (
+    UNITS,
+    is_missing_number,
+    is_number,
+    mostly_numbers,
+)
+from chalkstep.engine.data.reading.rows import (
+    TITLE,
+    Block,
+    Row,
+    filled,
+    is_blank,
+    is_comment,
+    reach,
+)
 
 SAMPLE_ROWS = 100
 SAMPLE_COLUMNS = 60

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from engine.data.reading import limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.rows import Declared, Row, Source, in_blocks
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.rows import Declared, Row, Source, in_blocks
 
 SAMPLE_LINES = 20
 _NUMBER = r"[-+]?[\d.]++(?:[eE][-+]?\d++)?"

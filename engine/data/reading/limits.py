@@ -1,6 +1,6 @@
 """The largest table that is read."""
 
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000

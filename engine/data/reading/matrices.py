@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.data.reading import archives, limits
-from engine.data.reading.gathering import Cells
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.rows import JOIN
-from engine.data.table import Column
-from engine.errors import InputError
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading import archives, limits
+from chalkstep.engine.data.reading.gathering import Cells
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.rows import JOIN
+from chalkstep.engine.data.table import Column
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from engine.data.origin import MOST_SKIPPED, Note, Role
-from engine.data.table import Form
+from chalkstep.engine.data.origin import MOST_SKIPPED, Note, Role
+from chalkstep.engine.data.table import Form
 
 SHOWN_LINES = 5
 

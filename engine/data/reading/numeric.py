@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.reading.gathering import Cells
-from engine.data.reading.notes import quoted
-from engine.data.reading.numbers import MARKS, parse_number
-from engine.data.reading.rows import JOIN
-from engine.errors import Fix, InputError
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.data.reading.gathering import Cells
+from chalkstep.engine.data.reading.notes import quoted
+from chalkstep.engine.data.reading.numbers import MARKS, parse_number
+from chalkstep.engine.data.reading.rows import JOIN
 
 Tick = Callable[[], None]  # called between pieces of work, so that it can be cancelled
 FEW_STRAYS = 3  # different cells that are not numbers; more, and they are not slips

@@ -3,8 +3,8 @@
 from typing import IO
 from xml.parsers import expat
 
-from engine.data.reading import limits
-from engine.errors import Progress
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.data.reading import limits
 
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column), from 0
 

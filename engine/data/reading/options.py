@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from engine.data.dataset import Dataset
-from engine.data.origin import Guess, Note, Origin
-from engine.data.table import Form, Table, find_column
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.origin import Guess, Note, Origin
+from chalkstep.engine.data.table import Form, Table, find_column
 
 LineUse = Literal["data", "names", "skip"]
 

@@ -4,8 +4,16 @@ import re
 from dataclasses import replace
 from itertools import chain
 
-from engine.data.reading.rows import TITLE, Declared, Role, Row, Source, first_rows, is_blank
-from engine.data.table import Kind
+from chalkstep.engine.data.reading.rows import (
+    TITLE,
+    Declared,
+    Role,
+    Row,
+    Source,
+    first_rows,
+    is_blank,
+)
+from chalkstep.engine.data.table import Kind
 
 ORANGE_KINDS: dict[str, Kind | None] = {
     **dict.fromkeys(("c", "continuous", "n", "numeric"), "number"),

@@ -6,22 +6,22 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from engine.data.distances import recognise
-from engine.data.origin import Origin
-from engine.data.reading import limits
-from engine.data.reading.columns import ColumnMaker
-from engine.data.reading.formats import Opened, open_source
-from engine.data.reading.gathering import Cells, gather, rejoined
-from engine.data.reading.layout import SAMPLE_ROWS, Layout, find_layout
-from engine.data.reading.matrices import as_column
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numbers import MARKS
-from engine.data.reading.options import LineUse, Reading, ReadOptions
-from engine.data.reading.roles import Chosen, choose_roles
-from engine.data.reading.rows import Block, Source, first_rows, reach
-from engine.data.reading.triangles import squared_up
-from engine.data.table import Column, Table
-from engine.errors import Fix, InputError, Progress
+from chalkstep.engine.base.errors import Fix, InputError, Progress
+from chalkstep.engine.data.distances import recognise
+from chalkstep.engine.data.origin import Origin
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.columns import ColumnMaker
+from chalkstep.engine.data.reading.formats import Opened, open_source
+from chalkstep.engine.data.reading.gathering import Cells, gather, rejoined
+from chalkstep.engine.data.reading.layout import SAMPLE_ROWS, Layout, find_layout
+from chalkstep.engine.data.reading.matrices import as_column
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numbers import MARKS
+from chalkstep.engine.data.reading.options import LineUse, Reading, ReadOptions
+from chalkstep.engine.data.reading.roles import Chosen, choose_roles
+from chalkstep.engine.data.reading.rows import Block, Source, first_rows, reach
+from chalkstep.engine.data.reading.triangles import squared_up
+from chalkstep.engine.data.table import Column, Table
 
 NO_CORRECTIONS = ReadOptions()
 MOST_OFFERED_SHEETS = 3

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.reading.options import Reading
-from engine.data.table import Column
+from chalkstep.engine.data.reading.options import Reading
+from chalkstep.engine.data.table import Column
 
 
 def describe(reading: Reading) -> dict[str, Any]:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.data.dataset import MOST_NUMBERED_CLASSES
-from engine.data.dates import DATE
-from engine.data.origin import Guess
-from engine.data.reading import names as known
-from engine.data.reading.labels import mean_words
-from engine.data.reading.names import is_id_name, words_of
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.numeric import Tick
-from engine.data.reading.rows import Declared
-from engine.data.table import Column
+from chalkstep.engine.data.dataset import MOST_NUMBERED_CLASSES
+from chalkstep.engine.data.dates import DATE
+from chalkstep.engine.data.origin import Guess
+from chalkstep.engine.data.reading import names as known
+from chalkstep.engine.data.reading.labels import mean_words
+from chalkstep.engine.data.reading.names import is_id_name, words_of
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.numeric import Tick
+from chalkstep.engine.data.reading.rows import Declared
+from chalkstep.engine.data.table import Column
 
 SAMPLE = 50_000  # rows
 LONG_COUNT = 20  # rows; few measurements count 1, 2, 3 … for so long

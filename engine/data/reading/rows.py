@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from engine.data.origin import Format
-from engine.data.reading import limits
-from engine.data.table import Kind
+from chalkstep.engine.data.origin import Format
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.table import Kind
 
 Row = list[str]
 Role = Literal["feature", "target", "ignored"]

@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-from engine.data.reading import limits
-from engine.data.reading.notes import quoted
-from engine.errors import InputError, Progress
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.notes import quoted
 
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME, date_text, days_of
-from engine.data.reading.gathering import Cells
-from engine.data.reading.numbers import is_missing_number
-from engine.data.reading.numeric import FEW_STRAYS, Numbers, Tick
-from engine.data.reading.rows import JOIN
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME, date_text, days_of
+from chalkstep.engine.data.reading.gathering import Cells
+from chalkstep.engine.data.reading.numbers import is_missing_number
+from chalkstep.engine.data.reading.numeric import FEW_STRAYS, Numbers, Tick
+from chalkstep.engine.data.reading.rows import JOIN
 
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),

@@ -7,10 +7,18 @@ are numbered, so that its header looks like data.
 from dataclasses import replace
 from itertools import chain, islice
 
-from engine.data.reading import limits
-from engine.data.reading.delimited import NO_SEPARATOR
-from engine.data.reading.numbers import is_missing_number, is_number, parse_number
-from engine.data.reading.rows import Block, Declared, Row, Source, first_rows, is_blank, reach
+from chalkstep.engine.data.reading import limits
+from chalkstep.engine.data.reading.delimited import NO_SEPARATOR
+from chalkstep.engine.data.reading.numbers import is_missing_number, is_number, parse_number
+from chalkstep.engine.data.reading.rows import (
+    Block,
+    Declared,
+    Row,
+    Source,
+    first_rows,
+    is_blank,
+    reach,
+)
 
 LOOK_AHEAD = 6  # rows
 FEWEST_ROWS = 3

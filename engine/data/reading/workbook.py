@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 from xml.parsers.expat import ExpatError
 
-from engine.data.dates import time_text
-from engine.data.reading import archives, limits
-from engine.data.reading.notes import Notes, quoted
-from engine.data.reading.ods import Span, Survey
-from engine.data.reading.options import ReadOptions
-from engine.data.reading.rows import Row, Source, in_blocks
-from engine.errors import InputError, Progress
+from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.data.dates import time_text
+from chalkstep.engine.data.reading import archives, limits
+from chalkstep.engine.data.reading.notes import Notes, quoted
+from chalkstep.engine.data.reading.ods import Span, Survey
+from chalkstep.engine.data.reading.options import ReadOptions
+from chalkstep.engine.data.reading.rows import Row, Source, in_blocks
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

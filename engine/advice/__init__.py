@@ -1,1 +1,0 @@
-"""Finding trouble in the data or in a fit, whatever the algorithm. `engine.notices` asks."""

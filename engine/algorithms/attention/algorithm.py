@@ -1,0 +1,90 @@
+"""Attention by hand: scores, scale, mask, softmax and weighted values, for one token a step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from chalkstep.engine.algorithms.attention.explain import explain
+from chalkstep.engine.algorithms.attention.panels.canvas import draw_canvas, draw_table, square_for
+from chalkstep.engine.algorithms.attention.training import (
+    PHASES,
+    VECTORS,
+    AttentionSettings,
+    Head,
+    HeadMoment,
+    attend,
+)
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Algorithm, Job
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+HeadJob = Job[AttentionSettings]
+USUAL = Fix("Use the usual tokens", dict(AttentionSettings()))
+
+
+class Attention(Algorithm[AttentionSettings, Head]):
+    """Nothing is learnt: the student places the vectors."""
+
+    name, title = "attention", "Attention by hand"
+    summary = "Each token takes a mix of the others' values, by how well their keys fit its query."
+    settings, sensitivity, reads = AttentionSettings, "nothing", ()
+    canvas = Panel("canvas", "Vectors", "diagram")
+    panels = (Panel("table", "Every pair", "diagram"),)
+    step_name = part_name = "token"
+    curve_name = "largest weight"
+    constructive, random = True, False
+
+    def task(self, settings: AttentionSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def offers(self, settings: AttentionSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        alike = {"key_vectors": ((1.0, 1.0),) * len(settings.key_vectors)}
+        return USUAL, Fix("Make the keys equal", alike, tip="Attention becomes a plain mean.")
+
+    def start(self, job: HeadJob) -> Head:
+        settings = job.settings
+        words = len(settings.sentence.split())
+        most = min(len(getattr(settings, name)) for name in VECTORS.values())
+        if not 1 <= words <= most:
+            raise InputError(
+                f"The sentence has {counted(words, 'word')}. It needs at least one, and there are "
+                f"queries, keys and values for {most}.",
+                USUAL,
+            )
+        return attend(settings)
+
+    def advance(self, state: Head, job: HeadJob, count: int) -> tuple[Head, Floats]:
+        after = state.revealed(count, len(state.words))
+        return after, state.weights[state.step : after.step].max(axis=1)
+
+    def measure(self, state: Head, job: HeadJob) -> float:
+        return 0.0
+
+    def react(
+        self, moment: HeadMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any]:
+        vectors = list(getattr(moment.job.settings, VECTORS[handle.kind]))
+        vectors[handle.key[0]] = square_for(handle.kind, moment.canvas).vector(xy)
+        return {VECTORS[handle.kind]: tuple(vectors)}
+
+    def phases(self, state: Head, job: HeadJob) -> tuple[str, ...]:
+        return PHASES if state.step else ("start",)
+
+    def explain(self, moment: HeadMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: HeadMoment, view: View) -> Scene:
+        return (draw_canvas if panel == "canvas" else draw_table)(moment, view)
+
+    def result(self, state: Head, job: HeadJob) -> dict[str, Any]:
+        """A row for each token done so far."""
+        tables = {"scores": state.scaled, "weights": state.weights, "outputs": state.outputs}
+        rows = {name: table[: state.step].tolist() for name, table in tables.items()}
+        return {"tokens": list(state.words), **rows}
+
+
+ALGORITHM = Attention()

@@ -1,0 +1,123 @@
+"""An autoencoder: squeeze each row into a short code, and learn to rebuild the row from it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from chalkstep.engine.algorithms.autoencoder import training
+from chalkstep.engine.algorithms.autoencoder.explain import explain
+from chalkstep.engine.algorithms.autoencoder.panels import galleries, plots
+from chalkstep.engine.algorithms.autoencoder.settings import FURTHEST, AutoencoderSettings
+from chalkstep.engine.algorithms.autoencoder.training import CodeJob, CodeMoment, Hourglass
+from chalkstep.engine.algorithms.shared.deep.library import tensor
+from chalkstep.engine.algorithms.shared.deep.training import DeepAlgorithm, DeepState, batch_count
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.grid import message_scene
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+REBUILT, MAP = Panel("rebuilt", "Rebuilt", "diagram"), Panel("map", "Map", "diagram")
+CODES, ANOMALIES = Panel("codes", "Codes"), Panel("anomalies", "Anomalies", "diagram")
+PICTURES = {
+    "canvas": plots.draw_canvas,
+    "codes": plots.draw_codes,
+    "rebuilt": galleries.draw_rebuilt,
+    "map": galleries.draw_map,
+    "anomalies": galleries.draw_anomalies,
+}
+AT_ONCE = 1000  # rows in one pass, for the result
+
+
+class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
+    """Trained by Adam on the mean squared error between what goes in and what comes out."""
+
+    name, title = "autoencoder", "Autoencoder"
+    summary = "Squeezes each row into a few numbers, and learns to rebuild it from those alone."
+    settings, example, sensitivity = AutoencoderSettings, "digits", "distances"
+    reads = ("table", "images")
+    panels = (REBUILT, MAP, CODES, ANOMALIES)
+    pace, horizon = 7, 100
+
+    def task(self, settings: AutoencoderSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def has_points(self, dataset: Dataset) -> bool:
+        layout = dataset.layout
+        return layout.kind != "images" or len(dataset.features) != layout.height * layout.width
+
+    def panels_for(self, settings: AutoencoderSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        return (REBUILT, MAP, ANOMALIES) if dataset.layout.kind == "images" else (CODES, ANOMALIES)
+
+    def offers(self, settings: AutoencoderSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        denoise = {"latent": 16, "noise": 0.3, "hidden": (128,)}
+        return (
+            Fix("Digits in two numbers", data="digits", tip="Then wander among the codes."),
+            Fix("Clean up noisy digits", denoise, data="digits", tip="Noisy in, clean out."),
+            Fix("Points on a curve", data="moons", tip="Add a stray point: it is an anomaly."),
+        )
+
+    def blueprint(self, job: CodeJob) -> Hourglass:
+        return training.hourglass_of(job)
+
+    def batch_size(self, job: CodeJob) -> int:
+        return min(job.settings.batch_size, len(job.data))
+
+    def smaller(self, job: CodeJob) -> tuple[Fix, ...]:
+        return (Fix("Use a small model", {"hidden": (16,), "latent": 0, "batch_size": 64}),)
+
+    def parts(self, job: CodeJob) -> int:
+        return batch_count(len(job.data), job.settings.batch_size)
+
+    def batch_loss(
+        self, module: "nn.Module", job: CodeJob, step: int, part: int, rng: np.random.Generator
+    ) -> "Tensor":
+        from torch.nn.functional import mse_loss
+
+        _, given, clean = training.batch_of(job, step, part, rng)
+        return mse_loss(module(tensor(given)), tensor(clean))
+
+    def adapt(self, state: DeepState, old: CodeJob, new: CodeJob) -> DeepState | None:
+        kept = super().adapt(state, old, new)
+        if kept is None or (weights := training.carried(state.weights, old, new)) is None:
+            return None
+        return replace(kept, weights=weights)
+
+    def react(
+        self, moment: CodeMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any]:
+        return {"probe": tuple(np.clip(xy, -FURTHEST, FURTHEST).tolist())}
+
+    def batch_phases(self, job: CodeJob) -> tuple[str, ...]:
+        return ("noise",) * bool(job.settings.noise) + ("encode", "decode", "loss")
+
+    def explain(self, moment: CodeMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: CodeMoment, view: View) -> Scene:
+        if panel in (REBUILT.key, MAP.key) and not training.inputs_of(moment.job).pixels:
+            return message_scene("This needs images, with every pixel among the features.", view)
+        return PICTURES[panel](moment, view)
+
+    def result(self, state: DeepState, job: CodeJob) -> dict[str, Any]:
+        """Errors are of rows without noise, as the network sees them."""
+        rows, codes, errors = training.rows_of(job), [], []
+        for x in np.split(rows, range(AT_ONCE, len(rows), AT_ONCE)):
+            some, rebuilt = training.round_trip(job, state.weights, x)
+            codes += some.tolist()
+            errors += training.errors_of(rebuilt, x).tolist()
+        return {
+            "loss": float(np.mean(errors)),
+            "pca_loss": float(training.pca_errors(job).mean()),
+            "codes": codes,
+            "errors": errors,
+        }
+
+
+ALGORITHM = Autoencoder()

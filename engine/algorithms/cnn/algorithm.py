@@ -1,0 +1,144 @@
+"""A convolutional network that learns to read small grey images."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from chalkstep.engine.algorithms.cnn.explain import explain
+from chalkstep.engine.algorithms.cnn.layers import USE_USUAL, Design
+from chalkstep.engine.algorithms.cnn.panels import galleries as panels
+from chalkstep.engine.algorithms.cnn.panels import layers, pad
+from chalkstep.engine.algorithms.cnn.panels.canvas import draw_canvas
+from chalkstep.engine.algorithms.cnn.panels.layout import stacks_of, unit_at
+from chalkstep.engine.algorithms.cnn.photo import ink_of
+from chalkstep.engine.algorithms.cnn.selection import CnnMoment
+from chalkstep.engine.algorithms.cnn.settings import CnnSettings
+from chalkstep.engine.algorithms.cnn.survey import DRAFT_EVERY, probabilities
+from chalkstep.engine.algorithms.cnn.training import CnnJob, batch_of, design_of, images_of, judged
+from chalkstep.engine.algorithms.shared.deep.training import DeepAlgorithm, DeepState, batch_count
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.pipeline import EXAMPLE
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+
+class Cnn(DeepAlgorithm[CnnSettings]):
+    """Trained by Adam on the cross-entropy of its softmax."""
+
+    name, title = "cnn", "Convolutional network"
+    summary = "Learns small filters that find strokes anywhere in an image, and reads digits."
+    settings, example, sensitivity, reads = CnnSettings, "mnist", "nothing", ("images",)
+    canvas = Panel("canvas", "Feature maps", "diagram")
+    panels = (
+        Panel("draw", "Draw", "diagram"),
+        Panel("layers", "Layers", "diagram"),
+        Panel("filters", "Filters", "diagram"),
+        Panel("mistakes", "Mistakes", "diagram"),
+        Panel("shifts", "Shifts"),
+    )
+    pace, horizon, draft_every = 6, 12, DRAFT_EVERY
+
+    def task(self, settings: CnnSettings, dataset: Dataset) -> Task:
+        return "classification"
+
+    def offers(self, settings: CnnSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        deeper = ("conv8x3", "pool2", "conv16x3", "pool2", "conv32x3", "pool2")
+        return (
+            USE_USUAL,
+            Fix("Go deeper", {"layers": deeper}, tip="More pooling copes with larger shifts."),
+            Fix("No convolution", {"layers": ("dense32",)}, tip="Then look under Shifts."),
+        )
+
+    def reading_of(self, picture: Dataset) -> tuple[Mapping[str, Any], str]:
+        return {"picture": ink_of(picture), "image": 0}, "draw"
+
+    def blueprint(self, job: CnnJob) -> Design:
+        return design_of(job)
+
+    def batch_size(self, job: CnnJob) -> int:
+        return min(job.settings.batch_size, len(job.data))
+
+    def smaller(self, job: CnnJob) -> tuple[Fix, ...]:
+        usual = {**USE_USUAL.changes, "batch_size": CnnSettings().batch_size}
+        return (Fix("Use the usual sizes", usual),)
+
+    def parts(self, job: CnnJob) -> int:
+        return batch_count(len(job.data), job.settings.batch_size)
+
+    def start(self, job: CnnJob) -> DeepState:
+        layout, features = job.dataset.layout, job.data.x.shape[1]
+        if features != layout.height * layout.width:
+            raise InputError(
+                f"The images are {layout.height} × {layout.width}, so every pixel must be a "
+                f"feature, and there are {features:,}.",
+                EXAMPLE,
+            )
+        design_of(job).check_shapes()
+        return super().start(job)
+
+    def batch_loss(
+        self, module: "nn.Module", job: CnnJob, step: int, part: int, rng: np.random.Generator
+    ) -> "Tensor":
+        from torch.nn.functional import cross_entropy
+
+        batch, design = batch_of(job, step, part, rng), design_of(job)
+        loss = cross_entropy(design.forward(module, batch.images, batch.keep)[-1], batch.labels)
+        rival = cross_entropy(design.rival(module, batch.images), batch.labels)
+        return loss + (rival - rival.detach())  # the rival gets its gradient, but adds nothing
+
+    def adapt(self, state: DeepState, old: CnnJob, new: CnnJob) -> DeepState | None:
+        return super().adapt(state, old, new) if old.data.classes == new.data.classes else None
+
+    def react(
+        self, moment: CnnMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any] | None:
+        if handle.kind == "pen":
+            return pad.stroked(moment, xy)
+        if handle.kind == "mistake":
+            return panels.mistake_at(moment, xy)
+        view = moment.canvas
+        return {"unit": unit_at(stacks_of(design_of(moment.job), view.width, view.height), xy)}
+
+    def batch_phases(self, job: CnnJob) -> tuple[str, ...]:
+        return ("forward", "loss", "backward")
+
+    def explain(self, moment: CnnMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: CnnMoment, view: View) -> Scene:
+        if panel == "layers":
+            return layers.draw_layers(design_of(moment.job), view)
+        return {
+            "canvas": draw_canvas,
+            "draw": pad.draw_pad,
+            "filters": panels.draw_filters,
+            "mistakes": panels.draw_mistakes,
+            "shifts": panels.draw_shifts,
+        }[panel](moment, view)
+
+    def predict(self, state: DeepState, job: CnnJob, x: Floats) -> Floats:
+        return probabilities(job, state.weights, images_of(job, x))
+
+    def result(self, state: DeepState, job: CnnJob) -> dict[str, Any]:
+        design, data, (held, kind) = design_of(job), job.data, judged(job)
+        chances = self.predict(state, job, data.x)
+        given = chances[np.arange(len(data)), data.labels].clip(np.finfo(float).tiny)
+        read = chances if held is data else self.predict(state, job, held.x)
+        return {
+            "loss": float(-np.log(given).mean()),
+            "accuracy": float(np.mean(read.argmax(axis=1) == held.labels)),
+            "accuracy_on": kind,
+            "layers": [*design.words, f"output{design.classes}"],
+            "shapes": [list(shape) for shape in design.shapes[1:]],
+            "parameters": list(design.counts),
+        }
+
+
+ALGORITHM = Cnn()

@@ -1,0 +1,99 @@
+"""Convolution by hand: a kernel slides over a grid of numbers, and the result is pooled."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from chalkstep.engine.algorithms.convolution.explain import explain
+from chalkstep.engine.algorithms.convolution.panels import canvas as draw
+from chalkstep.engine.algorithms.convolution.panels import editor
+from chalkstep.engine.algorithms.convolution.selection import CHANNELS, SlideMoment
+from chalkstep.engine.algorithms.convolution.settings import PRESETS, ConvolutionSettings
+from chalkstep.engine.algorithms.convolution.training import Slide, channels_of, work_out
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+SlideJob = Job[ConvolutionSettings]
+
+
+class Convolution(Algorithm[ConvolutionSettings, Slide]):
+    """Nothing is learnt: each step works out one cell."""
+
+    name, title = "convolution", "Convolution by hand"
+    summary = "Slides a small grid of weights over an image, multiplying and adding at each place."
+    settings, example, sensitivity, reads = ConvolutionSettings, "house", "nothing", ("picture",)
+    canvas = Panel("canvas", "Image and kernel", "diagram")
+    panels = (
+        Panel("whole", "Picture", "diagram"),
+        Panel("sizes", "Sizes", "diagram"),
+        Panel("channels", "Channels", "diagram"),
+    )
+    step_name, curve_name = "cell", "output"
+    constructive, random = True, False
+
+    def task(self, settings: ConvolutionSettings, dataset: Dataset) -> Task:
+        return "clustering"  # there is no target to score
+
+    def panels_for(self, settings: ConvolutionSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        return self.panels if settings.colour == "rgb" else self.panels[:-1]
+
+    def offers(self, settings: ConvolutionSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        return tuple(Fix(name, {"kernel": kernel}) for name, kernel in PRESETS.items())
+
+    def start(self, job: SlideJob) -> Slide:
+        return work_out(job.settings, job.dataset)
+
+    def advance(self, state: Slide, job: SlideJob, count: int) -> tuple[Slide, Floats]:
+        after = state.revealed(count, len(state.outputs))
+        return after, state.outputs[state.step : after.step]
+
+    def measure(self, state: Slide, job: SlideJob) -> float:
+        return 0.0
+
+    def react(
+        self, moment: SlideMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any] | None:
+        return editor.react(moment, handle, xy)
+
+    def phases(self, state: Slide, job: SlideJob) -> tuple[str, ...]:
+        if not state.step:
+            return ("start",)
+        if state.step > state.sums.size:
+            return ("pool",)
+        return (*CHANNELS, "add") if job.settings.colour == "rgb" else ("multiply", "add")
+
+    def explain(self, moment: SlideMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: SlideMoment, view: View) -> Scene:
+        return {
+            "canvas": draw.draw_canvas,
+            "whole": draw.draw_whole,
+            "sizes": draw.draw_sizes,
+            "channels": draw.draw_channels,
+        }[panel](moment, view)
+
+    def notice(self, state: Slide, job: SlideJob) -> Notice | None:
+        if state.status != "finished":
+            return None
+        weights = counted(len(job.settings.kernel) ** 2, "weight")
+        text = f"The same {weights} served at {counted(state.sums.size, 'place')}."
+        return Notice(f"{text} A CNN learns its weights from data.", trouble=False)
+
+    def result(self, state: Slide, job: SlideJob) -> dict[str, Any]:
+        """Cells that are still to come are null."""
+        cells = state.outputs.astype(object)
+        cells[state.step :] = None
+        return {
+            "input": channels_of(state.colours, job.settings.colour).tolist(),
+            "output": cells[: state.sums.size].reshape(state.sums.shape).tolist(),
+            "pooled": cells[state.sums.size :].reshape(state.pooled.shape).tolist(),
+        }
+
+
+ALGORITHM = Convolution()

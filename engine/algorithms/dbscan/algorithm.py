@@ -1,0 +1,120 @@
+"""DBSCAN: clusters spread through dense places, and what they do not reach is noise."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from chalkstep.engine.algorithms.dbscan import explain
+from chalkstep.engine.algorithms.dbscan.panels import canvas
+from chalkstep.engine.algorithms.dbscan.reach import knee_radius
+from chalkstep.engine.algorithms.dbscan.training import DbscanSettings, DMoment, Spread, spread
+from chalkstep.engine.base.arithmetic import counted, figure, rounded
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.distances import other_reading
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+DJob = Job[DbscanSettings]
+PICTURES = {"canvas": canvas.canvas, "reach": canvas.k_distance_plot}
+AUTO = Fix("Automatic ε", {"eps": "auto"}, tip="Let the k-distance plot choose.")
+
+
+class Dbscan(Algorithm[DbscanSettings, Spread]):
+    """Density-based clustering, one point at a time."""
+
+    name = "dbscan"
+    title = "DBSCAN"
+    summary = "Spreads clusters of any shape through crowded places, and leaves the rest as noise."
+    settings = DbscanSettings
+    example = "face"
+    panels = (Panel("reach", "k-distance"),)
+    sensitivity = "distances"
+    reads = (*Algorithm.reads, "distances")
+    step_name = part_name = "visit"
+    curve_name = "frontier"
+    pace = 5
+    horizon = 10_000_000
+    constructive = compares_pairs = True
+    random = False
+
+    def task(self, settings: DbscanSettings, dataset: Dataset) -> Task:
+        return "clustering"
+
+    def offers(self, settings: DbscanSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        return (() if settings.eps == "auto" else (AUTO,)) + other_reading(dataset)
+
+    def start(self, job: DJob) -> Spread:
+        return spread(job.data, job.settings)
+
+    def advance(self, state: Spread, job: DJob, count: int) -> tuple[Spread, Floats]:
+        after = state.revealed(count, len(job.data))
+        return after, state.waiting[state.step : after.step].astype(float)
+
+    def measure(self, state: Spread, job: DJob) -> float:
+        return 0.0
+
+    def react(
+        self, moment: DMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any] | None:
+        eps = xy[1]
+        if handle.kind == "circle":
+            if (row := moment.job.data.find(handle.key[0])) is None:
+                return None
+            away = xy - moment.plane.xy[row]
+            eps = float(np.hypot(*away / canvas.unit_lengths(moment, moment.canvas)))
+        return {"eps": rounded(eps, 3)} if eps > 0 else None
+
+    def phases(self, state: Spread, job: DJob) -> tuple[str, ...]:
+        if not state.step:
+            return ("start",)
+        point = state.order[state.step - 1]
+        reached = "border" if state.joined[point] < state.step else "noise"
+        return ("circle", "count", "core" if state.core[point] else reached)
+
+    def explain(self, moment: DMoment) -> Explanation:
+        return explain.phase(moment)
+
+    def draw(self, panel: str, moment: DMoment, view: View) -> Scene:
+        return PICTURES[panel](moment, view)
+
+    def notice(self, state: Spread, job: DJob) -> Notice | None:
+        if state.status == "running":
+            return None
+        points, least = len(job.data), job.settings.min_points
+        if least > points:
+            return Notice(
+                f"Everything is noise: a core point needs {least:,} points in its circle, and the "
+                f"data has only {points:,}.",
+                (Fix(f"Ask for {min(points, 3)}", {"min_points": min(points, 3)}),),
+            )
+        core, noise = int(state.core.sum()), int((state.labels < 0).sum())
+        if not core:
+            eps = knee_radius(job.data, least)
+            return Notice(
+                f"Everything is noise: no circle of radius {figure(state.eps)} holds {least:,} "
+                "points.",
+                (Fix(f"Widen ε to {figure(eps)}", {"eps": eps}),),
+            )
+        return Notice(
+            f"{counted(int(state.labels.max()) + 1, 'cluster')}: {core:,} core, "
+            f"{points - core - noise:,} border and {noise:,} noise points.",
+            trouble=False,
+        )
+
+    def result(self, state: Spread, job: DJob) -> dict[str, Any]:
+        """Part-way through, a point that no cluster has reached yet is −1 too."""
+        labels = state.labels_after(state.step)
+        return {
+            "labels": labels.tolist(),
+            "core": (state.core & (state.visited <= state.step)).tolist(),
+            "clusters": int(labels.max()) + 1,
+            "eps": state.eps,
+        }
+
+
+ALGORITHM = Dbscan()

@@ -1,0 +1,220 @@
+"""DBSCAN, over a k-d tree from which points are removed as clusters claim them.
+
+No list of neighbours is ever stored, so memory is linear. Counting stops at `min_points`, and a
+spreading cluster looks only at unclaimed points, so a huge radius makes it quicker, not slower.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import types
+
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
+from chalkstep.engine.kernels.cores import in_shares
+from chalkstep.engine.kernels.neighbours import index_of, share_of
+from chalkstep.engine.kernels.signatures import BOOLS, IN_INTS, IN_TABLE, INTS, REAL, WHOLE
+from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined
+from chalkstep.engine.kernels.simd.sketches import (
+    QUERY,
+    ROUGH,
+    STRIDE,
+    TILE,
+    TILES,
+    Singles,
+    aim,
+    candidates,
+    distance,
+    move,
+    rough_reach,
+    sketcher_for,
+    take_last,
+    tiled,
+)
+
+MARGIN = 1e-9  # covers the rounding of a distance to a box, which is added up in any order
+
+
+class Visits(NamedTuple):
+    """A whole run. Step t, counting from 1, visits point `order[t - 1]`."""
+
+    order: Ints
+    waiting: Ints  # the size of the frontier after each step
+    core: Bools
+    labels: Ints  # −1 for noise
+    joined: Ints  # the step at which each point joined its cluster; past the last, for noise
+    reached_from: Ints  # the core point that claimed each, or −1
+
+
+class _Tree(NamedTuple):
+    """Node 1 is the root, and node i has children 2i and 2i + 1. The last half are leaves."""
+
+    rough: Singles  # the sketched points, in their own order
+    rows: Ints  # the points, leaf after leaf
+    tiles: Singles  # their sketch in that order
+    first: Ints  # where each node's points begin
+    size: Ints
+    low: Floats  # the corners of each node's box
+    high: Floats
+    stack: Ints  # room to work in
+    near: Ints
+    query: Singles
+
+
+_TREE = types.NamedTuple(
+    (ROUGH, INTS, TILES, IN_INTS, INTS, IN_TABLE, IN_TABLE, INTS, INTS, QUERY), _Tree
+)
+
+
+def dbscan(x: Floats, eps: float, min_points: int) -> Visits:
+    x, count = np.ascontiguousarray(x), len(x)
+    tree, core = _plant(x), np.empty(count, np.bool_)
+
+    def find_core(part: slice) -> None:
+        own = tree._replace(stack=tree.stack.copy(), near=tree.near.copy(), query=tree.query.copy())
+        _find_core(own, x, eps * eps, min_points, part.start, part.stop, core)
+
+    in_shares(find_core, count, share_of(x))
+    order, waiting = np.empty(count, np.int64), np.empty(count, np.int64)
+    labels, joined, reached_from = (np.full(count, never) for never in (-1, count + 1, -1))
+    _visit_all(tree, x, eps * eps, core, order, waiting, labels, joined, reached_from)
+    return Visits(order, waiting, core, labels, joined, reached_from)
+
+
+def _plant(x: Floats) -> _Tree:
+    """The top of an index. Boxes rule out little in many dimensions, so leaves are then large."""
+    index = index_of(x)
+    sizes, nodes = index.ends - index.starts, len(index.starts)
+    while nodes > 2 and sizes[nodes // 4 : nodes // 2].max() <= min(512, 12 * x.shape[1]):
+        nodes //= 2
+    rough = sketcher_for(x).draw(x)
+    rows, tiles = index.rows.copy(), tiled(rough.take(index.rows, axis=0))
+    stack, near = np.empty(128, np.int64), np.empty(sizes[nodes // 2 : nodes].max(), np.int64)
+    room = stack, near, np.empty(len(tiles) * STRIDE, np.float32)
+    return _Tree(rough, rows, tiles, index.starts, sizes[:nodes], index.low, index.high, *room)
+
+
+@compiled(IN_TABLE, WHOLE)
+def squared_distances(x: Floats, point: int) -> Floats:
+    """From one point to all, measured as in the run, so that ties agree."""
+    squares = np.zeros(len(x))
+    for row in range(len(x)):
+        squares[row] = distance(x, point, x, row, False)
+    return squares
+
+
+@compiled(fastmath={"reassoc", "nnan", "nsz"}, forceinline=True, **LEAN)
+def _to_box(tree: _Tree, node: int, x: Floats, point: int) -> tuple[float, float]:
+    """Squared distances to the nearest and the farthest place in a node's box."""
+    nearest = farthest = 0.0
+    for feature in range(x.shape[1]):
+        below = tree.low[np.uint64(node), feature] - x[np.uint64(point), feature]
+        above = x[np.uint64(point), feature] - tree.high[np.uint64(node), feature]
+        nearest += max(below, above, 0.0) ** 2
+        farthest += min(below, above) ** 2
+    return nearest * (1 - MARGIN), farthest * (1 + MARGIN)
+
+
+@inlined
+def _scan(
+    tree: _Tree, leaf: int, x: Floats, point: int, reach: float, limit: float, most: int
+) -> int:
+    """List up to `most` of a leaf's places within reach in `tree.near`, last first. Count them."""
+    begin, end, count = tree.first[leaf], tree.first[leaf] + tree.size[leaf], 0
+    for tile in range((end - 1) // TILE, begin // TILE - 1, -1):
+        bits, _ = candidates(tree.tiles, tile, begin, end, tree.query, limit, False)
+        while bits:
+            place, bits = take_last(bits, tile)
+            if distance(x, point, x, tree.rows[place], False) <= reach:
+                tree.near[count], count = place, count + 1
+                if count == most:
+                    return count
+    return count
+
+
+@inlined
+def _aim(tree: _Tree, point: int, reach: float) -> float:
+    """Make a point the query, and return what `reach` comes to in the sketch."""
+    return rough_reach(reach, aim(tree.query, tree.rough, point), len(tree.query), False)
+
+
+@compiled(_TREE, IN_TABLE, REAL, WHOLE, WHOLE, WHOLE, BOOLS, **LEAN)
+def _find_core(
+    tree: _Tree, x: Floats, reach: float, min_points: int, begin: int, end: int, core: Bools
+) -> None:
+    """Judge the points whose places in the tree run from `begin` up to `end`."""
+    leaves, stack = len(tree.size) // 2, tree.stack
+    for home in range(leaves, 2 * leaves):
+        first = tree.first[home]
+        for place in range(max(begin, first), min(end, first + tree.size[home])):
+            # Search the point's own leaf, then ever wider: its sibling, its parent's sibling …
+            point, found, searched = tree.rows[place], 0, home
+            stack[0], depth, limit = home, 1, _aim(tree, point, reach)
+            while found < min_points and (depth or searched > 1):
+                if not depth:
+                    stack[0], depth, searched = searched ^ 1, 1, searched // 2
+                depth -= 1
+                node = stack[depth]
+                nearest, farthest = _to_box(tree, node, x, point)
+                if farthest <= reach:
+                    found += tree.size[node]
+                elif nearest <= reach and node < leaves:
+                    stack[depth], stack[depth + 1], depth = 2 * node, 2 * node + 1, depth + 2
+                elif nearest <= reach:
+                    found += _scan(tree, node, x, point, reach, limit, min_points - found)
+            core[point] = found >= min_points
+
+
+@inlined
+def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> int:
+    """Move the points within reach from the tree to `claimed`, and count them."""
+    leaves, stack, count = len(tree.size) // 2, tree.stack, 0
+    stack[0], depth, limit = 1, 1, _aim(tree, point, reach)
+    while depth:
+        depth -= 1
+        node = stack[depth]
+        if not tree.size[node] or _to_box(tree, node, x, point)[0] > reach:
+            continue
+        if node < leaves:
+            stack[depth], stack[depth + 1], depth = 2 * node, 2 * node + 1, depth + 2
+            continue
+        gone = _scan(tree, node, x, point, reach, limit, len(x))
+        for i in range(gone):
+            place, last = tree.near[i], tree.first[node] + tree.size[node] - 1 - i
+            claimed[count], count = tree.rows[place], count + 1
+            tree.rows[place] = tree.rows[last]  # the last fills the gap
+            move(tree.tiles, last, place)
+        while gone and node:
+            tree.size[node] -= gone
+            node //= 2
+    return count
+
+
+@compiled(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS)
+def _visit_all(
+    tree: _Tree,
+    x: Floats,
+    reach: float,
+    core: Bools,
+    order: Ints,
+    waiting: Ints,
+    labels: Ints,
+    joined: Ints,
+    reached_from: Ints,
+) -> None:
+    """`order` is also the frontier: the points from `step` up to `queued` await their visit."""
+    seen, claimed = np.zeros(len(x), np.bool_), np.empty(len(x), np.int64)
+    step, queued, cluster = 0, 0, -1
+    for seed in range(len(x)):
+        if seen[seed]:
+            continue
+        seen[seed], order[queued], queued = True, seed, queued + 1
+        cluster += core[seed]
+        while step < queued:
+            point = order[step]
+            for i in range(_claim(tree, x, point, reach, claimed) if core[point] else 0):
+                other = claimed[i]
+                labels[other], joined[other] = cluster, step + 1
+                reached_from[other] = -1 if other == point else point
+                if not seen[other]:  # otherwise it was taken for noise, and is now a border point
+                    seen[other], order[queued], queued = True, other, queued + 1
+            waiting[step], step = queued - step - 1, step + 1

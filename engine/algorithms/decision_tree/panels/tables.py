@@ -1,0 +1,77 @@
+"""A node's candidate questions with their scores, and the rows that it holds."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from chalkstep.engine.algorithms.decision_tree.selection import stage, subject_of
+from chalkstep.engine.algorithms.decision_tree.training import TreeMoment
+from chalkstep.engine.algorithms.shared.figures import picked_by_row, row_table
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.grid import message_scene, rows_that_fit, text_grid
+from chalkstep.engine.scene.marks import Scene
+
+# How many of impurity, remainder and gain each phase has worked out.
+KNOWN = {"impurity": 1, "remainder": 2, "gain": 3, "split": 3}
+COLUMN_PIXELS, QUESTION_PIXELS = 66, 140
+
+
+def draw_candidates(moment: TreeMoment, view: View) -> Scene:
+    state, subject, now = moment.state, subject_of(moment), stage(moment)
+    if now == "leaf":
+        return message_scene("The questions tried on a node appear here as it is split.", view)
+    node, known = subject.node, KNOWN[now]
+    # Two grids side by side, since a question needs more room than a figure.
+    left = max(6.0, view.width / 2 - 2 * QUESTION_PIXELS)
+    edges = left, left + QUESTION_PIXELS, max(view.width - left, left + 1.5 * QUESTION_PIXELS)
+    areas = [Rect(a, b, view.height - 2, 2) for a, b in pairwise(edges)]
+    ranks = list(state.candidates(node)[: rows_that_fit(areas[0])])
+    if known < 3:  # the ranking would give the answer away
+        ranks.sort(key=lambda rank: state.test(node, rank)[0])
+    scores = [
+        [state.tree.nodes.impurity[node], state.remainder(node, r), state.gain(node, r)]
+        for r in ranks
+    ]
+    tables = (
+        (["question"], [[state.question(node, rank)] for rank in ranks]),
+        (
+            [moment.job.settings.criterion, "remainder", "gain"],
+            [[figure(s) for s in row[:known]] + [""] * (3 - known) for row in scores],
+        ),
+    )
+    lit = [line for line, rank in enumerate(ranks) if rank == subject.rank and known > 1]
+    marks = []
+    for (header, rows), area in zip(tables, areas, strict=True):
+        marks += row_table(header, rows, area, lit, "candidate", [(node, rank) for rank in ranks])
+    some = f"The best {len(ranks)} columns" if len(ranks) < len(state.attributes) else "Each column"
+    caption = f"{some} that can split this node; a number is tried at its best threshold. "
+    return Scene(marks, view.pixels, caption=caption + "Click a row for its arithmetic.")
+
+
+def draw_rows(moment: TreeMoment, view: View) -> Scene:
+    state, data, subject = moment.state, moment.job.data, subject_of(moment)
+    area = Rect(6, view.width - 6, view.height - 2, 2)
+    held, room = np.sort(state.rows(subject.node)), rows_that_fit(area)
+    first = 0 if subject.row is None else int(np.searchsorted(held, subject.row))
+    rows = held[max(0, min(first, len(held) - room)) :][:room]
+    asking = stage(moment) not in ("leaf", "impurity")
+    asked = [state.test(subject.node, subject.rank)[0]] if asking else []
+    others = [c for c in range(len(state.attributes)) if c not in asked]
+    columns = sorted((asked + others)[: max(1, int(area.width) // COLUMN_PIXELS - 2)])
+
+    def cell(column: int, row: int) -> str:
+        attribute, value = state.attributes[column], state.columns[column, row]
+        return attribute.answer(value) if attribute.levels else figure(value)
+
+    texts = [
+        [str(data.ids[row]), *(cell(c, row) for c in columns), data.classes[data.labels[row]]]
+        for row in rows
+    ]
+    header = ["point", *(state.attributes[c].name for c in columns), data.target_names[0]]
+    lit = [(i, columns.index(c) + 1) for c in asked for i in range(len(rows))]
+    lit += [(i, c) for i, row in enumerate(rows) if row == subject.row for c in range(len(header))]
+    marks = picked_by_row(text_grid(header, texts, area, lit, "point"), len(header), data.ids[rows])
+    some = f"{len(rows)} of the" if len(rows) < len(held) else "The"
+    caption = f"{some} {counted(len(held), 'point')} in this node. Click one to follow its path."
+    return Scene(marks, view.pixels, caption=caption)

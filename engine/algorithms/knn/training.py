@@ -1,0 +1,126 @@
+"""Finding a query's neighbours and their answer, and testing that on the points themselves."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from chalkstep.engine.algorithms.shared.descent.classes import leaning
+from chalkstep.engine.algorithms.shared.neighbour_index import index_for
+from chalkstep.engine.algorithms.shared.settings import Share, threshold_ui
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.data.prepared import Data
+
+if TYPE_CHECKING:
+    from chalkstep.engine.kernels.neighbours import Neighbours
+
+MOST_TESTS, FEWEST_TESTS = 1000, 20
+TEST_WORK = 30_000_000
+MOST_HELD = 2_000_000  # neighbours in memory at once
+GOLDEN = (5**0.5 - 1) / 2
+
+_tested: deque[tuple[Ints, Ints]] = deque(maxlen=1)  # the latest ids, and the rows to test
+
+
+class KnnSettings(Settings):
+    """There is nothing to train, so these are the whole model."""
+
+    k: Annotated[
+        int,
+        Field(ge=1, le=1000),
+        Ui(
+            "Neighbours, k",
+            "How many of the nearest points vote. Few follow the noise; many blur the detail.",
+            slider=(1, 50),
+        ),
+    ] = 5
+    distance: Annotated[
+        Literal["euclidean", "manhattan"],
+        Ui(
+            "Distance",
+            "Euclidean is the straight line. Manhattan adds up the gaps along each axis.",
+            names={"euclidean": "Euclidean", "manhattan": "Manhattan"},
+        ),
+    ] = "euclidean"
+    threshold: Annotated[Share, threshold_ui("the votes", "restart")] = 0.5
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tests(State):
+    """Points to be predicted from all the others, of which the first `step` have been."""
+
+    rows: Ints
+    misses: Floats  # for each: 1 if its class is wrong, or its squared error
+    curve: Floats  # after each: the share wrong so far, or the RMSE
+
+
+KnnJob = Job[KnnSettings]
+KnnMoment = Moment[KnnSettings, Tests]
+
+
+def neighbours(job: KnnJob, x: Floats, without: Ints | None = None) -> "Neighbours":
+    """The k nearest, or all the points if there are fewer."""
+    from chalkstep.engine.kernels.neighbours import nearest
+
+    k = min(job.settings.k, len(job.data) - (without is not None))
+    manhattan = job.settings.distance == "manhattan"
+    return nearest(index_for(job.data), x, k, manhattan=manhattan, without=without)
+
+
+def shares(labels: Ints, classes: int) -> Floats:
+    """Each class's share of the votes in each row of `labels`."""
+    count, k = labels.shape
+    ballots = labels + classes * np.arange(count)[:, None]
+    votes = np.bincount(ballots.ravel(), minlength=count * classes).reshape(count, classes)
+    return np.asarray(votes / k)
+
+
+def answers(data: Data, rows: Ints) -> Floats:
+    """What each row of neighbours says: shares of the vote, or the mean of their targets."""
+    if data.task == "classification":
+        return shares(data.labels[rows], len(data.classes))
+    means: Floats = data.y[rows].mean(axis=1)
+    return means
+
+
+def predictions(job: KnnJob, x: Floats) -> Floats:
+    pieces = np.array_split(x, 1 + len(x) * min(job.settings.k, len(job.data)) // MOST_HELD)
+    said = np.concatenate([answers(job.data, neighbours(job, piece).rows) for piece in pieces])
+    return leaning(said, job.settings.threshold) if job.data.task == "classification" else said
+
+
+def query_cost(job: KnnJob) -> int:
+    """Roughly the operations in one search. With many features, hardly a point is ruled out."""
+    count, width = job.data.x.shape
+    k = min(job.settings.k, count)
+    return int(min(count, (30 + 2 * k) * 2 ** min(width - 1, 20)) * (width + k // 20))
+
+
+def _test_order(ids: Ints, count: int) -> Ints:
+    """Tables are often sorted by class. This order mixes them, and survives adding a point."""
+    for known, rows in tuple(_tested):  # a drag leaves the ids as they are
+        if known is ids and len(rows) == count:
+            return rows
+    turns = (ids - 1) * GOLDEN
+    turns -= np.floor(turns)
+    rows = np.argpartition(turns, min(count, len(ids) - 1))[:count]
+    rows = rows[np.lexsort((rows, turns[rows]))]
+    _tested.append((ids, rows))
+    return rows
+
+
+def leave_one_out(job: KnnJob) -> Tests:
+    data = job.data
+    count = min(max(TEST_WORK // query_cost(job), FEWEST_TESTS), MOST_TESTS)
+    rows = _test_order(data.ids, count)
+    said = answers(data, neighbours(job, data.x[rows], rows).rows)
+    if data.task == "classification":
+        misses = (leaning(said, job.settings.threshold).argmax(axis=1) != data.labels[rows]) * 1.0
+    else:
+        misses = ((said - data.y[rows]) ** 2).mean(axis=1)
+    means = misses.cumsum() / np.arange(1, len(rows) + 1)
+    return Tests(rows=rows, misses=misses, curve=np.sqrt(means) if data.y.size else means)

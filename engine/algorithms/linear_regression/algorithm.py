@@ -1,0 +1,194 @@
+"""Linear regression: by hand, by grid search, by least squares, or by gradient descent."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from chalkstep.engine.algorithms.linear_regression import grid, race, selection
+from chalkstep.engine.algorithms.linear_regression.exact import (
+    draw_sums,
+    explain_exact,
+    least_squares,
+)
+from chalkstep.engine.algorithms.linear_regression.explain import explain
+from chalkstep.engine.algorithms.linear_regression.notices import notice_for
+from chalkstep.engine.algorithms.linear_regression.panels.canvas import draw_canvas, draw_diagram
+from chalkstep.engine.algorithms.linear_regression.panels.loss_map import draw_map, start_at
+from chalkstep.engine.algorithms.linear_regression.panels.solids import draw_plane, draw_surface
+from chalkstep.engine.algorithms.linear_regression.settings import LinearSettings
+from chalkstep.engine.algorithms.linear_regression.trail import Trail
+from chalkstep.engine.algorithms.linear_regression.training import (
+    LinearJob,
+    LinearMoment,
+    LinearState,
+    first_weights,
+    keeps_its_bowl,
+    pose,
+)
+from chalkstep.engine.algorithms.shared.descent import steps
+from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_activation
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice, classes_in
+from chalkstep.engine.contract.phases import ONE_UPDATE, untraced
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.viewpoint import ShownModel
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+from chalkstep.engine.scene.solid import turned
+
+PICTURES = {
+    "canvas": draw_canvas,
+    "loss": draw_map,
+    "surface": draw_surface,
+    "diagram": draw_diagram,
+    "sums": draw_sums,
+    "plane": draw_plane,
+}
+GRID_PACE = 6  # 441 tries in a quarter of a minute
+CALM = Fix("Calm it with L2", {"l2": 0.001}, tip="A penalty on large weights smooths the curve.")
+RACE = Fix(
+    "Race the optimisers",
+    {"solver": "descent", "race": True, "init": "random"},
+    tip="SGD, momentum, RMSProp and Adam set off together over the loss map.",
+)
+
+
+class LinearRegression(Algorithm[LinearSettings, LinearState]):
+    """The training itself is `engine.algorithms.shared.descent`, which the network uses too."""
+
+    name = "linear-regression"
+    title = "Linear regression"
+    summary = "Fits a line or a curve, by making the mean squared error small."
+    settings = LinearSettings
+    example = "line"
+    panels = (
+        Panel("loss", "Loss map"),
+        Panel("surface", "3D", "diagram"),
+        DIAGRAM,
+        Panel("sums", "Sums", "diagram"),
+        Panel("plane", "Plane", "diagram"),
+    )
+    sensitivity = "weights"
+    pace = 3
+    horizon = 10_000  # enough for a grid over three weights
+
+    def task(self, settings: LinearSettings, dataset: Dataset) -> Task:
+        classes = settings.fit_classes and dataset.natural_task == "classification"
+        return "classification" if classes else "regression"
+
+    def step_name_for(self, settings: LinearSettings) -> str:
+        return {"descent": self.step_name, "exact": "step", "grid": "try"}[settings.solver]
+
+    def pace_for(self, settings: LinearSettings) -> int:
+        return GRID_PACE if settings.solver == "grid" else self.pace
+
+    def panels_for(self, settings: LinearSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        two_inputs = len(dataset.roles(self.task(settings, dataset)).features) == 2
+        return self.panels if two_inputs else self.panels[:-1]
+
+    def offers(self, settings: LinearSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        if classes_in(dataset) == 2 and not settings.fit_classes:
+            other = Fix("Fit the classes as 0, 1", {"fit_classes": True}, self.name)
+        elif settings.degree > 1:
+            other = Fix("Remove the penalty", {"l2": 0.0}) if settings.l2 else CALM
+        elif settings.solver == "grid":
+            verb = "Drop" if settings.bias else "Add"
+            other = Fix(f"{verb} the bias", {"bias": not settings.bias})
+        else:
+            racing = settings.race and settings.solver == "descent"
+            other = Fix("Stop the race", {"race": False}) if racing else RACE
+        return add_activation(settings), other
+
+    def start(self, job: LinearJob) -> LinearState:
+        problem, features, bowl = pose(job)
+        solver = job.settings.solver
+        if solver == "exact":
+            weights = least_squares(problem)
+            bowl = replace(bowl, bottom=weights)
+        elif solver == "grid":
+            grid.check_size(problem)
+            weights = grid.tried(problem, 0)
+        else:
+            weights = first_weights(job, problem)
+        state = steps.started(
+            LinearState, problem, weights, features=features, bowl=bowl,
+            trail=Trail.starting(weights), status="finished" if solver == "exact" else "running",
+        )  # fmt: skip
+        return race.with_rivals(state, job) if solver == "descent" else state
+
+    def random_start(self, settings: LinearSettings) -> Mapping[str, Any]:
+        return {"init": "random"}
+
+    def parts(self, job: LinearJob) -> int:
+        return steps.batches(job) if job.settings.solver == "descent" else 1
+
+    def advance(self, state: LinearState, job: LinearJob, count: int) -> tuple[LinearState, Floats]:
+        return (grid.search if job.settings.solver == "grid" else race.descend)(state, count)
+
+    def measure(self, state: LinearState, job: LinearJob) -> float:
+        return state.loss
+
+    def adapt(self, state: LinearState, old: LinearJob, new: LinearJob) -> LinearState | None:
+        if new.settings.solver != "descent" or old.data.names != new.data.names:
+            return None
+        problem, features, bowl = pose(new, state if keeps_its_bowl(old, new) else None)
+        state = replace(steps.adapted(state, problem), features=features, bowl=bowl)
+        return race.with_rivals(state, new)
+
+    def apply(self, state: LinearState, job: LinearJob, edit: Edit) -> LinearState:
+        state = steps.with_weight(state, edit.key[0], edit.values[0])
+        state = replace(state, trail=Trail.starting(state.params), rivals=())
+        return race.with_rivals(state, job)
+
+    def react(
+        self, moment: LinearMoment, handle: Focus, xy: tuple[float, float]
+    ) -> Mapping[str, Any] | Edit | None:
+        settings, before = moment.job.settings, moment.dragged_from
+        if handle.kind == "weight":
+            return Edit("weight", handle.key, xy[:1])
+        if handle.kind == "turn":
+            return turned(settings.turn, settings.tilt, before, xy) if before else None
+        return {"init": start_at(moment, xy)}
+
+    def phases(self, state: LinearState, job: LinearJob) -> tuple[str, ...]:
+        if job.settings.solver == "exact":
+            return "sums", "solve"
+        if state.trial:
+            return ("try", "best") if state.status == "finished" else ("try",)
+        return ONE_UPDATE if state.last else untraced(state)
+
+    def explain(self, moment: LinearMoment) -> Explanation:
+        return explain_exact(moment) if moment.job.settings.solver == "exact" else explain(moment)
+
+    def draw(self, panel: str, moment: LinearMoment, view: View) -> Scene:
+        return PICTURES[panel](moment, view)
+
+    def notice(self, state: LinearState, job: LinearJob) -> Notice | None:
+        return notice_for(state, job)
+
+    def predict(self, state: LinearState, job: LinearJob, x: Floats) -> Floats:
+        guesses = selection.model(state, state.params)(x)
+        return selection.class_scores(guesses) if job.data.task == "classification" else guesses
+
+    def shown_model(self, moment: LinearMoment) -> ShownModel:
+        return selection.shown_model(moment)
+
+    def result(self, state: LinearState, job: LinearJob) -> dict[str, Any]:
+        problem = state.problem
+        result: dict[str, Any] = {
+            "weights": problem.to_users(state.params).tolist(),
+            "loss": problem.loss(state.params),
+        }
+        if job.settings.degree > 1:
+            result["terms"] = ["1", *state.features.names]
+        if job.settings.solver == "descent":
+            result["learning_rate"] = problem.recipe.learning_rate
+        if state.rivals:
+            runners = (state, *state.rivals)
+            result["race"] = {r.problem.recipe.optimizer: problem.loss(r.params) for r in runners}
+        return result
+
+
+ALGORITHM = LinearRegression()

@@ -1,0 +1,130 @@
+"""Linear regression's state, and the problem that it hands to gradient descent."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from chalkstep.engine.algorithms.linear_regression.bowl import Bowl
+from chalkstep.engine.algorithms.linear_regression.settings import LinearSettings
+from chalkstep.engine.algorithms.linear_regression.trail import Trail
+from chalkstep.engine.algorithms.shared.dense.dense import Network
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, Optimizer, Recipe
+from chalkstep.engine.algorithms.shared.descent.classes import one_hot
+from chalkstep.engine.algorithms.shared.descent.family import add_activation
+from chalkstep.engine.algorithms.shared.descent.features import (
+    Features,
+    check_reach,
+    features_of,
+    polynomial,
+)
+from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
+from chalkstep.engine.algorithms.shared.descent.units import Units, unscaled
+from chalkstep.engine.algorithms.shared.typed_weights import LARGEST, given_weights
+from chalkstep.engine.base.arithmetic import rounded
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.contract.algorithm import Job, Moment
+
+USUAL_RATE = 0.1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearState(DescentState):
+    """The target is never scaled, so predictions and losses are in the user's units."""
+
+    features: Features
+    bowl: Bowl
+    trail: Trail
+    rivals: tuple["LinearState", ...] = ()  # in a race, the other optimisers
+    trial: tuple[float, float] | None = None  # of the grid: this try's loss and the one to beat
+
+
+@lru_cache(maxsize=1)  # asked for in every frame, and each time a pass over the rows
+def lowest_loss(problem: Problem, bowl: Bowl) -> float:
+    return problem.loss(bowl.bottom)
+
+
+LinearJob = Job[LinearSettings]
+LinearMoment = Moment[LinearSettings, LinearState]
+
+
+def keeps_its_bowl(old: LinearJob, new: LinearJob) -> bool:
+    """Whether a live edit, such as a new rate or a weight set by hand, leaves the bowl as it is."""
+    changed = old.settings.differences(new.settings)
+    return new.data is old.data and not {"l2", "degree", "bias"} & set(changed)
+
+
+def pose(job: LinearJob, like: LinearState | None = None) -> tuple[Problem, Features, Bowl]:
+    """Linear regression is the network with no hidden layer and no activation.
+
+    The examples and their bowl, which take seconds on a wide table, are those of `like` if given.
+    """
+    data, settings = job.data, job.settings
+    if like:
+        features, examples, bowl = like.features, like.problem.examples, like.bowl
+    else:
+        y, terms = _targets(job), polynomial(len(data.names), settings.degree)
+        check_reach(data.x)
+        features = features_of(job, terms, bias=settings.bias)
+        examples = Examples(features(data.x), y)
+        bowl = Bowl.of(examples, settings.l2, bias=settings.bias)
+    network = Network((len(features.terms), 1), ("identity",), bias=settings.bias)
+    recipe = recipe_for(job, examples, bowl, settings.optimizer)
+    return Problem(network, examples, Units(features.scale, unscaled(1)), recipe), features, bowl
+
+
+def _targets(job: LinearJob) -> Floats:
+    data = job.data
+    if data.task == "classification":
+        if len(data.classes) > 2:
+            raise InputError(
+                f"One weighted sum can be fitted to two classes, not {len(data.classes)}.",
+                add_activation(job.settings),
+            )
+        return one_hot(data.labels, [1])
+    if len(data.target_names) > 1:
+        raise InputError(
+            f"Linear regression predicts one number, not {len(data.target_names)}.",
+            Fix("Use a neural network", algorithm="network"),
+        )
+    if max(data.y.max(), -data.y.min()) > LARGEST:
+        raise InputError("The target’s values are too large to work out a squared error.")
+    return data.y
+
+
+def recipe_for(job: LinearJob, examples: Examples, bowl: Bowl, optimizer: Optimizer) -> Recipe:
+    recipe = replace(job.settings.recipe(job.seed), optimizer=optimizer)
+    if job.settings.learning_rate != "auto":
+        return recipe
+    return replace(recipe, learning_rate=_suitable_rate(examples, recipe, bowl))
+
+
+def first_weights(job: LinearJob, problem: Problem) -> Floats:
+    init, count = job.settings.init, problem.network.parameter_count
+    x, y, bias = problem.examples.x, problem.examples.y, problem.network.bias
+    if init == "zeros":
+        return np.zeros(count)
+    if init == "random":  # of a size that makes predictions about as large as the targets
+        sizes = np.append(1.0, [_size(column) for column in x.T])
+        reach = 2 * _size(y) / sizes / math.sqrt(count)
+        weights: Floats = np.random.default_rng(job.seed).uniform(-reach, reach)
+    else:
+        weights = problem.from_users(given_weights(init, count))
+    return np.append(weights[0] if bias else 0.0, weights[1:])
+
+
+def _size(values: Floats) -> float:
+    return math.sqrt(np.mean(values**2)) or 1.0
+
+
+def _suitable_rate(examples: Examples, recipe: Recipe, bowl: Bowl) -> float:
+    """A round number, well within what is safe."""
+    if recipe.optimizer in ("rmsprop", "adam"):  # their steps are about as long as the rate
+        lever = 1 + examples.x.shape[1] * _size(examples.x)  # every weight moves a prediction
+        return rounded(0.05 * _size(examples.y) / lever, 1)
+    rate = min(USUAL_RATE, bowl.safe_rate(examples, recipe) / 2)
+    if recipe.optimizer == "momentum" and recipe.batches(len(examples)) > 1:
+        rate *= 1 - recipe.momentum  # momentum piles up the batches' noise
+    return rounded(rate, 1)

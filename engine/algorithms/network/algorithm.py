@@ -1,0 +1,148 @@
+"""A neural network, trained by backpropagation."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from chalkstep.engine.algorithms.network import training
+from chalkstep.engine.algorithms.network.explain import explain
+from chalkstep.engine.algorithms.network.notices import notice_for
+from chalkstep.engine.algorithms.network.offers import offers_for
+from chalkstep.engine.algorithms.network.panels.canvas import draw_canvas
+from chalkstep.engine.algorithms.network.panels.capacity import draw_capacity
+from chalkstep.engine.algorithms.network.panels.diagram import draw_diagram
+from chalkstep.engine.algorithms.network.panels.health import draw_gradients
+from chalkstep.engine.algorithms.network.panels.inside import draw_hidden, draw_sum
+from chalkstep.engine.algorithms.network.panels.matrices import draw_matrices
+from chalkstep.engine.algorithms.network.panels.tiles import draw_units
+from chalkstep.engine.algorithms.network.problem import NetworkJob, predictions
+from chalkstep.engine.algorithms.network.selection import NetworkMoment, phases_of, selection
+from chalkstep.engine.algorithms.network.settings import NetworkSettings
+from chalkstep.engine.algorithms.network.training import NetworkState
+from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM
+from chalkstep.engine.algorithms.shared.descent.steps import batches
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.viewpoint import ShownModel
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.grid import message_scene
+from chalkstep.engine.scene.marks import Focus, Panel, Scene
+
+WEIGHTS = Panel("weights", "Weights", "diagram")
+HIDDEN = Panel("hidden", "Hidden space")
+SUM = Panel("sum", "Sum")
+GRADIENTS = Panel("gradients", "Gradients", "diagram")
+UNITS = Panel("units", "Units", "diagram")
+CAPACITY = Panel("capacity", "Sizes", "diagram")
+PICTURES = {
+    "canvas": draw_canvas,
+    "diagram": draw_diagram,
+    "weights": draw_matrices,
+    "hidden": draw_hidden,
+    "sum": draw_sum,
+    "gradients": draw_gradients,
+    "units": draw_units,
+    "capacity": draw_capacity,
+}
+
+
+class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
+    """A part is one batch: forward layer by layer, the loss, back again, and the update."""
+
+    name = "network"
+    title = "Neural network"
+    summary = "Layers of simple units learn a curved boundary by passing the blame backwards."
+    settings = NetworkSettings
+    example = "moons"
+    panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
+    sensitivity = "weights"
+    pace = 7
+    horizon = 2000
+
+    def task(self, settings: NetworkSettings, dataset: Dataset) -> Task:
+        if settings.task != "auto":
+            return settings.task
+        return "classification" if dataset.natural_task == "classification" else "regression"
+
+    def panels_for(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Panel, ...]:
+        task = self.task(settings, dataset)
+        curves = task == "regression" or len(dataset.roles(task).features) == 1
+        inner = (SUM if curves else HIDDEN, GRADIENTS, UNITS) if settings.hidden else ()
+        if settings.compare and task == "regression":
+            return CAPACITY, replace(DIAGRAM, title="Main network"), WEIGHTS, *inner[:2]
+        return DIAGRAM, WEIGHTS, *inner
+
+    def offers(self, settings: NetworkSettings, dataset: Dataset) -> tuple[Fix, ...]:
+        return offers_for(settings, dataset)
+
+    def start(self, job: NetworkJob) -> NetworkState:
+        return training.start(job)
+
+    def random_start(self, settings: NetworkSettings) -> Mapping[str, Any]:
+        return {"init": "random"} if settings.init == "zeros" else settings.refitting
+
+    def parts(self, job: NetworkJob) -> int:
+        return batches(job)
+
+    def advance(
+        self, state: NetworkState, job: NetworkJob, count: int
+    ) -> tuple[NetworkState, Floats]:
+        return training.advance(state, job, count)
+
+    def measure(self, state: NetworkState, job: NetworkJob) -> float:
+        return state.loss
+
+    def adapt(self, state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState:
+        return training.adapt(state, old, new)
+
+    def react(self, moment: NetworkMoment, handle: Focus, xy: tuple[float, float]) -> Edit | None:
+        key = selection(replace(moment, focus=handle))
+        return Edit("weight", key, xy[:1]) if key else None
+
+    def apply(self, state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
+        return training.edited(state, job, edit)
+
+    def phases(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
+        return phases_of(state)
+
+    def explain(self, moment: NetworkMoment) -> Explanation:
+        return explain(moment)
+
+    def draw(self, panel: str, moment: NetworkMoment, view: View) -> Scene:
+        # The window may ask for a tab that the latest settings have just taken away.
+        if panel != "canvas" and panel not in (
+            shown.key for shown in self.panels_for(moment.job.settings, moment.job.dataset)
+        ):
+            return message_scene("This picture does not apply to this network.", view)
+        return PICTURES[panel](moment, view)
+
+    def notice(self, state: NetworkState, job: NetworkJob) -> Notice | None:
+        return notice_for(state, job)
+
+    def predict(self, state: NetworkState, job: NetworkJob, x: Floats) -> Floats:
+        return predictions(state.problem, job, state.features, state.params, x)
+
+    def shown_model(self, moment: NetworkMoment) -> ShownModel:
+        state = moment.state
+        params = state.params_in(moment.name)
+        model = partial(predictions, state.problem, moment.job, state.features, params)
+        return ShownModel(model, len(params))
+
+    def result(self, state: NetworkState, job: NetworkJob) -> dict[str, Any]:
+        problem = state.problem
+        layers = problem.network.layers(problem.to_users(state.params))
+        return {
+            "weights": [layer.tolist() for layer in layers],
+            "loss": problem.loss(state.params),
+            "learning_rate": problem.recipe.learning_rate,
+            "l2": problem.recipe.l2,
+            "inputs": list(state.features.names),
+            "parameters": problem.network.parameter_count,
+        }
+
+
+ALGORITHM = NeuralNetwork()

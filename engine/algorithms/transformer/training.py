@@ -1,0 +1,82 @@
+"""The model's shape and state, and its loss."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
+from chalkstep.engine.algorithms.shared.deep.modules import Blueprint, module_with
+from chalkstep.engine.algorithms.shared.deep.training import DeepState
+from chalkstep.engine.algorithms.transformer.corpus import TextJob, corpus_of, passages
+from chalkstep.engine.algorithms.transformer.settings import TransformerSettings
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.contract.algorithm import Moment
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+TextMoment = Moment[TransformerSettings, DeepState]
+CHECK_EVERY = 25  # batches
+AT_ONCE = 400  # tokens in one pass, when scoring
+
+
+@dataclass(frozen=True)
+class Shape(Blueprint):
+    """`kinds` is the size of the vocabulary."""
+
+    kinds: int
+    context: int
+    width: int
+    layers: int
+    heads: int
+
+    def build(self) -> "nn.Module":
+        from chalkstep.engine.algorithms.transformer.network import Gpt
+
+        return Gpt(self.kinds, self.context, self.width, self.layers, self.heads)
+
+    def weight_count(self) -> int:
+        block = 8 * self.width**2 + 11 * self.width
+        return (2 * self.kinds + self.context + 2) * self.width + self.kinds + self.layers * block
+
+    def activation_count(self) -> int:
+        block = 14 * self.width + 3 * self.heads * self.context
+        return self.context * (self.layers * block + 2 * self.kinds)
+
+
+def shape_of(job: TextJob) -> Shape:
+    settings, corpus = job.settings, corpus_of(job)
+    context = min(settings.context, len(corpus.train) - 1)  # later places would never be trained
+    return Shape(len(corpus.vocabulary), context, settings.width, settings.layers, settings.heads)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Writer(DeepState):
+    """A transformer in training."""
+
+    checks: Floats  # rows of a step, its training loss and its held-out loss
+
+
+def loss_of(module: "nn.Module", batch: Ints) -> "Tensor":
+    """The cross-entropy of every token of some passages, given the tokens before it."""
+    from torch.nn.functional import cross_entropy
+
+    tokens = tensor(batch)
+    return cross_entropy(module(tokens[:, :-1]).flatten(0, 1), tokens[:, 1:].flatten())
+
+
+def losses(job: TextJob, weights: Singles, most: int = AT_ONCE) -> tuple[float, float]:
+    """In nats per token, on about `most` tokens each of the training and the held-out text."""
+    import torch
+
+    shape, corpus = shape_of(job), corpus_of(job)
+    module, size = module_with(shape, weights), max(1, AT_ONCE // shape.context)
+
+    def mean(tokens: Ints) -> float:
+        chosen = passages(tokens, shape.context, most)
+        pieces = np.split(chosen, range(size, len(chosen), size))
+        return sum(loss_of(module, piece).item() * len(piece) for piece in pieces) / len(chosen)
+
+    with torch.no_grad():
+        return mean(corpus.train), mean(corpus.held)

@@ -1,0 +1,274 @@
+"""Arithmetic to show: expressions of real numbers that print as a person would write them.
+
+`num(0.5) * 2 + 1` prints as "0.5 × 2 + 1" and can be evaluated, which lets tests hold every
+expression on screen against the engine's own value.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+
+from chalkstep.engine.base.arrays import Floats
+
+DIGITS = 4
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# How tightly each kind of expression binds; a looser operand gets brackets.
+SUM, PRODUCT, POWER, ATOM = range(4)
+
+OPERATORS: dict[str, tuple[int, Callable[[float, float], float]]] = {
+    "+": (SUM, operator.add),
+    "−": (SUM, operator.sub),
+    "×": (PRODUCT, operator.mul),
+    "/": (PRODUCT, operator.truediv),
+}
+FUNCTIONS: dict[str, Callable[..., float]] = {
+    "√": math.sqrt,
+    "abs": abs,
+    "exp": math.exp,
+    "ln": math.log,
+    "log₂": math.log2,
+    "sin": math.sin,
+    "cos": math.cos,
+    "tanh": math.tanh,
+    "σ": lambda z: math.exp(min(z, 0)) / (1 + math.exp(-abs(z))),
+    "sign": lambda z: 1.0 if z >= 0 else -1.0,
+    "step": lambda z: 1.0 if z >= 0 else 0.0,
+    "min": min,
+    "max": max,
+}
+
+
+def figure(value: float, digits: int = DIGITS) -> str:
+    """A number to `digits` significant figures, with a true minus sign and powers of ten."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "−∞" if value < 0 else "∞"
+    value = _half_up(value, digits)
+    if 10**digits - 0.5 <= abs(value) < 1e7:
+        text = f"{value:.0f}"
+    else:
+        text, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+        if exponent:
+            text += "·10" + str(int(exponent)).translate(SUPERSCRIPTS)
+    return text.replace("-", "−")
+
+
+def as_shown(value: float, digits: int) -> float:
+    """The number that `figure` shows."""
+    return rounded(_half_up(value, digits), digits)
+
+
+def _half_up(value: float, digits: int = DIGITS) -> float:
+    """A hair further from zero, so that a final 5 rounds up as it does by hand, not to even."""
+    value = float(value)
+    return value * (1 + 2**-50) if digits <= 12 and abs(value) < 1e300 else value
+
+
+def rounded(value: float, digits: int) -> float:
+    """A tidy value for a setting, to so many significant figures."""
+    return float(f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value:.{digits}g}")
+
+
+def percent(share: float) -> str:
+    """To one decimal at most, but never rounded up to 100%, which means no mistake at all."""
+    return f"{min(round(_half_up(100 * share), 1), 99.9 if share < 1 else 100):g}%"
+
+
+def score_text(score: float) -> str:
+    """A score of at most 1 to three decimals. As with `percent`, only a perfect one reads so."""
+    return f"{score if score == 1 else min(_half_up(score), 0.999):.3f}"
+
+
+def sub(symbol: str, index: int) -> str:
+    """A symbol with a subscript, such as w₂."""
+    return symbol + str(index).translate(SUBSCRIPTS)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun, such as "1 point" or "1,200 points"."""
+    return f"{count:,} {noun if count == 1 else plural or plural_of(noun)}"
+
+
+def plural_of(noun: str) -> str:
+    if noun.endswith("ry"):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("tch", "ss")) else "s")
+
+
+class Expr:
+    """An expression. Combine with + − * / and ** (a whole power); plain numbers may join in."""
+
+    def value(self, digits: int = 17) -> float:
+        """The result when every number in it is first rounded to `digits` figures."""
+        raise NotImplementedError
+
+    def text(self, digits: int = DIGITS) -> str:
+        raise NotImplementedError
+
+    def binding(self, text: str) -> int:
+        return ATOM
+
+    def operand(self, digits: int, least: int, *, leading: bool = False) -> str:
+        """The text, in brackets if it binds less tightly than `least` or brings a second sign."""
+        text = self.text(digits)
+        loose = self.binding(text) < least or (text.startswith("−") and not leading)
+        return f"({text})" if loose else text
+
+    def __add__(self, other: "Expr | float") -> "Expr":
+        return Operation("+", self, num(other))
+
+    def __sub__(self, other: "Expr | float") -> "Expr":
+        return Operation("−", self, num(other))
+
+    def __mul__(self, other: "Expr | float") -> "Expr":
+        return Operation("×", self, num(other))
+
+    def __truediv__(self, other: "Expr | float") -> "Expr":
+        return Operation("/", self, num(other))
+
+    def __neg__(self) -> "Expr":
+        return Negation(self)
+
+    def __pow__(self, exponent: int) -> "Expr":
+        return Power(self, exponent)
+
+
+@dataclass(frozen=True)
+class Number(Expr):
+    """A number, perhaps with a note on where it came from."""
+
+    number: float
+    note: str = ""
+
+    def value(self, digits: int = 17) -> float:
+        return as_shown(self.number, digits)
+
+    def text(self, digits: int = DIGITS) -> str:
+        return figure(self.number, digits) + (f" [{self.note}]" if self.note else "")
+
+    def binding(self, text: str) -> int:
+        return PRODUCT if "·" in text else ATOM
+
+
+@dataclass(frozen=True)
+class Operation(Expr):
+    """One of `OPERATORS` between two expressions."""
+
+    symbol: str
+    left: Expr
+    right: Expr
+
+    def value(self, digits: int = 17) -> float:
+        return OPERATORS[self.symbol][1](self.left.value(digits), self.right.value(digits))
+
+    def text(self, digits: int = DIGITS) -> str:
+        level = OPERATORS[self.symbol][0]
+        left = self.left.operand(digits, level, leading=True)
+        right = self.right.operand(digits, level + (self.symbol in "−/"))
+        return f"{left} {self.symbol} {right}"
+
+    def binding(self, text: str) -> int:
+        return OPERATORS[self.symbol][0]
+
+
+@dataclass(frozen=True)
+class Negation(Expr):
+    """Minus an expression."""
+
+    inner: Expr
+
+    def value(self, digits: int = 17) -> float:
+        return -self.inner.value(digits)
+
+    def text(self, digits: int = DIGITS) -> str:
+        return "−" + self.inner.operand(digits, PRODUCT)
+
+    def binding(self, text: str) -> int:
+        return PRODUCT
+
+
+@dataclass(frozen=True)
+class Power(Expr):
+    """An expression to a whole power."""
+
+    base: Expr
+    exponent: int
+
+    def value(self, digits: int = 17) -> float:
+        return self.base.value(digits) ** self.exponent
+
+    def text(self, digits: int = DIGITS) -> str:
+        return self.base.operand(digits, ATOM) + str(self.exponent).translate(SUPERSCRIPTS)
+
+    def binding(self, text: str) -> int:
+        return POWER
+
+
+@dataclass(frozen=True)
+class Call(Expr):
+    """One of `FUNCTIONS` with its arguments."""
+
+    name: str
+    arguments: tuple[Expr, ...]
+
+    def value(self, digits: int = 17) -> float:
+        return FUNCTIONS[self.name](*(argument.value(digits) for argument in self.arguments))
+
+    def text(self, digits: int = DIGITS) -> str:
+        inside = ", ".join(argument.text(digits) for argument in self.arguments)
+        return f"|{inside}|" if self.name == "abs" else f"{self.name}({inside})"
+
+
+def num(value: Expr | float, note: str = "") -> Expr:
+    """A number as an expression. A note says in a word or two where it came from."""
+    return value if isinstance(value, Expr) else Number(float(value), note)
+
+
+def call(name: str, *arguments: Expr | float) -> Expr:
+    """One of `FUNCTIONS`, applied."""
+    return Call(name, tuple(num(argument) for argument in arguments))
+
+
+# Sums of up to this many terms are written in full, whatever `show` says. Paper has the room.
+IN_FULL = ContextVar("IN_FULL", default=0)
+
+
+def total(
+    terms: Floats, term: Callable[[int], Expr], show: int = 3, first: int | None = None
+) -> Expr:
+    """The sum of `terms`, writing `term(i)` out for a few and adding up the rest as one number.
+
+    `first` is a term to begin with, such as the selected point's.
+    """
+    count = len(terms) if len(terms) <= max(show + 1, IN_FULL.get()) else show
+    order = [] if first is None else [first]
+    order = (order + [i for i in range(count) if i != first])[:count]
+    result = term(order[0])
+    for index in order[1:]:
+        result = result + term(index)
+    if count < len(terms):
+        result = result + num(np.delete(terms, order).sum(), f"{len(terms) - count:,} more")
+    return result
+
+
+def dot(weights: Floats, inputs: Floats, bias: float | None = None, show: int = 3) -> Expr:
+    """bias + w₁ × x₁ + w₂ × x₂ …"""
+    if bias is None:
+        return total(weights * inputs, lambda i: num(weights[i]) * inputs[i], show)
+    terms = np.append(bias, weights * inputs)  # one flat sum, which needs no outer brackets
+    return total(terms, lambda i: num(weights[i - 1]) * inputs[i - 1] if i else num(bias), show + 1)
+
+
+def squared_distance(a: Floats, b: Floats, show: int = 2) -> Expr:
+    """(a₁ − b₁)² + (a₂ − b₂)² …"""
+    return total((a - b) ** 2, lambda i: (num(a[i]) - b[i]) ** 2, show)
+
+
+def vector(values: Floats | Sequence[float], show: int = 4) -> str:
+    """Numbers in brackets, cut short if there are many."""
+    figures = [figure(value) for value in values[:show]] + ["…"] * (len(values) > show)
+    return f"({', '.join(figures)})"

@@ -1,0 +1,139 @@
+"""Declared settings. Forms, validation and the command line's listing all come from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from chalkstep.engine.base.errors import InputError
+
+# live: training goes on from where it was. restart: it begins again. view: only pictures change.
+Effect = Literal["live", "restart", "view"]
+
+
+@dataclass(frozen=True)
+class Ui:
+    """How a setting is offered. Put it in the field's `Annotated`, beside pydantic's bounds."""
+
+    label: str
+    help: str
+    effect: Effect = "restart"
+    slider: tuple[float, float] | None = None  # the useful range; any valid value can be typed
+    log: bool = False
+    folded: bool = False  # under "More settings"
+    hidden: bool = False  # set by clicking in a picture, so not in the form
+    names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
+    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
+    made: bool = False  # it is typed or drawn, and so is work wherever it is set
+    classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
+
+    def applies(self, settings: "Settings", classes: int | None = None) -> bool:
+        """Whether it has any effect beside these settings, on so many classes if that is known."""
+        if not all(getattr(settings, other) in values for other, values in self.when.items()):
+            return False
+        if classes is None or self.classes == "any":
+            return True
+        return classes > 2 if self.classes == "many" else 0 < classes <= 2
+
+
+@dataclass(frozen=True)
+class Formerly:
+    """In a new setting's `Annotated`: the value under which all is as it was before it existed.
+
+    A saved file lists every setting, so one that lacks this one is older, and takes this value.
+    """
+
+    value: object
+
+
+class Settings(BaseModel):
+    """The base of every algorithm's settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    scaling: Annotated[
+        Literal["auto", "none", "standard", "min-max"],
+        Ui(
+            "Scaling",
+            "Puts the features on a common scale. Auto standardises only data that needs it.",
+            folded=True,
+        ),
+    ] = "auto"
+
+    @classmethod
+    @cache
+    def declared(cls) -> Mapping[str, Ui]:
+        """Every setting's declaration, the algorithm's own first. Of several, the last counts."""
+        fields = sorted(cls.model_fields.items(), key=lambda item: item[0] == "scaling")
+        return {key: [m for m in info.metadata if isinstance(m, Ui)][-1] for key, info in fields}
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """Settings from outside, or an InputError that names what is wrong."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise InputError(cls._complaint(error, values)) from None
+
+    @classmethod
+    def saved(cls, values: Mapping[str, Any]) -> Self:
+        """Settings from a file, which may be older than some of them."""
+        return cls.checked({**cls._former(), **values})
+
+    def stated(self) -> dict[str, Any]:
+        """The values for a saved digest, which adding a setting must not change."""
+        former = self._former()
+        return {key: value for key, value in self if key not in former or value != former[key]}
+
+    @classmethod
+    @cache
+    def _former(cls) -> Mapping[str, object]:
+        marks = ((key, mark) for key, info in cls.model_fields.items() for mark in info.metadata)
+        return {key: mark.value for key, mark in marks if isinstance(mark, Formerly)}
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        return self.checked(dict(self) | dict(changes)) if changes else self
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """The values in `other` that differ from these."""
+        return {key: value for key, value in other if getattr(self, key) != value}
+
+    def viewed_as(self, other: Self) -> Self:
+        """These, with the other's values for the settings that change only pictures."""
+        if self == other:
+            return self
+        declared, changes = self.declared(), self.differences(other)
+        return self.changed({k: v for k, v in changes.items() if declared[k].effect == "view"})
+
+    def looks(self) -> dict[str, Any]:
+        """The values that only say what is being looked at, such as the brush in hand."""
+        return {
+            key: getattr(self, key)
+            for key, ui in self.declared().items()
+            if ui.effect == "view" and ui.hidden and not ui.made
+        }
+
+    def without_looks(self) -> dict[str, Any]:
+        looks = self.looks()
+        return {key: value for key, value in self if key not in looks}
+
+    @classmethod
+    def _complaint(cls, error: ValidationError, values: Mapping[str, Any]) -> str:
+        problems = error.errors()
+        reasons = [problem["msg"].removeprefix("Value error, ") for problem in problems]
+        if not problems[0]["loc"]:
+            return reasons[0]
+        key = str(problems[0]["loc"][0])
+        if key not in cls.model_fields:
+            return f"There is no setting “{key}”. The settings are: {', '.join(cls.declared())}."
+        own = [r for r, p in zip(reasons, problems, strict=True) if p["loc"][:1] == (key,)]
+        reason = ", or ".join(text[0].lower() + text[1:] for text in list(dict.fromkeys(own))[:2])
+        return f"{key} cannot be {str(values[key])[:60]}: {reason.replace('input ', 'it ')}."
+
+
+class Unscaled(Settings):
+    """The base for algorithms that read no table, and so have nothing to scale."""
+
+    scaling: Annotated[Literal["none"], Ui("Scaling", "Not used.", hidden=True)] = "none"

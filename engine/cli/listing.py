@@ -1,0 +1,74 @@
+"""`chalkstep list`: the algorithms with their settings, the data sets and the lessons."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from textwrap import wrap
+from typing import Any
+
+from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.cli.output import Report, aligned, as_typed
+from chalkstep.engine.data.bundled import BUNDLED
+from chalkstep.engine.data.catalogue import data_names
+from chalkstep.engine.data.generated import RECIPES
+from chalkstep.engine.lessons import bundled_lessons
+from chalkstep.engine.lessons.reading import read_lesson
+
+WIDTH = 96
+BOUNDS = {
+    "minimum": "at least",
+    "exclusiveMinimum": "above",
+    "maximum": "at most",
+    "exclusiveMaximum": "below",
+}
+KINDS = {"integer": "whole number", "boolean": "true or false", "null": "null"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("algorithm", nargs="?", metavar="ALGORITHM", help="list only this one")
+
+
+def perform(options: Namespace) -> Report:
+    algorithms = {}
+    for name in [options.algorithm] if options.algorithm else MODULES:
+        algorithm = algorithm_named(name)
+        defaults = algorithm.settings()
+        algorithms[name] = {
+            "title": algorithm.title,
+            "summary": algorithm.summary,
+            "step": algorithm.step_name,
+            "example": algorithm.example,
+            "settings": {key: getattr(defaults, key) for key in defaults.declared()},
+        }
+    return {"algorithms": algorithms, "data": data_names(), "lessons": list(bundled_lessons())}
+
+
+def lines(report: Report) -> Iterator[str]:
+    for name, entry in report["algorithms"].items():
+        settings = algorithm_named(name).settings
+        schemas = settings.model_json_schema()["properties"]
+        yield from wrap(f"{name}: {entry['summary']}", WIDTH)
+        yield f"  One step: {entry['step']}. Example data: {entry['example']}."
+        for key, ui in settings.declared().items():
+            yield f"  {key}={as_typed(entry['settings'][key])}  ({_allowed(schemas[key])})"
+            yield from wrap(ui.help, WIDTH, initial_indent=" " * 6, subsequent_indent=" " * 6)
+        yield ""
+    yield "Data sets"
+    yield from aligned(
+        [(name, (RECIPES.get(name) or BUNDLED[name]).title) for name in report["data"]]
+    )
+    yield from ("", "Lessons")
+    paths = bundled_lessons()
+    yield from aligned([(name, read_lesson(paths[name]).title) for name in report["lessons"]])
+
+
+def _allowed(schema: dict[str, Any]) -> str:
+    """The values that a setting takes, from its JSON schema."""
+    if "anyOf" in schema:
+        return "; or ".join(map(_allowed, schema["anyOf"]))
+    if "enum" in schema or "const" in schema:
+        return ", ".join(map(as_typed, schema.get("enum") or [schema["const"]]))
+    if schema["type"] == "array":
+        most = f"up to {schema['maxItems']}, " if "maxItems" in schema else ""
+        return f"list [{most}{_allowed(schema['items'])}]" if "items" in schema else "list"
+    bounds = [f"{words} {schema[key]:,.10g}" for key, words in BOUNDS.items() if key in schema]
+    return f"{KINDS.get(schema['type'], schema['type'])} {' and '.join(bounds)}".strip()

@@ -1,0 +1,1 @@
+"""What an algorithm provides, and the helpers with which it does."""

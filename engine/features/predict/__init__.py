@@ -1,0 +1,1 @@
+"""Asking a model about rows that it was not trained on."""

@@ -1,0 +1,72 @@
+"""All that the Tune tab shows in one frame."""
+
+from dataclasses import dataclass
+
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.features.tune.board import Board, Results, can_tune, score_of
+from chalkstep.engine.features.tune.explain import explain_board
+from chalkstep.engine.features.tune.pictures import draw_board
+from chalkstep.engine.features.tune.plan import Plan
+from chalkstep.engine.features.tune.showing import FoldRun
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.grid import message_scene
+from chalkstep.engine.scene.marks import Scene
+from chalkstep.engine.session.frame import Frame
+from chalkstep.engine.session.session import Session
+
+WHAT_FOR = (
+    "This tab scores a model on rows that it has never seen, and searches for its best settings. "
+    "That takes a right answer for every row."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """There is no board if the algorithm cannot be scored."""
+
+    board: Board | None
+    scene: Scene
+    explanation: Explanation
+    frame: Frame
+    where: str = ""  # what the canvas shows
+    again: bool = False
+
+
+def supervised_offers(dataset: Dataset) -> tuple[Fix, ...]:
+    """The user's data stays if it has something to predict."""
+    data = None if dataset.targets and dataset.layout.kind != "text" else "moons"
+    return (
+        Fix("Neural network", algorithm="network", data=data),
+        Fix("k nearest neighbours", algorithm="k-nn", data=data),
+    )
+
+
+def board_of(session: Session, plan: Plan, kept: Results | None) -> Board | None:
+    setup = plan.setup(session.algorithm, session.dataset, session.settings, session.seed)
+    if not can_tune(setup):
+        return None
+    return Board(setup, plan.design(setup.settings), score_of(plan, setup.task), kept)
+
+
+def page_of(
+    board: Board | None, chosen: int | None, view: View, main: Session, frame: Frame, run: FoldRun
+) -> Page:
+    """`chosen` is a fold while cross-validating, and otherwise a trial."""
+    if board is None:
+        advice = f"{main.algorithm.title} predicts no target. Choose a model that does:"
+        return Page(None, message_scene(WHAT_FOR, view), Explanation(advice), frame)
+    method, again = board.design.method, False
+    if chosen is not None:
+        chosen = min(chosen, board.choices - 1)
+    where = f"Main run, {frame.track.where}" if frame.track else ""
+    if method == "folds":
+        frame, again = run.shown(board, chosen or 0, main, frame)
+        where = f"Fold {(chosen or 0) + 1} of {board.setup.folds}"
+    elif method == "sizes":
+        chosen = board.choices - 1 if chosen is None else chosen
+        frame, again = run.shown(board, chosen, main, frame)
+        where = f"Fold 1, with {board.design.spots[chosen].words[0]} of its rows"
+    scene = draw_board(board, chosen, view)
+    return Page(board, scene, explain_board(board, chosen), frame, where, again)

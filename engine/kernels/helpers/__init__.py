@@ -1,1 +1,0 @@
-"""What kernels share. Editing any file here has every kernel compiled again."""

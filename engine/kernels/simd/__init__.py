@@ -1,0 +1,1 @@
+"""Vector arithmetic and compiling: all that touches LLVM or Numba's internals."""

@@ -1,0 +1,72 @@
+"""Working on one model of an experiment without a window, and saving it with all the others."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.data.default_axes import telling_axes
+from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.recipe import Screen
+from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.experiment import Experiment
+from chalkstep.engine.session.session import Session
+from chalkstep.engine.session.snapshot import capture, revive
+from chalkstep.engine.session.stage import Stage, catch_up
+from chalkstep.engine.timeline.playback import Playback
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """`session` runs the experiment's first model."""
+
+    session: Session
+    experiment: Experiment
+    screen: Screen = field(default_factory=Screen)
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def begun(cls, session: Session) -> "Sitting":
+        """A new experiment, of this one model."""
+        algorithm, settings, dataset = session.algorithm, session.settings, session.dataset
+        session.axes = session.axes or telling_axes(dataset, algorithm.task(settings, dataset))
+        snapshot = capture(session, algorithm.pace_for(settings))
+        return cls(session, Experiment.of(snapshot))
+
+    @classmethod
+    def reopened(cls, path: Path, model: str | None, progress: Progress) -> "Sitting":
+        """On the model that was shown, or an algorithm's, which is begun if the file has none."""
+        opened = open_experiment(path, progress)
+        experiment, notes = opened.experiment, list(opened.notes)
+        algorithm = algorithm_named(model) if model else experiment.model.algorithm
+        project = next((p for p in experiment.projects if algorithm.name in p.models), None)
+        if project is None:
+            with_data = [
+                one for one in experiment.projects if one.example != "" and algorithm.reads
+            ]
+            suiting = [one for one in with_data if algorithm.suits(one.dataset)]
+            project = next(iter(suiting or with_data), None) or experiment.project_for(algorithm)
+        elif project is not experiment.project and algorithm.reads:
+            notes.append(f"This is the model on “{project.title}”, which was set aside.")
+        shared = project.shared_with(algorithm) if project else {}
+        experiment = experiment.choosing(algorithm, project)
+        session = revive(experiment.model.snapshot)
+        session.cover.looks = experiment.project.cover.looks
+        if notice := catch_up(session, experiment.project.dataset, shared):
+            notes.append(notice.text)
+        return cls(session, experiment, opened.screen, tuple(notes))
+
+    @property
+    def models(self) -> list[str]:
+        """The algorithms of which it holds a model, this one first."""
+        return list(dict.fromkeys(model.algorithm.name for model in self.experiment.models))
+
+    def save(self, path: Path, progress: Progress) -> None:
+        project = replace(self.experiment.project, dataset=self.session.dataset)
+        experiment, before = self.experiment.showing(project), project.model.snapshot
+        experiment.mark_filed()
+        saving = Stage(project.model).for_saving(experiment, self.session, Playback(before.pace))
+        # Early stopping was asked for this run alone.
+        shown = saving.frozen.model
+        shown.snapshot = replace(shown.snapshot, patience=before.patience)
+        save_experiment(path, saving.frozen, self.screen, progress)

@@ -1,0 +1,102 @@
+"""A penalty so strong that the weights are flattened, and the model answers alike everywhere."""
+
+from typing import Any
+
+import numpy as np
+
+from chalkstep.engine.algorithms.shared.dense.passes import Recipe
+from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
+from chalkstep.engine.base.arithmetic import figure, rounded
+from chalkstep.engine.base.arrays import Floats, random_rows
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.contract.algorithm import Job, Notice
+from chalkstep.engine.session.advice.memory import remembered
+
+MOST_ROWS, MOST_INPUTS = 400, 100
+FLAT, FREE = 0.15, 0.85  # of the spread that the answers would have without a penalty
+SIGNAL = 0.05  # of the target's variance: with less to explain, flat weights lose nothing
+FADED = 0.02  # the most that a network's output can move for each unit that its input moves
+SETTLING = 30  # epochs, in which weights that began tiny have had time to grow
+ROUNDS = 60
+
+
+def descending(state: object) -> DescentState | None:
+    """The dense model in a state, or of several trained side by side, the first."""
+    model = getattr(state, "members", (state,))[0]
+    return model if isinstance(model, DescentState) else None
+
+
+def flattened(state: Any, job: Job[Any]) -> Notice | None:
+    model = descending(state)
+    if model is None or (state.status == "running" and not state.step):
+        return None
+    recipe = model.problem.recipe
+    chosen = {key: getattr(job.settings, key) for key in ("l1", "l2")}
+    if not any(value and value != "auto" for value in chosen.values()):
+        return None
+    if len(model.problem.network.activations) == 1:
+        share = _bearable_share(model.problem)
+        if share is None:
+            return None
+        changes = {key: rounded(getattr(recipe, key) * share, 1) for key in chosen}
+        fix = Fix("Weaken the penalty", {k: v for k, v in changes.items() if v}, command="reset")
+    elif _faded(model) and (job.settings.init not in ("zeros", "small") or state.step >= SETTLING):
+        # Weights at zero have no slope to climb out by, so training must begin again.
+        fix = Fix("Choose it automatically", {"l1": 0.0, "l2": "auto"}, command="reset")
+    else:
+        return None
+    return Notice(
+        f"{_named(recipe)} costs more than fitting the data gains, so it flattens the weights and "
+        "the model answers nearly the same everywhere.",
+        (fix,),
+    )
+
+
+def _named(recipe: Recipe) -> str:
+    if recipe.l1 and recipe.l2:
+        return f"The penalty (L1 {figure(recipe.l1)}, L2 {figure(recipe.l2)})"
+    return f"The L{1 if recipe.l1 else 2} penalty of {figure(recipe.l1 or recipe.l2)}"
+
+
+def _faded(model: DescentState) -> bool:
+    """Under L1 a dead weight hops about zero for ever, by a step of the rate times the penalty."""
+    recipe, gain = model.problem.recipe, 1.0
+    for layer in model.problem.network.layers(model.params):
+        beyond = np.abs(layer[:, 1:]) - recipe.learning_rate * recipe.l1
+        gain *= float(np.linalg.norm(beyond.clip(0)))
+    return gain < FADED
+
+
+@remembered
+def _bearable_share(problem: Problem) -> float | None:
+    """None unless the penalty flattens a model without hidden layers; then the share to keep.
+
+    It goes by where training is heading, on the bowl that the loss forms round zero weights.
+    """
+    recipe, rows = problem.recipe, random_rows(len(problem.examples), MOST_ROWS)
+    x, y = (
+        part[rows] - part[rows].mean(axis=0) for part in (problem.examples.x, problem.examples.y)
+    )
+    with np.errstate(all="ignore"):
+        x = x[:, np.argsort(-np.abs(x.T @ y).sum(axis=1))[:MOST_INPUTS]]
+        moments, pull, variances = x.T @ x / len(x), x.T @ y / len(x), y.var(axis=0)
+        size = np.abs(moments).sum() + variances.sum()
+    if not (np.isfinite(size) and moments.any() and variances.any()):
+        return None
+    # At zero weights, cross-entropy curves by the variance of the classes.
+    steep, bend = (2.0, 2.0) if problem.network.loss == "mse" else (1.0, float(variances.mean()))
+    safe = bend * np.abs(moments).sum(axis=1, keepdims=True).clip(1e-300)
+
+    def spread(share: float) -> float:
+        weights: Floats = np.zeros_like(pull)
+        for _ in range(ROUNDS):
+            free = safe * weights + steep * pull - bend * moments @ weights
+            shrunk = np.sign(free) * (np.abs(free) - share * recipe.l1).clip(0)
+            weights = shrunk / (safe + 2 * share * recipe.l2)
+        return float(np.linalg.norm(x @ weights) / len(x) ** 0.5) * bend / steep
+
+    whole = spread(0.0)
+    if whole**2 < SIGNAL * variances.sum() or spread(1.0) > FLAT * whole:
+        return None
+    shares = (10.0**-power for power in range(1, 16))
+    return next((share for share in shares if spread(share) >= FREE * whole), 1e-16)

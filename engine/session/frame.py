@@ -1,0 +1,135 @@
+"""What the window is given to show, and its parts that no algorithm draws."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.contract.algorithm import AnyAlgorithm, Moment, Notice
+from chalkstep.engine.contract.canvas import bare_canvas
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.plane import Axes
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.grid import message_scene
+from chalkstep.engine.scene.marks import CANVAS, Scene
+from chalkstep.engine.scoring.scores import loss_name
+from chalkstep.engine.timeline.checks import Checks
+from chalkstep.engine.timeline.timeline import Timeline
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The run so far, for the timeline bar."""
+
+    steps: Ints
+    values: Floats
+    at: float
+    furthest: float
+    marks: tuple[tuple[float, str], ...]  # live edits
+    parts: int
+    where: str  # such as "epoch 12 · batch 3 of 25"
+    at_start: bool
+    ended: bool
+    trains: bool  # whether there is a step still to take
+    checks: Checks = field(default_factory=Checks)  # empty without validation rows
+    loss_name: str = ""  # what the checks measure
+    best: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that the window shows. There is no track while the data cannot be trained on."""
+
+    algorithm: AnyAlgorithm
+    settings: Settings
+    task: Task
+    scenes: Mapping[str, Scene]
+    explanation: Explanation
+    notice: Notice | None
+    phases: tuple[str, ...] = ()
+    phase: int = 0
+    track: Track | None = None
+    notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
+    data_notes: tuple[Notice, ...] = ()  # every guess and change, and trouble in the data
+
+
+def idle_canvas(
+    algorithm: AnyAlgorithm, dataset: Dataset, task: Task, axes: Axes, view: View
+) -> Scene:
+    """The canvas while there is no model to show."""
+    if algorithm.canvas == CANVAS:
+        return bare_canvas(dataset, task, axes)
+    return message_scene(algorithm.summary, view)
+
+
+def track_of(timeline: Timeline) -> Track:
+    algorithm, stop = timeline.algorithm, timeline.stop
+    segment, state = timeline.segments[stop.segment], stop.state
+    where = f"{algorithm.step_name_for(stop.job.settings)} {state.step + bool(state.part):,}"
+    if segment.parts > 1 and (state.part or stop.tick > segment.tick):
+        where += f" · {algorithm.part_name} {state.part or segment.parts:,} of {segment.parts:,}"
+    marks: dict[object, tuple[float, str]] = {}
+    for event, after in zip(timeline.events, timeline.segments[1:], strict=True):
+        key = event if event.gesture is None else event.gesture
+        marks[key] = marks[key][0] if key in marks else after.steps_at(after.tick), event.label
+    history = timeline.history
+    return Track(
+        history.steps,
+        history.values,
+        timeline.steps,
+        timeline.furthest,
+        tuple(marks.values()),
+        segment.parts,
+        where,
+        at_start=stop.place == (0, 0) and not timeline.phase,
+        ended=timeline.ended,
+        trains=state.status == "running",
+        checks=timeline.checks,
+        loss_name=loss_name(algorithm, stop.job),
+        best=timeline.best,
+    )
+
+
+def canvas_notes(
+    moment: Moment[Any, Any], timeline: Timeline, canvas: Scene | None
+) -> tuple[str, ...]:
+    if timeline.algorithm.canvas != CANVAS:
+        return ()
+    plane, notes = moment.plane, []
+    if any(event.patch for event in timeline.events[timeline.stop.segment :]):
+        notes.append("These are the points as they were then; your later edits lie ahead.")
+    if (plane.hidden or plane.sample) and (canvas is None or canvas.axes == plane.scene_axes):
+        notes += _plane_notes(moment)
+    return tuple(notes)
+
+
+def _plane_notes(moment: Moment[Any, Any]) -> list[str]:
+    """How to read a canvas that has fewer sides than the model has features."""
+    plane, data = moment.plane, moment.job.data
+    hidden = counted(plane.hidden, "more direction" if plane.shown is None else "more feature")
+    every = f"all {len(data.encoders):,} columns" if len(data.encoders) > 2 else "every column"
+    point = (moment.selected("point") or (0,))[0]
+    answers = "Dots are the predictions" if data.task == "regression" else "Shading is the answer"
+    note = {
+        "means": f"The model also uses {hidden}"
+        + ("." if data.task == "clustering" else ": it is drawn as a slice at their means."),
+        "slice": f"A slice through point {point}. Other points differ in {hidden}, "
+        "so their side may not be their answer.",
+        "answers": f"{answers} for each point, from {every}.",
+        "sums": f"Weighted sums take in {every}, so a point’s side is the answer for it.",
+        "predicted": f"Predictions are from {every}; a point on the diagonal is exactly right.",
+        "surface": "The inputs lie on the floor, and the target is the height.",
+    }[plane.look]
+    if plane.look == "slice" and not point:
+        note = f"A slice at the means of {hidden}. Inspect a point to slice through it."
+    notes = [note]
+    if plane.piles and len(plane.piles.centres) < 0.8 * len(plane.piles.members):
+        notes.append("Rows that share a place stand side by side.")
+    if plane.look == "surface" and plane.model and plane.model.angles:
+        notes.append("Drag to turn it.")
+    if plane.sample and plane.sample.chosen is not None:
+        notes.append(f"{len(plane.sample.train):,} of the training rows are drawn.")
+    return notes

@@ -1,0 +1,100 @@
+"""What is said about any run and its data, whatever the algorithm."""
+
+from typing import Any
+
+from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, Moment, Notice
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.distances import Placed
+from chalkstep.engine.data.encoding import spans
+from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.session.advice.data import data_troubles
+from chalkstep.engine.session.advice.memory import remembered
+from chalkstep.engine.session.advice.overfitting import (
+    is_fitted_at_once,
+    overfitting_along,
+    overfitting_of,
+)
+from chalkstep.engine.session.advice.penalty import descending, flattened
+from chalkstep.engine.timeline.timeline import Timeline
+
+
+def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
+    """The banner. It never goes by the test rows, which may be covered."""
+    algorithm, state, job = timeline.algorithm, moment.state, timeline.stop.job
+    if state.status == "running" and timeline.out_of_patience(timeline.stop):
+        waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
+        return Notice(
+            f"Stopped early: the validation loss has not improved for {waited}. "
+            f"It was lowest at {name} {timeline.best:,}.",
+            trouble=False,
+        )
+    if algorithm.answers_queries:  # the model is whole from the start
+        overfit = overfitting_of(job, algorithm, timeline.first.state, "validation")
+    elif not is_fitted_at_once(algorithm, job):
+        checks = timeline.checks.between(0, state.step).rows
+        edited = timeline.segments[timeline.stop.segment].step
+        overfit = overfitting_along(algorithm, state, job, checks, edited)
+    elif state.status != "running":
+        overfit = overfitting_of(job, algorithm, state, "validation")
+    else:
+        overfit = None
+    return _foremost(algorithm, state, moment.job, overfit)
+
+
+def final_notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> Notice | None:
+    """The same for a report, which shows the test score."""
+    part = "validation" if job.data.validation else "test"
+    return _foremost(algorithm, state, job, overfitting_of(job, algorithm, state, part))
+
+
+def _foremost(
+    algorithm: AnyAlgorithm, state: Any, job: Job[Any], overfit: Notice | None
+) -> Notice | None:
+    own = algorithm.notice(state, job)
+    if state.status == "diverged":
+        return own
+    if flat := flattened(state, job):  # it is the cause of dead units and vanishing gradients
+        return flat
+    stopped = state.status == "finished"
+    if own and (own.trouble or stopped) and not is_fitted_at_once(algorithm, job):
+        return own
+    return overfit or own
+
+
+def run_notes(job: Job[Any], state: object = None) -> tuple[Notice, ...]:
+    """Every guess and change between the file and the model, after any trouble in the data."""
+    notes = _data_notes(job.data, job.dataset)
+    if chosen := _chosen_for_noise(job, state):
+        return (*notes, Notice(chosen, trouble=False))
+    return notes
+
+
+@remembered
+def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
+    if not len(data):  # the algorithm reads no table
+        return ()
+    notes = list(dataset.reading_notes(data.task))
+    if isinstance(data, Placed):
+        notes.append(data.given.note)
+    if data.account:
+        notes += data.account.notes
+    if data.scale.method != "none":
+        how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
+        scaled = (data.scale.shift != 0) | (data.scale.size != 1)
+        coded = zip(data.encoders, spans(data.encoders), strict=True)
+        spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
+        notes.append(f"The arithmetic uses {'numbers' if spared else 'features'} {how}.")
+    told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
+    return (*data_troubles(dataset, data), *told)
+
+
+def _chosen_for_noise(job: Job[Any], state: object) -> str:
+    model = descending(state)
+    if model is None or job.settings.l2 != "auto" or not model.problem.recipe.l2:
+        return ""
+    recipe = model.problem.recipe
+    chosen = f"weight decay λ is set to {figure(recipe.l2)}"
+    if job.settings.learning_rate == "auto":
+        chosen += f" and the learning rate to {figure(recipe.learning_rate)}"
+    return f"To suit the noise in the training rows, {chosen}."

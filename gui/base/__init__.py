@@ -1,0 +1,1 @@
+"""The look, small widgets and background tasks."""

@@ -1,1 +1,0 @@
-"""The canvas and the tools that edit its points."""

@@ -1,7 +1,0 @@
-"""The parts of the Compare tab."""
-
-from engine.comparing.comparison import LETTERS
-from engine.scene.marks import Ink
-
-# Neither orange nor blue, which are the first two classes.
-INKS: dict[str, Ink] = dict(zip(LETTERS, ("accent", 2, 3, 8), strict=True))

@@ -1,0 +1,1 @@
+"""What `app` attaches to the window."""

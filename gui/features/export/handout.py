@@ -1,0 +1,163 @@
+"""Laying a worksheet and its answer key out on A4 pages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from html import escape
+
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter, QPen
+
+from chalkstep.engine.features.export.questions import GAP, Exercise, Question
+from chalkstep.engine.features.export.worksheet import Worksheet
+from chalkstep.gui.base import theme
+from chalkstep.gui.features.export.blocks import (
+    Block,
+    drawing,
+    explained,
+    formulas,
+    padded,
+    paragraph,
+    stacked,
+)
+from chalkstep.gui.plot.text import Writer, metrics
+
+PAGE_WIDTH, PAGE_HEIGHT = 793.7, 1122.5
+SIDE, TOP = 56, 52
+WIDTH, HEIGHT = PAGE_WIDTH - 2 * SIDE, PAGE_HEIGHT - 2 * TOP - 16
+SIZE, INDENT, ROW, SPACE = 13, 22, 21, 5
+HOW = "Fill each gap from the data or an earlier answer, and work out the result to four figures."
+ELIDED = " A number marked like [3&nbsp;more] is the sum of that many further terms."
+ROUNDING = "The answers were worked out without rounding, so the last figure may differ by hand."
+
+
+def blocks_of(sheet: Worksheet, *, key: bool) -> Iterator[Block]:
+    """The questions or the answers, laid out as they are asked for."""
+    return _key(sheet) if key else _questions(sheet)
+
+
+def pages_of(sheet: Worksheet, blocks: Iterable[Block], *, key: bool) -> list[Block]:
+    pages: list[list[Block]] = [[]]
+    for block in blocks:
+        if pages[-1] and stacked([*pages[-1], block], SPACE).height > HEIGHT:
+            pages.append([])
+        pages[-1].append(block)
+    name = _name(sheet, key=key)
+    return [
+        _page(page, f"{name} · page {number} of {len(pages)}")
+        for number, page in enumerate(pages, 1)
+    ]
+
+
+def _page(blocks: Sequence[Block], footer: str) -> Block:
+    def paint(painter: QPainter) -> None:
+        stacked(blocks, SPACE).paint_at(painter, SIDE, TOP)
+        paragraph(escape(footer), WIDTH, 10, "muted").paint_at(painter, SIDE, PAGE_HEIGHT - TOP)
+
+    return Block(PAGE_WIDTH, PAGE_HEIGHT, paint)
+
+
+def _name(sheet: Worksheet, *, key: bool) -> str:
+    return sheet.title + f" · variant {sheet.variant}" * bool(sheet.variant) + " · answers" * key
+
+
+def _questions(sheet: Worksheet) -> Iterator[Block]:
+    yield paragraph(f"<b>{escape(_name(sheet, key=False))}</b>", WIDTH, 22)
+    yield padded(paragraph(f"Name {_blank(64)} &nbsp; &nbsp; Date {_blank(28)}", WIDTH), 0, 12)
+    yield paragraph(escape(sheet.summary), WIDTH)
+    yield from (paragraph(escape(given), WIDTH) for given in sheet.givens)
+    picture = drawing(sheet.before)
+    room = WIDTH - picture.width - 16
+    if sheet.table and room > 200:
+        table = replace(padded(_table(sheet.table, room), 0, 18), width=room)
+        yield padded(stacked([table, picture], 16, across=True), 0, 4)
+    else:
+        yield from [padded(_table(sheet.table, WIDTH), 0, 8)] if sheet.table else []
+        yield picture
+    elided = any(" more]" in one.gapped for each in sheet.exercises for one in each.questions)
+    yield paragraph(HOW + ELIDED * elided, WIDTH, 12, "muted")
+    shown: set[str] = set()
+    for number, exercise in enumerate((one for one in sheet.exercises if one.questions), 1):
+        inner = WIDTH - INDENT
+        new = [latex for latex in exercise.formulas if latex not in shown]
+        prompt = exercise.prompt * (exercise.prompt not in shown)
+        shown |= {*new, prompt}
+        opening = [paragraph(escape(prompt), inner), formulas(new, inner, SIZE + 2)]
+        lines = _columns(exercise.questions, inner)
+        first = stacked([block for block in (*opening, lines[0]) if block.height], SPACE)
+        yield from _section(f"{number}.", exercise, [first, *lines[1:]])
+
+
+def _key(sheet: Worksheet) -> Iterator[Block]:
+    yield paragraph(f"<b>{escape(_name(sheet, key=True))}</b>", WIDTH, 22)
+    yield paragraph(ROUNDING, WIDTH, 12, "muted")
+    number = 0
+    for exercise in sheet.exercises:
+        number += bool(exercise.questions)
+        blocks = explained(replace(exercise.solution, formulas=()), WIDTH - INDENT, SIZE)
+        yield from _section(f"{number}." * bool(exercise.questions), exercise, blocks)
+    heading = padded(paragraph("<b>After these steps</b>", WIDTH), 0, 10)
+    yield stacked([heading, drawing(sheet.after)])
+
+
+def _section(number: str, exercise: Exercise, blocks: Sequence[Block]) -> Iterator[Block]:
+    """A short one stays on one page. Otherwise the heading stays with the first block."""
+    title = exercise.heading[:1].upper() + exercise.heading[1:]
+    labels = [paragraph(f"<b>{number}</b>", INDENT), paragraph(f"<b>{escape(title)}</b>", WIDTH)]
+    indented = [padded(block, INDENT, 0) for block in blocks]
+    together = len(blocks) if stacked(blocks, SPACE).height < HEIGHT / 5 else 1
+    yield stacked([Block(0, 8), stacked(labels, across=True), *indented[:together]], SPACE)
+    yield from indented[together:]
+
+
+def _columns(questions: Sequence[Question], width: float) -> list[Block]:
+    """The questions about one subject stay together, two subjects abreast if they are short."""
+    groups: list[list[Question]] = []
+    for question in questions:
+        if question.lead or not groups:
+            groups.append([])
+        groups[-1].append(question)
+
+    def laid_out(room: float) -> list[Block]:
+        return [stacked([_question(one, room) for one in group], 2) for group in groups]
+
+    wide, narrow = laid_out(width), laid_out(width / 2)
+    if len(groups) == 1:
+        return [_question(one, width) for one in questions]
+    if any(half.height > whole.height for half, whole in zip(narrow, wide, strict=True)):
+        return wide
+    return [stacked(narrow[i : i + 2], across=True) for i in range(0, len(narrow), 2)]
+
+
+def _question(question: Question, width: float) -> Block:
+    def gapped(text: str) -> str:
+        return escape(text).replace(" × ", "&nbsp;×&nbsp;").replace(GAP, _blank(12))
+
+    line = gapped(question.gapped).removesuffix(" ") + f"&nbsp;{_blank(20)}"
+    # The line is set high enough to be written on.
+    tall = paragraph(f'</p><p style="line-height: 27px; -qt-line-height-type: fixed">{line}', width)
+    lead = [padded(paragraph(gapped(question.lead), width, 12), 0, 3)] if question.lead else []
+    return stacked([*lead, tall])
+
+
+def _blank(spaces: int) -> str:
+    return f'<u style="color: {theme.current().muted}">{"&nbsp;" * spaces}</u>'
+
+
+def _table(rows: Sequence[Sequence[str]], room: float) -> Block:
+    measure = metrics(12, True)
+    widths = [
+        min(160, max(map(measure.horizontalAdvance, column))) + 16
+        for column in zip(*rows, strict=True)
+    ]
+    widths = [width * min(1, room / sum(widths)) for width in widths]
+
+    def paint(painter: QPainter) -> None:
+        for index, row in enumerate(rows):
+            writer, y = Writer(painter, 12, bold=not index), (index + 0.5) * ROW
+            painter.setPen(theme.colour("text"))
+            for place, text in enumerate(row):
+                writer.write(text, sum(widths[: place + 1]) - 6, y, "right", widths[place] - 8)
+            painter.setPen(QPen(theme.colour("faint" if index else "text"), 0.7))
+            painter.drawLine(QLineF(0, y + ROW / 2, sum(widths), y + ROW / 2))
+
+    return Block(sum(widths), ROW * len(rows), paint)

@@ -1,0 +1,51 @@
+"""Turning a scene's bytes into coloured images."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtGui import QImage, qRgb
+
+from chalkstep.engine.base.arrays import Bytes
+from chalkstep.engine.scene.marks import Image, Ink, Palette
+from chalkstep.gui.base import theme
+
+SOFT = {False: 0.3, True: 0.2}  # the opacity of a region at its strongest, by whether it is dark
+
+
+@cache
+def _colour_table(palette: Palette, look: theme.Theme) -> list[int]:
+    def entry(code: int) -> tuple[Ink, float]:
+        match palette:
+            case "signed":
+                return "plus" if code >= 128 else "minus", min(1.0, abs(code - 128) / 127)
+            case "classes":
+                return code // 16, SOFT[look.dark] * (code % 16) / 15
+            case "heat":
+                return "accent", code / 255
+            case "grey":
+                return "text", code / 255
+
+    return [theme.colour(*entry(code)).rgba() for code in range(256)]
+
+
+def indexed(codes: Bytes, table: list[int]) -> QImage:
+    """An image of rows of bytes, from the top, with its own copy of the pixels."""
+    memory = np.ascontiguousarray(codes)
+    rows, columns = memory.shape
+    image = QImage(memory.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable(table)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def coloured(codes: Bytes, palette: Palette) -> QImage:
+    return indexed(codes, _colour_table(palette, theme.current()))
+
+
+def image_of(mark: Image) -> QImage:
+    codes = np.ascontiguousarray(mark.codes[::-1])
+    if codes.ndim == 3:
+        rows, columns, _ = codes.shape
+        return QImage(codes.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
+    if mark.colours is not None:
+        return indexed(codes, [qRgb(*colour) for colour in mark.colours.tolist()])
+    return coloured(codes, mark.palette)

@@ -1,0 +1,83 @@
+"""Between scene units and pixels, and from NumPy arrays to Qt's geometry."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from shiboken6 import wrapInstance
+
+from chalkstep.engine.base.arrays import Bools, Floats
+from chalkstep.engine.scene.geometry import Rect
+
+FAR = 1e7  # pixels; Qt's rasteriser misbehaves beyond this
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """`window` shown on `area`."""
+
+    window: Rect
+    area: QRectF
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        return self.area.width() / self.window.width, -self.area.height() / self.window.height
+
+    def pixels(self, xy: Floats) -> Floats:
+        result = np.empty(xy.shape)
+        across, down = self.scale
+        result[..., 0] = (xy[..., 0] - self.window.left) * across + self.area.left()
+        result[..., 1] = (xy[..., 1] - self.window.top) * down + self.area.top()
+        return result
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        across, down = self.scale
+        return (
+            self.window.left + (pixel.x() - self.area.left()) / across,
+            self.window.top + (pixel.y() - self.area.top()) / down,
+        )
+
+    def box(self, rect: Rect) -> QRectF:
+        corners = np.array([[rect.left, rect.top], [rect.right, rect.bottom]])
+        (left, top), (right, bottom) = self.pixels(corners).clip(-FAR, FAR).tolist()
+        return QRectF(left, top, right - left, bottom - top)
+
+    def within(self, pixels: Floats, margin: float = 0.0) -> Bools:
+        x, y, area = pixels[..., 0], pixels[..., 1], self.area
+        across = (x >= area.left() - margin) & (x <= area.right() + margin)
+        return across & (y >= area.top() - margin) & (y <= area.bottom() + margin)
+
+    def clipped(self, segments: Floats) -> Floats:
+        """Pixel segments cut to just beyond the area, as Qt strokes and dashes all of a line."""
+        margin = 20.0
+        if self.within(segments, margin).all():
+            return segments
+        area = self.area.adjusted(-margin, -margin, margin, margin)
+        start, run = segments[:, 0], segments[:, 1] - segments[:, 0]
+        safe = np.where(np.abs(run) < 1e-9, 1e-9, run)
+        one = ((area.left(), area.top()) - start) / safe
+        other = ((area.right(), area.bottom()) - start) / safe
+        enter = np.minimum(one, other).max(axis=1).clip(min=0)
+        leave = np.maximum(one, other).min(axis=1).clip(max=1)
+        shares = np.column_stack([enter, leave])
+        cut: Floats = (start[:, None] + shares[:, :, None] * run[:, None])[enter < leave]
+        return cut
+
+
+def as_qt(array: Floats, kind: type) -> Any:
+    """A contiguous array seen as the first of many Qt structs. Keep the array alive meanwhile."""
+    return wrapInstance(array.ctypes.data, kind)
+
+
+def draw_segments(painter: QPainter, segments: Floats) -> None:
+    """All of (segments, 2, 2) in one call."""
+    if len(segments):
+        memory = np.ascontiguousarray(segments, dtype=np.float64)
+        painter.drawLines(as_qt(memory, QLineF), len(memory))
+
+
+def joined(xy: Floats) -> Floats:
+    """The segments between consecutive points."""
+    return np.stack([xy[:-1], xy[1:]], axis=1)

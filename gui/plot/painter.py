@@ -1,0 +1,234 @@
+"""Painting a scene's marks with QPainter."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from chalkstep.engine.base.arrays import Bools, Floats, Ints
+from chalkstep.engine.scene.marks import (
+    Boxes,
+    Button,
+    Curve,
+    Dial,
+    Image,
+    Ink,
+    Labels,
+    Lines,
+    Mark,
+    Points,
+    Tiles,
+)
+from chalkstep.gui.base import theme
+from chalkstep.gui.plot.dials import paint_dial
+from chalkstep.gui.plot.images import coloured, image_of
+from chalkstep.gui.plot.mapping import FAR, Mapping, draw_segments, joined
+from chalkstep.gui.plot.markers import COLOURS, PointPainter, is_vector, stamp
+from chalkstep.gui.plot.text import LEADS, Writer
+
+STRENGTH_LEVELS = 6
+MOST_PULSES = 400
+SMOOTH_SIDE = 480
+
+
+def line_pen(colour: QColor, width: float, *, dashed: bool = False) -> QPen:
+    pen = QPen(colour, width)
+    # Square caps close the joints between segments; round ones are many times slower.
+    pen.setCapStyle(
+        Qt.PenCapStyle.FlatCap if dashed or colour.alpha() < 255 else Qt.PenCapStyle.SquareCap
+    )
+    if dashed:
+        pen.setDashPattern([4, 3])
+    return pen
+
+
+def button_box(mark: Button, mapping: Mapping) -> QRectF:
+    x, y = mapping.pixels(np.array(mark.at)).tolist()
+    return QRectF(round(x - mark.width / 2) + 0.5, round(y) - 9.5, mark.width, 20)
+
+
+class MarkPainter:
+    """Paints marks in order. `progress` runs from 0 to 1 during a glide, and drives pulses."""
+
+    def __init__(self) -> None:
+        self._points = PointPainter()
+
+    def paint(
+        self, painter: QPainter, marks: list[Mark], mapping: Mapping, progress: float = 1.0
+    ) -> None:
+        for mark in marks:
+            painter.setOpacity(mark.opacity)
+            match mark:
+                case Points():
+                    self._points.paint(painter, mark, mapping)
+                case Lines():
+                    _lines(painter, mark, mapping, progress)
+                case Curve():
+                    _curve(painter, mark, mapping)
+                case Image():
+                    _image(painter, mark, mapping)
+                case Tiles():
+                    _tiles(painter, mark, mapping)
+                case Boxes():
+                    _boxes(painter, mark, mapping)
+                case Labels():
+                    _labels(painter, mark, mapping)
+                case Button():
+                    _button(painter, mark, mapping)
+                case Dial():
+                    paint_dial(painter, mark, mapping)
+        painter.setOpacity(1.0)
+
+
+def _by_ink(ink: Ink | Ints) -> list[tuple[Ink, Bools | slice]]:
+    if not isinstance(ink, np.ndarray):
+        return [(ink, slice(None))]
+    styles = np.where(ink < 0, -1, ink % COLOURS)
+    return [(style, styles == style) for style in np.unique(styles).tolist()]
+
+
+def _lines(painter: QPainter, mark: Lines, mapping: Mapping, progress: float) -> None:
+    if not len(mark.xy):
+        return
+    segments = mapping.pixels(mark.xy)
+    if mark.strength is None:
+        for ink, chosen in _by_ink(mark.ink):
+            painter.setPen(line_pen(theme.colour(ink), mark.width, dashed=mark.dashed))
+            draw_segments(painter, mapping.clipped(segments[chosen]))
+            if mark.arrow:
+                _arrow_heads(painter, segments[chosen], mapping, theme.colour(ink), mark.width)
+    else:
+        size = np.ceil(np.abs(mark.strength).clip(1e-9, 1) * STRENGTH_LEVELS)
+        levels = np.where(mark.strength < 0, -size, size)
+        inside = mapping.within(segments, 20).all()
+        for level in sorted(np.unique(levels).tolist(), key=abs):
+            share = abs(level) / STRENGTH_LEVELS
+            colour = theme.colour("plus" if level > 0 else "minus", 0.15 + 0.8 * share)
+            painter.setPen(line_pen(colour, max(1.0, mark.width * share), dashed=mark.dashed))
+            same = segments[levels == level]
+            draw_segments(painter, same if inside else mapping.clipped(same))
+    if mark.flow and progress < 1:
+        some = mapping.clipped(segments[:: 1 + len(segments) // MOST_PULSES])
+        along = progress if mark.flow > 0 else 1 - progress
+        stamp(painter, some[:, 0] + along * (some[:, 1] - some[:, 0]), "circle", "accent", 6)
+
+
+def _arrow_heads(
+    painter: QPainter, segments: Floats, mapping: Mapping, colour: QColor, width: float
+) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    for start, end in segments[mapping.within(segments[:, 1], 20)]:
+        length = float(np.hypot(*(end - start)))
+        if length > 3:
+            along = (end - start) / length * min(length, 6 + 2.5 * width)
+            side = np.array([-along[1], along[0]]) * 0.42
+            tip = end + 0.3 * along
+            painter.drawPolygon(_polygon(np.array([tip, tip - along + side, tip - along - side])))
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in pixels.clip(-FAR, FAR).tolist()])
+
+
+def _curve(painter: QPainter, mark: Curve, mapping: Mapping) -> None:
+    if len(mark.xy) < 2:
+        return
+    pixels = mapping.pixels(mark.xy)
+    if mark.fill:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(mark.ink, mark.fill))
+        painter.drawPolygon(_polygon(pixels))
+        pixels = np.concatenate([pixels, pixels[:1]])
+    if not mark.width:
+        return
+    painter.setPen(line_pen(theme.colour(mark.ink), mark.width, dashed=mark.dashed))
+    segments = mapping.clipped(joined(pixels))
+    if not mark.dashed:
+        draw_segments(painter, segments)
+    elif len(segments):
+        # Dashes restart with every segment, so a dashed curve is drawn in unbroken runs.
+        gaps = np.flatnonzero(np.abs(segments[1:, 0] - segments[:-1, 1]).max(axis=1) > 0.01)
+        for run in np.split(segments, gaps + 1):
+            painter.drawPolyline(_polygon(np.concatenate([run[:, 0], run[-1:, 1]])))
+
+
+def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
+    image = image_of(mark)
+    if mark.smooth and is_vector(painter) and max(image.width(), image.height()) < SMOOTH_SIDE:
+        # A file cannot ask its reader to smooth an image, so it gets one that is smooth already.
+        kept, smooth = (
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        image = image.scaled(SMOOTH_SIDE, SMOOTH_SIDE, kept, smooth)
+    painter.drawImage(mapping.box(mark.rect), image)
+    painter.restore()
+
+
+def _tiles(painter: QPainter, mark: Tiles, mapping: Mapping) -> None:
+    count, rows, columns = mark.codes.shape
+    if not count:
+        return
+    sheet = coloured(mark.codes[:, ::-1].reshape(count * rows, columns), mark.palette)
+    side = max(2, round(mark.size))
+    corners = np.rint(mapping.pixels(mark.xy) - side / 2).tolist()
+    boxes = [QRectF(x, y, side, side) for x, y in corners]
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    paper = theme.colour("paper")
+    for index, box in enumerate(boxes):
+        painter.fillRect(box, paper)
+        painter.drawImage(box, sheet, QRectF(0, index * rows, columns, rows))
+    if side >= 8:
+        painter.setPen(theme.colour("muted"))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRects(boxes)
+    painter.restore()
+
+
+def _boxes(painter: QPainter, mark: Boxes, mapping: Mapping) -> None:
+    if not len(mark.xy):
+        return
+    area = mapping.area.adjusted(-20, -20, 20, 20)
+    corners = mapping.pixels(mark.xy).clip((area.left(), area.top()), (area.right(), area.bottom()))
+    corners = np.floor(np.sort(corners, axis=1)) + 0.5
+    if not mark.radius:  # square corners on whole pixels need no smoothing, which is slow
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        corners -= 0.5
+    for ink, chosen in _by_ink(mark.ink):
+        painter.setPen(QPen(theme.colour(ink), mark.width) if mark.width else Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(ink, mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
+        for (left, top), (right, bottom) in corners[chosen].tolist():
+            box = QRectF(left, top, right - left, bottom - top)
+            painter.drawRoundedRect(box, mark.radius, mark.radius)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _labels(painter: QPainter, mark: Labels, mapping: Mapping) -> None:
+    if not len(mark.texts):
+        return
+    writer, paper = Writer(painter, mark.size, bold=mark.bold), theme.colour("paper", 0.85)
+    painter.setPen(theme.colour(mark.ink))
+    pixels = mapping.pixels(mark.xy) + mark.offset
+    visible = np.flatnonzero(mapping.within(pixels, 60))
+    for index, (x, y) in zip(visible.tolist(), pixels[visible].tolist(), strict=True):
+        text = mark.texts[index]
+        if mark.backed and text:
+            width, height = writer.width(text, mark.room), writer.height
+            left = x - LEADS[mark.align] * width
+            painter.fillRect(QRectF(left - 3, y - height / 2, width + 6, height), paper)
+        writer.write(text, x, y, mark.align, mark.room)
+
+
+def _button(painter: QPainter, mark: Button, mapping: Mapping) -> None:
+    box = button_box(mark, mapping)
+    painter.setPen(theme.colour("faint"))
+    painter.setBrush(QColor(theme.current().window))
+    painter.drawRoundedRect(box, 6, 6)
+    painter.setPen(theme.colour("text" if mark.changes else "faint"))
+    x, y = box.center().x(), box.center().y()
+    Writer(painter, 13 if len(mark.text) == 1 else 12).write(mark.text, x, y, "centre", mark.width)

@@ -1,0 +1,1 @@
+"""The open experiment, and the worker thread that runs it."""

@@ -1,0 +1,83 @@
+"""The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
+
+from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.features.evaluate.pages.judge import Verdict
+from chalkstep.engine.features.evaluate.pages.page import PART_NAMES
+from chalkstep.engine.features.evaluate.studies import BREAST_CANCER, CAPACITIES
+from chalkstep.engine.session.frame import Frame
+from chalkstep.gui.base.theme import GAP
+from chalkstep.gui.base.widgets import Scroller, column, holder, label, push_button, row
+from chalkstep.gui.panels.controls import Choice, Number, Switch
+from chalkstep.gui.panels.fixes import FixButtons
+
+SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
+SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
+PART = Ui("Rows to look at", "The part that the confusion matrix and baseline are about.", "view")
+PATIENCE = Ui(
+    "Stop early after",
+    "Ends training after this many steps without a lower validation loss.",
+    "view",
+    slider=(0, 500),
+    log=True,
+    names={0: "never"},
+)
+
+
+class Side(Scroller):
+    """In the order of the work, from the top."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        declared = Preparation.declared()
+        names: dict[object, str] = {split: " / ".join(map(str, split)) for split in SPLITS}
+        self.split = Choice(SPLIT, names | {SPLITS[0]: "no split"})
+        self.stratified = Switch(declared["stratified"])
+        self.deal = push_button(
+            "Deal again", "Deal the rows into the parts anew, and start again.", wrap=True
+        )
+        self.patience = Number(PATIENCE, whole=True)
+        self.best = push_button(
+            "", "Go to where the validation loss was lowest: the timeline's star.", wrap=True
+        )
+        self.part = Choice(PART, {})
+        self.uncover = push_button(
+            "Uncover the test score", "Do this once, when all is decided.", wrap=True
+        )
+        self.warning = label(style="error", wrap=True)
+        self.study, self.capacities = FixButtons(column()), FixButtons(row())
+        self._parts: tuple[str, ...] = ()
+        controls = holder(
+            column(
+                column(self.split, row(self.stratified, self.deal)),
+                column(self.patience, self.best),
+                column(self.part, self.uncover),
+                gap=4,
+            )
+        )
+        sine = label("Noisy sine, hidden units:", "muted")
+        trials = column(label("Try", "heading"), self.study, sine, self.capacities)
+        layout = column(controls, self.warning, None, trials, gap=3)
+        layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
+        self.hold(layout)
+        self.study.show_fixes((BREAST_CANCER.fix,))
+        self.capacities.show_fixes(tuple(study.fix for study in CAPACITIES))
+
+    def show_split(self, preparation: Preparation, classes: bool) -> None:
+        self.split.show_value(preparation.split)
+        self.stratified.show_value(preparation.stratified)
+        self.stratified.setEnabled(classes and preparation.holds_out)
+        self.deal.setEnabled(preparation.holds_out)
+
+    def show_verdict(self, frame: Frame, verdict: Verdict) -> None:
+        watched = bool(frame.track and frame.track.best is not None)
+        self.part.setVisible(bool(verdict.parts))
+        self.patience.setEnabled(watched)
+        self.best.setEnabled(watched)
+        self.best.setText(f"Go to the best {frame.algorithm.step_name if watched else 'step'}")
+        if verdict.parts != self._parts:
+            self._parts = verdict.parts
+            self.part.offer({part: PART_NAMES[part] for part in verdict.parts})
+        self.part.show_value(verdict.part)
+        self.uncover.setEnabled(verdict.covered)
+        self.warning.setText(verdict.warning)

@@ -1,0 +1,89 @@
+"""The Train tab: settings on the left; the model and this step's arithmetic on the right."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.grid import message_scene
+from chalkstep.engine.session.frame import Frame
+from chalkstep.gui import tabs
+from chalkstep.gui.base.widgets import split
+from chalkstep.gui.panels.model_panel import ModelPanel
+from chalkstep.gui.runtime import transport
+from chalkstep.gui.runtime.controller import Controller
+from chalkstep.gui.runtime.worker import Intent, Reporter
+from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.train.quiz import Host
+from chalkstep.gui.tabs.train.side_panel import SidePanel
+from chalkstep.gui.tabs.train.step_panel import StepPanel
+
+SHARES = {False: (57, 43), True: (49, 51)}  # of the model and this step, by whether predicting
+
+
+class Train(Workspace):
+    """Shows whatever the algorithm declares."""
+
+    side: SidePanel
+
+    def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
+        super().__init__(controller, commands)
+        self.side, self.model, self.step = SidePanel(), ModelPanel(), StepPanel()
+        above, below = SHARES[False]
+        self._split = split(Qt.Orientation.Vertical, {self.model: above, self.step: below})
+        self.main = self._split
+        self.quiz = Host(controller, commands["quiz"], self.step)
+        commands["quiz"].toggled.connect(self._make_room)
+        commands["present"].toggled.connect(lambda _: self.quiz.take_keys_back())
+        self.link(self.model.view)
+        self.side.form.changed.connect(self._change_settings)
+        self.side.axes.chosen.connect(controller.choose_axes)
+        self.side.offers.chosen.connect(controller.apply_fix)
+        self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
+
+    def _make_room(self, predicting: bool) -> None:
+        self._split.setSizes([100 * share for share in SHARES[predicting]])
+        if predicting and not self.main.isVisible():
+            self.tab_asked.emit(tabs.TRAIN)
+
+    def reporter(self) -> Reporter | None:
+        return self.quiz.reporter()
+
+    def intent(self, name: str) -> Intent:
+        return self.quiz.intent(name) or super().intent(name)
+
+    def _change_settings(self, changes: Mapping[str, Any], gesture: int) -> None:
+        self.controller.change_settings(changes, gesture, made=self.side.form.typed)
+
+    def views(self) -> dict[str, View]:
+        return {self.model.view.panel.key: self.model.view.view}
+
+    def show_experiment(self, reframe: bool) -> None:
+        controller = self.controller
+        algorithm, settings, dataset = controller.algorithm, controller.settings, controller.dataset
+        if reframe:
+            self.model.view.camera = None
+            self.side.summary.setText(algorithm.summary)
+            self.side.form.show_settings(settings)
+        self.side.form.show_classes(algorithm.class_count(settings, dataset))
+        self.model.show_panels(algorithm.panels_for(settings, dataset))
+        self.side.offers.show_fixes(algorithm.offers(settings, dataset))
+        self.side.axes.show_axes(dataset, controller.task, controller.axes, controller.has_points)
+
+    def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        if not self.controller.conductor.behind:
+            self.side.form.show_settings(frame.settings)
+        view = self.model.view
+        if frame.track is None:
+            view.show_scene(message_scene("The model appears here once it can train.", view.view))
+        elif view.panel.key in frame.scenes:
+            view.show_scene(frame.scenes[view.panel.key], glide_ms)
+        self.step.chips.show_phases(frame.phases, frame.phase)
+        self.quiz.answers.next.setEnabled(frame.track is not None and not frame.track.ended)
+        self.quiz.show_standing(payload)
+        self.step.working.show_explanation(frame.explanation)
+
+
+WORKSPACE = Train
