@@ -12,6 +12,7 @@ from PySide6.QtCore import QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from chalkstep.engine.algorithms import FIRST
 from chalkstep.gui.base import theme
 from chalkstep.gui.base.home import keep_settings_at_home
 from chalkstep.gui.base.widgets import holder, row
@@ -21,7 +22,7 @@ from chalkstep.gui.features.lessons.entrance import Entrance
 from chalkstep.gui.features.model_views import ModelViews
 from chalkstep.gui.features.preloading import preload_soon
 from chalkstep.gui.runtime.worker import Intent, Request
-from chalkstep.gui.window import FIRST_ALGORITHM, Window
+from chalkstep.gui.window import Window
 
 USUAL_SIZE = QSize(1440, 860)
 LIBRARY_OBJECTS = 30_000
@@ -30,7 +31,7 @@ LIBRARY_OBJECTS = 30_000
 class MainWindow(Window):
     """The window with its features attached. They know the window, and it knows none of them."""
 
-    def __init__(self, name: str = FIRST_ALGORITHM) -> None:
+    def __init__(self, name: str = FIRST) -> None:
         super().__init__(name)
         self.lessons = Entrance(self)
         self._corner = holder(row(self.lessons, self.tabs, gap=4))

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar, QWidget
 
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.editing import class_names
 from chalkstep.engine.scene.marks import CANVAS
@@ -36,7 +36,6 @@ from chalkstep.gui.runtime.worker import Intent, Reply, Request
 from chalkstep.gui.tabs.tab import Workspace
 from chalkstep.gui.tabs.train.tab import Train
 
-FIRST_ALGORITHM = "network"
 HINT = "Click to add points"
 GLIDE_MS = 350
 REFINE_MS = 150
@@ -48,7 +47,7 @@ class Window(QMainWindow):
 
     tab_opened = Signal()
 
-    def __init__(self, name: str = FIRST_ALGORITHM) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.commands = install_actions(self)
         self.recent_menu = QMenu(self)
@@ -103,6 +102,7 @@ class Window(QMainWindow):
         controller.drawn_class = lambda: self.top.classes.chosen
         self.conductor.replied.connect(self._show_reply)
         self.conductor.waiting.connect(self._show_waiting)
+        self.conductor.worker.progressed.connect(self._show_progress)
         self.canvas.added.connect(
             lambda xy, gesture: controller.add_points(xy, self.top.classes.chosen, gesture)
         )
@@ -236,6 +236,10 @@ class Window(QMainWindow):
             self.bar.show_frame(blank, now.algorithm.pace_for(now.settings), playing=False)
             self.train.step.chips.show_phases(blank.phases, blank.phase)
             self.train.step.working.show_explanation(summary)
+
+    def _show_progress(self, done: float) -> None:
+        if self.conductor.slow:
+            self.card.say(f"Working… {done:.0%}. Esc stops it.")
 
     def show_notice(self, notice: Notice) -> None:
         self._notice = notice

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.description import Niche
 
 # By menu heading: the name on the command line, and the package whose ALGORITHM it is.
 FAMILIES = {
@@ -36,6 +37,7 @@ FAMILIES = {
         "transformer": "transformer",
     },
 }
+FIRST = "network"  # that the window opens on
 MODULES = {name: module for family in FAMILIES.values() for name, module in family.items()}
 
 
@@ -45,3 +47,8 @@ def algorithm_named(name: str) -> AnyAlgorithm:
         raise InputError(f"There is no algorithm “{name}”. Choose from: {', '.join(MODULES)}.")
     algorithm: AnyAlgorithm = import_module(f"{__name__}.{MODULES[name]}.algorithm").ALGORITHM
     return algorithm
+
+
+def stand_in(niche: Niche) -> AnyAlgorithm:
+    """The algorithm that takes such data over from one that cannot use it."""
+    return next(one for one in map(algorithm_named, MODULES) if niche in one.stands_in_for)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -11,6 +11,9 @@ from chalkstep.engine.base.errors import InputError
 
 # live: training goes on from where it was. restart: it begins again. view: only pictures change.
 Effect = Literal["live", "restart", "view"]
+
+# threshold: the chance at which the second of two classes is predicted. start: the first model.
+Role = Literal["threshold", "start"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,12 @@ class Ui:
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
     made: bool = False  # it is typed or drawn, and so is work wherever it is set
+    role: Role | None = None
     classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
+
+    @property
+    def changes_answers(self) -> bool:
+        return self.effect != "view" or self.role == "threshold"
 
     def applies(self, settings: "Settings", classes: int | None = None) -> bool:
         """Whether it has any effect beside these settings, on so many classes if that is known."""
@@ -48,10 +56,23 @@ class Formerly:
     value: object
 
 
+@dataclass(frozen=True)
+class Trials:
+    """What Compare and Tune make of an algorithm's settings, beyond what each one's `Ui` says."""
+
+    compared: tuple[str, ...] = ()  # those that teach most, to be offered first
+    searched: tuple[str, ...] = ()  # what a search begins with
+    untuned: tuple[str, ...] = ()  # they say what is learnt or shown, not how well
+    values: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # to compare
+    labels: Mapping[str, str] = field(default_factory=dict)  # where the form's would mislead
+    per_feature: tuple[str, ...] = ()  # counts that cannot exceed the number of features
+
+
 class Settings(BaseModel):
     """The base of every algorithm's settings."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    trials: ClassVar[Trials] = Trials()
 
     scaling: Annotated[
         Literal["auto", "none", "standard", "min-max"],
@@ -68,6 +89,11 @@ class Settings(BaseModel):
         """Every setting's declaration, the algorithm's own first. Of several, the last counts."""
         fields = sorted(cls.model_fields.items(), key=lambda item: item[0] == "scaling")
         return {key: [m for m in info.metadata if isinstance(m, Ui)][-1] for key, info in fields}
+
+    @classmethod
+    @cache
+    def key_for(cls, role: Role) -> str | None:
+        return next((key for key, ui in cls.declared().items() if ui.role == role), None)
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -31,7 +31,7 @@ def outcome(session: Session, rows: "NewRows | None", to_the_end: bool) -> Repor
 
     algorithm, moment = session.algorithm, session.moment()
     state, job, data = moment.state, moment.job, moment.job.data
-    notice, notes = final_notice(algorithm, state, job), run_notes(job, state)
+    notice, notes = final_notice(algorithm, state, job), run_notes(algorithm, state, job)
     fixes = _own(notice.fixes if notice else (), algorithm.name)
     status, message = state.status, notice.text if notice else ""
     if to_the_end and status == "running":

@@ -5,7 +5,8 @@ from typing import Any
 
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances, placed, refusal
 from chalkstep.engine.data.pipeline import EXAMPLE

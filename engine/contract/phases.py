@@ -1,6 +1,6 @@
 """The phases that several algorithms have."""
 
-from chalkstep.engine.contract.algorithm import State
+from chalkstep.engine.contract.records import State
 
 ONE_UPDATE = ("predict", "loss", "gradient", "update")  # of a model without hidden layers
 

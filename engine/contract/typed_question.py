@@ -5,19 +5,29 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
 from chalkstep.engine.base.arithmetic import DIGITS, Expr, Number, Operation, as_shown, figure
 from chalkstep.engine.base.explanation import MOST_DIGITS, Explanation, Worked
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Moment
 from chalkstep.engine.contract.question import Question, Verdict
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.marks import CANVAS, Labels, Mark, Scene
+from chalkstep.engine.scene.marks import CANVAS, Labels, Mark, Panel, Scene
 
 SHARE = 0.01  # of the answer, that a guess may be out by
 SHARE_OF_CHANGE = 0.1  # so that typing a weight's old value is not close enough
 NOISE = 1e-12
 DECIMAL = re.compile(r"(-?\d+(?:\.\d+)?)(%?)")
+
+
+class Shows(Protocol):
+    """As much of an algorithm as a question is made from."""
+
+    canvas: ClassVar[Panel]
+    constructive: ClassVar[bool]
+
+    def explain(self, moment: Moment[Any, Any]) -> Explanation: ...
+    def draw(self, panel: str, moment: Moment[Any, Any], view: View) -> Scene: ...
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,7 +99,7 @@ def new_weight(
 
 
 def any_number(
-    algorithm: AnyAlgorithm, before: Moment[Any, Any], after: Moment[Any, Any]
+    algorithm: Shows, before: Moment[Any, Any], after: Moment[Any, Any]
 ) -> Question | None:
     """Ask for the next phase's last result that can be worked out and is not on screen yet."""
     told = algorithm.explain(after)
@@ -132,7 +142,7 @@ def _workable(line: Worked) -> bool:
         return False
 
 
-def _on_screen(algorithm: AnyAlgorithm, moment: Moment[Any, Any]) -> list[float]:
+def _on_screen(algorithm: Shows, moment: Moment[Any, Any]) -> list[float]:
     """The results of a phase's arithmetic, and the numbers written on its canvas."""
     canvas = algorithm.draw(CANVAS.key, moment, moment.canvas)
     texts = [text for mark in canvas.marks if isinstance(mark, Labels) for text in mark.texts]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
-from chalkstep.engine.contract.algorithm import Job, State
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.saving.archive import Archive, Members, as_json, size_of
 from chalkstep.engine.saving.tables import require

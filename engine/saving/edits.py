@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.table import Column, Table
 from chalkstep.engine.saving.archive import Archive, Members
 from chalkstep.engine.saving.recipe import SavedChange, SavedEdit, SavedPoints

@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, DivergedError, Job, State
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.saving.tables import require
 
 SPECIMEN_PARTS = 2  # a trace may refer to the part before its own

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, random_rows
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scoring.metrics import Metrics, classification_metrics, regression_metrics
 
@@ -37,25 +38,19 @@ def at_most(data: Data, count: int) -> Data:
 
 def threshold_of(job: Job[Any]) -> float | None:
     """None unless the model has a threshold and there are two classes for it to part."""
-    return getattr(job.settings, "threshold", None) if len(job.data.classes) == 2 else None
+    key = job.settings.key_for("threshold")
+    return getattr(job.settings, key) if key and len(job.data.classes) == 2 else None
 
 
 def without_threshold(job: Job[Any]) -> Job[Any]:
     """The job in which `predict` gives the model's own chances."""
     if threshold_of(job) in (None, EVEN):
         return job
-    return replace(job, settings=job.settings.changed({"threshold": EVEN}))
+    return replace(job, settings=job.settings.changed({job.settings.key_for("threshold"): EVEN}))
 
 
 def loss_name(algorithm: AnyAlgorithm, job: Job[Any]) -> LossName:
-    """Cross-entropy judges only models that were trained to give chances."""
-    if job.data.task == "regression":
-        return "MSE"
-    many = len(job.data.classes) > 2
-    votes = many and getattr(job.settings, "multiclass", "") == "one-vs-one"
-    unbounded = getattr(job.settings, "output", "") == "identity"
-    chances = algorithm.curve_name == "loss" and not (votes or unbounded)
-    return "cross-entropy" if chances else "error rate"
+    return "MSE" if job.data.task == "regression" else algorithm.outputs(job).loss
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.explanation import Explanation
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Moment, Notice
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.canvas import bare_canvas
+from chalkstep.engine.contract.records import Moment, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.plane import Axes
 from chalkstep.engine.scene.geometry import View

@@ -7,8 +7,8 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Moment
 from chalkstep.engine.contract.canvas import inks_of, spotlight
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Plane, Sample, framing
 from chalkstep.engine.data.prepared import Data

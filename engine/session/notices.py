@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from chalkstep.engine.base.arithmetic import counted, figure
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, Moment, Notice
+from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.remembering import remembered
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job, Moment, Notice
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import Placed
 from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.session.advice.data import data_troubles
-from chalkstep.engine.session.advice.memory import remembered
 from chalkstep.engine.session.advice.overfitting import (
     is_fitted_at_once,
     overfitting_along,
     overfitting_of,
 )
-from chalkstep.engine.session.advice.penalty import descending, flattened
 from chalkstep.engine.timeline.timeline import Timeline
 
 
@@ -54,20 +54,18 @@ def _foremost(
     own = algorithm.notice(state, job)
     if state.status == "diverged":
         return own
-    if flat := flattened(state, job):  # it is the cause of dead units and vanishing gradients
-        return flat
+    if cause := algorithm.foremost_notice(state, job):
+        return cause
     stopped = state.status == "finished"
     if own and (own.trouble or stopped) and not is_fitted_at_once(algorithm, job):
         return own
     return overfit or own
 
 
-def run_notes(job: Job[Any], state: object = None) -> tuple[Notice, ...]:
+def run_notes(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> tuple[Notice, ...]:
     """Every guess and change between the file and the model, after any trouble in the data."""
-    notes = _data_notes(job.data, job.dataset)
-    if chosen := _chosen_for_noise(job, state):
-        return (*notes, Notice(chosen, trouble=False))
-    return notes
+    own = (Notice(text, trouble=False) for text in algorithm.notes(state, job))
+    return (*_data_notes(job.data, job.dataset), *own)
 
 
 @remembered
@@ -87,14 +85,3 @@ def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
         notes.append(f"The arithmetic uses {'numbers' if spared else 'features'} {how}.")
     told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
     return (*data_troubles(dataset, data), *told)
-
-
-def _chosen_for_noise(job: Job[Any], state: object) -> str:
-    model = descending(state)
-    if model is None or job.settings.l2 != "auto" or not model.problem.recipe.l2:
-        return ""
-    recipe = model.problem.recipe
-    chosen = f"weight decay λ is set to {figure(recipe.l2)}"
-    if job.settings.learning_rate == "auto":
-        chosen += f" and the learning rate to {figure(recipe.learning_rate)}"
-    return f"To suit the noise in the training rows, {chosen}."

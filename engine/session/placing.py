@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from chalkstep.engine.base.arrays import random_rows
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, Moment
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.labelling import labelled, rows_named, scenery
+from chalkstep.engine.contract.records import Job, Moment
 from chalkstep.engine.data import model_planes
 from chalkstep.engine.data.piles import is_discrete
 from chalkstep.engine.data.plane import Axes, Look, Plane, Sample, plane_of

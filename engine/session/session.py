@@ -8,8 +8,9 @@ from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Explanation
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import Edit, Job, Moment, Notice
+from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.records import Edit, Job, Moment, Notice
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Axes
@@ -24,8 +25,6 @@ from chalkstep.engine.timeline.checkpoints import Stop
 from chalkstep.engine.timeline.events import Event, describe
 from chalkstep.engine.timeline.record import Record
 from chalkstep.engine.timeline.timeline import Timeline
-
-START = "init"  # the setting that says where a model starts
 
 
 class Compared(Protocol):
@@ -200,7 +199,7 @@ class Session:
         A gesture is made on a picture, which may be older than the model, and is ignored if the
         present picture has no such handle.
         """
-        if (timeline := self.running) is None:
+        if (timeline := self.running) is None or not isinstance(self.algorithm, Editing):
             return
         moment = self.moment()
         grip = self._grip if self._grip and self._grip.gesture == gesture else None
@@ -289,7 +288,7 @@ class Session:
             moment.phase,
             track_of(timeline),
             (TUNED, *notes) if self.tuned() else notes,
-            data_notes=run_notes(moment.job, moment.state),
+            data_notes=run_notes(algorithm, moment.state, moment.job),
         )
 
 
@@ -299,7 +298,8 @@ def _set_start_by_hand(new: Timeline, old: Timeline) -> None:
     if not edits:
         return
     was, job = old.first.job, new.first.job
-    if START in was.settings.differences(job.settings) or was.data.names != job.data.names:
+    other_start = job.settings.key_for("start") in was.settings.differences(job.settings)
+    if other_start or was.data.names != job.data.names:
         return
     before, now = (
         _form(run.algorithm.result(run.first.state, run.first.job)) for run in (old, new)

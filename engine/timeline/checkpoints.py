@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.engine.base.arrays import footprint
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 
 BUDGET_BYTES = 160 * 2**20
 MOST_STOPS = 2000  # so that a small model's memory levels off within a minute of play

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, frozen
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.scoring.scores import at_most, scored
 
 PER_DOUBLING = 16  # a power of two

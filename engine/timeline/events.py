@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.table import Table
 
 

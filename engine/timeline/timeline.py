@@ -11,8 +11,11 @@ from time import perf_counter
 from typing import Any
 
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, DivergedError, Edit, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Edit, Job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
 from chalkstep.engine.timeline.checks import Checks, next_check, watches
@@ -398,5 +401,7 @@ class Timeline:
         if state is None:
             return None
         for edit in edits:
+            if not isinstance(self.algorithm, Editing):
+                return None
             state = self.algorithm.apply(state, job, edit)
         return Stop(stop.segment + 1, stop.tick, job, state)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QPushButton, QWidget
 
 from chalkstep.engine.base.errors import CancelledError, InputError, Progress
+from chalkstep.engine.base.progress import listening
 from chalkstep.gui.base.widgets import label
 
 PROGRESS_NOTCHES = 1000
@@ -41,14 +42,18 @@ class Task(QObject):
             self._over.set()
             self.ended.emit()
 
-    def _progress(self, fraction: float) -> None:
+    def _check(self, _: float) -> None:
         if not self.running:
             raise CancelledError
+
+    def _progress(self, fraction: float) -> None:
+        self._check(fraction)
         self._posted.emit("progressed", fraction)
 
     def _run(self) -> None:
         try:
-            outcome = "done", self._work(self._progress)
+            with listening(self._check):
+                outcome = "done", self._work(self._progress)
         except CancelledError:
             return
         except InputError as error:

@@ -64,6 +64,8 @@ def _fork(window: Window) -> None:
 
 
 def _escape(window: Window) -> None:
+    if window.conductor.slow:
+        window.conductor.worker.cancel()
     window.controller.select(None)
     window.commands["present"].setChecked(False)
 

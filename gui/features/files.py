@@ -10,8 +10,9 @@ from PySide6.QtCore import QDateTime, QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from chalkstep.engine.algorithms import stand_in
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.media import PICTURE_SUFFIXES
@@ -148,7 +149,8 @@ class Files(QObject):
             return
         usable = bool(algorithm.reads) and algorithm.suits(dataset)
         if picture and not (usable and algorithm.task(now.settings, dataset) == "clustering"):
-            now.load_own(dataset, "k-means", {"k": 8})  # it has no target
+            other = stand_in("picture")  # it has no target
+            now.load_own(dataset, other.name, other.stands_in_for["picture"])
         else:
             now.load_own(dataset, algorithm.name)
 

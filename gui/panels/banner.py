@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QWidget
 
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import column, label, row, small_button
 from chalkstep.gui.panels.fixes import FixButtons

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from chalkstep.engine.base.arithmetic import counted
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import Scroller, column, label, push_button, row
 from chalkstep.gui.panels.banner import Banner

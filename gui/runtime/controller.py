@@ -12,7 +12,8 @@ from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Notice
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data import editing
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.data.dataset import Dataset, Task

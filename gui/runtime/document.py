@@ -8,7 +8,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Notice
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.session.experiment import Experiment, project_of

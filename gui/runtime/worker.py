@@ -9,7 +9,8 @@ from time import perf_counter, sleep
 
 from PySide6.QtCore import QObject, Signal
 
-from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.errors import Fix, InputError
+from chalkstep.engine.base.progress import listening
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.session.session import Session
@@ -61,6 +62,7 @@ class Worker(QObject):
     """Owns the session. Only immutable frames cross to the GUI thread."""
 
     replied = Signal(object)
+    progressed = Signal(float)  # of a model that is slow to start
 
     def __init__(self, first: Snapshot) -> None:
         super().__init__()
@@ -69,14 +71,19 @@ class Worker(QObject):
         self._session: Session | None = None
         self._playback = Playback(0)
         self._clock = self._turn = perf_counter()
-        self._again = False
+        self._again = self._cancelled = False
         self._drawn: tuple[object, Mapping[str, View]] | None = None
         self._thread = Thread(target=self._serve, name="engine", daemon=True)
 
     def ask(self, request: Request) -> None:
         if self._thread.ident is None:
             self._thread.start()
+        self._cancelled = False
         self._requests.put(request)
+
+    def cancel(self) -> None:
+        """Give up any start that the request in flight is working out."""
+        self._cancelled = True
 
     def stop(self, seconds: float) -> bool:
         """Ask the thread to end, and say whether it did in time."""
@@ -88,11 +95,17 @@ class Worker(QObject):
     def _serve(self) -> None:
         while (request := self._requests.get()) is not None:
             try:
-                reply = self._answer(request)
+                with listening(self._report):
+                    reply = self._answer(request)
             except Exception:  # noqa: BLE001 (the window must outlive any fault of the engine)
                 self._playback.pause()
                 reply = Reply(None, False, self._playback.pace, fault=traceback.format_exc())
             self.replied.emit(reply)
+
+    def _report(self, done: float) -> None:
+        if self._cancelled:  # the run then waits, as it does for usable data
+            raise InputError("The model was not worked out.", Fix("Start again", command="reset"))
+        self.progressed.emit(done)
 
     def _keep_time(self) -> None:
         """Wait for the next frame's turn. A late frame lets the one after it come early."""

@@ -8,8 +8,11 @@ import numpy as np
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Explanation
 from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Algorithm, DivergedError, Edit, Notice, State
+from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.canvas import canvas_scene, data_points
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Edit, Notice, State
 
 
 class TallySettings(Settings):
@@ -30,7 +33,7 @@ class TallyState(State):
     ballast: np.ndarray | None = None
 
 
-class Tally(Algorithm):
+class Tally(Algorithm, Editing):
     name, title, summary, example = "tally", "Tally", "Counts.", "line"
     settings, panels, sensitivity = TallySettings, (), "nothing"
 

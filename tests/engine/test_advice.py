@@ -42,7 +42,7 @@ def says(session, words):
 
 
 def troubles(data, name="k-nn"):
-    return [note for note in run_notes(Session(name, data).moment().job) if note.trouble]
+    return [note for note in Session(name, data).frame({}).data_notes if note.trouble]
 
 
 def table(**columns):
@@ -84,7 +84,8 @@ def test_what_was_chosen_is_said_and_gives_the_same_run_when_typed():
     found, moment = result(session), session.moment()
     assert found["l2"] > 0 and found["learning_rate"] == 0.01
     assert (
-        f"weight decay λ is set to {found['l2']} " in run_notes(moment.job, moment.state)[-1].text
+        f"weight decay λ is set to {found['l2']} "
+        in run_notes(session.algorithm, moment.state, moment.job)[-1].text
     )
     assert result(run("network", noisy(), 5, l2=found["l2"], learning_rate=0.01)) == found
     session.edit_points(move_point(session.dataset, (0, 8), 1, (50, 9000)))

@@ -12,7 +12,7 @@ import pytest
 from chalkstep.engine.algorithms import MODULES, algorithm_named
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Worked
-from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.data.catalogue import data_names
 from chalkstep.engine.data.editing import add_points, erase_points, move_point
 from chalkstep.engine.scene.geometry import View

@@ -11,7 +11,7 @@ import pytest
 
 from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.algorithms.tsne import similarities
-from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.saving.opening import open_experiment
 from chalkstep.engine.timeline import timeline as timelines
 from chalkstep.engine.timeline.timeline import Timeline

@@ -11,7 +11,7 @@ import pytest
 
 from chalkstep.engine.algorithms import MODULES, algorithm_named
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.contract.algorithm import Edit
+from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.table import Column, Table

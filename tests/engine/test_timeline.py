@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.contract.algorithm import DivergedError, Edit
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.editing import add_points, erase_points, move_point
 from chalkstep.engine.timeline import timeline as timeline_module
 from chalkstep.engine.timeline.checkpoints import Checkpoints, Stop

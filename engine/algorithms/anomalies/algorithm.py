@@ -14,7 +14,9 @@ from chalkstep.engine.base.arithmetic import counted, figure, rounded
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -26,7 +28,7 @@ WIDEST_TREE = 8  # with more features, a search for neighbours measures nearly e
 MOST_DIFFERENCES = 1e10
 
 
-class Anomalies(Algorithm[AnomalySettings, Inquiry]):
+class Anomalies(Algorithm[AnomalySettings, Inquiry], Editing[AnomalySettings, Inquiry]):
     """Outliers by their distance to neighbours, to a centroid or to a PCA reconstruction."""
 
     name = "anomalies"

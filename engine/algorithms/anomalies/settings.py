@@ -1,15 +1,17 @@
 """The settings of anomaly detection."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.base.settings import Settings, Trials, Ui
 
 
 class AnomalySettings(Settings):
     """Scores and the threshold are distances, in scaled units if the features are scaled."""
+
+    trials: ClassVar = Trials(compared=("k",), per_feature=("components",))
 
     method: Annotated[
         Literal["neighbours", "centroid", "reconstruction"],

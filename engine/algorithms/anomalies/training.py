@@ -14,7 +14,7 @@ from chalkstep.engine.algorithms.pca.training import Spectrum, spectrum_of
 from chalkstep.engine.algorithms.shared.neighbour_index import index_for, same_rows
 from chalkstep.engine.algorithms.shared.sampling import distinct_rows
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.prepared import Data
 

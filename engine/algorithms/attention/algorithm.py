@@ -17,7 +17,9 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -26,7 +28,7 @@ HeadJob = Job[AttentionSettings]
 USUAL = Fix("Use the usual tokens", dict(AttentionSettings()))
 
 
-class Attention(Algorithm[AttentionSettings, Head]):
+class Attention(Algorithm[AttentionSettings, Head], Editing[AttentionSettings, Head]):
     """Nothing is learnt: the student places the vectors."""
 
     name, title = "attention", "Attention by hand"

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from chalkstep.engine.base.arrays import Bools, Floats
 from chalkstep.engine.base.settings import Ui, Unscaled
-from chalkstep.engine.contract.algorithm import Moment, State
+from chalkstep.engine.contract.records import Moment, State
 
 REACH = 3.0  # of each number, either side of 0
 MOST_TOKENS = 6

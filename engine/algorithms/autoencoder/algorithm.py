@@ -15,6 +15,7 @@ from chalkstep.engine.algorithms.shared.deep.library import tensor
 from chalkstep.engine.algorithms.shared.deep.training import DeepAlgorithm, DeepState, batch_count
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.grid import message_scene
@@ -35,7 +36,7 @@ PICTURES = {
 AT_ONCE = 1000  # rows in one pass, for the result
 
 
-class Autoencoder(DeepAlgorithm[AutoencoderSettings]):
+class Autoencoder(DeepAlgorithm[AutoencoderSettings], Editing[AutoencoderSettings, DeepState]):
     """Trained by Adam on the mean squared error between what goes in and what comes out."""
 
     name, title = "autoencoder", "Autoencoder"

@@ -1,11 +1,11 @@
 """The autoencoder's settings."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.settings import AdamRate
-from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.base.settings import Settings, Trials, Ui
 
 FURTHEST = 1e6  # for the code being tried
 
@@ -14,6 +14,12 @@ Coordinate = Annotated[float, Field(ge=-FURTHEST, le=FURTHEST)]
 
 class AutoencoderSettings(Settings):
     """The decoder has the encoder's layers in reverse."""
+
+    trials: ClassVar = Trials(
+        compared=("hidden", "learning_rate"),
+        values={"hidden": ((3,), (5,), (10,))},
+        labels={"hidden": "Hidden units"},
+    )
 
     latent: Annotated[
         int,

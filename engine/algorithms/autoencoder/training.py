@@ -16,7 +16,7 @@ from chalkstep.engine.algorithms.shared.deep.training import DeepState, batch_ro
 from chalkstep.engine.algorithms.shared.sampling import all_alike
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.contract.algorithm import Job, Moment
+from chalkstep.engine.contract.records import Job, Moment
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.prepared import Data
 

@@ -1,6 +1,6 @@
 """A convolutional network that learns to read small grey images."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +20,8 @@ from chalkstep.engine.algorithms.shared.deep.training import DeepAlgorithm, Deep
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import CHANCES, Outputs
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.pipeline import EXAMPLE
 from chalkstep.engine.scene.geometry import View
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 
-class Cnn(DeepAlgorithm[CnnSettings]):
+class Cnn(DeepAlgorithm[CnnSettings], Editing[CnnSettings, DeepState]):
     """Trained by Adam on the cross-entropy of its softmax."""
 
     name, title = "cnn", "Convolutional network"
@@ -139,6 +141,13 @@ class Cnn(DeepAlgorithm[CnnSettings]):
             "shapes": [list(shape) for shape in design.shapes[1:]],
             "parameters": list(design.counts),
         }
+
+    def outputs(self, job: CnnJob) -> Outputs:
+        return CHANCES
+
+    def simpler(self, state: DeepState, job: CnnJob) -> Iterable[Fix]:
+        if job.settings.dropout < 0.3:
+            yield Fix("Use a dropout of 0.4", {"dropout": 0.4}, command="reset")
 
 
 ALGORITHM = Cnn()

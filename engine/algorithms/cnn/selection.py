@@ -14,7 +14,7 @@ from chalkstep.engine.algorithms.cnn.training import Batch, batch_of, design_of,
 from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
 from chalkstep.engine.algorithms.shared.deep.modules import by_name, module_with
 from chalkstep.engine.algorithms.shared.deep.training import DeepState, randomness, shown_weights
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 
 CnnMoment = Moment[CnnSettings, DeepState]
 Window = tuple[int, int, int, int]  # its first row and column, and one past its last

@@ -1,12 +1,12 @@
 """The settings of the convolutional network."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from chalkstep.engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
 from chalkstep.engine.algorithms.shared.settings import AdamRate, Share
-from chalkstep.engine.base.settings import Formerly, Ui, Unscaled
+from chalkstep.engine.base.settings import Formerly, Trials, Ui, Unscaled
 
 MOST_DABS = 1000  # places in a drawing
 PICTURE_SIDE = 56  # pixels kept of an opened picture
@@ -27,6 +27,8 @@ def _oblong(rows: Ink) -> Ink:
 
 class CnnSettings(Unscaled):
     """The layers, how they are trained, and what is being looked at."""
+
+    trials: ClassVar = Trials(compared=("learning_rate",))
 
     learning_rate: AdamRate = 0.003
     dropout: Annotated[

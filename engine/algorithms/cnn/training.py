@@ -12,7 +12,7 @@ from chalkstep.engine.algorithms.cnn.settings import CnnSettings
 from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
 from chalkstep.engine.algorithms.shared.deep.training import batch_rows
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:

@@ -13,7 +13,9 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -21,7 +23,7 @@ from chalkstep.engine.scene.marks import Focus, Panel, Scene
 SlideJob = Job[ConvolutionSettings]
 
 
-class Convolution(Algorithm[ConvolutionSettings, Slide]):
+class Convolution(Algorithm[ConvolutionSettings, Slide], Editing[ConvolutionSettings, Slide]):
     """Nothing is learnt: each step works out one cell."""
 
     name, title = "convolution", "Convolution by hand"

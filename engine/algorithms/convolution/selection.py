@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.engine.algorithms.convolution.settings import ConvolutionSettings
 from chalkstep.engine.algorithms.convolution.training import Slide
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 
 SlideMoment = Moment[ConvolutionSettings, Slide]
 CHANNELS = ("red", "green", "blue")

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from chalkstep.engine.algorithms.convolution.settings import PRESETS, ConvolutionSettings
 from chalkstep.engine.base.arrays import Bytes, Floats
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import State
+from chalkstep.engine.contract.records import State
 from chalkstep.engine.data.dataset import Dataset
 
 LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look

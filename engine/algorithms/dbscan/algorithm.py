@@ -13,7 +13,9 @@ from chalkstep.engine.base.arithmetic import counted, figure, rounded
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.distances import other_reading
 from chalkstep.engine.scene.geometry import View
@@ -24,7 +26,7 @@ PICTURES = {"canvas": canvas.canvas, "reach": canvas.k_distance_plot}
 AUTO = Fix("Automatic ε", {"eps": "auto"}, tip="Let the k-distance plot choose.")
 
 
-class Dbscan(Algorithm[DbscanSettings, Spread]):
+class Dbscan(Algorithm[DbscanSettings, Spread], Editing[DbscanSettings, Spread]):
     """Density-based clustering, one point at a time."""
 
     name = "dbscan"

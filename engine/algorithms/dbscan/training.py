@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from chalkstep.engine.algorithms.dbscan.reach import knee_radius
 from chalkstep.engine.base.arrays import Bools, Floats, Ints, frozen
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Moment, State
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Moment, State
 from chalkstep.engine.data.distances import Placed
 from chalkstep.engine.data.prepared import Data
 
@@ -19,6 +19,8 @@ WIDEST = 1e150  # its square is still a number
 
 class DbscanSettings(Settings):
     """What counts as dense."""
+
+    trials: ClassVar = Trials(compared=("eps",), values={"eps": (0.15, 0.3, 0.6)})
 
     eps: Annotated[
         Annotated[float, Field(gt=0, le=WIDEST)] | Literal["auto"],

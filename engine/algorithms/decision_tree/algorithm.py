@@ -1,7 +1,9 @@
 """The decision tree: split the points by the question that gains most, and then each part again."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from chalkstep.engine.algorithms.decision_tree import quiz
 from chalkstep.engine.algorithms.decision_tree.explain import explain
 from chalkstep.engine.algorithms.decision_tree.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.decision_tree.panels.diagram import draw_tree
@@ -21,7 +23,10 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.learning import VOTES, Outputs
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -121,6 +126,16 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
 
     def result(self, state: Growth, job: TreeJob) -> dict[str, Any]:
         return {"leaves": state.leaves(state.step), "tree": nested(state, job.data)}
+
+    def question(self, before: TreeMoment, after: TreeMoment) -> Question | None:
+        return quiz.ask(self, before, after)
+
+    def outputs(self, job: TreeJob) -> Outputs:
+        return VOTES
+
+    def simpler(self, state: Growth, job: TreeJob) -> Iterable[Fix]:
+        lower = (depth for depth in (8, 6, 4, 3, 2, 1) if depth < (job.settings.max_depth or 9))
+        return [Fix(f"Prune to depth {depth}", {"max_depth": depth}) for depth in lower]
 
 
 ALGORITHM = DecisionTree()

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.prepared import Data
 

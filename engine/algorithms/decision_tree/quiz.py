@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chalkstep.engine.algorithms.decision_tree.algorithm import ALGORITHM
 from chalkstep.engine.algorithms.decision_tree.panels.canvas import Slice
 from chalkstep.engine.algorithms.decision_tree.selection import subject_of
 from chalkstep.engine.algorithms.decision_tree.training import NOISE, TreeMoment
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.question import MOST_CHOICES, Click, Question, Verdict
 from chalkstep.engine.contract.typed_question import any_number
 from chalkstep.engine.scene.marks import Key, Labels, Lines, Mark, Scene
@@ -53,7 +53,7 @@ class BestSplit(Question):
         return Verdict(right, f"{text}.", marks, [Key("your guess", "warning")])
 
 
-def ask(before: TreeMoment, after: TreeMoment) -> Question | None:
+def ask(algorithm: AnyAlgorithm, before: TreeMoment, after: TreeMoment) -> Question | None:
     if after.name != "remainder":
         return None
     state, after = after.state, replace(after, focus=None)
@@ -61,7 +61,7 @@ def ask(before: TreeMoment, after: TreeMoment) -> Question | None:
     # In the order of the columns, since the ranking is the answer.
     ranks = sorted(state.candidates(node)[:MOST_CHOICES], key=lambda rank: state.test(node, rank))
     if len(ranks) == 1:
-        return any_number(ALGORITHM, replace(before, focus=None), after)
+        return any_number(algorithm, replace(before, focus=None), after)
     canvas = Slice(after, replace(after.canvas, window=None))
     box = canvas.box(node) if canvas.boxed else None
     sentence = (

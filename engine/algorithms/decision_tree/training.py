@@ -1,7 +1,7 @@
 """The settings, and a tree of which the first few splits are on show."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,8 +14,8 @@ from chalkstep.engine.algorithms.decision_tree.attributes import (
 from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.settings import Share, threshold_ui
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ NOISE = 1e-12
 
 class TreeSettings(Settings):
     """How splits are scored, and when to stop."""
+
+    trials: ClassVar = Trials(compared=("max_depth",), searched=("max_depth",))
 
     criterion: Annotated[
         Literal["entropy", "gini"],

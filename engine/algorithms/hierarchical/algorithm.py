@@ -1,11 +1,11 @@
 """Hierarchical clustering: merge the two closest clusters until only one is left."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.engine.algorithms.hierarchical import explain
+from chalkstep.engine.algorithms.hierarchical import explain, quiz
 from chalkstep.engine.algorithms.hierarchical.panels import canvas, dendrogram, table
 from chalkstep.engine.algorithms.hierarchical.training import (
     HierarchicalSettings,
@@ -17,7 +17,10 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.distances import other_reading
 from chalkstep.engine.scene.geometry import View
@@ -27,7 +30,7 @@ HJob = Job[HierarchicalSettings]
 PICTURES = {"canvas": canvas.canvas, "dendrogram": dendrogram.dendrogram, "table": table.table}
 
 
-class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
+class Hierarchical(Algorithm[HierarchicalSettings, Tree], Editing[HierarchicalSettings, Tree]):
     """Agglomerative clustering under five linkages."""
 
     name = "hierarchical"
@@ -35,6 +38,7 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
     summary = "Merges the two closest clusters again and again, building a tree to cut anywhere."
     settings = HierarchicalSettings
     example = "few-blobs"
+    stands_in_for: ClassVar = {"distances": {}}
     panels = (Panel("dendrogram", "Dendrogram"), Panel("table", "Distances", "diagram"))
     sensitivity = "distances"
     reads = (*Algorithm.reads, "distances")
@@ -111,6 +115,9 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree]):
             "merges": state.merges[: state.step].tolist(),
             "labels": [numbers[node] for node in holders],
         }
+
+    def question(self, before: HMoment, after: HMoment) -> Question | None:
+        return quiz.ask(before, after)
 
 
 ALGORITHM = Hierarchical()

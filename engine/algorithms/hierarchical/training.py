@@ -1,15 +1,15 @@
 """The settings and state of hierarchical clustering: the whole tree, revealed merge by merge."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, get_args
 
 import numpy as np
 from pydantic import Field
 
 from chalkstep.engine.base.arrays import Bools, Floats, Ints, frozen
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Moment, State
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Moment, State
 from chalkstep.engine.data.distances import Placed, point_name
 from chalkstep.engine.data.prepared import Data
 
@@ -23,6 +23,10 @@ COLOURS = 9
 
 class HierarchicalSettings(Settings):
     """The linkage decides the tree; the cut only reads it."""
+
+    trials: ClassVar = Trials(
+        compared=("linkage",), values={"linkage": ("single", "complete", "average", "ward")}
+    )
 
     linkage: Annotated[
         Linkage,

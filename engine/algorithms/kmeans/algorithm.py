@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.engine.algorithms.kmeans import explain
+from chalkstep.engine.algorithms.kmeans import explain, quiz
 from chalkstep.engine.algorithms.kmeans.panels import canvas, clusterings, picture
 from chalkstep.engine.algorithms.kmeans.panels.table import clusters
 from chalkstep.engine.algorithms.kmeans.selection import KMoment, shown_centroids
@@ -25,7 +25,10 @@ from chalkstep.engine.base.arithmetic import counted, figure, sub
 from chalkstep.engine.base.arrays import Floats, frozen
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Edit, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -42,7 +45,7 @@ PICTURES = {
 }
 
 
-class KMeans(Algorithm[KMeansSettings, Clustering]):
+class KMeans(Algorithm[KMeansSettings, Clustering], Editing[KMeansSettings, Clustering]):
     """Lloyd's algorithm, from random points, k-means++ or centroids placed by hand."""
 
     name = "k-means"
@@ -50,6 +53,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
     summary = "Finds k groups by assigning points to the nearest centroid and moving the centroids."
     settings = KMeansSettings
     example = "blobs"
+    stands_in_for: ClassVar = {"clustering": {}, "picture": {"k": 8}}
     panels = (
         Panel("picture", "Picture", "diagram"),
         Panel("clusters", "Clusters", "diagram"),
@@ -172,6 +176,9 @@ class KMeans(Algorithm[KMeansSettings, Clustering]):
             "labels": state.assignment.labels.tolist(),
             "inertia": state.assignment.inertia,
         }
+
+    def question(self, before: KMoment, after: KMoment) -> Question | None:
+        return quiz.ask(before, after)
 
 
 def _check_points(job: KJob) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from chalkstep.engine.algorithms.kmeans.settings import KMeansSettings
 from chalkstep.engine.algorithms.kmeans.training import Clustering, squared_distances
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 
 KMoment = Moment[KMeansSettings, Clustering]
 

@@ -1,19 +1,21 @@
 """The settings of k-means."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job
 
 MOST_CENTROIDS = 256
 
 
 class KMeansSettings(Settings):
     """Centroids given in `init` are in the user's units."""
+
+    trials: ClassVar = Trials(compared=("k",))
 
     k: Annotated[
         int,
@@ -27,6 +29,7 @@ class KMeansSettings(Settings):
             "Both put the centroids on points; k-means++ favours points far from the centroids "
             "so far. You can also drag the centroids.",
             names={"k-means++": "k-means++", "random": "Random points"},
+            role="start",
         ),
     ] = "k-means++"
     restarts: Annotated[

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.kmeans.settings import MOST_CENTROIDS, KMeansSettings
 from chalkstep.engine.base.arrays import Bytes, Floats, frozen
-from chalkstep.engine.contract.algorithm import Job, State
+from chalkstep.engine.contract.records import Job, State
 
 if TYPE_CHECKING:
     from chalkstep.engine.kernels.kmeans import Assignment

@@ -1,9 +1,10 @@
 """k nearest neighbours: answer a query with the vote of the points closest to it."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from chalkstep.engine.algorithms.knn import training
+from chalkstep.engine.algorithms.knn import quiz, training
 from chalkstep.engine.algorithms.knn.explain import explain
 from chalkstep.engine.algorithms.knn.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.knn.panels.neighbours import draw_curse, draw_table
@@ -12,7 +13,10 @@ from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.learning import VOTES, Outputs
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -90,6 +94,16 @@ class Knn(Algorithm[KnnSettings, Tests]):
     def result(self, state: Tests, job: KnnJob) -> dict[str, Any]:
         error = float(state.curve[state.step - 1]) if state.step else None
         return {"tested": state.step, "leave_one_out_error": error}
+
+    def question(self, before: KnnMoment, after: KnnMoment) -> Question | None:
+        return quiz.ask(before, after)
+
+    def outputs(self, job: KnnJob) -> Outputs:
+        return VOTES
+
+    def simpler(self, state: Tests, job: KnnJob) -> Iterable[Fix]:
+        larger = (k for k in (5, 11, 21) if job.settings.k < k < len(job.data) / 2)
+        return [Fix(f"Use k = {k}", {"k": k}) for k in larger]
 
 
 ALGORITHM = Knn()

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -11,8 +11,8 @@ from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.neighbour_index import index_for
 from chalkstep.engine.algorithms.shared.settings import Share, threshold_ui
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ _tested: deque[tuple[Ints, Ints]] = deque(maxlen=1)  # the latest ids, and the r
 
 class KnnSettings(Settings):
     """There is nothing to train, so these are the whole model."""
+
+    trials: ClassVar = Trials(compared=("k",), searched=("k",))
 
     k: Annotated[
         int,

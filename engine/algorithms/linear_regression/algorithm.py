@@ -1,10 +1,10 @@
 """Linear regression: by hand, by grid search, by least squares, or by gradient descent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
-from chalkstep.engine.algorithms.linear_regression import grid, race, selection
+from chalkstep.engine.algorithms.linear_regression import grid, quiz, race, selection
 from chalkstep.engine.algorithms.linear_regression.exact import (
     draw_sums,
     explain_exact,
@@ -27,11 +27,17 @@ from chalkstep.engine.algorithms.linear_regression.training import (
 )
 from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_activation
+from chalkstep.engine.algorithms.shared.descent.penalty import flattened, penalty_of, stronger
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice, classes_in
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.description import classes_in
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import Outputs
 from chalkstep.engine.contract.phases import ONE_UPDATE, untraced
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Edit, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -55,7 +61,9 @@ RACE = Fix(
 )
 
 
-class LinearRegression(Algorithm[LinearSettings, LinearState]):
+class LinearRegression(
+    Algorithm[LinearSettings, LinearState], Editing[LinearSettings, LinearState]
+):
     """The training itself is `engine.algorithms.shared.descent`, which the network uses too."""
 
     name = "linear-regression"
@@ -63,6 +71,7 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
     summary = "Fits a line or a curve, by making the mean squared error small."
     settings = LinearSettings
     example = "line"
+    stands_in_for: ClassVar = {"regression": {}}
     panels = (
         Panel("loss", "Loss map"),
         Panel("surface", "3D", "diagram"),
@@ -189,6 +198,27 @@ class LinearRegression(Algorithm[LinearSettings, LinearState]):
             runners = (state, *state.rivals)
             result["race"] = {r.problem.recipe.optimizer: problem.loss(r.params) for r in runners}
         return result
+
+    def question(self, before: LinearMoment, after: LinearMoment) -> Question | None:
+        return quiz.ask(self, before, after)
+
+    def outputs(self, job: LinearJob) -> Outputs:
+        return Outputs("cross-entropy")  # as logistic regression is, so that the two compare
+
+    def at_once(self, job: LinearJob) -> LinearJob | None:
+        if job.settings.solver == "exact":
+            return job
+        if job.settings.l1:
+            return None
+        return replace(job, settings=job.settings.changed({"solver": "exact"}))
+
+    def simpler(self, state: LinearState, job: LinearJob) -> Iterable[Fix]:
+        if self.at_once(job) is None:
+            return stronger(state)
+        return [penalty_of(l2) for l2 in (0.0001, 0.001, 0.01, 0.1, 1.0) if l2 > job.settings.l2]
+
+    def foremost_notice(self, state: LinearState, job: LinearJob) -> Notice | None:
+        return flattened(state, job)
 
 
 ALGORITHM = LinearRegression()

@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
 from chalkstep.engine.algorithms.shared.settings import STANDARDISE
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 
 SLOW_AFTER = 1000  # epochs
 AUTOMATIC = Fix("Choose the rate automatically", {"learning_rate": "auto"})

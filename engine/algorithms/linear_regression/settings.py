@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from chalkstep.engine.algorithms.shared.descent.settings import UnitSettings
-from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.base.settings import Settings, Trials, Ui
 from chalkstep.engine.scene.solid import Tilt, Turn
 
 ONLY_DESCENT = ("learning_rate", "batch_size", "optimizer", "tolerance", "init", "race")
@@ -28,6 +28,10 @@ class _Solver(Settings):
 class LinearSettings(UnitSettings, _Solver):
     """The model's shape, and the way in which its weights are found."""
 
+    trials: ClassVar = Trials(
+        compared=("learning_rate", "degree"), searched=("degree",), untuned=("fit_classes", "race")
+    )
+
     bias: Annotated[
         bool, Ui("Bias", "Without a bias, the fit passes through the origin.", folded=True)
     ] = True
@@ -41,6 +45,7 @@ class LinearSettings(UnitSettings, _Solver):
             "Starting weights",
             "Zeros, random, or a list with the bias first. A click on the loss map sets them.",
             folded=True,
+            role="start",
         ),
     ] = "zeros"
     fit_classes: Annotated[

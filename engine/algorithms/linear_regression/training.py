@@ -25,7 +25,7 @@ from chalkstep.engine.algorithms.shared.typed_weights import LARGEST, given_weig
 from chalkstep.engine.base.arithmetic import rounded
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import Job, Moment
+from chalkstep.engine.contract.records import Job, Moment
 
 USUAL_RATE = 0.1
 
@@ -39,6 +39,9 @@ class LinearState(DescentState):
     trail: Trail
     rivals: tuple["LinearState", ...] = ()  # in a race, the other optimisers
     trial: tuple[float, float] | None = None  # of the grid: this try's loss and the one to beat
+
+    def inputs(self) -> Features:
+        return self.features
 
 
 @lru_cache(maxsize=1)  # asked for in every frame, and each time a pass over the rows

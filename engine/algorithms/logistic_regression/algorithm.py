@@ -1,6 +1,6 @@
 """Logistic regression: a weighted sum, squeezed into a chance."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,11 +18,17 @@ from chalkstep.engine.algorithms.logistic_regression.selection import shown_mode
 from chalkstep.engine.algorithms.logistic_regression.settings import LogisticSettings
 from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_layer, remove_activation
+from chalkstep.engine.algorithms.shared.descent.penalty import flattened, stronger
+from chalkstep.engine.algorithms.shared.descent.question import ask_update
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import CHANCES, Outputs
 from chalkstep.engine.contract.phases import ONE_UPDATE, untraced
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Edit, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -37,7 +43,9 @@ PICTURES = {
 }
 
 
-class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
+class LogisticRegression(
+    Algorithm[LogisticSettings, LogisticState], Editing[LogisticSettings, LogisticState]
+):
     """The network with no hidden layer and a sigmoid or softmax output."""
 
     name = "logistic-regression"
@@ -136,6 +144,19 @@ class LogisticRegression(Algorithm[LogisticSettings, LogisticState]):
         if job.settings.degree > 1:
             result["terms"] = ["1", *state.features.names]
         return result
+
+    def question(self, before: LogisticMoment, after: LogisticMoment) -> Question | None:
+        return ask_update(self, after)
+
+    def outputs(self, job: LogisticJob) -> Outputs:
+        duels = len(job.data.classes) > 2 and job.settings.multiclass == "one-vs-one"
+        return Outputs() if duels else CHANCES
+
+    def simpler(self, state: LogisticState, job: LogisticJob) -> Iterable[Fix]:
+        return stronger(state.members[0])
+
+    def foremost_notice(self, state: LogisticState, job: LogisticJob) -> Notice | None:
+        return flattened(replace(state.members[0], step=state.step, status=state.status), job)
 
 
 ALGORITHM = LogisticRegression()

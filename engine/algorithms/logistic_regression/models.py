@@ -24,7 +24,7 @@ from chalkstep.engine.algorithms.shared.typed_weights import LARGEST, given_weig
 from chalkstep.engine.base.arithmetic import rounded
 from chalkstep.engine.base.arrays import Floats, Ints, every_row
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.scaling import Scale
 
 # "number" fits a numeric target, squeezed into 0…1.
@@ -64,6 +64,12 @@ class LogisticState(State):
     @property
     def traced(self) -> bool:
         return any(member.last for member in self.members)
+
+    def inputs(self) -> Features:
+        return self.features
+
+    def models(self) -> tuple[Member, ...]:
+        return self.members
 
 
 LogisticJob = Job[LogisticSettings]

@@ -14,7 +14,7 @@ from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
 from chalkstep.engine.algorithms.shared.descent.family import add_layer
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.reading.notes import quoted
 
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side

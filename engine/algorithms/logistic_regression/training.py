@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.engine.algorithms.logistic_regression.models import LogisticState, Member
 from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.contract.learning import DivergedError
 
 
 def advance(state: LogisticState, count: int) -> tuple[LogisticState, Floats]:

@@ -1,11 +1,12 @@
 """A neural network, trained by backpropagation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from chalkstep.engine.algorithms.network import training
+from chalkstep.engine.algorithms.network.automatic import suited_to
 from chalkstep.engine.algorithms.network.explain import explain
 from chalkstep.engine.algorithms.network.notices import notice_for
 from chalkstep.engine.algorithms.network.offers import offers_for
@@ -21,11 +22,18 @@ from chalkstep.engine.algorithms.network.selection import NetworkMoment, phases_
 from chalkstep.engine.algorithms.network.settings import NetworkSettings
 from chalkstep.engine.algorithms.network.training import NetworkState
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM
+from chalkstep.engine.algorithms.shared.descent.penalty import flattened, stronger
+from chalkstep.engine.algorithms.shared.descent.question import ask_update
 from chalkstep.engine.algorithms.shared.descent.steps import batches
+from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Edit, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import CHANCES, Outputs
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Edit, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -50,7 +58,9 @@ PICTURES = {
 }
 
 
-class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
+class NeuralNetwork(
+    Algorithm[NetworkSettings, NetworkState], Editing[NetworkSettings, NetworkState]
+):
     """A part is one batch: forward layer by layer, the loss, back again, and the update."""
 
     name = "network"
@@ -58,6 +68,7 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
     summary = "Layers of simple units learn a curved boundary by passing the blame backwards."
     settings = NetworkSettings
     example = "moons"
+    stands_in_for: ClassVar = {"classification": {}}
     panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
     sensitivity = "weights"
     pace = 7
@@ -143,6 +154,30 @@ class NeuralNetwork(Algorithm[NetworkSettings, NetworkState]):
             "inputs": list(state.features.names),
             "parameters": problem.network.parameter_count,
         }
+
+    def question(self, before: NetworkMoment, after: NetworkMoment) -> Question | None:
+        return ask_update(self, after)
+
+    def outputs(self, job: NetworkJob) -> Outputs:
+        return Outputs() if job.settings.output == "identity" else CHANCES
+
+    def simpler(self, state: NetworkState, job: NetworkJob) -> Iterable[Fix]:
+        if not job.settings.hidden:
+            return stronger(state)
+        suited = suited_to(state.problem.network, state.problem.examples)
+        return stronger(state, max(suited.l2, 0.002))
+
+    def foremost_notice(self, state: NetworkState, job: NetworkJob) -> Notice | None:
+        return flattened(state, job)
+
+    def notes(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
+        recipe = state.problem.recipe
+        if job.settings.l2 != "auto" or not recipe.l2:
+            return ()
+        chosen = f"weight decay λ is set to {figure(recipe.l2)}"
+        if job.settings.learning_rate == "auto":
+            chosen += f" and the learning rate to {figure(recipe.learning_rate)}"
+        return (f"To suit the noise in the training rows, {chosen}.",)
 
 
 ALGORITHM = NeuralNetwork()

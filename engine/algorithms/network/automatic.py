@@ -10,6 +10,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.shared.dense.dense import Network
 from chalkstep.engine.algorithms.shared.dense.passes import Examples
+from chalkstep.engine.algorithms.shared.descent.penalty import STRONGEST
 from chalkstep.engine.base.arithmetic import rounded
 from chalkstep.engine.base.arrays import Floats, random_rows
 
@@ -17,7 +18,7 @@ FEWEST_ROWS = {"mse": 12, "cross-entropy": 16}  # fewer are an exercise, to be f
 AMPLE = 50  # rows for each parameter, with which noise cannot be learned by heart
 MOST_ROWS, MOST_INPUTS, MOST_PAIRED = 500, 200, 12
 STRENGTH = {"mse": 0.6, "cross-entropy": 0.2}
-STRONGEST, WEAKEST = 0.1, 1e-4
+WEAKEST = 1e-4
 FLATTENING = 0.08  # of the pull on the weights: much more decay, and they all fall to zero
 # A curve needs large weights. The more it beats a line, the less decay it gets, down to a share.
 FADING, CURVED = 5, 0.1

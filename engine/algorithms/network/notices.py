@@ -9,7 +9,7 @@ from chalkstep.engine.algorithms.shared.descent.explain import divergence_notice
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState
 from chalkstep.engine.base.arithmetic import counted, figure, rounded
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 
 VANISHED = 500.0  # how many times smaller the first layer's gradient is than the last's
 

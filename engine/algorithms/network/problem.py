@@ -21,7 +21,7 @@ from chalkstep.engine.algorithms.shared.descent.steps import LARGEST_WEIGHT, Des
 from chalkstep.engine.algorithms.shared.descent.units import Units, converted, unscaled
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.scaling import CANVAS_REACH, Scale, suitable_method
 

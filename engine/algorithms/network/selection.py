@@ -13,8 +13,8 @@ from chalkstep.engine.algorithms.shared.dense.passes import Probe, Recipe, activ
 from chalkstep.engine.algorithms.shared.descent.slice import Slice
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import Moment
 from chalkstep.engine.contract.phases import untraced
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.data.viewpoint import Model
 
 NetworkMoment = Moment[NetworkSettings, NetworkState]

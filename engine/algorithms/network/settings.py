@@ -1,7 +1,7 @@
 """The settings of the neural network."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -17,7 +17,7 @@ from chalkstep.engine.algorithms.shared.descent.settings import (
     Threshold,
     Tolerance,
 )
-from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.base.settings import Trials, Ui
 
 MOST_LAYERS = 8
 MOST_UNITS = 64
@@ -48,6 +48,14 @@ def _without_pairs(value: object) -> object:
 
 class NetworkSettings(DescentSettings):
     """The shape of the network, beside the settings of gradient descent."""
+
+    trials: ClassVar = Trials(
+        compared=("hidden", "learning_rate", "degree"),
+        searched=("hidden", "learning_rate"),
+        untuned=("task", "compare", "patience"),
+        values={"hidden": ((3,), (5,), (10,))},
+        labels={"hidden": "Hidden units"},
+    )
 
     learning_rate: Annotated[
         Literal["auto"] | Annotated[float, Field(gt=0, le=1e12)],
@@ -180,6 +188,7 @@ class NetworkSettings(DescentSettings):
             "layer a list per unit: its bias, then its weights.",
             folded=True,
             names={"glorot": "Glorot", "he": "He", "small": "Tiny (±0.01)", "large": "Huge (±5)"},
+            role="start",
         ),
     ] = "random"
 

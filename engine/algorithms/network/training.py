@@ -26,7 +26,8 @@ from chalkstep.engine.algorithms.shared.descent.steps import (
 )
 from chalkstep.engine.base.arrays import Floats, frozen
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import DivergedError, Edit
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.generated import RECIPES, generate
 
 CURVES = {RECIPES[name].title: name for name in ("line", "sine")}
@@ -41,6 +42,9 @@ class NetworkState(DescentState):
     rivals: tuple[DescentState, ...] = ()
     unseen: Examples | None = None  # the rows that early stopping watches
     best: tuple[float, int] | None = None  # the lowest loss on them, and its epoch
+
+    def inputs(self) -> Features:
+        return self.features
 
 
 def unseen_rows(job: NetworkJob) -> tuple[Floats, Floats] | None:

@@ -21,7 +21,9 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -37,7 +39,7 @@ PICTURES = {
 }
 
 
-class Pca(Algorithm[PcaSettings, Components]):
+class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
     """Principal component analysis, one component at a time."""
 
     name = "pca"

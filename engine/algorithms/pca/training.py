@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from chalkstep.engine.base.arrays import Floats, freeze_fields, frozen
-from chalkstep.engine.base.settings import Formerly, Settings, Ui
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.base.settings import Formerly, Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.plane import Plane
 from chalkstep.engine.data.prepared import Data
 
@@ -19,6 +19,8 @@ BLOCK_VALUES = 32_000
 
 class PcaSettings(Settings):
     """The angle is only for looking: it changes no component."""
+
+    trials: ClassVar = Trials(per_feature=("components",))
 
     components: Annotated[
         int,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.algorithms.perceptron import training
+from chalkstep.engine.algorithms.perceptron import quiz, training
 from chalkstep.engine.algorithms.perceptron.explain import explain, shown_weights
 from chalkstep.engine.algorithms.perceptron.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.perceptron.panels.unit import draw_table, draw_unit
@@ -21,8 +21,10 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Notice, State
+from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.phases import untraced
+from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Notice, State
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
@@ -147,6 +149,9 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
             "positive": job.data.classes[state.positive],
             "wrong": int(self.measure(state, job)),
         }
+
+    def question(self, before: PerceptronMoment, after: PerceptronMoment) -> Question | None:
+        return quiz.ask(before, after)
 
 
 def _scores(state: PerceptronState, job: PerceptronJob, weights: Floats, x: Floats) -> Floats:

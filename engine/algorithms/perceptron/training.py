@@ -1,7 +1,7 @@
 """The perceptron's settings and state, and its passes through the samples."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -12,8 +12,8 @@ from chalkstep.engine.algorithms.shared.settings import STANDARDISE
 from chalkstep.engine.algorithms.shared.typed_weights import LARGEST
 from chalkstep.engine.base.arrays import Bools, Floats, Ints, every_row
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.engine.contract.algorithm import Job, Moment, State, Status
+from chalkstep.engine.base.settings import Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job, Moment, State, Status
 from chalkstep.engine.data.scaling import Scale
 
 PAGE = 8  # turns kept for the table of samples
@@ -23,6 +23,8 @@ CANCELLED = 1e-13  # corrections that add up to this share of an input have canc
 class PerceptronSettings(Settings):
     """The defaults are the textbook's: zero weights, and rows in their order."""
 
+    trials: ClassVar = Trials(compared=("learning_rate",), untuned=("positive",))
+
     learning_rate: Annotated[
         float,
         Field(gt=0, le=1e15),
@@ -30,7 +32,11 @@ class PerceptronSettings(Settings):
     ] = 0.5
     init: Annotated[
         Literal["zeros", "random"] | tuple[float, ...],
-        Ui("Starting weights", "Zeros, random, or a list of weights with the bias first."),
+        Ui(
+            "Starting weights",
+            "Zeros, random, or a list of weights with the bias first.",
+            role="start",
+        ),
     ] = "zeros"
     shuffle: Annotated[
         bool, Ui("Shuffle", "Visit the points in a new random order in every epoch.", "live")

@@ -19,8 +19,8 @@ from chalkstep.engine.algorithms.shared.grid_world.world import greedy, world_of
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Notice
 from chalkstep.engine.contract.phases import untraced
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Panel, Scene
 

@@ -1,18 +1,22 @@
 """The settings of Q-learning."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.grid_world.settings import WorldSettings
 from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
-from chalkstep.engine.base.settings import Ui
+from chalkstep.engine.base.settings import Trials, Ui
 
 PATIENCE = 40  # tries of an action before its rate begins to fall
 
 
 class QSettings(WorldSettings):
     """The world, and how the agent explores it and learns."""
+
+    trials: ClassVar = Trials(
+        compared=("learning_rate", "discount"), values=WorldSettings.trials.values
+    )
 
     epsilon: Annotated[
         Share,

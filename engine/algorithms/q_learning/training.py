@@ -9,7 +9,7 @@ import numpy as np
 from chalkstep.engine.algorithms.q_learning.settings import PATIENCE, QSettings
 from chalkstep.engine.algorithms.shared.grid_world.world import World, world_of
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.contract.records import Job, Moment, State
 
 PHASES = ("observe", "choose", "reward", "update")
 

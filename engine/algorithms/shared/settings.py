@@ -27,4 +27,4 @@ def tolerance_ui(rule: str, slider: tuple[float, float] = (0, 0.1)) -> Ui:
 def threshold_ui(votes: str, effect: Effect) -> Ui:
     """For a model that answers by majority among some `votes`."""
     rule = f"With two classes, the second needs this share of {votes}. At 0.5 the majority wins."
-    return Ui("Threshold", rule, effect, (0.0, 1.0), folded=True, classes="two")
+    return Ui("Threshold", rule, effect, (0.0, 1.0), folded=True, classes="two", role="threshold")

@@ -31,7 +31,9 @@ from chalkstep.engine.algorithms.transformer.writing import (
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import DivergedError, Notice
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -49,7 +51,7 @@ PICTURES = {
 }
 
 
-class Transformer(DeepAlgorithm[TransformerSettings]):
+class Transformer(DeepAlgorithm[TransformerSettings], Editing[TransformerSettings, DeepState]):
     """Each step trains on one batch of passages."""
 
     name, title = "transformer", "Transformer"

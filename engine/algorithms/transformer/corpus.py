@@ -12,7 +12,7 @@ from chalkstep.engine.algorithms.transformer.settings import TransformerSettings
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Ints, even_rows, frozen
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.media import text_of
 from chalkstep.engine.data.pipeline import EXAMPLE

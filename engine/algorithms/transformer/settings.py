@@ -1,17 +1,19 @@
 """The transformer's settings."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.settings import AdamRate
-from chalkstep.engine.base.settings import Ui, Unscaled
+from chalkstep.engine.base.settings import Trials, Ui, Unscaled
 
 MOST_WRITTEN = 2000  # tokens
 
 
 class TransformerSettings(Unscaled):
     """The model's shape, how it is trained, and what it is asked to write."""
+
+    trials: ClassVar = Trials(compared=("learning_rate",))
 
     prompt: Annotated[
         str,

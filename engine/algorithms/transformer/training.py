@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.deep.training import DeepState
 from chalkstep.engine.algorithms.transformer.corpus import TextJob, corpus_of, passages
 from chalkstep.engine.algorithms.transformer.settings import TransformerSettings
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 
 if TYPE_CHECKING:
     from torch import Tensor, nn

@@ -20,7 +20,8 @@ from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Algorithm, Job, Notice
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Panel, Scene

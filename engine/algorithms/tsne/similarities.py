@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
+from chalkstep.engine.base.progress import report
 
 LEAST_NEIGHBOURS = 10
 WIDEST_TREE = 12  # with more features, a k-d tree rules out too little to pay
@@ -75,6 +76,7 @@ def _nearest(x: Floats, k: int, ties: Ties) -> Ints:
     centred = x - x.mean(axis=0)
     lengths, rows = (centred**2).sum(axis=1), np.empty((len(x), k), np.int64)
     for start in range(0, len(x), BLOCK):
+        report(start / len(x))
         # |a − b|² is |b|² − 2a·b, plus an |a|² that changes no order.
         ranks = lengths - 2 * centred[start : start + BLOCK] @ centred.T
         np.fill_diagonal(ranks[:, start:], np.inf)

@@ -1,7 +1,7 @@
 """t-SNE's descent: neighbours pull, everything pushes, and the points move."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -9,8 +9,8 @@ from pydantic import Field
 from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
 from chalkstep.engine.algorithms.tsne.similarities import Similarities, Ties, similarities
 from chalkstep.engine.base.arrays import Floats, Ints, frozen
-from chalkstep.engine.base.settings import Formerly, Settings, Ui
-from chalkstep.engine.contract.algorithm import Job, Moment, State
+from chalkstep.engine.base.settings import Formerly, Settings, Trials, Ui
+from chalkstep.engine.contract.records import Job, Moment, State
 
 if TYPE_CHECKING:
     from chalkstep.engine.algorithms.tsne.kernel import Forces
@@ -22,6 +22,8 @@ SHOWN_NEIGHBOURS = 8
 
 class TsneSettings(Settings):
     """The learning rate is not one: it follows from the number of points."""
+
+    trials: ClassVar = Trials(values={"perplexity": (5, 15, 40)})
 
     perplexity: Annotated[
         float,

@@ -13,8 +13,8 @@ from chalkstep.engine.algorithms.value_iteration.training import SweepSettings, 
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import Job, Notice, Status
 from chalkstep.engine.contract.phases import untraced
+from chalkstep.engine.contract.records import Job, Notice, Status
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Panel, Scene
 

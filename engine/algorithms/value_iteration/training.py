@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.grid_world.settings import WorldSettings
 from chalkstep.engine.algorithms.shared.grid_world.world import world_of
 from chalkstep.engine.algorithms.shared.settings import tolerance_ui
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import Moment, State
+from chalkstep.engine.contract.records import Moment, State
 
 
 class SweepSettings(WorldSettings):

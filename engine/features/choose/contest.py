@@ -11,8 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from chalkstep.engine.algorithms import FAMILIES, algorithm_named
 from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, classes_in
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.description import classes_in
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.prepared import Data, prepare

@@ -10,7 +10,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Axes
 from chalkstep.engine.features.compare.comparison import Comparison
 from chalkstep.engine.features.compare.run import Fork, Run
-from chalkstep.engine.features.compare.starts import LABELS, in_words
+from chalkstep.engine.features.compare.starts import in_words
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Panel
 from chalkstep.engine.scoring.scores import at_most, scored
@@ -152,7 +152,8 @@ def name_of(run: Run, runs: Sequence[Run]) -> str:
     words = [session.algorithm.title] * (len(kin) < len(runs))
     for key, ui in settings.declared().items():
         if key in differing and not (ui.hidden and _unremarkable(key, ui, settings, kin)):
-            words.append(f"{LABELS.get(key, ui.label)}: {in_words(getattr(settings, key), ui)}")
+            label = settings.trials.labels.get(key, ui.label)
+            words.append(f"{label}: {in_words(getattr(settings, key), ui)}")
     words += [f"Seed {session.seed}"] * any(other.seed != session.seed for other in kin)
     words += ["Own points"] * run.own_points
     return " · ".join(words) or (

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.contract.algorithm import DivergedError
+from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.table import Table
 from chalkstep.engine.session.session import Session

@@ -1,6 +1,6 @@
 """Comparisons worth a click, worked out from the settings that an algorithm declares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
@@ -13,18 +13,6 @@ from chalkstep.engine.data.dataset import Dataset
 
 MOST_RUNS = 4
 MOST_SETTINGS = 4
-# The settings that teach most come first, whichever algorithm has them.
-TELLING = ("hidden", "linkage", "k", "max_depth", "eps", "learning_rate", "degree", "discount")
-# Values that no declaration suggests.
-VALUES: Mapping[str, tuple[object, ...]] = {
-    "hidden": ((3,), (5,), (10,)),
-    "linkage": ("single", "complete", "average", "ward"),
-    "eps": (0.15, 0.3, 0.6),
-    "perplexity": (5, 15, 40),
-    "discount": (0.5, 0.9, 1.0),
-}
-AT_MOST_ONE_A_FEATURE = ("components",)
-LABELS = {"hidden": "Hidden units"}  # “Hidden layers: 3” would read as three layers
 
 
 @dataclass(frozen=True)
@@ -49,8 +37,7 @@ def starts_for(
     algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset, seed: int
 ) -> tuple[Start, ...]:
     """The best comes first. There is always one."""
-    declared = settings.declared()
-    keys = [key for key in TELLING if key in declared] + [k for k in declared if k not in TELLING]
+    keys = list(dict.fromkeys([*settings.trials.compared, *settings.declared()]))
     keys.sort(key=lambda key: isinstance(getattr(settings, key), bool))  # switches teach least
     varied = (_varying(algorithm, settings, key, seed, dataset) for key in keys)
     starts = [start for start in varied if start][:MOST_SETTINGS]
@@ -97,15 +84,15 @@ def in_words(value: object, ui: Ui) -> str:
 def _varying(
     algorithm: AnyAlgorithm, settings: Settings, key: str, seed: int, dataset: Dataset
 ) -> Start | None:
-    ui = settings.declared()[key]
+    ui, trials = settings.declared()[key], settings.trials
     applies = ui.applies(settings, algorithm.class_count(settings, dataset))
-    if ui.hidden or not applies or (ui.folded and key not in VALUES):
+    if ui.hidden or not applies or (ui.folded and key not in trials.values):
         return None
     # Weights or centroids placed by hand fit only one size of model.
     loose = algorithm.random_start(settings) if ui.effect == "restart" else {}
     loose = {k: v for k, v in loose.items() if isinstance(getattr(settings, k), tuple)}
-    values: Sequence[Any] = VALUES.get(key) or _values(settings, key, ui)
-    if key in AT_MOST_ONE_A_FEATURE:
+    values: Sequence[Any] = trials.values.get(key) or _values(settings, key, ui)
+    if key in trials.per_feature:
         values = [min(value, len(dataset.features)) for value in values]
     entrants, words = [], []
     for value in dict.fromkeys(values):
@@ -117,7 +104,7 @@ def _varying(
     if len(entrants) < 2:
         return None
     tip = " · ".join(words[:MOST_RUNS])
-    return Start(LABELS.get(key, ui.label), tip, tuple(entrants[:MOST_RUNS]))
+    return Start(trials.labels.get(key, ui.label), tip, tuple(entrants[:MOST_RUNS]))
 
 
 def _values(settings: Settings, key: str, ui: Ui) -> Sequence[object]:

@@ -9,8 +9,9 @@ import numpy as np
 
 from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.jobs import make_job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.scoring.scores import Scored, scored
 from chalkstep.engine.timeline.running import run_to_step

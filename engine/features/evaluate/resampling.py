@@ -8,7 +8,8 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scoring.scores import taken
 from chalkstep.engine.timeline.timeline import Timeline

@@ -13,7 +13,8 @@ import numpy as np
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, State
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.new_rows import NewRows, inputs_of, matching, targets_in, values_as
 from chalkstep.engine.data.reading.names import is_id_name

@@ -1,19 +1,13 @@
 """Looking one phase ahead for a question, without touching the run."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, DivergedError, Moment
+from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.contract.question import Question
-from chalkstep.engine.contract.typed_question import any_number
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.timeline.timeline import Timeline
-
-Asker = Callable[[Moment[Any, Any], Moment[Any, Any]], Question | None]
 
 
 def next_question(session: Session) -> Question | None:
@@ -23,7 +17,7 @@ def next_question(session: Session) -> Question | None:
         return None
     before = replace(session.moment(), pointer=None)
     after = _following(before, timeline)
-    return _asker(session.algorithm)(before, after) if after else None
+    return session.algorithm.question(before, after) if after else None
 
 
 def _following(moment: Moment[Any, Any], timeline: Timeline) -> Moment[Any, Any] | None:
@@ -38,13 +32,3 @@ def _following(moment: Moment[Any, Any], timeline: Timeline) -> Moment[Any, Any]
     except DivergedError:
         return None
     return replace(moment, state=state, phases=algorithm.phases(state, stop.job), phase=0)
-
-
-@cache
-def _asker(algorithm: AnyAlgorithm) -> Asker:
-    package = type(algorithm).__module__.rpartition(".")[0]
-    name = f"{package}.quiz"
-    if find_spec(name):
-        ask: Asker = import_module(name).ask
-        return ask
-    return partial(any_number, algorithm)

@@ -57,7 +57,7 @@ class Board:
         settings = [
             (key, value)
             for key, value in setup.settings.stated().items()
-            if key not in searched and (declared[key].effect != "view" or key == "threshold")
+            if key not in searched and declared[key].changes_answers
         ]
         data = _contents(dataset.table), dataset.features, dataset.targets, dataset.drawn
         return Results(

@@ -13,8 +13,6 @@ from chalkstep.engine.base.settings import Settings, Ui
 
 MOST_VALUES = 12
 LAYERS = ("2", "4", "8", "4-4", "8-8")
-# These say what is learnt or shown, not how well; and early stopping would peek at the fold.
-NOT_TUNED = ("task", "fit_classes", "positive", "compare", "race", "patience")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +70,7 @@ def _declared(kind: type[Settings]) -> tuple[Knob, ...]:
     knobs = (
         _knob(key, ui, schemas[key])
         for key, ui in kind.declared().items()
-        if not (ui.hidden or key in NOT_TUNED) and (ui.effect != "view" or key == "threshold")
+        if not (ui.hidden or key in kind.trials.untuned) and ui.changes_answers
     )
     return tuple(knob for knob in knobs if len(knob.proposed) > 1)
 

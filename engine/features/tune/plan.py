@@ -17,7 +17,6 @@ from chalkstep.engine.features.tune.knobs import MOST_VALUES, Knob, knobs_of
 Method = Literal["folds", "grid", "random", "sizes"]
 
 SHARES = range(10, 101, 10)  # percent
-FLEXIBILITY = ("hidden", "k", "max_depth", "degree")  # the first thing to search, where it exists
 
 
 class Plan(Unscaled):
@@ -72,8 +71,7 @@ class Plan(Unscaled):
         knobs = knobs_of(settings)
         keys = [key for key in self.varying or () if key in knobs]
         if not keys:
-            keys = [*(key for key in FLEXIBILITY if key in knobs), *knobs][:1]
-            keys += ["learning_rate"] * (keys == ["hidden"] and "learning_rate" in knobs)
+            keys = [key for key in settings.trials.searched if key in knobs] or [*knobs][:1]
         typed = dict(self.typed)
         return {knobs[key]: _words(typed.get(key, "")) or knobs[key].proposed for key in keys}
 

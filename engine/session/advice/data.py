@@ -4,7 +4,7 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import even_rows
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.pipeline import EXAMPLE

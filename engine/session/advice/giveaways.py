@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, even_rows
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.reading.notes import quoted
 from chalkstep.engine.data.table import Column

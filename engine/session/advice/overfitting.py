@@ -1,19 +1,17 @@
 """A model that fits its training rows far better than rows it has not seen."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import figure, rounded
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, Notice
+from chalkstep.engine.base.remembering import remembered
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job, Notice
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scoring.scores import at_most, loss_name, scored
-from chalkstep.engine.session.advice.memory import remembered
-from chalkstep.engine.session.advice.penalty import descending
 
 FEWEST_HELD = 10
 MOST_ROWS = 300  # of each part, to score a model on
@@ -68,7 +66,7 @@ def overfitting_of(job: Job[Any], algorithm: AnyAlgorithm, state: Any, part: str
 
 
 def is_fitted_at_once(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:
-    return algorithm.constructive or getattr(job.settings, "solver", "") == "exact"
+    return algorithm.at_once(job) is job
 
 
 def _apart(train: Floats, unseen: Floats, guess: float, limits: tuple[float, float]) -> Bools:
@@ -108,38 +106,16 @@ def _notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any], part: str) -> No
 
 def _remedy(algorithm: AnyAlgorithm, state: Any, job: Job[Any], part: str) -> Fix | None:
     """A model that fits at once tries each remedy, but never on test rows: that would be tuning."""
-    quick = job
-    if hasattr(job.settings, "solver") and not job.settings.l1:
-        quick = replace(job, settings=job.settings.changed({"solver": "exact"}))
-    if not is_fitted_at_once(algorithm, quick):
-        return _restraint(state, job)
-    fixes, held = list(_simpler(job)), job.data.validation
+    fixes, held = list(algorithm.simpler(state, job)), job.data.validation
     if not fixes:
         return None
+    if (quick := algorithm.at_once(job)) is None:
+        return fixes[0]
     if part == "test" or held is None or job.data.x.size > MOST_TRIED_VALUES:
         return fixes[len(fixes) // 2]
     losses = [_tried(algorithm, quick, fix, held) for fix in fixes]
     helps = min(losses) < BETTER * _loss(algorithm, state, job, held)
     return fixes[int(np.argmin(losses))] if helps else None
-
-
-def _simpler(job: Job[Any]) -> Iterator[Fix]:
-    """Changes that leave the model less freedom, the mildest first."""
-    settings = dict(job.settings)
-    if "max_depth" in settings:
-        for depth in (8, 6, 4, 3, 2, 1):
-            if depth < (settings["max_depth"] or np.inf):
-                yield Fix(f"Prune to depth {depth}", {"max_depth": depth})
-    if "k" in settings:
-        for k in (5, 11, 21):
-            if settings["k"] < k < len(job.data) / 2:
-                yield Fix(f"Use k = {k}", {"k": k})
-    if "l2" in settings:
-        yield from (_penalty(l2) for l2 in (0.0001, 0.001, 0.01, 0.1, 1.0) if l2 > settings["l2"])
-
-
-def _penalty(l2: float) -> Fix:
-    return Fix(f"Use an L2 penalty of {figure(l2)}", {"l2": l2})
 
 
 def _tried(algorithm: AnyAlgorithm, job: Job[Any], fix: Fix, held: Data) -> float:
@@ -151,18 +127,3 @@ def _tried(algorithm: AnyAlgorithm, job: Job[Any], fix: Fix, held: Data) -> floa
     if state.status == "running":
         state = algorithm.advance(state, job, algorithm.horizon)[0]
     return _loss(algorithm, state, job, held)
-
-
-def _restraint(state: Any, job: Job[Any]) -> Fix | None:
-    """For a model that takes too long to train to try several remedies."""
-    from chalkstep.engine.algorithms.network.automatic import STRONGEST, suited_to
-
-    if model := descending(state):
-        problem, least = model.problem, 0.03
-        if len(problem.network.activations) > 1:
-            least = max(suited_to(problem.network, problem.examples).l2, 0.002)
-        l2 = rounded(min(max(3 * problem.recipe.l2, least), STRONGEST), 1)
-        return replace(_penalty(l2), command="reset") if l2 > problem.recipe.l2 else None
-    if getattr(job.settings, "dropout", 1.0) < 0.3:
-        return Fix("Use a dropout of 0.4", {"dropout": 0.4}, command="reset")
-    return None

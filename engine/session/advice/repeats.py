@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from chalkstep.engine.base.arrays import Floats, even_rows
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.pipeline import compared
 from chalkstep.engine.data.prepared import Data

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.export.latex import step_as_latex
 from chalkstep.engine.features.export.pictures import Arithmetic, Drawing, Picture, overlaid
 from chalkstep.engine.scene.marks import CANVAS, Key

@@ -1,6 +1,6 @@
 """Which algorithm a new table is given to, and how to say so."""
 
-from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms import stand_in
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
@@ -8,12 +8,6 @@ from chalkstep.engine.contract.target_guess import aimed, lacks_classes
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.reading.notes import quoted
-
-STAND_INS: dict[Task, str] = {
-    "regression": "linear-regression",
-    "classification": "network",
-    "clustering": "k-means",
-}
 
 
 def with_suitable_target(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> Dataset:
@@ -34,10 +28,10 @@ def plan(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> tuple
     if given_distances(dataset):
         if "distances" in algorithm.reads:
             return algorithm.name, f"{algorithm.title} will work from these distances."
-        other = algorithm_named("hierarchical")
+        other = stand_in("distances")
         return other.name, f"{algorithm.title} needs coordinates, so {other.title} takes over."
     if obstacle := _obstacle(algorithm, settings, dataset):
-        other = algorithm_named(STAND_INS[dataset.natural_task])
+        other = stand_in(dataset.natural_task)
         aim = _aim(other, other.settings(), dataset)
         return other.name, f"{algorithm.title} {obstacle}, so {other.title} takes over. It {aim}."
     return algorithm.name, f"{algorithm.title} {_aim(algorithm, settings, dataset)}."

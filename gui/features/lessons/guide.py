@@ -8,7 +8,7 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, Signal
 
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.lessons import bundled_lessons
 from chalkstep.engine.lessons.playing import WATCHED, Ready, Staged, ready, rehearse
 from chalkstep.engine.lessons.reading import Lesson, read_lesson

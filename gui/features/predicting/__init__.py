@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.new_rows import has_columns, inputs_of
 from chalkstep.engine.data.reading import Reading
 from chalkstep.gui.features.files import TABLES

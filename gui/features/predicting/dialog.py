@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job, State
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.new_rows import NewRows, new_rows
 from chalkstep.engine.features.predict.for_file import (
     ROW_NUMBERS,

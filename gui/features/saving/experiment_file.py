@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.saving import SUFFIX
 from chalkstep.engine.session.experiment import Experiment, example_for
 from chalkstep.engine.session.session import Session

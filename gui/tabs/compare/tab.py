@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.features.compare.comparison import LETTERS, Comparison
 from chalkstep.engine.features.compare.report import Entry

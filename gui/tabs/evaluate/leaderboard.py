@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.choose.contest import Contest, Kept
 from chalkstep.engine.features.choose.leaderboard import Leaderboard, with_own
 from chalkstep.engine.features.evaluate.formulas import METRICS

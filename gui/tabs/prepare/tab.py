@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Ui
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.rules import MOST_NAME
 from chalkstep.engine.data.sources import check_formula, respelt

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 
 from chalkstep.engine.base.errors import InputError, Progress
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.evaluate.formulas import METRICS
 from chalkstep.engine.features.evaluate.search import Fit, search
 from chalkstep.engine.features.tune.board import SCORES, Board, Results, can_tune, score_of

@@ -14,16 +14,10 @@ from chalkstep.engine.base.arithmetic import call, figure, num, rounded
 from chalkstep.engine.base.arrays import Floats, Ints, frozen
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Worked
-from chalkstep.engine.contract.algorithm import (
-    Algorithm,
-    DivergedError,
-    Job,
-    Moment,
-    Notice,
-    S,
-    State,
-)
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.contract.phases import untraced
+from chalkstep.engine.contract.records import Job, Moment, Notice, S, State
 
 if TYPE_CHECKING:
     from torch import Tensor, nn

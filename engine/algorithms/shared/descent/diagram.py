@@ -24,7 +24,7 @@ from chalkstep.engine.algorithms.shared.descent.tiles import (
 )
 from chalkstep.engine.base.arithmetic import counted, figure, sub
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.data.viewpoint import Model
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Dial, Focus, Labels, Lines, Mark, Scene, Tiles

@@ -18,7 +18,7 @@ from chalkstep.engine.base.arithmetic import Expr, call, figure, num, rounded, t
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation, Worked
-from chalkstep.engine.contract.algorithm import Notice
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.scaling import CANVAS_REACH
 
 PENALTIES = r" + \lambda_1 \sum |w| + \lambda_2 \sum w^2"

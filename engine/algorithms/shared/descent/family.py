@@ -2,7 +2,7 @@
 
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import classes_in
+from chalkstep.engine.contract.description import classes_in
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.scene.marks import Panel
 

@@ -19,7 +19,7 @@ from chalkstep.engine.algorithms.shared.typed_weights import LARGEST
 from chalkstep.engine.base.arithmetic import SUPERSCRIPTS
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.scaling import CANVAS_REACH, Scale
 
 MOST_TERMS = 500

@@ -4,8 +4,9 @@ from typing import Any
 
 from chalkstep.engine.algorithms.shared.descent.explain import UPDATE_FORMULAS
 from chalkstep.engine.base.explanation import Worked
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Moment
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.question import Question
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.contract.typed_question import new_weight
 
 # The numbers in an update, in order. The other optimisers have too many to list.

@@ -71,6 +71,7 @@ THRESHOLD = Ui(
     "view",
     slider=(0.0, 1.0),
     classes="two",
+    role="threshold",
 )
 Degree = Annotated[int, Field(ge=1, le=20), DEGREE]
 Multiclass = Annotated[Literal["softmax", "one-vs-all", "one-vs-one"], MULTICLASS]

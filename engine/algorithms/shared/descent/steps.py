@@ -19,7 +19,8 @@ from chalkstep.engine.algorithms.shared.dense.descent import (
 from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe, evaluate
 from chalkstep.engine.algorithms.shared.descent.units import Units, converted
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.contract.algorithm import DivergedError, Job, State
+from chalkstep.engine.contract.learning import DivergedError
+from chalkstep.engine.contract.records import Job, State
 
 LARGEST_WEIGHT = 1e30  # nine layers of these still give a finite output
 FLAILING = 3.0  # a loss this many times the one at the start means that the rate is too high

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import numpy as np
 
 from chalkstep.engine.base.arrays import Bytes, Floats, Ints
-from chalkstep.engine.contract.algorithm import Moment
 from chalkstep.engine.contract.canvas import class_codes, signed_codes
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.scene.geometry import View
 
 Picture = tuple[Bytes, Literal["signed", "classes"]]  # the cells of some tiles, and their palette

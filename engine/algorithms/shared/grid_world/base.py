@@ -8,7 +8,9 @@ from chalkstep.engine.algorithms.shared.grid_world.settings import CLASSIC, Worl
 from chalkstep.engine.algorithms.shared.grid_world.world import MOST_SWEEPS, World, world_of
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.contract.algorithm import Algorithm, Moment, Notice, T
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.editing import Editing
+from chalkstep.engine.contract.records import Moment, Notice, T
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Key, Mark, Panel, Scene
@@ -25,7 +27,7 @@ PRESETS = (
 DISCOUNT = Fix("Discount by 0.9", {"discount": 0.9})
 
 
-class InGridWorld(Algorithm[S, T]):
+class InGridWorld(Algorithm[S, T], Editing[S, T]):
     """An algorithm whose canvas is a world to paint, and which reads no data."""
 
     sensitivity = "nothing"

@@ -1,11 +1,11 @@
 """The settings that describe a grid world."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
 from chalkstep.engine.algorithms.shared.settings import Share
-from chalkstep.engine.base.settings import Ui, Unscaled
+from chalkstep.engine.base.settings import Trials, Ui, Unscaled
 
 FLOOR, WALL, GOAL, PIT, REWARD, START = ".#+-$S"
 WALKABLE = FLOOR + REWARD + START
@@ -39,6 +39,8 @@ def _sound(grid: Grid) -> Grid:
 
 class WorldSettings(Unscaled):
     """The world and its rules. All can change while the agent learns."""
+
+    trials: ClassVar = Trials(compared=("discount",), values={"discount": (0.5, 0.9, 1.0)})
 
     grid: Annotated[
         Grid,

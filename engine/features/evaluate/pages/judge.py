@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Moment
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.features.evaluate.pages.confusion import confusion_page
 from chalkstep.engine.features.evaluate.pages.leaks import LeaksPage
 from chalkstep.engine.features.evaluate.pages.page import Case, Choices, Page, message_page

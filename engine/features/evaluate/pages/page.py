@@ -7,7 +7,8 @@ from typing import Any, Literal
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Moment
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene

@@ -60,7 +60,7 @@ def network(script: Script, run: Run) -> None:
 def train_one(script: Script, run: Run, target: str, answer: str) -> None:
     """Train `model` on source for its targets. `answer` turns what it `said` into a prediction."""
     stops = run.stretches(script, "learning_rate")
-    starts = [getattr(stop.state, "members", [stop.state])[0] for stop in stops]
+    starts = [stop.state.models()[0] for stop in stops]
     rates = [start.problem.recipe.learning_rate for start in starts]
     loop = Loop.over(run, stops, rates, set_rate=optimisers.SET_RATE)
     problem = starts[0].problem

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.engine.base.arrays import Ints
-from chalkstep.engine.contract.algorithm import Job
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.encoding import GAP, Encoder
 from chalkstep.engine.data.new_rows import inputs_of
 from chalkstep.engine.data.prepared import Data

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from chalkstep.engine.base.arithmetic import counted
-from chalkstep.engine.contract.algorithm import AnyAlgorithm, Job
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.features.export.scripts.script import Script, filled, literal
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.timeline.checkpoints import Stop

@@ -1,5 +1,6 @@
 """A penalty so strong that the weights are flattened, and the model answers alike everywhere."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,8 @@ from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Probl
 from chalkstep.engine.base.arithmetic import figure, rounded
 from chalkstep.engine.base.arrays import Floats, random_rows
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.contract.algorithm import Job, Notice
-from chalkstep.engine.session.advice.memory import remembered
+from chalkstep.engine.base.remembering import remembered
+from chalkstep.engine.contract.records import Job, Notice
 
 MOST_ROWS, MOST_INPUTS = 400, 100
 FLAT, FREE = 0.15, 0.85  # of the spread that the answers would have without a penalty
@@ -18,20 +19,15 @@ SIGNAL = 0.05  # of the target's variance: with less to explain, flat weights lo
 FADED = 0.02  # the most that a network's output can move for each unit that its input moves
 SETTLING = 30  # epochs, in which weights that began tiny have had time to grow
 ROUNDS = 60
+STRONGEST = 0.1  # L2 penalty that is ever chosen for the user
 
 
-def descending(state: object) -> DescentState | None:
-    """The dense model in a state, or of several trained side by side, the first."""
-    model = getattr(state, "members", (state,))[0]
-    return model if isinstance(model, DescentState) else None
-
-
-def flattened(state: Any, job: Job[Any]) -> Notice | None:
-    model = descending(state)
-    if model is None or (state.status == "running" and not state.step):
+def flattened(model: DescentState, job: Job[Any]) -> Notice | None:
+    """It goes before other banners, as it is the cause of dead units and vanishing gradients."""
+    if model.status == "diverged" or (model.status == "running" and not model.step):
         return None
     recipe = model.problem.recipe
-    chosen = {key: getattr(job.settings, key) for key in ("l1", "l2")}
+    chosen = {"l1": job.settings.l1, "l2": job.settings.l2}
     if not any(value and value != "auto" for value in chosen.values()):
         return None
     if len(model.problem.network.activations) == 1:
@@ -40,7 +36,7 @@ def flattened(state: Any, job: Job[Any]) -> Notice | None:
             return None
         changes = {key: rounded(getattr(recipe, key) * share, 1) for key in chosen}
         fix = Fix("Weaken the penalty", {k: v for k, v in changes.items() if v}, command="reset")
-    elif _faded(model) and (job.settings.init not in ("zeros", "small") or state.step >= SETTLING):
+    elif _faded(model) and (job.settings.init not in ("zeros", "small") or model.step >= SETTLING):
         # Weights at zero have no slope to climb out by, so training must begin again.
         fix = Fix("Choose it automatically", {"l1": 0.0, "l2": "auto"}, command="reset")
     else:
@@ -50,6 +46,17 @@ def flattened(state: Any, job: Job[Any]) -> Notice | None:
         "the model answers nearly the same everywhere.",
         (fix,),
     )
+
+
+def penalty_of(l2: float) -> Fix:
+    return Fix(f"Use an L2 penalty of {figure(l2)}", {"l2": l2})
+
+
+def stronger(model: DescentState, least: float = 0.03) -> list[Fix]:
+    """One remedy for overfitting, for a model that takes too long to train to try several."""
+    now = model.problem.recipe.l2
+    l2 = rounded(min(max(3 * now, least), STRONGEST), 1)
+    return [replace(penalty_of(l2), command="reset")] if l2 > now else []
 
 
 def _named(recipe: Recipe) -> str:

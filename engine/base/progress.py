@@ -1,0 +1,24 @@
+"""Reports from work that lies too deep to be handed a callback, such as an algorithm's start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from chalkstep.engine.base.errors import Progress
+
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
+
+
+def report(done: float) -> None:
+    """Tell whoever listens on this thread. They may raise an exception, to cancel the work."""
+    if listener := _listener.get():
+        listener(done)
+
+
+@contextmanager
+def listening(listener: Progress) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,79 @@
+"""What an algorithm is, and what it can be given. All of it is quick, and needs no run."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, Literal
+
+from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.contract.records import S
+from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.distances import given_distances
+from chalkstep.engine.data.scaling import Sensitivity
+from chalkstep.engine.scene.marks import CANVAS, Panel
+
+# The data for which an algorithm can take over from one that cannot use it.
+Niche = Literal["regression", "classification", "clustering", "picture", "distances"]
+
+
+class Description(ABC, Generic[S]):
+    """Its names, its settings and the data that it takes."""
+
+    name: ClassVar[str]  # on the command line
+    title: ClassVar[str]
+    summary: ClassVar[str]  # one sentence for a newcomer
+    settings: type[S]
+    example: ClassVar[str] = "moons"  # the data set that it opens on
+    sensitivity: ClassVar[Sensitivity]
+    # The kinds of data that it reads. With none, it ignores the data.
+    reads: ClassVar[tuple[str, ...]] = ("table", "images", "picture")
+    stands_in_for: ClassVar[Mapping[Niche, Mapping[str, Any]]] = {}  # with these settings
+    canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
+    classifier: ClassVar[bool] = False  # it wants classes, even if it can also fit a number
+    most_rows: ClassVar[int | None] = None
+    compares_pairs: ClassVar[bool] = False  # so that wide data must have fewer rows
+    step_name: ClassVar[str] = "epoch"
+    part_name: ClassVar[str] = "batch"
+    pace: ClassVar[int] = 2  # the speed that it opens at: an index into `timeline.pace.PACES`
+
+    @abstractmethod
+    def task(self, settings: S, dataset: Dataset) -> Task:
+        """What to prepare the data for. Must be quick."""
+
+    def suits(self, dataset: Dataset) -> bool:
+        return not self.reads or dataset.layout.kind in self.reads
+
+    def has_points(self, dataset: Dataset) -> bool:
+        """Whether the canvas places the rows by their features, for the tools to edit."""
+        return self.canvas == CANVAS and not given_distances(dataset)
+
+    def class_count(self, settings: S, dataset: Dataset) -> int:
+        """How many classes it has to tell apart; 0 for any other task."""
+        return classes_in(dataset) if self.task(settings, dataset) == "classification" else 0
+
+    def step_name_for(self, settings: S) -> str:
+        """`step_name`, unless these settings make a step something else."""
+        return self.step_name
+
+    def pace_for(self, settings: S) -> int:
+        """`pace`, unless these settings call for another speed."""
+        return self.pace
+
+    def kept_from(self, settings: Settings) -> Mapping[str, Any]:
+        """Those of another algorithm's settings that this one shares, such as a world."""
+        return {}
+
+    def offers(self, settings: S, dataset: Dataset) -> tuple[Fix, ...]:
+        """Things to try, as buttons under the settings. Labels fit about 24 characters."""
+        return ()
+
+    def reading_of(self, picture: Dataset) -> tuple[Mapping[str, Any], str] | None:
+        """If the model can read an opened picture: the settings for that, and the panel to show."""
+        return None
+
+
+def classes_in(dataset: Dataset) -> int:
+    """The classes that have a point. One whose last point was erased is still a level."""
+    if dataset.natural_task != "classification":
+        return 0
+    return len(dataset.classes.used_levels)

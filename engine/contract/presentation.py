@@ -1,0 +1,50 @@
+"""How a run is shown. A part is shown in phases, such as predict, loss, gradient and update."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Generic
+
+from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.records import Job, Moment, Notice, S, T
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.viewpoint import ShownModel
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import Panel, Scene
+
+
+class Presentation(ABC, Generic[S, T]):
+    """Its pictures, its arithmetic, and what it has to say."""
+
+    panels: ClassVar[tuple[Panel, ...]]
+    follows_pointer: ClassVar[bool] = False
+
+    def panels_for(self, settings: S, dataset: Dataset) -> tuple[Panel, ...]:
+        """Those of `panels` that apply. There must be at least one."""
+        return self.panels
+
+    @abstractmethod
+    def phases(self, state: T, job: Job[S]) -> tuple[str, ...]:
+        """The phases of the last part. A state without a trace has one or more, like "start"."""
+
+    @abstractmethod
+    def explain(self, moment: Moment[S, T]) -> Explanation:
+        """This phase's arithmetic, about the selection if there is one."""
+
+    @abstractmethod
+    def draw(self, panel: str, moment: Moment[S, T], view: View) -> Scene:
+        """The picture for "canvas" or one of `panels`."""
+
+    def notice(self, state: T, job: Job[S]) -> Notice | None:
+        """Why the run ended, or what the student should know about this state."""
+        return None
+
+    def shown_model(self, moment: Moment[S, T]) -> ShownModel | None:
+        """For a supervised algorithm with points on its canvas: the model in this phase."""
+        return None
+
+    def foremost_notice(self, state: T, job: Job[S]) -> Notice | None:
+        """Trouble that is the cause of any other, so that it is said in its place."""
+        return None
+
+    def notes(self, state: T, job: Job[S]) -> tuple[str, ...]:
+        """What it chose for itself, to be said beside what was done to the data."""
+        return ()
