@@ -18,7 +18,7 @@ from chalkstep.gui.base.home import keep_settings_at_home
 from chalkstep.gui.base.widgets import holder, row
 from chalkstep.gui.features.bindings import bind_commands
 from chalkstep.gui.features.files import Files
-from chalkstep.gui.features.lessons.entrance import Entrance
+from chalkstep.gui.features.lessons.entrance import LessonButtons
 from chalkstep.gui.features.model_views import ModelViews
 from chalkstep.gui.features.preloading import preload_soon
 from chalkstep.gui.runtime.worker import Intent, Request
@@ -33,7 +33,7 @@ class MainWindow(Window):
 
     def __init__(self, name: str = FIRST) -> None:
         super().__init__(name)
-        self.lessons = Entrance(self)
+        self.lessons = LessonButtons(self)
         self._corner = holder(row(self.lessons, self.tabs, gap=4))
         self.menuBar().setCornerWidget(self._corner)
         bind_commands(self)
@@ -45,7 +45,7 @@ class MainWindow(Window):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_close():
-            self.conductor.stop()
+            self.requests.stop()
         else:
             event.ignore()
 
@@ -92,6 +92,6 @@ def open_window(path: Path | None) -> int:
     preload_soon(window)
     status = application.exec()
     tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
-    if tasks or not window.conductor.worker.stop(0.3):
+    if tasks or not window.requests.worker.stop(0.3):
         os._exit(status)  # a kernel cannot be interrupted, and must not outlive the interpreter
     return status

@@ -33,7 +33,7 @@ from chalkstep.gui.plot.canvas import Tool
 from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import NO_COLUMNS, Controller
 from chalkstep.gui.runtime.worker import Intent, Reply, Request
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 from chalkstep.gui.tabs.train.tab import Train
 
 HINT = "Click to add points"
@@ -54,12 +54,12 @@ class Window(QMainWindow):
         self.commands["recent"].setMenu(self.recent_menu)
         self.controller = Controller(name, self.request)
         self.controller.setParent(self)
-        self.conductor, self.document = self.controller.conductor, self.controller.document
+        self.requests, self.document = self.controller.requests, self.controller.document
         self.top, self.card = TopBar(self.commands, self.document), CanvasCard()
         self.bar, self.canvas = TimelineBar(self.commands), self.card.canvas
         self.train = Train(self.controller, self.commands)
-        self.workspace: Workspace = self.train
-        self.opened: dict[str, Workspace] = {tabs.TRAIN: self.train}
+        self.workspace: Tab = self.train
+        self.opened: dict[str, Tab] = {tabs.TRAIN: self.train}
         self.frame: Frame | None = None
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
         self.hint = HINT
@@ -100,9 +100,9 @@ class Window(QMainWindow):
         controller.noticed.connect(self.show_notice)
         controller.link(self.canvas)
         controller.drawn_class = lambda: self.top.classes.chosen
-        self.conductor.replied.connect(self._show_reply)
-        self.conductor.waiting.connect(self._show_waiting)
-        self.conductor.worker.progressed.connect(self._show_progress)
+        self.requests.replied.connect(self._show_reply)
+        self.requests.waiting.connect(self._show_waiting)
+        self.requests.worker.progressed.connect(self._show_progress)
         self.canvas.added.connect(
             lambda xy, gesture: controller.add_points(xy, self.top.classes.chosen, gesture)
         )
@@ -121,11 +121,11 @@ class Window(QMainWindow):
         self.bar.speed.valueChanged.connect(controller.set_pace)
         self._refine.timeout.connect(self._ask_for_fine_scenes)
 
-    def tab(self, title: str) -> Workspace:
+    def tab(self, title: str) -> Tab:
         """The workspace with this title, built on first use."""
         if title not in self.opened:
             module = import_module(f"{tabs.__name__}.{tabs.MODULES[title]}.tab")
-            self.opened[title] = module.WORKSPACE(self.controller, self.commands)
+            self.opened[title] = module.TAB(self.controller, self.commands)
             self.opened[title].tab_asked.connect(self.open_tab)
         return self.opened[title]
 
@@ -146,7 +146,7 @@ class Window(QMainWindow):
 
     def show_above(self, widget: QWidget, *, canvas: bool) -> None:
         """Put a widget above the canvas, or else above the tab's own panels."""
-        self._columns[not canvas].insertWidget(0, widget)
+        self._columns[0 if canvas else 1].insertWidget(0, widget)
 
     def take_usual_tool(self) -> None:
         """On real data a click inspects, so that a stray one makes up no row."""
@@ -182,9 +182,9 @@ class Window(QMainWindow):
         return Request(intents, views, workspace.reporter(), workspace)
 
     def _ask_for_fine_scenes(self) -> None:
-        if self.conductor.idle:
+        if self.requests.idle:
             self._fine = True
-            self.conductor.refresh()
+            self.requests.refresh()
 
     def _show_experiment(self, reframe: bool) -> None:
         """Show at once what needs no training: names, classes, settings and undo."""
@@ -214,7 +214,7 @@ class Window(QMainWindow):
             self.top.classes.drop_spare()
         self.top.fit_tools()
         self.workspace.show_experiment(reframe)
-        if self.conductor.slow or self.frame is None:
+        if self.requests.slow or self.frame is None:
             self._show_idle_canvas()
 
     def _show_idle_canvas(self) -> None:
@@ -238,7 +238,7 @@ class Window(QMainWindow):
             self.train.step.working.show_explanation(summary)
 
     def _show_progress(self, done: float) -> None:
-        if self.conductor.slow:
+        if self.requests.slow:
             self.card.say(f"Working… {done:.0%}. Esc stops it.")
 
     def show_notice(self, notice: Notice) -> None:
@@ -276,7 +276,7 @@ class Window(QMainWindow):
         if reply.report is None or not self.controller.frame_is_current:
             return
         self.frame = frame = reply.report.frame
-        if not self.conductor.behind:
+        if not self.requests.behind:
             self.bar.show_pace(reply.pace)
             self._adopt_settings(frame)
         if frame.track:
@@ -302,13 +302,13 @@ class Window(QMainWindow):
             self._show_experiment(reframe=other_task)
             self._notice = notice
             if other_task:
-                self.conductor.refresh()
+                self.requests.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
             # Loading the kernels competes for the interpreter, so the first picture goes first.
             self._painted = True
-            QTimer.singleShot(0, self, self.conductor.start)
+            QTimer.singleShot(0, self, self.requests.start)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()

@@ -25,11 +25,11 @@ def screenshot(path: Path) -> None:
     window.show()
     for name in PRESSES:
         window.commands[name].trigger()
-        while not window.conductor.idle:
+        while not window.requests.idle:
             QTest.qWait(5)
     QTest.qWait(GLIDE_MS)
     window.grab().save(str(path))
-    window.conductor.worker.stop(5)
+    window.requests.worker.stop(5)
 
 
 def main() -> None:

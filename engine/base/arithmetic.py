@@ -270,5 +270,5 @@ def squared_distance(a: Floats, b: Floats, show: int = 2) -> Expr:
 
 def vector(values: Floats | Sequence[float], show: int = 4) -> str:
     """Numbers in brackets, cut short if there are many."""
-    figures = [figure(value) for value in values[:show]] + ["…"] * (len(values) > show)
+    figures = [figure(value) for value in values[:show]] + (["…"] if len(values) > show else [])
     return f"({', '.join(figures)})"

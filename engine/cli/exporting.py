@@ -94,7 +94,9 @@ def _kind(options: Namespace) -> "Kind":
         if getattr(options, name) is not None and kind not in readers:
             ends = " ".join(end for reader in readers for end in SUFFIXES[reader])
             needs = f"a file ending in {ends}"
-            needs += " and --worksheet" * (readers == ("worksheet",) and name != "worksheet")
-            needs += " and no --worksheet" * (kind == "worksheet")
+            if readers == ("worksheet",) and name != "worksheet":
+                needs += " and --worksheet"
+            if kind == "worksheet":
+                needs += " and no --worksheet"
             raise InputError(f"--{name.replace('_', '-')} needs {needs}.")
     return kind

@@ -51,7 +51,9 @@ def _values(column: Report) -> str:
         return counted(column["distinct"], "different text")
     if column["kind"] == "category":
         more = len(column["levels"]) - SHOWN_LEVELS
-        return ", ".join(column["levels"][:SHOWN_LEVELS]) + (f" and {more} more" * (more > 0))
+        return ", ".join(column["levels"][:SHOWN_LEVELS]) + (
+            f" and {more} more" if more > 0 else ""
+        )
     if column["min"] is None:
         return ""
     if column["kind"] == "date":

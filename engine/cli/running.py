@@ -29,7 +29,7 @@ from chalkstep.engine.timeline.running import run_to_step
 
 if TYPE_CHECKING:
     from chalkstep.engine.data.new_rows import NewRows
-    from chalkstep.engine.saving.open_model import Sitting
+    from chalkstep.engine.saving.open_model import OpenModel
 
 MOST_COUNT = 2**32 - 1
 AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
@@ -78,11 +78,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def perform(options: Namespace) -> Report:
-    from chalkstep.engine.saving.open_model import Sitting
+    from chalkstep.engine.saving.open_model import OpenModel
 
     saved = options.algorithm.lower().endswith(SUFFIX)
-    sitting = _reopen(options) if saved else Sitting.begun(_set_up(options))
-    session = sitting.session
+    model = _reopen(options) if saved else OpenModel.begun(_set_up(options))
+    session = model.session
     timeline = session.running
     if timeline is None:
         raise InputError(str(session.problem))
@@ -92,7 +92,7 @@ def perform(options: Namespace) -> Report:
     if steps is None:
         steps = math.inf if algorithm.constructive else algorithm.horizon
     goal = timeline.stop.state.step + steps
-    extras: Report = {"models": sitting.models}
+    extras: Report = {"models": model.models}
     folds = None if options.folds is None else _folds(options, session, goal)
     if options.patience and timeline.best is None:
         raise InputError("--patience needs a model that trains, and validation rows from --split.")
@@ -111,9 +111,9 @@ def perform(options: Namespace) -> Report:
         extras |= {"status": "finished", "message": AT_THE_BEST}
     if options.save:
         with progress("Saving", not options.json) as told:
-            sitting.save(options.save, told)
+            model.save(options.save, told)
     report = outcome(session, rows, to_the_end=options.steps is None) | extras
-    report["notes"] = [*sitting.notes, *report["notes"]]
+    report["notes"] = [*model.notes, *report["notes"]]
     if folds:
         report["metrics"]["folds"] = folds
     return report
@@ -183,17 +183,17 @@ def _prepared(dataset: Dataset, options: Namespace) -> Dataset:
     return dataset if same else replace(dataset, preparation=preparation)
 
 
-def _reopen(options: Namespace) -> "Sitting":
+def _reopen(options: Namespace) -> "OpenModel":
     """A saved experiment at its position, with any changes made as they would be in the window."""
     from chalkstep.engine.data.cell_editing import set_kind
-    from chalkstep.engine.saving.open_model import Sitting
+    from chalkstep.engine.saving.open_model import OpenModel
 
     own = options.data, options.features, options.target, options.split
     if any(given is not None for given in own) or options.read:
         raise InputError("A saved experiment has its own data, features, target and split.")
     with progress("Opening", not options.json) as report:
-        sitting = Sitting.reopened(Path(options.algorithm), options.model, report)
-    session = sitting.session
+        model = OpenModel.reopened(Path(options.algorithm), options.model, report)
+    session = model.session
     if options.seed not in (None, session.seed):
         session.reset(options.seed)
     session.change(_changes(options, session.algorithm.settings))
@@ -202,7 +202,7 @@ def _reopen(options: Namespace) -> "Sitting":
         if dataset.table.columns[index := dataset.table.find(key)].form != kind:
             dataset = set_kind(dataset, index, kind)
     session.follow(_prepared(dataset, options))
-    return sitting
+    return model
 
 
 def _folds(options: Namespace, session: Session, steps: float) -> list[Metrics]:

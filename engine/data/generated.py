@@ -19,7 +19,7 @@ Maker = Callable[[int, float, Generator], list[Column]]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PointSet:
     """A generated set with its usual size, and its usual noise as a standard deviation."""
 
     title: str
@@ -132,20 +132,20 @@ WORKED: dict[str, tuple[str, list[tuple[int, ...]]]] = {
     "rough-plane": ("Rough plane", [(2, 3, 8), (1, 1, 3), (0, 2, 4), (3, 0, 6)]),
 }
 RECIPES = {
-    "line": Recipe("Line", partial(_curve, lambda x: 0.8 * x + 1), 30, 0.4),
-    "sine": Recipe("Sine", partial(_curve, lambda x: np.sin(2.5 * x) + 0.25 * x), 45, 0.28),
-    "two-blobs": Recipe("Two blobs", _two_blobs, 40, 0.35),
-    "blobs": Recipe("Three blobs", partial(_blobs, 3), 150, 0.5),
-    "few-blobs": Recipe("A few points", partial(_blobs, 3), 9, 0.6),
-    "moons": Recipe("Moons", _moons, 200, 0.15),
-    "circles": Recipe("Circles", _circles, 200, 0.15),
-    "spiral": Recipe("Spiral", _spiral, 250, 0.05),
-    "face": Recipe("Face", _face, 300, 0.06),
-    **{name: Recipe(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
-    "not": Recipe("NOT", partial(_gate, "10"), 2, 0.0),
-    "mazur": Recipe("Mazur's row", _mazur, 1, 0.0, targets=2, worked=True),
+    "line": PointSet("Line", partial(_curve, lambda x: 0.8 * x + 1), 30, 0.4),
+    "sine": PointSet("Sine", partial(_curve, lambda x: np.sin(2.5 * x) + 0.25 * x), 45, 0.28),
+    "two-blobs": PointSet("Two blobs", _two_blobs, 40, 0.35),
+    "blobs": PointSet("Three blobs", partial(_blobs, 3), 150, 0.5),
+    "few-blobs": PointSet("A few points", partial(_blobs, 3), 9, 0.6),
+    "moons": PointSet("Moons", _moons, 200, 0.15),
+    "circles": PointSet("Circles", _circles, 200, 0.15),
+    "spiral": PointSet("Spiral", _spiral, 250, 0.05),
+    "face": PointSet("Face", _face, 300, 0.06),
+    **{name: PointSet(name.upper(), partial(_gate, bits), 4, 0.0) for name, bits in GATES.items()},
+    "not": PointSet("NOT", partial(_gate, "10"), 2, 0.0),
+    "mazur": PointSet("Mazur's row", _mazur, 1, 0.0, targets=2, worked=True),
     **{
-        name: Recipe(title, partial(_worked, rows), len(rows), 0.0, worked=True)
+        name: PointSet(title, partial(_worked, rows), len(rows), 0.0, worked=True)
         for name, (title, rows) in WORKED.items()
     },
 }

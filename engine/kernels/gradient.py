@@ -1,6 +1,6 @@
 """Gradient descent on dense layers: linear regression, logistic regression and the network.
 
-`helpers.layers` describes the arguments, and `engine.algorithms.shared.dense` is the friendly way in.
+`backpropagation` describes the arguments, and `algorithms.shared.dense` is the friendly way in.
 """
 
 import math

@@ -13,7 +13,7 @@ from chalkstep.engine.features.evaluate.pages.judge import SCORES, Judge
 from chalkstep.engine.features.evaluate.pages.page import Choices
 from chalkstep.engine.features.evaluate.search import search
 from chalkstep.engine.features.prepare.steps import STEPS, Previewer
-from chalkstep.engine.features.prepare.study import Request
+from chalkstep.engine.features.prepare.study import StepRequest
 from chalkstep.engine.features.tune.board import Board, can_tune, score_of
 from chalkstep.engine.features.tune.plan import Plan
 from chalkstep.engine.lessons.lesson import Setup
@@ -71,7 +71,7 @@ class Figures:
         """What the setup's tab and panel show."""
         session, moment, panel = self._session, self._moment, self._setup.panel
         if self._setup.tab == "Prepare":
-            request = Request(panel or next(iter(STEPS)), None, View(), View())
+            request = StepRequest(panel or next(iter(STEPS)), None, View(), View())
             step = Previewer().preview(session, request).page
             return (step.before, step.after), step.explanation
         if self._setup.tab == "Evaluate":

@@ -97,7 +97,9 @@ def worded(value: Any, style: str = "") -> str:
         raise InputError(f"After a colon comes % or a number of digits up to 15, not “{style}”.")
     if isinstance(value, list | tuple):
         items = [worded(item, style) for item in value[:MOST_LISTED]]
-        return f"({', '.join(items + ['…'] * (len(value) > MOST_LISTED))})"
+        if len(value) > MOST_LISTED:
+            items.append("…")
+        return f"({', '.join(items)})"
     if isinstance(value, dict):
         raise InputError(f"That path leads to a table. Add one of: {', '.join(value)}.")
     if value is None or isinstance(value, str | bool):

@@ -17,7 +17,7 @@ from chalkstep.engine.timeline.playback import Playback
 
 
 @dataclass(frozen=True)
-class Sitting:
+class OpenModel:
     """`session` runs the experiment's first model."""
 
     session: Session
@@ -26,7 +26,7 @@ class Sitting:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def begun(cls, session: Session) -> "Sitting":
+    def begun(cls, session: Session) -> "OpenModel":
         """A new experiment, of this one model."""
         algorithm, settings, dataset = session.algorithm, session.settings, session.dataset
         session.axes = session.axes or telling_axes(dataset, algorithm.task(settings, dataset))
@@ -34,7 +34,7 @@ class Sitting:
         return cls(session, Experiment.of(snapshot))
 
     @classmethod
-    def reopened(cls, path: Path, model: str | None, progress: Progress) -> "Sitting":
+    def reopened(cls, path: Path, model: str | None, progress: Progress) -> "OpenModel":
         """On the model that was shown, or an algorithm's, which is begun if the file has none."""
         opened = open_experiment(path, progress)
         experiment, notes = opened.experiment, list(opened.notes)

@@ -25,8 +25,8 @@ from chalkstep.engine.saving.recipe import (
     INNER,
     MOST_INNER,
     RECIPE,
-    Evaluation,
-    Recipe,
+    SavedEvaluation,
+    SavedModel,
     SavedRun,
     Screen,
 )
@@ -45,7 +45,7 @@ DIFFERS = "The run was worked out again, and its model differs from the one that
 BEGUN_AGAIN = "The run cannot be repeated, so it begins again with its latest data and settings."
 COMPARE_LOOKS = ("selected", "alone", "panel")
 
-Read = TypeVar("Read", Evaluation, Kept)
+Read = TypeVar("Read", SavedEvaluation, Kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,15 +104,15 @@ class _Reader:
         notes = tuple(dict.fromkeys(self._notes))
         return Opened(Experiment(project, aside), screen, self._replayed, notes)
 
-    def _recipe(self, folder: str) -> Recipe:
+    def _recipe(self, folder: str) -> SavedModel:
         require(folder not in self._read)
         self._read.add(folder)
         contents = self._archive.within(folder).json(RECIPE)
         if contents["format"] > FORMAT:
             raise InputError("it was saved by a newer Chalkstep. Update Chalkstep to open it")
-        return Recipe.model_validate(contents)
+        return SavedModel.model_validate(contents)
 
-    def _project(self, folder: str, recipe: Recipe) -> Project:
+    def _project(self, folder: str, recipe: SavedModel) -> Project:
         first = self._model(folder, recipe)
         if (saved := recipe.project) is None:  # format 1 holds one model
             return Experiment.of(first.snapshot).project.showing(first)
@@ -129,12 +129,12 @@ class _Reader:
         extras = {name: Extra(value) for name, value in saved.extras.items()}
         return replace(project, dataset=dataset, models=models, extras=extras)
 
-    def _model(self, folder: str, recipe: Recipe) -> Model:
+    def _model(self, folder: str, recipe: SavedModel) -> Model:
         screen, snapshot = recipe.screen, self._snapshot(folder, recipe)
         if folder:
             snapshot = snapshot.thinned(PARKED_BYTES)
         extras = {title: Extra(value) for title, value in screen.extras.items()}
-        if seen := self._extra(Evaluation, EVALUATE, screen.extras.get(EVALUATE)):
+        if seen := self._extra(SavedEvaluation, EVALUATE, screen.extras.get(EVALUATE)):
             snapshot = replace(snapshot, patience=seen.patience, uncovered=seen.uncovered)
             del extras[EVALUATE]
         compared = screen.extras.get(COMPARE)
@@ -167,7 +167,7 @@ class _Reader:
             return [self._with_runs(item, folders) for item in value]
         return value
 
-    def _snapshot(self, folder: str, recipe: Recipe) -> Snapshot:
+    def _snapshot(self, folder: str, recipe: SavedModel) -> Snapshot:
         algorithm = algorithm_named(recipe.algorithm)
         start = algorithm.settings.saved(recipe.settings)
         dataset, latest = self._data(recipe.data, folder), start.changed(recipe.latest_settings)

@@ -90,7 +90,7 @@ class Screen(Part):
     unsaved: bool = False  # in an autosave, whether to ask before the work is dropped
 
 
-class Evaluation(Part):
+class SavedEvaluation(Part):
     """The extras of the Evaluate tab."""
 
     patience: Count = 0
@@ -107,7 +107,7 @@ class SavedProject(Part):
     extras: dict[str, Any] = Field(default_factory=dict)
 
 
-class Recipe(Part):
+class SavedModel(Part):
     """All that is needed to make one model again. Data and settings are as at the start."""
 
     format: int

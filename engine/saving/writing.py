@@ -27,9 +27,9 @@ from chalkstep.engine.saving.recipe import (
     MOST_INNER,
     RECIPE,
     RESULT,
-    Evaluation,
     Place,
-    Recipe,
+    SavedEvaluation,
+    SavedModel,
     SavedProject,
     SavedRun,
     Screen,
@@ -98,17 +98,21 @@ class _Writer:
             example=project.example,
             extras=_as_json(project.extras),
         )
-        seen = Evaluation(patience=first.snapshot.patience, uncovered=dict(project.cover.looks))
+        seen = SavedEvaluation(
+            patience=first.snapshot.patience, uncovered=dict(project.cover.looks)
+        )
         self._add_model(folder, first, seen, screen, project=saved, aside=aside)
         self.members |= {folder + name: member for name, member in members.items()}
         for inner, other in zip(folders, others, strict=True):
-            self._add_model(inner, other, Evaluation(patience=other.snapshot.patience), Screen())
+            self._add_model(
+                inner, other, SavedEvaluation(patience=other.snapshot.patience), Screen()
+            )
 
     def _add_model(
-        self, folder: str, model: Model, evaluation: Evaluation, screen: Screen, **more: Any
+        self, folder: str, model: Model, evaluation: SavedEvaluation, screen: Screen, **more: Any
     ) -> None:
         extras = _as_json(model.extras)
-        if evaluation != Evaluation():
+        if evaluation != SavedEvaluation():
             extras[EVALUATE] = evaluation.model_dump()
         compared = model.snapshot.comparison
         if isinstance(compared, Kept) and (compared.begun or screen.tab == COMPARE):
@@ -129,7 +133,7 @@ class _Writer:
         waiting = None
         if snapshot.waiting:
             waiting = self._save_data(snapshot.dataset, "waiting", members)
-        recipe = Recipe(
+        recipe = SavedModel(
             format=FORMAT,
             algorithm=snapshot.algorithm.name,
             data=data,

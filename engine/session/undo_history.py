@@ -43,7 +43,7 @@ class Action:
         return not (self.rearranges or self.extras) and all(change.idle for change in changes)
 
 
-class History:
+class UndoHistory:
     """The experiment, and the actions that led to it. Changes to runs are left to the caller."""
 
     def __init__(self, experiment: Experiment) -> None:

@@ -97,6 +97,7 @@ def describe(old: Settings, new: Settings, patch: Patch | None, edits: tuple[Edi
         for key, v in old.differences(new).items()
         if declared[key].effect != "view"
     ]
-    changes += ["points edited"] * (patch is not None)
+    if patch is not None:
+        changes.append("points edited")
     changes += dict.fromkeys(f"{edit.kind} changed by hand" for edit in edits)
     return ", ".join(changes) or "edit undone"

@@ -7,7 +7,7 @@ from chalkstep.engine.base.arrays import Floats, Ints
 CAPACITY = 4096
 
 
-class History:
+class CurveValues:
     """One value per step. A long run keeps every second step, then every fourth, and the last."""
 
     def __init__(self, first: float) -> None:

@@ -20,7 +20,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
 from chalkstep.engine.timeline.checks import Checks, next_check, watches
 from chalkstep.engine.timeline.events import Event, Patch, Segment, describe
-from chalkstep.engine.timeline.history import History
+from chalkstep.engine.timeline.history import CurveValues
 from chalkstep.engine.timeline.record import Record
 
 CHUNK_SECONDS = 0.008  # the longest call to `advance`, and the work between checkpoints
@@ -62,7 +62,7 @@ class Timeline:
         self._before = self.stop, self.stop  # a stop, and the one a part earlier
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(first.job))]
-        self.history = History(measure)
+        self.history = CurveValues(measure)
         self.checkpoints = self._no_checkpoints()
         self.checks = Checks()
         self.frontier = (0, 0)  # the furthest place reached

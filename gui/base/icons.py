@@ -38,8 +38,9 @@ PATHS = {
 
 def _renderer(name: str, colour: str) -> QSvgRenderer:
     outline, solid = PATHS[name]
-    shapes = f'<path d="{outline}" fill="none"/>' * bool(outline)
-    shapes += f'<path d="{solid}" fill="{colour}"/>' * bool(solid)
+    shapes = f'<path d="{outline}" fill="none"/>' if outline else ""
+    if solid:
+        shapes += f'<path d="{solid}" fill="{colour}"/>'
     return QSvgRenderer(
         f'<svg viewBox="0 0 24 24" stroke="{colour}" stroke-width="1.8" stroke-linecap="round" '
         f'stroke-linejoin="round">{shapes}</svg>'.encode()

@@ -1,4 +1,4 @@
-"""What the commands of `gui.base.actions` do. Those of the File menu are in `gui.features.files`."""
+"""What the commands of `actions` do. Those of the File menu are in `files`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -64,8 +64,8 @@ def _fork(window: Window) -> None:
 
 
 def _escape(window: Window) -> None:
-    if window.conductor.slow:
-        window.conductor.worker.cancel()
+    if window.requests.slow:
+        window.requests.worker.cancel()
     window.controller.select(None)
     window.commands["present"].setChecked(False)
 

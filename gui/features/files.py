@@ -23,9 +23,9 @@ from chalkstep.gui import tabs
 from chalkstep.gui.base.actions import connect_actions
 from chalkstep.gui.base.tasks import run_task
 from chalkstep.gui.base.widgets import literal
-from chalkstep.gui.features.lessons.entrance import Entrance
+from chalkstep.gui.features.lessons.entrance import LessonButtons
 from chalkstep.gui.features.model_views import ModelViews
-from chalkstep.gui.features.saving.experiment_file import EXPERIMENTS, Keeper
+from chalkstep.gui.features.saving.experiment_file import EXPERIMENTS, ExperimentFile
 from chalkstep.gui.features.saving.recent import forget_all, recent_files, remember
 from chalkstep.gui.window import Window
 
@@ -47,17 +47,17 @@ Reading = tuple[Mapping[str, Any], str] | None  # how a model takes a picture, i
 class Files(QObject):
     """A file that cannot be read gets a banner, and the open work stays as it is."""
 
-    def __init__(self, window: Window, views: ModelViews, lessons: Entrance) -> None:
+    def __init__(self, window: Window, views: ModelViews, lessons: LessonButtons) -> None:
         super().__init__(window)
-        self._window, self.keeper = window, Keeper(window, views)
+        self._window, self.experiment_file = window, ExperimentFile(window, views)
         self._views, self._lessons = views, lessons
         self._closing = False
         slots: dict[str, Callable[[], object]] = {
-            "new": self.keeper.new,
+            "new": self.experiment_file.new,
             "open": self.ask_to_open,
             "predict": self._predict,
-            "save": self.keeper.save,
-            "save-as": self.keeper.save_as,
+            "save": self.experiment_file.save,
+            "save-as": self.experiment_file.save_as,
             "paste": lambda: self._take(QApplication.clipboard().mimeData()),
         }
         connect_actions(window.commands, slots)
@@ -70,8 +70,8 @@ class Files(QObject):
         """Begin autosaving, and open the file asked for or else any work that was cut off."""
 
         def begin() -> None:
-            self.keeper.autosave.start()
-            self.keeper.offer_recovery(restore=path is None)
+            self.experiment_file.autosave.start()
+            self.experiment_file.offer_recovery(restore=path is None)
 
         if path:
             self.open(path)
@@ -88,7 +88,7 @@ class Files(QObject):
     def open(self, path: Path) -> None:
         window, suffix = self._window, path.suffix.lower()
         if suffix == SUFFIX:
-            self.keeper.open(path)
+            self.experiment_file.open(path)
             return
         remember(path)
         prose = "text" in window.controller.algorithm.reads and suffix not in ONLY_TABLES
@@ -102,10 +102,10 @@ class Files(QObject):
     def may_close(self) -> bool:
         """Otherwise the user is asked, and the window closes after the answer."""
         self._views.finish_typing()
-        if not self._closing and (self.keeper.unsaved or self.keeper.saving):
-            self.keeper.confirm(self._close)
+        if not self._closing and (self.experiment_file.unsaved or self.experiment_file.saving):
+            self.experiment_file.confirm(self._close)
             return False
-        self.keeper.close()
+        self.experiment_file.close()
         return True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -186,7 +186,7 @@ class Files(QObject):
         for slot, time in abandoned():
             when = QDateTime.fromSecsSinceEpoch(int(time)).toString("d MMM, HH:mm:ss")
             action = menu.addAction(f"Unsaved work from {when}")
-            action.triggered.connect(lambda _=False, slot=slot: self.keeper.recover(slot))
+            action.triggered.connect(lambda _=False, slot=slot: self.experiment_file.recover(slot))
         menu.addSeparator()
         for path in paths:
             action = menu.addAction(literal(path.name))

@@ -30,7 +30,7 @@ class ModelViews(QObject):
         window.controller.emptied.connect(window.commands["point"].trigger)
         for signal in (self._document.acted, self._document.changed):
             signal.connect(self._show_history)
-        window.conductor.replied.connect(self._forget_idle)
+        window.requests.replied.connect(self._forget_idle)
         self._show_history()
         self._choose_tool()
 

@@ -117,7 +117,7 @@ class Scrubber(QWidget):
         """The curve's name and key, and the latest live edit."""
         area, (curve_name, step_name) = self._area, self._names
         curve_name = track.loss_name if len(track.checks) else curve_name
-        title = f"{curve_name} by {step_name}" + ", log scale" * bool(log)
+        title = f"{curve_name} by {step_name}" + (", log scale" if log else "")
         writer = Writer(painter, TEXT_SIZE)
         keys = {ink: f"— {name}" for ink, name in NAMES.items() if len(track.checks)}
         right = self._paint_reach(painter, writer, track)

@@ -49,8 +49,9 @@ def ticks(axis: Axis, low: float, high: float, count: float) -> Ticks:
     reach = high - low if offset else reach
     power = 0 if step >= 1e-3 and reach < 1e4 else 3 * math.floor(math.log10(reach) / 3)
     labels = tuple(figure(round((v - offset) / step) * step / 10.0**power, 5) for v in values)
-    notes = ["×10" + str(power).translate(SUPERSCRIPTS)] * bool(power)
-    notes += [f"from {figure(offset, 15)}"] * bool(offset)
+    notes = ["×10" + str(power).translate(SUPERSCRIPTS)] if power else []
+    if offset:
+        notes.append(f"from {figure(offset, 15)}")
     title = axis.title + (f"  ({', '.join(notes)})" if notes else "")
     return Ticks(tuple(values.tolist()), labels, title)
 

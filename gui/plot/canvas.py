@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from chalkstep.engine.contract.question import GUESS
 from chalkstep.engine.scene.marks import CANVAS, Points, Scene
 from chalkstep.gui.base import theme
-from chalkstep.gui.plot.drag_preview import Carrier
+from chalkstep.gui.plot.drag_preview import DragPreview
 from chalkstep.gui.plot.painter import line_pen
 from chalkstep.gui.plot.picking import Hit, distances
 from chalkstep.gui.plot.scene_view import Drag, SceneView
@@ -37,12 +37,12 @@ class Canvas(SceneView):
         self.tool: Tool = "point"
         self._pointer: QPointF | None = None
         self._scatter = np.random.default_rng()
-        self._carrier = Carrier(self)
-        self._carrier.moved.connect(self.moved)
+        self._preview = DragPreview(self)
+        self._preview.moved.connect(self.moved)
 
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         super().show_scene(scene, glide_ms)
-        self._carrier.picture_came()
+        self._preview.picture_came()
 
     @property
     def _editing(self) -> bool:
@@ -105,8 +105,8 @@ class Canvas(SceneView):
         return x, y
 
     def _mover(self, point: int) -> Drag:
-        self._carrier.pick_up(point)
-        return lambda pixel: self._carrier.move(self._tidy(self.mapping.place(pixel)))
+        self._preview.pick_up(point)
+        return lambda pixel: self._preview.move(self._tidy(self.mapping.place(pixel)))
 
     def _stroke(self, start: QPointF, act: Callable[[list[QPointF]], None]) -> Drag:
         """Act at the press, and then at even spacing along the pointer's path."""
@@ -158,7 +158,7 @@ class Canvas(SceneView):
         super().pointer_moved(pixel, held=held)
 
     def pointer_up(self) -> None:
-        self._carrier.send()
+        self._preview.send()
         super().pointer_up()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -167,7 +167,7 @@ class Canvas(SceneView):
         self.update()
 
     def paint_over(self, painter: QPainter) -> None:
-        self._carrier.paint(painter)
+        self._preview.paint(painter)
         spraying = self._editing and self.tool in RADIUS
         if spraying and self._pointer and self.mapping.area.contains(self._pointer):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -12,7 +12,7 @@ LAG_MS = 8  # a picture that comes later than this is not waited for
 SIZE, RING = 10.0, 22.0
 
 
-class Carrier(QObject):
+class DragPreview(QObject):
     """Passes on one move at a time, as each copies columns and may start the run again.
 
     Meanwhile the point is painted over the old picture.

@@ -12,7 +12,7 @@ from chalkstep.engine.scene.marks import Ink, Points, Shape
 from chalkstep.gui.base import theme
 from chalkstep.gui.plot.images import indexed
 from chalkstep.gui.plot.mapping import Mapping, as_qt
-from chalkstep.gui.plot.point_raster import Crowd
+from chalkstep.gui.plot.point_raster import PointRaster
 
 MOST_SHAPES = 2500
 MOST_VECTORS = 5000  # in an exported drawing
@@ -123,7 +123,7 @@ class PointPainter:
     """Remembers where crowds of points fall, since usually only their colours change."""
 
     def __init__(self) -> None:
-        self._crowds: list[Crowd] = []
+        self._crowds: list[PointRaster] = []
 
     def paint(self, painter: QPainter, mark: Points, mapping: Mapping) -> None:
         count = len(mark.xy)
@@ -150,17 +150,17 @@ class PointPainter:
             ringed = pixels[mark.ringed[shown][visible]]
             stamp(painter, ringed, "ring", "text", min(20, int(sizes.max()) + 6))
 
-    def _crowd(self, xy: Floats, mapping: Mapping) -> Crowd:
+    def _crowd(self, xy: Floats, mapping: Mapping) -> PointRaster:
         known = [crowd for crowd in self._crowds if crowd.mapping == mapping]
         alike = [crowd for crowd in known if crowd.xy.shape == xy.shape]
         if same := [crowd for crowd in alike if crowd.xy is xy]:
             return same[0]
-        crowd = alike[-1].moved_to(xy) if alike else Crowd.of(xy, mapping)
+        crowd = alike[-1].moved_to(xy) if alike else PointRaster.of(xy, mapping)
         self._crowds = [*known, crowd][-MOST_CROWDS:]
         return crowd
 
 
-def _paint_crowd(painter: QPainter, mark: Points, crowd: Crowd) -> None:
+def _paint_crowd(painter: QPainter, mark: Points, crowd: PointRaster) -> None:
     inks, codes = _coded_inks(mark, crowd.on_top)
     # A byte has room for 255 inks and the blank, so a 256th shares with the one before.
     table = [0] + [theme.colour(each, 0.85).rgba() for each in inks[:255]]

@@ -8,7 +8,7 @@ from chalkstep.gui.plot.mapping import Mapping
 BLOCK = 16_000  # points that stay in the processor's cache while they are placed
 
 
-class Crowd:
+class PointRaster:
     """`cells` has one more than each point's pixel number within the area, or 0 if outside."""
 
     def __init__(self, xy: Floats, mapping: Mapping, cells: Ints) -> None:
@@ -21,18 +21,18 @@ class Crowd:
         self.on_top = last[1:][self._taken]  # the point that shows in each pixel that has any
 
     @classmethod
-    def of(cls, xy: Floats, mapping: Mapping) -> "Crowd":
+    def of(cls, xy: Floats, mapping: Mapping) -> "PointRaster":
         blocks = np.array_split(xy, 1 + len(xy) // BLOCK)
         return cls(xy, mapping, np.concatenate([_cells(block, mapping) for block in blocks]))
 
-    def moved_to(self, xy: Floats) -> "Crowd":
+    def moved_to(self, xy: Floats) -> "PointRaster":
         """The same points at other places. In a drag, only one has to be placed again."""
         differs = (xy != self.xy).ravel()
         if np.count_nonzero(differs) > BLOCK:
-            return Crowd.of(xy, self.mapping)
+            return PointRaster.of(xy, self.mapping)
         rows, cells = np.flatnonzero(differs) // 2, self.cells.copy()
         cells[rows] = _cells(xy[rows], self.mapping)
-        return Crowd(xy, self.mapping, cells)
+        return PointRaster(xy, self.mapping, cells)
 
     def picture(self, codes: Ints | int) -> Bytes:
         """An image with a code above 0 for each of `on_top`, and 0 where there is no point."""

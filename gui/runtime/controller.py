@@ -28,7 +28,7 @@ from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui.plot.scene_view import SceneView, gestures
 from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.document import Document
-from chalkstep.gui.runtime.request_queue import Conductor
+from chalkstep.gui.runtime.request_queue import RequestQueue
 from chalkstep.gui.runtime.worker import Intent, Reply, Report, Request, Worker
 
 NO_COLUMNS = Notice(
@@ -50,8 +50,8 @@ class Controller(QObject):
         super().__init__()
         project = example_for(algorithm_named(name))
         self._model, first = project.model, project.model.snapshot
-        self.conductor = Conductor(Worker(first), partial(self._watching, request))
-        self.tell = self.conductor.tell
+        self.requests = RequestQueue(Worker(first), partial(self._watching, request))
+        self.tell = self.requests.tell
         self.document = Document(Experiment(project), self.tell)
         self.document.setParent(self)
         self.settings: Settings = first.settings
@@ -62,7 +62,7 @@ class Controller(QObject):
         self._drawn_by: tuple[object, int] = None, 0  # and the gesture at which that began
         self._asked_model = self._model
         self._shown_data = self._asked_data = self._drawn_data = self.dataset
-        self.conductor.replied.connect(self._note_reply)
+        self.requests.replied.connect(self._note_reply)
         self.document.changed.connect(self._follow_document)
         self.document.noticed.connect(self.noticed)
         self.tell(partial(self.document.stage.show, project))
@@ -108,11 +108,11 @@ class Controller(QObject):
 
     def behind(self) -> bool:
         """Whether a change of the data has yet to be drawn."""
-        return self._drawn_data is not self.dataset and not self.conductor.idle
+        return self._drawn_data is not self.dataset and not self.requests.idle
 
     def link(self, view: SceneView) -> None:
         """Have a view's selections, drags and buttons go to the algorithm."""
-        view.view_changed.connect(self.conductor.refresh)
+        view.view_changed.connect(self.requests.refresh)
         view.behind = self.behind
 
         def if_current(slot: Callable[..., None]) -> Callable[..., None]:

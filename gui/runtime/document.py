@@ -19,7 +19,7 @@ from chalkstep.engine.session.reverting import Change
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture
 from chalkstep.engine.session.stage import Stage, catch_up
-from chalkstep.engine.session.undo_history import Action, History
+from chalkstep.engine.session.undo_history import Action, UndoHistory
 from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui.runtime.worker import Intent
 
@@ -37,7 +37,7 @@ class Document(QObject):
 
     def __init__(self, experiment: Experiment, tell: Callable[[Intent, object], None]) -> None:
         super().__init__()
-        self.history, self._tell = History(experiment), tell
+        self.history, self._tell = UndoHistory(experiment), tell
         self.stage = Stage(experiment.model)  # used on the worker alone
         self._joint: Action | None = None
 
@@ -59,7 +59,7 @@ class Document(QObject):
 
     def begin(self, experiment: Experiment) -> None:
         """Drop everything, history and all, for an experiment that was opened or is new."""
-        self.history = History(experiment)
+        self.history = UndoHistory(experiment)
         self._show_as_it_is()
 
     @contextmanager

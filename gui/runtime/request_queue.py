@@ -13,7 +13,7 @@ PATIENCE_MS = 150
 T = TypeVar("T")
 
 
-class Conductor(QObject):
+class RequestQueue(QObject):
     """Intents queue up while the worker is busy, so input is never blocked and never lost."""
 
     replied = Signal(object)

@@ -16,7 +16,7 @@ from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Intent, Reporter
 
 
-class Workspace(QObject):
+class Tab(QObject):
     """The panels on either side of the canvas. The canvas and the timeline stay where they are."""
 
     tab_asked = Signal(str)  # the title of another tab to open

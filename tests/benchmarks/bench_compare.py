@@ -18,7 +18,7 @@ CASES = (  # the algorithm, a starting point with four runs, and the speed's not
 
 def worker_seconds(stage):
     answers = []
-    stage.window.conductor.ask(lambda _: thread_time(), answers.append)
+    stage.window.requests.ask(lambda _: thread_time(), answers.append)
     stage.wait(lambda: answers)
     return answers[0]
 

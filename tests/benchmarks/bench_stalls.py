@@ -39,7 +39,7 @@ class Watch:
         self._doing, self._beat = (kind, name), perf_counter()
         act(*arguments)
         self.stage.rest(0.2)
-        self.stage.wait(lambda: not self.stage.window.conductor.slow)
+        self.stage.wait(lambda: not self.stage.window.requests.slow)
         self.stage.rest(0.2)
         for widget in QApplication.topLevelWidgets():
             if widget is not self.stage.window:

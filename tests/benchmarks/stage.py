@@ -32,8 +32,8 @@ class Stage:
         return self
 
     def __exit__(self, *_):
-        self.window.conductor.stop()
-        self.window.conductor.worker.stop(30)
+        self.window.requests.stop()
+        self.window.requests.worker.stop(30)
         self.window.hide()
 
     def _note(self, painter):
@@ -55,7 +55,7 @@ class Stage:
         self.wait(lambda: perf_counter() > until)
 
     def settle(self):
-        self.wait(lambda: self.window.conductor.idle)
+        self.wait(lambda: self.window.requests.idle)
         self.application.processEvents()
 
     def load(self, name, dataset=None, changes=None):
@@ -69,7 +69,7 @@ class Stage:
         """Milliseconds from a command until its frame is painted across the whole window."""
         before, began = self.window.frame, perf_counter()
         self.window.commands[name].trigger()
-        self.wait(lambda: self.window.frame is not before and self.window.conductor.idle)
+        self.wait(lambda: self.window.frame is not before and self.window.requests.idle)
         self.window.update()
         self.wait(lambda: self.window.canvas.scene is self._shown)
         self.application.processEvents()
@@ -86,7 +86,7 @@ class Stage:
         self.painted.clear()
         until = perf_counter() + seconds
         while perf_counter() < until or len(self.painted) < 3:
-            if window.conductor.idle:
+            if window.requests.idle:
                 play()
             self.rest(0.002)
         gaps = gaps_between(self.painted)
@@ -141,9 +141,7 @@ class Stage:
         for pixel in path[1:]:
             began = perf_counter()
             QTest.mouseMove(widget, pixel)
-            self.wait(
-                lambda: self.window.conductor.idle and self.window.canvas.scene is self._shown
-            )
+            self.wait(lambda: self.window.requests.idle and self.window.canvas.scene is self._shown)
             times.append(1000 * (perf_counter() - began))
             if perf_counter() > until:
                 break

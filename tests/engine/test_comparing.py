@@ -13,9 +13,9 @@ from chalkstep.engine.data import editing
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.features.compare.comparison import Comparison
-from chalkstep.engine.features.compare.following import Desk
+from chalkstep.engine.features.compare.following import Follower
 from chalkstep.engine.features.compare.keeping import kept, reopened
-from chalkstep.engine.features.compare.report import Scribe, name_of
+from chalkstep.engine.features.compare.report import Reporting, name_of
 from chalkstep.engine.features.compare.run import Fork, position
 from chalkstep.engine.features.compare.starts import Entrant, Start, starts_for
 from chalkstep.engine.saving.opening import open_experiment
@@ -60,7 +60,7 @@ def models(comparison):
 
 
 def entries(comparison):
-    return Scribe().sheet(comparison, {}, "", moving=False).entries
+    return Reporting().sheet(comparison, {}, "", moving=False).entries
 
 
 def forked(step=10, reached=30):
@@ -182,7 +182,7 @@ def test_scores_agree_with_scikit_learn_and_leave_out_the_test_rows():
     ],
 )
 def test_the_first_starting_point(name, data, names):
-    comparison = Desk().follow(Session(name, load_data(data)))
+    comparison = Follower().follow(Session(name, load_data(data)))
     assert [entry.name for entry in entries(comparison)] == names
 
 
@@ -195,7 +195,7 @@ def test_every_algorithm_has_starting_points_whose_runs_differ(name):
 
 
 def test_an_untouched_comparison_follows_train_and_a_touched_one_can_be_brought_back():
-    session, desk = Session("network", MOONS), Desk()
+    session, desk = Session("network", MOONS), Follower()
 
     def rates():
         return {run.session.settings.learning_rate for run in desk.follow(session).runs}

@@ -19,7 +19,7 @@ from chalkstep.engine.session.experiment import Experiment, project_of
 from chalkstep.engine.session.model import Model
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture, revive
-from chalkstep.engine.session.undo_history import MOST_ACTIONS, History
+from chalkstep.engine.session.undo_history import MOST_ACTIONS, UndoHistory
 from main import main
 from tests.engine.files import rewrite
 from tests.support import dataset, result, run
@@ -100,7 +100,7 @@ def test_thinning_drops_checkpoints_and_keeps_the_run():
 
 
 def test_the_history_is_bounded():
-    history = History(Experiment.of(capture(Session("k-means", MOONS), 2)))
+    history = UndoHistory(Experiment.of(capture(Session("k-means", MOONS), 2)))
     for _ in range(MOST_ACTIONS + 50):
         history.begin("a change")
         history.rearrange(history.experiment)

@@ -8,7 +8,7 @@ from chalkstep.engine.data.catalogue import dataset_of, load_data
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.data.reading import read_table
 from chalkstep.engine.features.prepare.steps import STEPS, Previewer
-from chalkstep.engine.features.prepare.study import Request
+from chalkstep.engine.features.prepare.study import StepRequest
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus
 from chalkstep.engine.session.session import Session
@@ -29,7 +29,7 @@ OPTIONS = [
 
 
 def page_of(session, step, column=None):
-    return Previewer().preview(session, Request(step, column, ROOM, ROOM)).page
+    return Previewer().preview(session, StepRequest(step, column, ROOM, ROOM)).page
 
 
 @pytest.mark.parametrize("options", OPTIONS)

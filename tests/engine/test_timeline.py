@@ -14,7 +14,7 @@ from chalkstep.engine.data.editing import add_points, erase_points, move_point
 from chalkstep.engine.timeline import timeline as timeline_module
 from chalkstep.engine.timeline.checkpoints import Checkpoints, Stop
 from chalkstep.engine.timeline.events import Patch
-from chalkstep.engine.timeline.history import CAPACITY, History
+from chalkstep.engine.timeline.history import CAPACITY, CurveValues
 from chalkstep.engine.timeline.pace import PACES
 from chalkstep.engine.timeline.timeline import Timeline
 from tests.engine.checks import fingerprint
@@ -287,7 +287,7 @@ def test_an_array_shared_by_checkpoints_is_charged_once():
 
 
 def test_the_curve_stays_small_true_and_complete_to_its_end():
-    history, step, rng = History(0.0), 0, random.Random(0)
+    history, step, rng = CurveValues(0.0), 0, random.Random(0)
     while step < 300_000:
         size = rng.randint(0, 3000)
         step += size

@@ -19,7 +19,7 @@ class Driver:
     def __init__(self, qtbot, algorithm):
         self.qtbot, self.faults = qtbot, []
         self.window = window = MainWindow(algorithm)
-        window.conductor.replied.connect(lambda r: r.fault and self.faults.append(r.fault))
+        window.requests.replied.connect(lambda r: r.fault and self.faults.append(r.fault))
         window.resize(1280, 720)
         window.show()
         self.activate()
@@ -31,8 +31,8 @@ class Driver:
         # The application exits with its window intact; here a task would outlive the widgets.
         for task in self.window.findChildren(Task):
             task.cancel()
-        self.window.conductor.stop()
-        assert self.window.conductor.worker.stop(60)
+        self.window.requests.stop()
+        assert self.window.requests.worker.stop(60)
         self.window.hide()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -70,7 +70,7 @@ class Driver:
     def settle(self):
         """Wait until the worker has nothing left to do. A run must not be playing for ever."""
         QApplication.processEvents()
-        self.until(lambda: self.window.conductor.idle and not self.window.card.banner.easing)
+        self.until(lambda: self.window.requests.idle and not self.window.card.banner.easing)
 
     def keys(self, *keys, settle=True):
         for key in keys:

@@ -72,7 +72,7 @@ class Monkey:
         self.slowest = (0.0, "")
         self.oracle = Oracle(self.window)
         self._replies = 0
-        self.window.conductor.replied.connect(self._count_reply)
+        self.window.requests.replied.connect(self._count_reply)
 
     def _count_reply(self):
         self._replies += 1
@@ -92,13 +92,13 @@ class Monkey:
         self.oracle.note()
         if self.random.random() < 0.3:
             self.catch_up()
-            if not self.window.conductor.behind and self._nothing_in_flight():
+            if not self.window.requests.behind and self._nothing_in_flight():
                 self.oracle.check()
 
     def catch_up(self):
         """Wait for the worker to answer, which also shows that it has not hung."""
-        conductor, seen, deadline = self.window.conductor, self._replies, time.monotonic() + 120
-        while conductor.behind or not (conductor.idle or self._replies > seen):
+        requests, seen, deadline = self.window.requests, self._replies, time.monotonic() + 120
+        while requests.behind or not (requests.idle or self._replies > seen):
             if time.monotonic() > deadline:
                 stacks = ["".join(format_stack(top)) for top in sys._current_frames().values()]
                 raise TimeoutError("\n".join([f"no answer after {list(self.trail)}", *stacks]))
@@ -149,15 +149,15 @@ class Monkey:
 
     def save_and_reopen(self):
         self.trail.append("save and reopen")
-        window, keeper = self.window, self.window.files.keeper
+        window, experiment_file = self.window, self.window.files.experiment_file
         window.views.finish_typing()
         window.controller.tell(lambda _, playback: playback.pause())
         window.open_tab("Train")  # where nothing goes on by itself
         for task in window.findChildren(Task):
             task.cancel()
-        self.app.until(lambda: window.conductor.idle and not keeper.saving)
+        self.app.until(lambda: window.requests.idle and not experiment_file.saving)
         work, history = self.oracle.work(), window.document.history
-        keeper.save_to(self.file, lambda: window.files.open(self.file))
+        experiment_file.save_to(self.file, lambda: window.files.open(self.file))
         self.app.until(lambda: window.document.history is not history or self._dialog())
         if window.document.history is not history:
             self.oracle.find(work)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from chalkstep.engine.scene.geometry import Rect
 from chalkstep.engine.scene.marks import Points
 from chalkstep.gui.plot.mapping import Mapping
-from chalkstep.gui.plot.point_raster import Crowd
+from chalkstep.gui.plot.point_raster import PointRaster
 
 
 def labels(app):
@@ -128,7 +128,7 @@ def test_own_points_survive_a_change_of_algorithm_but_an_example_gives_way(app):
 def test_other_data_never_drops_own_points_unasked(app):
     app.click(app.canvas, app.pixel((0.0, 2.5)))
     app.choose_data("circles")
-    assert app.window.files.keeper.unsaved
+    assert app.window.files.experiment_file.unsaved
     app.click(app.window.card.banner.fixes.buttons[0])
     assert (len(app.points), app.banner) == (201, None)
 
@@ -173,7 +173,7 @@ def test_a_crowd_with_a_moved_point_is_painted_as_a_new_crowd_is():
     mapping = Mapping(Rect(-3, 3, -3, 3), QRectF(10, 10, 90, 60))
     moved = xy.copy()
     moved[[7, 4999]] = (2.9, 2.9), (50, 0)
-    followed, fresh = Crowd.of(xy, mapping).moved_to(moved), Crowd.of(moved, mapping)
+    followed, fresh = PointRaster.of(xy, mapping).moved_to(moved), PointRaster.of(moved, mapping)
     assert np.array_equal(followed.on_top, fresh.on_top)
     assert followed.inside == np.count_nonzero((np.abs(moved) < 3).all(axis=1))
     assert followed.picture(np.where(followed.on_top == 7, 2, 1))[0:2, 87:90].max() == 2

@@ -37,7 +37,7 @@ def test_the_tab_opens_with_runs_that_the_keys_and_the_scrubber_move_together(ap
     app.keys("Space")
     assert len(set(steps(tab))) == 1 and tab.bar.speed.value() == app.window.bar.speed.value()
     app.keys("Home")
-    assert steps(tab) == [0] * 3 and not app.window.files.keeper.unsaved
+    assert steps(tab) == [0] * 3 and not app.window.files.experiment_file.unsaved
 
 
 def test_a_clicked_run_is_edited_alone_and_can_be_taken_to_train(app):
@@ -93,22 +93,22 @@ def test_a_fork_is_saved_and_reopened(app, launch, tmp_path):
     app.type_into(tab.side.form.controls["learning_rate"].box, "1")
     for _ in range(4):
         app.click(tab.bar.buttons["step"])
-    keeper = app.window.files.keeper
-    assert keeper.unsaved
-    keeper.save_to(path)
-    app.until(lambda: keeper.path)
+    experiment_file = app.window.files.experiment_file
+    assert experiment_file.unsaved
+    experiment_file.save_to(path)
+    app.until(lambda: experiment_file.path)
     other = launch("k-means")
-    other.window.files.keeper.open(path)
+    other.window.files.experiment_file.open(path)
     other.until(lambda: getattr(other.window.workspace, "shown", None))
     other.settle()
     again = other.window.workspace
     assert again.table.rows == tab.table.rows and again.selected == "B"
-    assert entries(again)[1].fork.step == 3 and not other.window.files.keeper.unsaved
+    assert entries(again)[1].fork.step == 3 and not other.window.files.experiment_file.unsaved
     for driver, one in ((app, tab), (other, again)):
         driver.click(one.bar.buttons["step"])
     for ours, theirs in zip(entries(tab), entries(again), strict=True):
         assert np.array_equal(ours.frame.track.values, theirs.frame.track.values)
-    assert steps(again) == [8, 8] and other.window.files.keeper.unsaved
+    assert steps(again) == [8, 8] and other.window.files.experiment_file.unsaved
 
 
 def test_a_message_from_the_window_has_its_remedy_for_the_selected_run(app):

@@ -108,7 +108,7 @@ def test_a_new_label_in_a_bundled_table_is_unsaved_work(launch):
     grid = app.open_tab("Data").main.grid
     click_cell(app, grid, 0, [column.kind for column in houses.table.columns].index("category"))
     write(app, "moon\n")
-    assert app.table is not houses.table and app.window.files.keeper.unsaved
+    assert app.table is not houses.table and app.window.files.experiment_file.unsaved
 
 
 def test_columns_are_added_renamed_and_removed(line):

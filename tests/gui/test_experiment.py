@@ -127,7 +127,7 @@ def test_a_trained_and_tuned_file_survives_a_look_at_another_algorithm(launch, p
     other.choose_algorithm("network")
     titled(other, path.name)
     other.keys("Ctrl+S")
-    other.until(lambda: not other.window.files.keeper.saving)
+    other.until(lambda: not other.window.files.experiment_file.saving)
 
     last = launch("k-means")
     drop(last, path)
@@ -185,7 +185,7 @@ def test_training_on_an_opened_table_is_work_and_a_click_adds_no_row(app, path, 
     assert app.canvas.tool == "inspect" and asks_on_quitting(app)
     save_as(app, path)
     app.click(app.canvas)
-    assert len(app.table) == 60 and not app.window.files.keeper.unsaved
+    assert len(app.table) == 60 and not app.window.files.experiment_file.unsaved
     steps(app, 2)
     assert asks_on_quitting(app)
 
@@ -230,7 +230,7 @@ def test_a_cell_still_being_typed_is_saved(launch, path):
     click_cell(app, grid, 0, 1)
     write(app, "42")
     app.keys("Ctrl+S")
-    app.until(lambda: not app.window.files.keeper.saving)
+    app.until(lambda: not app.window.files.experiment_file.saving)
     assert rows(open_experiment(path).session.dataset.table)[0] == ["1", "42"]
     click_cell(app, grid, 1, 1)
     write(app, "43")

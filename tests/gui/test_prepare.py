@@ -67,7 +67,7 @@ def test_the_canvas_gets_the_keyboard_back(app):
 
 def test_a_failed_save_is_announced_in_this_tab_too(app, tmp_path):
     tab = app.open_tab("Prepare")
-    app.window.files.keeper.save_to(tmp_path / "gone" / "work.chalk")
+    app.window.files.experiment_file.save_to(tmp_path / "gone" / "work.chalk")
     app.until(tab.banner.isVisible)
     app.settle()
     assert tab.banner.isVisible() and "was not saved" in tab.banner.text.text()

@@ -80,9 +80,9 @@ def autosaved(rows):
 
 def kill(app):
     """What the end of the process does: the writing stops, and the lock is free."""
-    keeper = app.window.files.keeper
-    keeper.autosave._timer.stop()
-    keeper.autosave._thread.submit(keeper.autosave.slot.release).result()
+    experiment_file = app.window.files.experiment_file
+    experiment_file.autosave._timer.stop()
+    experiment_file.autosave._thread.submit(experiment_file.autosave.slot.release).result()
 
 
 def test_a_reopened_file_shows_the_same_screen(launch, path):
@@ -228,6 +228,6 @@ def test_a_damaged_autosave_is_kept_but_tried_only_once(launch):
     app.window.files.start(None)
     app.until(lambda: app.banner)
     other = launch()
-    other.window.files.keeper.offer_recovery(restore=True)
+    other.window.files.experiment_file.offer_recovery(restore=True)
     other.settle()
     assert other.banner is None and (autosave_folder() / "old.chalk").exists()

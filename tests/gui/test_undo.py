@@ -97,7 +97,7 @@ def test_reset_keeps_typed_starting_weights(app):
     assert -3 in typed and offered(app) == "Undo setting a weight by hand"
     steps(app, 2)
     app.keys("R")
-    assert weights(app) == typed and app.window.files.keeper.unsaved
+    assert weights(app) == typed and app.window.files.experiment_file.unsaved
     while offered(app) != "Undo “XOR by hand”":
         app.keys("Ctrl+Z")
     assert weights(app) == built_in

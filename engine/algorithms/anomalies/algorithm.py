@@ -47,7 +47,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry], Editing[AnomalySettings, In
         return "clustering"
 
     def panels_for(self, settings: AnomalySettings, dataset: Dataset) -> tuple[Panel, ...]:
-        return self.panels[dataset.layout.kind != "images" :]
+        return self.panels if dataset.layout.kind == "images" else self.panels[1:]
 
     def offers(self, settings: AnomalySettings, dataset: Dataset) -> tuple[Fix, ...]:
         trend: dict[str, object] = {"method": "reconstruction"}
@@ -59,7 +59,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry], Editing[AnomalySettings, In
                 tip="PCA's line is what is normal.",
             ),
             Fix("The oddest digits", trend | {"components": 16}, data="digits"),
-            *[Fix("Automatic threshold", {"threshold": 0.0})] * bool(settings.threshold),
+            *([Fix("Automatic threshold", {"threshold": 0.0})] if settings.threshold else []),
         )
 
     def start(self, job: AJob) -> Inquiry:

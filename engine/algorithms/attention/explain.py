@@ -59,7 +59,7 @@ def explain(moment: HeadMoment) -> Explanation:
                 why = f"No token comes after {asker}" if settings.causal else "The mask is off"
                 sentence = f"{why}, so nothing is hidden."
             texts = [figure(s) if ok else "masked" for s, ok in zip(scaled, seen, strict=True)]
-            formulas = [r"s_j \leftarrow -\infty \quad (j > i)"] * settings.causal
+            formulas = [r"s_j \leftarrow -\infty \quad (j > i)"] if settings.causal else []
             return Explanation(sentence, formulas, [f"s = ({', '.join(texts)})"])
         case "softmax":
             return Explanation(

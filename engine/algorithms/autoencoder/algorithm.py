@@ -96,7 +96,7 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings], Editing[AutoencoderSetting
         return {"probe": tuple(np.clip(xy, -FURTHEST, FURTHEST).tolist())}
 
     def batch_phases(self, job: CodeJob) -> tuple[str, ...]:
-        return ("noise",) * bool(job.settings.noise) + ("encode", "decode", "loss")
+        return (("noise",) if job.settings.noise else ()) + ("encode", "decode", "loss")
 
     def explain(self, moment: CodeMoment) -> Explanation:
         return explain(moment)

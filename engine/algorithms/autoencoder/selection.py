@@ -53,7 +53,8 @@ def facts_of(moment: CodeMoment) -> list[tuple[str, str]]:
     job, survey = moment.job, survey_of(moment)
     rival = round(float(pca_errors(job)[survey.rows].mean()), 12)
     name = "error" if len(survey.rows) == len(job.data) else f"error on {len(survey.rows):,} rows"
-    name += " without noise" * bool(job.settings.noise)
+    if job.settings.noise:
+        name += " without noise"
     return [(name, figure(survey.errors.mean(), 3)), ("PCA's", figure(rival, 3))]
 
 

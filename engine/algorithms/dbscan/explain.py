@@ -46,7 +46,10 @@ def phase(moment: DMoment) -> Explanation:
         sentence = f"{name} counts the points in its circle: {verdict} a core point."
         return Explanation(sentence, [CORE], [_count(moment, point)])
     if not state.core[point]:
-        lines = [_count(moment, point), *[_frontier(moment)] * (moment.name == "border")]
+        lines = [
+            _count(moment, point),
+            *([_frontier(moment)] if moment.name == "border" else []),
+        ]
         return Explanation(f"{name} {_standing(moment, point)}.", [CORE], lines)
     return _spreading(moment, point)
 
@@ -90,7 +93,7 @@ def _standing(moment: DMoment, point: int) -> str:
 
 
 def _radius(moment: DMoment) -> str:
-    chosen = ", chosen from the k-distance plot" * (moment.job.settings.eps == "auto")
+    chosen = ", chosen from the k-distance plot" if moment.job.settings.eps == "auto" else ""
     return f"The radius is ε = {figure(moment.state.eps)}{chosen}."
 
 

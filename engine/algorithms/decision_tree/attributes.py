@@ -36,7 +36,7 @@ def attributes_of(job: Job[Any]) -> tuple[Attribute, ...]:
         if encoder.coding == "one-hot" and len(encoder.terms) > 1:
             assert encoder.codes is not None
             uncoded = not encoder.codes.any(axis=1).all()  # held out, too rare or left out
-            levels = encoder.terms + (OTHER,) * uncoded
+            levels = encoder.terms + ((OTHER,) if uncoded else ())
             found.append(Attribute(encoder.name, span.start, levels, len(encoder.terms)))
         else:
             found += [Attribute(name, span.start + i) for i, name in enumerate(encoder.names)]

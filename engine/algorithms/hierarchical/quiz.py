@@ -59,7 +59,8 @@ class NextMerge(Question):
             distance = distance_table(after, nodes)[0, 1]
             right = bool(distance <= least * (1 + SHARE))
             text = f"{said}, {figure(distance)} apart; the least is {figure(least)}."
-            text += " That counts as a tie." * right
+            if right:
+                text += " That counts as a tie."
         link = Lines(after.plane.project(tree.centres[nodes])[None], "warning", 1.5, dashed=True)
         marks: list[Mark] = [link, *map(self._rings, pair)]
         return Verdict(right, text, marks, [Key("your guess", "warning", "ring")])

@@ -70,7 +70,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering], Editing[KMeansSettings, Clus
         return "clustering"
 
     def panels_for(self, settings: KMeansSettings, dataset: Dataset) -> tuple[Panel, ...]:
-        return self.panels[dataset.layout.kind != "picture" :]
+        return self.panels if dataset.layout.kind == "picture" else self.panels[1:]
 
     def offers(self, settings: KMeansSettings, dataset: Dataset) -> tuple[Fix, ...]:
         tip = "Repaint a picture in k colours. Use File, Open for one of your own."

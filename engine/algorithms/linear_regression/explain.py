@@ -121,9 +121,10 @@ def _loss(moment: LinearMoment, last: Update) -> Explanation:
     recipe = moment.state.problem.recipe
     penalised = bool(recipe.l1 or recipe.l2)
     whose = "" if len(last.rows) == len(moment.job.data) else " over this batch"
+    penalty = ", plus the penalty" if penalised else ""
     return Explanation(
         "Square each error, so that none cancel and large ones count most. The loss L is their "
-        f"mean{whose}{', plus the penalty' * penalised}.",
+        f"mean{whose}{penalty}.",
         [LOSS + PENALTIES * penalised],
         [_loss_line(moment, last.loss)],
     )

@@ -38,8 +38,9 @@ def check_size(problem: Problem) -> None:
     weights = free_weights(problem)
     if weights > MOST_WEIGHTS:
         least = min(weights, 30)
+        over = "over " if least < weights else ""
         raise InputError(
-            f"A grid over {counted(weights, 'weight')} needs {'over ' * (least < weights)}"
+            f"A grid over {counted(weights, 'weight')} needs {over}"
             f"{figure(21.0**least, 3)} tries, or {duration(least)}: each weight makes it 21 times "
             f"the work. The grid takes up to {MOST_WEIGHTS}; descent copes with millions.",
             DESCEND,

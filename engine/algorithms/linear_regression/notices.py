@@ -31,7 +31,7 @@ def notice_for(state: LinearState, job: LinearJob) -> Notice | None:
     if job.settings.solver == "grid":
         lowest = lowest_loss(problem, state.bowl)
         missed = state.loss - lowest > 1e-3 * lowest + 1e-9 * problem.examples.scales[1] ** 2
-        off = f" Off the grid the loss can fall to {figure(lowest)}." * missed
+        off = f" Off the grid the loss can fall to {figure(lowest)}." if missed else ""
         return Notice(
             f"The best of {grid.tries(problem):,} tries is {model}.{off} "
             f"{grid.MANY} weights would take {grid.duration(grid.MANY)}.",

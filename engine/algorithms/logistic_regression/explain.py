@@ -94,9 +94,10 @@ def _loss(moment: LogisticMoment, subject: Subject, last: Update) -> Explanation
     penalised = bool(problem.recipe.l1 or problem.recipe.l2)
     whose = "" if some.count == len(subject.member.rows) else " over this batch"
     each = BOTH_WAYS if moment.state.scheme == "number" else SURPRISE
+    penalty = ", plus the penalty" if penalised else ""
     return Explanation(
         "A point’s cross-entropy ℓ is its surprise: large when the truth was given a small chance. "
-        f"The loss L is their mean{whose}{', plus the penalty' * penalised}.",
+        f"The loss L is their mean{whose}{penalty}.",
         [each, LOSS + PENALTIES] if penalised else [rf"{each}, \qquad {LOSS}"],
         [
             Worked("ℓ", _surprise(own), own.losses[0], f"point {moment.job.data.ids[subject.row]}"),

@@ -77,7 +77,7 @@ def _edge(moment: NetworkMoment, spot: Spot, last: Update | None) -> Explanation
 
 def _point(moment: NetworkMoment, spot: Spot) -> str:
     outside = moment.state.last is not None and not spot.in_batch
-    return f"point {moment.job.data.ids[spot.row]}" + " (not in this batch)" * outside
+    return f"point {moment.job.data.ids[spot.row]}" + (" (not in this batch)" if outside else "")
 
 
 def _standing(moment: NetworkMoment, spot: Spot) -> Explanation:

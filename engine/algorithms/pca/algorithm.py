@@ -65,7 +65,7 @@ class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
         return "clustering"
 
     def panels_for(self, settings: PcaSettings, dataset: Dataset) -> tuple[Panel, ...]:
-        return self.panels[dataset.layout.kind != "images" :]
+        return self.panels if dataset.layout.kind == "images" else self.panels[1:]
 
     def offers(self, settings: PcaSettings, dataset: Dataset) -> tuple[Fix, ...]:
         return (

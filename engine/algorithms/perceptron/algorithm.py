@@ -100,9 +100,9 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
         other = Fix(
             f"Learn “{data.classes[following]}”", {"positive": following + 1}, command="reset"
         )
-        others = (other,) * many
+        others = (other,) if many else ()
         rest = data.classes[_negative_class(state, job)]
-        scoring = f" In predictions and scores, “the rest” counts as “{rest}”." * many
+        scoring = f" In predictions and scores, “the rest” counts as “{rest}”." if many else ""
         if state.status == "cycling":
             return Notice(
                 _cycle(state, job) + f" No {line} separates {sides}; a hidden layer can do more.",

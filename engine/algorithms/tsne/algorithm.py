@@ -93,7 +93,7 @@ class Tsne(Algorithm[TsneSettings, Embedding]):
                 f"{len(job.data)} points are too few for a perplexity of {asked:g}, so "
                 f"{figure(used, 3)} is used."
             )
-        again = (ANOTHER_START,) * (state.status == "converged")
+        again = (ANOTHER_START,) if state.status == "converged" else ()
         return Notice(" ".join(texts), again, trouble=False) if texts else None
 
     def result(self, state: Embedding, job: TJob) -> dict[str, Any]:

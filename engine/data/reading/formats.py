@@ -20,7 +20,7 @@ from chalkstep.engine.data.reading.workbook import is_workbook, open_workbook
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
+class OpenFile:
     """A table's rows of text, or else its arrays, and what was settled to get at them."""
 
     rows: Source
@@ -34,12 +34,12 @@ class Opened:
 
 def open_source(
     source: Path | str, options: ReadOptions, notes: Notes, progress: Progress
-) -> Opened:
+) -> OpenFile:
     """Open a file, or a `str` of pasted text."""
     if isinstance(source, str):
         limits.check_size(len(source), "The text is")
         data = source.encode(errors="replace")
-        return Opened(_open_text(data, "utf-8", options, notes, progress))
+        return OpenFile(_open_text(data, "utf-8", options, notes, progress))
     data = _read_bytes(source)
     if packed := _is_packed(data):
         data = archives.unpack(data, options.member, notes, progress)
@@ -53,21 +53,21 @@ def _is_packed(data: bytes) -> bool:
     return not (is_workbook(data, members) or holds_arrays(data, members))
 
 
-def _open_bytes(data: bytes, options: ReadOptions, notes: Notes, progress: Progress) -> Opened:
+def _open_bytes(data: bytes, options: ReadOptions, notes: Notes, progress: Progress) -> OpenFile:
     members = archives.names_in(data)
     if is_workbook(data, members):
         rows, sheet, sheets = open_workbook(data, options, notes, progress)
-        return Opened(_with_any_header(rows, options), None, sheet, sheets)
+        return OpenFile(_with_any_header(rows, options), None, sheet, sheets)
     if holds_arrays(data, members):
         arrays, name, names = open_arrays(data, options.sheet, notes)
         rows = Source(iter(()), None, ".", format="array")
         if len(names) == 1:
-            return Opened(rows, arrays=arrays)
-        return Opened(rows, None, name, tuple(names), arrays)
+            return OpenFile(rows, arrays=arrays)
+        return OpenFile(rows, None, name, tuple(names), arrays)
     if _is_packed(data) or archives.is_tar(data):
         raise InputError("The file is an archive that cannot be read here. Unpack it first.")
     encoding = options.encoding or detect_encoding(data)
-    return Opened(_open_text(data, encoding, options, notes, progress), encoding)
+    return OpenFile(_open_text(data, encoding, options, notes, progress), encoding)
 
 
 def _open_text(

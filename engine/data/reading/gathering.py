@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.engine.base.arrays import Ints
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.data.reading import limits
-from chalkstep.engine.data.reading.layout import Layout
+from chalkstep.engine.data.reading.layout import TablePlace
 from chalkstep.engine.data.reading.notes import Notes, quoted
 from chalkstep.engine.data.reading.numbers import is_number, mostly_numbers
 from chalkstep.engine.data.reading.options import ReadOptions
@@ -66,7 +66,7 @@ class Cells:
 
 
 def gather(
-    blocks: Iterable[Block], layout: Layout, source: Source, options: ReadOptions, notes: Notes
+    blocks: Iterable[Block], layout: TablePlace, source: Source, options: ReadOptions, notes: Notes
 ) -> list[Cells]:
     parts: list[list[str]] = [[] for _ in layout.names]
     lines = [np.empty(0, np.int64)]
@@ -118,7 +118,7 @@ def _as_array(lines: Sequence[int]) -> Ints:
     return np.arange(lines[0], lines[-1] + 1) if unbroken else np.array(lines, np.int64)
 
 
-def _is_only_data(first_column: str, layout: Layout) -> bool:
+def _is_only_data(first_column: str, layout: TablePlace) -> bool:
     """A quick test that spares most blocks a look at each row."""
     starts = JOIN + _squeeze(first_column) + JOIN
     suspects = [JOIN + JOIN, "#", "--", "=", "`"]
@@ -134,7 +134,9 @@ def _squeeze(text: str) -> str:
 class Sifter:
     """Tells the rows of data from the lines around and among them."""
 
-    def __init__(self, layout: Layout, source: Source, options: ReadOptions, notes: Notes) -> None:
+    def __init__(
+        self, layout: TablePlace, source: Source, options: ReadOptions, notes: Notes
+    ) -> None:
         self._layout, self._source, self._options, self._notes = layout, source, options, notes
         self._header = _tidy(layout.header) if layout.header else None
         if self._header and all(is_number(name) for name in self._header if name):
@@ -246,7 +248,7 @@ def _tidy(row: Row) -> Row:
     return [cell.strip() for cell in row[: reach(row)]]
 
 
-def _is_remark(row: Row, layout: Layout) -> bool:
+def _is_remark(row: Row, layout: TablePlace) -> bool:
     if not is_comment(row):
         return False
     return not layout.needed <= len(row) <= len(layout.names) or (
@@ -254,7 +256,7 @@ def _is_remark(row: Row, layout: Layout) -> bool:
     )
 
 
-def _footer_start(lines: Sequence[int], rows: list[Row], layout: Layout) -> int:
+def _footer_start(lines: Sequence[int], rows: list[Row], layout: TablePlace) -> int:
     data = [i for i, row in enumerate(rows) if lines[i] >= layout.start and not is_blank(row)]
     for _ in range(FOOTER_ROWS):
         if len(data) < 2 or layout.needed < 2:

@@ -33,7 +33,7 @@ _CODE = re.compile(r"(?:x|v|var|col|column|field|a|f|unnamed:)[ _]?\d+|y\d*|", r
 
 
 @dataclass(frozen=True)
-class Layout:
+class TablePlace:
     """The shape that the rows of data must have."""
 
     names: Row  # one for each column; empty where the file gives none
@@ -46,7 +46,7 @@ class Layout:
 
 def find_layout(
     head: Block, header: bool | None, named_at: int, separator: str | None, notes: Notes
-) -> Layout:
+) -> TablePlace:
     """`named_at` is the line that the user chose for the names, or 0."""
     numbered = [(line, row) for line, row in head.numbered() if not is_blank(row)]
     if not numbered:
@@ -73,7 +73,7 @@ def find_layout(
     if not header:
         width = _usual_length(rows[top:])
         needed = min(width, max(map(reach, rows[top:])))
-        return Layout([""] * width, None, needed, lines[top], above=above)
+        return TablePlace([""] * width, None, needed, lines[top], above=above)
 
     extra = _count_subheadings(first, body)
     start = lines[top + extra] + 1
@@ -90,7 +90,7 @@ def find_layout(
         names = ["", *names]
     # A last column may lack a name, but only if the rows reach it too.
     width = max([reach(names), *map(len, body)])
-    return Layout(names[:width], first, reach(names), start, lines[top], above)
+    return TablePlace(names[:width], first, reach(names), start, lines[top], above)
 
 
 def _names(row: Row, body: list[Row], commented: bool) -> Row:

@@ -11,9 +11,9 @@ from chalkstep.engine.data.distances import recognise
 from chalkstep.engine.data.origin import Origin
 from chalkstep.engine.data.reading import limits
 from chalkstep.engine.data.reading.columns import ColumnMaker
-from chalkstep.engine.data.reading.formats import Opened, open_source
+from chalkstep.engine.data.reading.formats import OpenFile, open_source
 from chalkstep.engine.data.reading.gathering import Cells, gather, rejoined
-from chalkstep.engine.data.reading.layout import SAMPLE_ROWS, Layout, find_layout
+from chalkstep.engine.data.reading.layout import SAMPLE_ROWS, TablePlace, find_layout
 from chalkstep.engine.data.reading.matrices import as_column
 from chalkstep.engine.data.reading.notes import Notes, quoted
 from chalkstep.engine.data.reading.numbers import MARKS
@@ -47,7 +47,7 @@ def read_table(
         raise
 
 
-def _read(opened: Opened, options: ReadOptions, notes: Notes, report: Progress) -> Reading:
+def _read(opened: OpenFile, options: ReadOptions, notes: Notes, report: Progress) -> Reading:
     rows = opened.rows
     cells: Sequence[Cells | Column]
     if opened.arrays:
@@ -119,7 +119,7 @@ def _courteous(progress: Progress | None) -> Progress:
     return report
 
 
-def _split(source: Source, options: ReadOptions, notes: Notes) -> tuple[list[Cells], Layout]:
+def _split(source: Source, options: ReadOptions, notes: Notes) -> tuple[list[Cells], TablePlace]:
     """The columns of text, and where in the file they stand."""
     blocks = _without_skipped(source.blocks, options.lines, notes)
     if source.declared:
@@ -127,7 +127,7 @@ def _split(source: Source, options: ReadOptions, notes: Notes) -> tuple[list[Cel
         source.declared = source.declared[: reach(names)]
         names = [name or f"column {i}" for i, name in enumerate(names[: reach(names)], 1)]
         limits.check_shape(columns=len(names))
-        layout = Layout(names, None, len(names), source.start, above=source.titles)
+        layout = TablePlace(names, None, len(names), source.start, above=source.titles)
         return gather(blocks, layout, source, options, notes), layout
     named_at = max((line for line, use in options.lines.items() if use == "names"), default=0)
     head = first_rows(blocks, SAMPLE_ROWS + named_at)

@@ -16,7 +16,7 @@ from chalkstep.engine.timeline.playback import Playback
 _usual_axes = lru_cache(maxsize=2)(telling_axes)
 
 
-class Desk:
+class Follower:
     """Until the user has `touched` or trained it, a comparison is begun anew as Train changes.
 
     The session keeps it. When that holds another than the one last kept, as it does after a switch

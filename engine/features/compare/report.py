@@ -50,7 +50,7 @@ class Sheet:
     scored: bool  # the scores are of this very position
 
 
-class Scribe:
+class Reporting:
     """Makes sheets, drawing and scoring only the runs that have changed."""
 
     def __init__(self) -> None:
@@ -134,7 +134,7 @@ def scores_of(session: Session) -> Scores:
         one = rows and scored(session.algorithm, moment.state, job, at_most(rows, MOST_ROWS))
         if not rows or not one:
             continue
-        sample = f" ({MOST_ROWS:,} rows)" * (len(rows) > MOST_ROWS)
+        sample = f" ({MOST_ROWS:,} rows)" if len(rows) > MOST_ROWS else ""
         if one.loss_name != "error rate":
             losses[f"{part} {one.loss_name}{sample}"] = _figure(one.loss)
         if rows.task == "regression":
@@ -149,13 +149,15 @@ def name_of(run: Run, runs: Sequence[Run]) -> str:
     session, settings = run.session, run.session.latest_settings
     kin = [other.session for other in runs if other.session.algorithm is session.algorithm]
     differing = {key for other in kin for key in settings.differences(other.latest_settings)}
-    words = [session.algorithm.title] * (len(kin) < len(runs))
+    words = [session.algorithm.title] if len(kin) < len(runs) else []
     for key, ui in settings.declared().items():
         if key in differing and not (ui.hidden and _unremarkable(key, ui, settings, kin)):
             label = settings.trials.labels.get(key, ui.label)
             words.append(f"{label}: {in_words(getattr(settings, key), ui)}")
-    words += [f"Seed {session.seed}"] * any(other.seed != session.seed for other in kin)
-    words += ["Own points"] * run.own_points
+    if any(other.seed != session.seed for other in kin):
+        words.append(f"Seed {session.seed}")
+    if run.own_points:
+        words.append("Own points")
     return " · ".join(words) or (
         f"Fork of {run.fork.parent}" if run.fork else session.algorithm.title
     )

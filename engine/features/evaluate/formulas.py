@@ -79,7 +79,7 @@ OVERFLOW = "the predictions are too large to work with"
 
 
 def metric_keys(score: Scored) -> list[str]:
-    loss = ["loss"] * (score.loss_name == "cross-entropy")
+    loss = ["loss"] if score.loss_name == "cross-entropy" else []
     return [key for key in score.metrics if key in METRICS] + loss
 
 

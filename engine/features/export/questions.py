@@ -36,7 +36,7 @@ VERDICT = re.compile(
 
 
 @dataclass(frozen=True)
-class Question:
+class WrittenQuestion:
     """One line of arithmetic to complete."""
 
     lead: str  # what it is about, if that has changed
@@ -51,7 +51,7 @@ class Exercise:
     heading: str
     prompt: str
     formulas: tuple[str, ...]
-    questions: tuple[Question, ...]
+    questions: tuple[WrittenQuestion, ...]
     solution: Explanation
 
 
@@ -71,16 +71,16 @@ class Setter:
         """Several explanations are the same phase, each for another subject."""
         first, several = explanations[0], len(explanations) > 1
         prompt, repeats = _prompt(first, general=several), set(map(str, self._asked))
-        questions: list[Question] = []
+        questions: list[WrittenQuestion] = []
         solution: list[Worked | str] = []
         for explanation in explanations:
             lines = [x for x in explanation.lines if isinstance(x, str) or str(x) not in repeats]
             worked = [line for line in lines if isinstance(line, Worked)]
             lead = self._lead(explanation, worked, prompt)
-            solution += [lead] * (several and not _givens(explanation)) + lines
+            solution += ([lead] if several and not _givens(explanation) else []) + lines
             for index, line in enumerate(worked):
                 gapped = self._ask(line, worked[:index])
-                questions.append(Question("" if index else lead, gapped, line))
+                questions.append(WrittenQuestion("" if index else lead, gapped, line))
         for question in questions:
             self._asked.append(question.answer)
             self._answers |= _forms(question.answer.value) - CONSTANTS

@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.data.table import Column
-from chalkstep.engine.features.prepare.study import Study, shown
+from chalkstep.engine.features.prepare.study import StepData, shown
 from chalkstep.engine.scene.geometry import Axis, Rect, View
 from chalkstep.engine.scene.grid import text_grid
 from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Points, Scene
@@ -130,7 +130,7 @@ def cells_that_fit(view: View) -> int:
 
 
 def row_table(
-    study: Study,
+    study: StepData,
     subject: int,
     candidates: Sequence[Ints],
     before: Half,

@@ -26,8 +26,8 @@ from chalkstep.engine.features.prepare.charts import (
 )
 from chalkstep.engine.features.prepare.study import (
     HOUSES,
-    Page,
-    Study,
+    StepData,
+    StepPage,
     brief,
     empty_page,
     known,
@@ -41,7 +41,7 @@ MEDIAN = r"\mathrm{median} = \text{the middle value, in order of size}"
 MODE = r"\mathrm{mode} = \text{the value with the highest count}"
 
 
-def duplicates(study: Study) -> Page:
+def duplicates(study: StepData) -> StepPage:
     dataset, task, view = study.dataset, study.data.task, study.request.chart
     read, rows = compared(dataset, task, study.account.sources), usable_rows(dataset, task)
     firsts, dropping = originals(read, rows), study.options.duplicates == "drop"
@@ -76,10 +76,10 @@ def duplicates(study: Study) -> Page:
     if dropping:
         lines.append(Worked("rows left", num(len(rows)) - num(len(copies), "repeats"), counts[0]))
     offers = () if dropping else (Fix("Drop them", {"duplicates": "drop"}),)
-    return Page(before, after, table, Explanation(sentence, (), lines), offers=offers)
+    return StepPage(before, after, table, Explanation(sentence, (), lines), offers=offers)
 
 
-def outliers(study: Study) -> Page:
+def outliers(study: StepData) -> StepPage:
     """While outliers are kept, it shows those that the IQR rule would find."""
     dataset, rows, fences = study.dataset, study.account.given, study.account.fences
     keeping, by_z = study.options.outliers == "keep", study.options.outliers == "z-score"
@@ -130,9 +130,13 @@ def outliers(study: Study) -> Page:
     point = np.nan if row in gone else column.values[row]
     after = histogram(left, column.name, f"{counted(len(left), 'value')} left.", point=point)
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), beyond)
-    offers = (Fix("Drop them", {"outliers": "iqr"}),) * keeping if outside.any() else (HOUSES,)
+    offers = (
+        ((Fix("Drop them", {"outliers": "iqr"}),) if keeping else ())
+        if outside.any()
+        else (HOUSES,)
+    )
     explanation = Explanation(sentence, [Z_SCORE if by_z else FENCES], lines)
-    return Page(before, after, table, explanation, indices, index, offers)
+    return StepPage(before, after, table, explanation, indices, index, offers)
 
 
 def _fence_lines(fence: Fence, *, by_z: bool) -> list[Worked | str]:
@@ -146,7 +150,7 @@ def _fence_lines(fence: Fence, *, by_z: bool) -> list[Worked | str]:
     return [Worked("IQR", num(fence.upper, "Q₃") - num(fence.lower, "Q₁"), fence.spread), *lines]
 
 
-def _verdict(study: Study, fence: Fence, row: int, *, by_z: bool) -> Worked | str:
+def _verdict(study: StepData, fence: Fence, row: int, *, by_z: bool) -> Worked | str:
     value, point = study.columns[fence.column].values[row], study.point(row)
     if np.isnan(value):
         return f"{point.capitalize()} has a gap here, which is never an outlier."
@@ -159,7 +163,7 @@ def _verdict(study: Study, fence: Fence, row: int, *, by_z: bool) -> Worked | st
     return Worked(f"z of {point}", z, (value - fence.lower) / fence.spread, verdict)
 
 
-def gaps(study: Study) -> Page:
+def gaps(study: StepData) -> StepPage:
     account, view, options = study.account, study.request.chart, study.options
     gappy = {
         encoder.column: encoder
@@ -224,7 +228,7 @@ def gaps(study: Study) -> Page:
     choices: dict[object, str] = {None: "as the others"}
     choices |= {each: FILLS[each] for each in suited}
     labels = any(study.columns[i].kind == "category" for i in gappy)
-    return Page(
+    return StepPage(
         before,
         after,
         table,

@@ -24,9 +24,9 @@ from chalkstep.engine.features.prepare.cleaning import level_counts
 from chalkstep.engine.features.prepare.study import (
     HOUSES,
     SPAM,
-    Page,
-    Rule,
-    Study,
+    ColumnRule,
+    StepData,
+    StepPage,
     brief,
     empty_page,
 )
@@ -37,7 +37,7 @@ ORDINAL = r"x = \text{the number of categories before it}"
 BAG = r"x_w = \text{how often word } w \text{ occurs}"
 
 
-def codes(study: Study) -> Page:
+def codes(study: StepData) -> StepPage:
     coded = {e.column: e for e in study.account.candidates if e.coding in ("one-hot", "ordinal")}
     coded = {index: encoder for index, encoder in coded.items() if encoder.terms}
     if not coded:
@@ -58,7 +58,7 @@ def codes(study: Study) -> Page:
             "Each category becomes its place in an order. That suits low, medium and high; for "
             "colours or towns it makes up distances that mean nothing."
         )
-        order = " < ".join(encoder.terms[:8]) + " < …" * (len(encoder.terms) > 8)
+        order = " < ".join(encoder.terms[:8]) + (" < …" if len(encoder.terms) > 8 else "")
         lines, after = [order, f"{told}{figure(own[0])}."], _ladder(study, encoder, counts)
         if encoder.levels[-1] == GAP:
             lines.append("A gap has no place in the order, and gets −1.")
@@ -84,16 +84,16 @@ def codes(study: Study) -> Page:
     explanation = Explanation(sentence, [formula], lines)
     many = study.options.most_levels or any(len(e.levels) > FEWEST_LEVELS for e in coded.values())
     rule, idle = _coding_rule(study, encoder), () if many else ("most_levels",)
-    return Page(before, after, table, explanation, list(coded), index, rule=rule, idle=idle)
+    return StepPage(before, after, table, explanation, list(coded), index, rule=rule, idle=idle)
 
 
-def _halved(study: Study, encoder: Encoder) -> bool:
+def _halved(study: StepData, encoder: Encoder) -> bool:
     """Whether the algorithm gets fewer of its features than the steps kept."""
     pairs = zip(study.account.encoders, study.data.encoders, strict=True)
     return any(kept is encoder and used is not kept for kept, used in pairs)
 
 
-def _coding_rule(study: Study, encoder: Encoder) -> Rule:
+def _coding_rule(study: StepData, encoder: Encoder) -> ColumnRule:
     """A column is ordinal if it has an order, or if all are."""
     options, key = study.options, study.sources[encoder.column].key
     orders = dict(options.orders)
@@ -103,10 +103,10 @@ def _coding_rule(study: Study, encoder: Encoder) -> Rule:
     others = dict.fromkeys(ordinal, ()) | orders
     one_hot = {"codes": "one-hot", "orders": [pair for pair in others.items() if pair[0] != key]}
     ranked = options.with_rule("orders", key, orders.get(key, ()))
-    return Rule({"one-hot": one_hot, "ordinal": ranked}, encoder.coding)
+    return ColumnRule({"one-hot": one_hot, "ordinal": ranked}, encoder.coding)
 
 
-def _ladder(study: Study, encoder: Encoder, counts: Ints) -> Scene:
+def _ladder(study: StepData, encoder: Encoder, counts: Ints) -> Scene:
     """The categories in order, each with a button that moves it up."""
     view, source, order = study.request.chart, study.sources[encoder.column], encoder.terms
     count_of = dict(zip(encoder.levels, counts, strict=True))
@@ -127,7 +127,7 @@ def _ladder(study: Study, encoder: Encoder, counts: Ints) -> Scene:
     return replace(scene, marks=[*scene.marks, *buttons])
 
 
-def words(study: Study) -> Page:
+def words(study: StepData) -> StepPage:
     bags = {e.column: e for e in study.account.candidates if e.coding == "words"}
     if not bags:
         reason = "No feature is free text, so there are no words to count."
@@ -161,7 +161,7 @@ def words(study: Study) -> Page:
     half = _feature_cells(study, encoder, _leading(study, own, totals))
     table = row_table(study, row, [rows], cell_of(column), half)
     explanation = Explanation(sentence, [BAG], [*lines, *study.source])
-    return Page(before, after, table, explanation, list(bags), index)
+    return StepPage(before, after, table, explanation, list(bags), index)
 
 
 def _totals(encoder: Encoder, counts: Ints) -> Floats:
@@ -170,12 +170,12 @@ def _totals(encoder: Encoder, counts: Ints) -> Floats:
     return counts @ encoder.codes
 
 
-def _leading(study: Study, own: Floats, totals: Floats) -> Ints:
+def _leading(study: StepData, own: Floats, totals: Floats) -> Ints:
     """The features that a table has room for: the subject's own, then the commonest."""
     return np.lexsort((-totals, own == 0))[: cells_that_fit(study.request.table)]
 
 
-def _feature_cells(study: Study, encoder: Encoder, features: Ints) -> Half:
+def _feature_cells(study: StepData, encoder: Encoder, features: Ints) -> Half:
     return Half(
         [encoder.terms[feature] for feature in features],
         lambda row: [figure(value) for value in study.features(row, encoder)[features]],

@@ -21,8 +21,8 @@ from chalkstep.engine.features.prepare.charts import (
 )
 from chalkstep.engine.features.prepare.study import (
     HOUSES,
-    Page,
-    Study,
+    StepData,
+    StepPage,
     brief,
     empty_page,
     known,
@@ -37,7 +37,7 @@ BIN_COUNTS = (*range(2, 11), 15, 20, 30, 50)
 TRIAL_BINS = 5
 
 
-def derived(study: Study) -> Page:
+def derived(study: StepData) -> StepPage:
     table, formulas = study.dataset.table, dict(study.options.derived)
     keys = {s.index: s.key for s in study.account.sources if s.key in formulas}
     if not keys:
@@ -56,7 +56,7 @@ def derived(study: Study) -> Page:
     sentence = f"The new feature x′ is {formulas[source.key]}, worked out for each row by itself."
     lines = [_worked(study, source, row), *_undefined(study, source)]
     remove = study.options.with_rule("derived", source.key, None)
-    return Page(
+    return StepPage(
         before,
         after,
         row_table(study, row, [rows], inputs, cell_of(column), empty),
@@ -68,7 +68,7 @@ def derived(study: Study) -> Page:
     )
 
 
-def _how_to_derive(study: Study) -> Page:
+def _how_to_derive(study: StepData) -> StepPage:
     table, targets = study.dataset.table, study.dataset.roles(study.data.task).targets
     names = [
         spelt(c.name)
@@ -88,7 +88,7 @@ def _how_to_derive(study: Study) -> Page:
     return empty_page(study.request, reason, lines=lines, message="No new column yet.")
 
 
-def _worked(study: Study, source: Source, row: int) -> Worked | str:
+def _worked(study: StepData, source: Source, row: int) -> Worked | str:
     assert source.formula is not None
     columns = [study.dataset.table.columns[i] for i in source.inputs]
     named = {column.name: float(column.values[row]) for column in columns}
@@ -101,7 +101,7 @@ def _worked(study: Study, source: Source, row: int) -> Worked | str:
     return f"{point}: {working.text()} has no value, so it becomes a gap."
 
 
-def _undefined(study: Study, source: Source) -> list[str]:
+def _undefined(study: StepData, source: Source) -> list[str]:
     """A line on the rows in which the formula makes a gap of numbers, if there are any."""
     whole = ~np.any([np.isnan(study.dataset.table.columns[i].values) for i in source.inputs], 0)
     if not (count := int((np.isnan(source.column.values) & whole).sum())):
@@ -110,7 +110,7 @@ def _undefined(study: Study, source: Source) -> list[str]:
     return [f"It has no value in {counted(count, 'row')}. The rule for those gaps: {fate}."]
 
 
-def logs(study: Study) -> Page:
+def logs(study: StepData) -> StepPage:
     """A column that is left as it is shows what its log would be."""
     table, rules, rows = study.dataset.table, dict(study.options.logs), study.account.given
     formulas = dict(study.options.derived)
@@ -148,7 +148,7 @@ def logs(study: Study) -> Page:
     after = histogram(has, column.name, caption, point=column.values[row])
     lines = [_worked(study, source, row), *_undefined(study, source)]
     empty = rows[np.isnan(cells(column, rows))]
-    return Page(
+    return StepPage(
         before,
         after,
         row_table(study, row, [rows], cell_of(plain), cell_of(column), empty),
@@ -169,7 +169,7 @@ def _skew(values: Floats) -> float:
     return float((squares * centred).mean() / squares.mean() ** 1.5)
 
 
-def bins(study: Study) -> Page:
+def bins(study: StepData) -> StepPage:
     """A column that is left as it is shows what its bins would be."""
     counts, rows = dict(study.options.bins), study.account.fitted
     numbers = {s.index: s for s in study.account.sources if s.column.kind == "number"}
@@ -211,7 +211,7 @@ def bins(study: Study) -> Page:
     half = Half(["bin"], lambda row: [encoder.levels[bin_of(row)]])
     choices: dict[object, str] = {None: "leave as it is"}
     choices |= {number: f"{number} bins" for number in sorted({*BIN_COUNTS, count})}
-    return Page(
+    return StepPage(
         before,
         after,
         row_table(study, row, [rows], cell_of(column), half),

@@ -13,7 +13,14 @@ from chalkstep.engine.data.encoding import encoded, spans
 from chalkstep.engine.data.pipeline import score
 from chalkstep.engine.data.table import Column
 from chalkstep.engine.features.prepare.charts import Half, bars, cell_of, histogram, row_table
-from chalkstep.engine.features.prepare.study import HOUSES, SPAM, Page, Study, brief, empty_page
+from chalkstep.engine.features.prepare.study import (
+    HOUSES,
+    SPAM,
+    StepData,
+    StepPage,
+    brief,
+    empty_page,
+)
 
 ETA = r"\eta^2 = \frac{\sum_c n_c (\bar{x}_c - \bar{x})^2}{\sum_i (x_i - \bar{x})^2}"
 R_SQUARED = r"r^2 = \frac{S_{xy}^2 / S_{yy}}{S_{xx}}"
@@ -24,7 +31,7 @@ UNDER = r"\text{dropped}_c = n_c - n_{\min}"
 SPAM_NETWORK = replace(SPAM, algorithm="network", tip=f"{SPAM.tip}, with the neural network")
 
 
-def features(study: Study) -> Page:
+def features(study: StepData) -> StepPage:
     account, view, task = study.account, study.request.chart, study.data.task
     if task == "clustering":
         reason = (
@@ -78,14 +85,14 @@ def features(study: Study) -> Page:
     explanation = Explanation(
         sentence, [ETA if classes else R_SQUARED], [*lines, verdict, *study.source]
     )
-    return Page(before, after, table, explanation, [e.column for e in encoders], index)
+    return StepPage(before, after, table, explanation, [e.column for e in encoders], index)
 
 
-def _best_of(study: Study, shares: Floats) -> list[float]:
+def _best_of(study: StepData, shares: Floats) -> list[float]:
     return [float(shares[span].max()) for span in spans(study.account.candidates)]
 
 
-def scaling(study: Study) -> Page:
+def scaling(study: StepData) -> StepPage:
     data, rows, scale = study.data, study.account.fitted, study.data.scale
     indices = [encoder.column for encoder in data.encoders]
     index = study.choose(indices, [encoder.codes is None for encoder in data.encoders])
@@ -122,7 +129,7 @@ def scaling(study: Study) -> Page:
             "when their sizes would trouble this algorithm."
         )
         explanation = Explanation(sentence, [STANDARD, MIN_MAX])
-        return Page(before, after, table, explanation, indices, index, (HOUSES,), idle=idle)
+        return StepPage(before, after, table, explanation, indices, index, (HOUSES,), idle=idle)
 
     once = weighed and study.options.category_distance == "once"
     if once and scale.method == "standard" and encoder.coding == "one-hot":
@@ -130,7 +137,7 @@ def scaling(study: Study) -> Page:
         if len(encoder.terms) > 1:
             sentence += " Two of its features then differ, so each is divided by √2."
         working = Worked(f"x′ of {study.point(row)}", num(x) / size, rescaled(row))
-        return Page(before, after, table, Explanation(sentence, (), [working]), indices, index)
+        return StepPage(before, after, table, Explanation(sentence, (), [working]), indices, index)
 
     lines: list[Worked | str]
     if values.min() == values.max():
@@ -149,7 +156,7 @@ def scaling(study: Study) -> Page:
     sentence = f"Every {what} is given {aim}, so that none counts for more because of its units."
     formula = STANDARD if scale.method == "standard" else MIN_MAX
     explanation = Explanation(sentence, [formula], [*lines, *study.source])
-    return Page(before, after, table, explanation, indices, index, idle=idle)
+    return StepPage(before, after, table, explanation, indices, index, idle=idle)
 
 
 def _summary(values: Floats) -> str:
@@ -159,7 +166,7 @@ def _summary(values: Floats) -> str:
     return f"{span}; mean {figure(mean)}, standard deviation {figure(spread)}."
 
 
-def resampling(study: Study) -> Page:
+def resampling(study: StepData) -> StepPage:
     if study.data.task != "classification":
         reason = "No classes are being learnt here, so there is nothing to even out."
         return empty_page(study.request, reason, SPAM_NETWORK, formulas=[OVER, UNDER])
@@ -201,11 +208,13 @@ def resampling(study: Study) -> Page:
     lines += [f"{study.point(row).capitalize()}: {outcome(row)[0]}.", *study.source]
     longest, more = float(had.max()), np.maximum(has - had, 0)
     before = bars(names, had, view, f"{counted(len(rows), 'row')}, by class.", longest=longest)
-    caption = f"{counted(len(account.resampled), 'row')}." + " Copies stand out." * bool(more.any())
+    caption = f"{counted(len(account.resampled), 'row')}." + (
+        " Copies stand out." if more.any() else ""
+    )
     after = bars(names, has, view, caption, lit=more, longest=longest)
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), changed)
     formulas = {"oversample": [OVER], "undersample": [UNDER]}.get(method, [OVER, UNDER])
-    return Page(before, after, table, Explanation(sentence, formulas, lines), offers=offers)
+    return StepPage(before, after, table, Explanation(sentence, formulas, lines), offers=offers)
 
 
 def _class_sizes(column: Column, rows: Ints) -> Floats:

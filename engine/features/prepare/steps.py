@@ -16,7 +16,14 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.prepared import Data, prepare
 from chalkstep.engine.features.prepare import cleaning, coding, making, shaping
-from chalkstep.engine.features.prepare.study import HOUSES, SPAM, Page, Request, Study, empty_page
+from chalkstep.engine.features.prepare.study import (
+    HOUSES,
+    SPAM,
+    StepData,
+    StepPage,
+    StepRequest,
+    empty_page,
+)
 from chalkstep.engine.session.session import Session
 
 
@@ -25,7 +32,7 @@ class Step:
     """`options` are fields of the preparation, except that scaling is the algorithm's."""
 
     options: tuple[str, ...]
-    page: Callable[[Study], Page]
+    page: Callable[[StepData], StepPage]
 
     def form(self, preparation: Settings, settings: Settings, idle: tuple[str, ...]) -> Settings:
         """This step's options alone, less the `idle` ones, with their values."""
@@ -68,9 +75,9 @@ def _form_of(owners: tuple[tuple[str, type[Settings]], ...]) -> type[Settings]:
 class Preview:
     """All that the tab shows."""
 
-    request: Request
+    request: StepRequest
     dataset: Dataset
-    page: Page
+    page: StepPage
     outcomes: Mapping[str, str]  # a word or two for each step that does something
     summary: str = ""
     names: Mapping[int, str] = field(default_factory=dict)  # of the page's columns
@@ -82,7 +89,7 @@ class Previewer:
     def __init__(self) -> None:
         self._last: tuple[object, Preview] | None = None
 
-    def preview(self, session: Session, request: Request) -> Preview:
+    def preview(self, session: Session, request: StepRequest) -> Preview:
         settings, dataset = session.settings, session.dataset
         task = session.algorithm.task(settings, dataset)
         key = dataset, session.algorithm, task, settings.scaling, session.focus, request
@@ -91,7 +98,7 @@ class Previewer:
         return self._last[1]
 
 
-def _preview(session: Session, request: Request) -> Preview:
+def _preview(session: Session, request: StepRequest) -> Preview:
     dataset, focus = session.dataset, session.focus
     if given_distances(dataset):
         reason = "These are distances, so there is nothing to prepare."
@@ -107,7 +114,7 @@ def _preview(session: Session, request: Request) -> Preview:
     selected = None
     if focus and focus.kind == "point":
         selected = next(iter(np.flatnonzero(dataset.table.ids == focus.key[0]).tolist()), None)
-    study = Study(dataset, data, data.account, request, selected, session.algorithm.sensitivity)
+    study = StepData(dataset, data, data.account, request, selected, session.algorithm.sensitivity)
     page = STEPS[request.step].page(study)
     names = {index: study.columns[index].name for index in page.columns}
     size = f"{counted(len(data), 'row')} of {counted(len(data.names), 'feature')}"

@@ -28,7 +28,7 @@ SPAM = Fix("Try the spam messages", data="spam", tip="Text, in classes of unequa
 
 
 @dataclass(frozen=True)
-class Request:
+class StepRequest:
     """The step to show, what the user has chosen in it, and the room there is."""
 
     step: str
@@ -38,7 +38,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Rule:
+class ColumnRule:
     """What can be done with the column on show: each choice's words, and the changes it makes."""
 
     choices: Mapping[str, Mapping[str, Any]]
@@ -46,7 +46,7 @@ class Rule:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class StepPage:
     """One step: two charts, some rows before and after, and the arithmetic."""
 
     before: Scene
@@ -56,22 +56,22 @@ class Page:
     columns: Sequence[int] = ()  # those that the step can be shown for
     column: int | None = None
     offers: tuple[Fix, ...] = ()  # other data to load, or changes to the preparation
-    rule: Rule | None = None
+    rule: ColumnRule | None = None
     formula: tuple[str, str] | None = None  # the name and text of the derived column on show
     idle: tuple[str, ...] = ()  # the step's options that have no effect on this data
 
 
 def empty_page(
-    request: Request,
+    request: StepRequest,
     reason: str,
     *offers: Fix,
     formulas: Sequence[str] = (),
     lines: Sequence[str] = (),
     message: str = "This step has nothing to work on.",
-) -> Page:
+) -> StepPage:
     """The page of a step that has nothing to do."""
     chart = message_scene(message, request.chart)
-    return Page(
+    return StepPage(
         chart,
         chart,
         message_scene("No rows to show.", request.table),
@@ -81,13 +81,13 @@ def empty_page(
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class StepData:
     """Prepared data, with the user's choices."""
 
     dataset: Dataset
     data: Data
     account: Account
-    request: Request
+    request: StepRequest
     selected: int | None  # a row of the table
     sensitivity: Sensitivity  # the algorithm's
 
@@ -105,11 +105,11 @@ class Study:
         made = {index: source.column for index, source in self.sources.items()}
         return dict(enumerate(self.dataset.table.columns)) | made
 
-    def rule(self, key: str, column: int, choices: Mapping[object, str]) -> Rule:
+    def rule(self, key: str, column: int, choices: Mapping[object, str]) -> ColumnRule:
         """The choices for a column under one of the preparation's keys. None is for no rule."""
         name = self.sources[column].key
         changes = {words: self.options.with_rule(key, name, r) for r, words in choices.items()}
-        return Rule(changes, choices[dict(getattr(self.options, key)).get(name)])
+        return ColumnRule(changes, choices[dict(getattr(self.options, key)).get(name)])
 
     @property
     def source(self) -> list[str]:

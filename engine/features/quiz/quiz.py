@@ -33,8 +33,8 @@ class Tally:
         return replace(self, right=self.right + verdict.right, answered=self.answered + 1)
 
     def __str__(self) -> str:
-        parts = [f"{self.right} of {self.answered} right"] * bool(self.answered)
-        return ", ".join(parts + [f"{self.skipped} skipped"] * bool(self.skipped))
+        parts = [f"{self.right} of {self.answered} right"] if self.answered else []
+        return ", ".join(parts + ([f"{self.skipped} skipped"] if self.skipped else []))
 
 
 class Quiz:

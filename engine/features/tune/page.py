@@ -23,7 +23,7 @@ WHAT_FOR = (
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class TunePage:
     """There is no board if the algorithm cannot be scored."""
 
     board: Board | None
@@ -52,11 +52,11 @@ def board_of(session: Session, plan: Plan, kept: Results | None) -> Board | None
 
 def page_of(
     board: Board | None, chosen: int | None, view: View, main: Session, frame: Frame, run: FoldRun
-) -> Page:
+) -> TunePage:
     """`chosen` is a fold while cross-validating, and otherwise a trial."""
     if board is None:
         advice = f"{main.algorithm.title} predicts no target. Choose a model that does:"
-        return Page(None, message_scene(WHAT_FOR, view), Explanation(advice), frame)
+        return TunePage(None, message_scene(WHAT_FOR, view), Explanation(advice), frame)
     method, again = board.design.method, False
     if chosen is not None:
         chosen = min(chosen, board.choices - 1)
@@ -69,4 +69,4 @@ def page_of(
         frame, again = run.shown(board, chosen, main, frame)
         where = f"Fold 1, with {board.design.spots[chosen].words[0]} of its rows"
     scene = draw_board(board, chosen, view)
-    return Page(board, scene, explain_board(board, chosen), frame, where, again)
+    return TunePage(board, scene, explain_board(board, chosen), frame, where, again)

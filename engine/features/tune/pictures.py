@@ -102,7 +102,8 @@ def _curve(board: Board, chosen: int | None, view: View) -> Scene:
         at = np.concatenate([means, floor])[[*order, *failed].index(chosen)]
         marks.append(Points(at[None], "text", 19.0, "ring"))
     legend = [Key("validation", "accent"), Key("training", "muted", "dashed")]
-    legend += [Key("no score", "warning", "cross")] * bool(failed)
+    if failed:
+        legend.append(Key("no score", "warning", "cross"))
     sizes = board.design.method == "sizes"
     action = "Click a point to see its first fold." if sizes else LOAD
     return Scene(

@@ -1,1 +1,1 @@
-"""Finding trouble in the data or in a fit, whatever the algorithm. `engine.session.notices` asks."""
+"""Finding trouble in the data or in a fit, whatever the algorithm. `notices` asks."""

@@ -81,7 +81,7 @@ def _listed(columns: Sequence[Column]) -> str:
 
 
 def _is_exported(name: str, targets: Sequence[Column]) -> bool:
-    """By the names that `engine.features.export.tables` and `engine.features.predict.for_file` give their columns."""
+    """By the names that `export.tables` and `predict.for_file` give their columns."""
     name = re.sub(r" \([a-z-]+\)$", "", name)
     if re.fullmatch(r"predicted( \d+)?", name):
         return True

@@ -130,7 +130,7 @@ def drawing(picture: Drawing, *, trim: bool = True) -> Block:
     footer = scene.caption or (picture.panel.kind == "diagram" and (scene.facts or scene.legend))
     sheet = Block(
         size.width(),
-        size.height() - FOOTER * (trim and not footer),
+        size.height() - (FOOTER if trim and not footer else 0),
         lambda painter: Sheet().paint(painter, size, scene, mapping, list(scene.marks)),
     )
     if not scene.classes:

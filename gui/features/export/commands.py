@@ -41,7 +41,7 @@ def _ask(window: Window) -> str:
         if view is window.canvas:
             shown[CANVAS.key] = view.panel.title, drawing
         elif window.workspace is not window.train:
-            number = f" {index + 1}" * (names.count(names[index]) > 1)
+            number = f" {index + 1}" if names.count(names[index]) > 1 else ""
             shown[f"shown-{index}"] = f"{tab}: {names[index]}{number}", drawing
     if window.workspace is not window.train and (working := _working(window)):
         shown["shown-arithmetic"] = f"{tab}: arithmetic", Arithmetic("", working.explanation)

@@ -177,8 +177,9 @@ class ExportDialog(QDialog):
     def _save(self, chosen: Path, order: Order, suffix: str) -> None:
         """A file is replaced only if the user agreed to it, or it is that worksheet's key."""
         path = chosen if chosen.suffix.lower() == suffix else Path(f"{chosen}{suffix}")
-        unasked = [path] * (path != chosen)
-        unasked += [key_path(path)] * (order.kind == "worksheet" and not path.exists())
+        unasked = [path] if path != chosen else []
+        if order.kind == "worksheet" and not path.exists():
+            unasked.append(key_path(path))
         if taken := [one for one in unasked if one.exists()]:
             self.complaint.setText(f"“{taken[0].name}” exists already. Choose another name.")
             return

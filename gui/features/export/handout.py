@@ -7,7 +7,7 @@ from html import escape
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter, QPen
 
-from chalkstep.engine.features.export.questions import GAP, Exercise, Question
+from chalkstep.engine.features.export.questions import GAP, Exercise, WrittenQuestion
 from chalkstep.engine.features.export.worksheet import Worksheet
 from chalkstep.gui.base import theme
 from chalkstep.gui.features.export.blocks import (
@@ -57,7 +57,11 @@ def _page(blocks: Sequence[Block], footer: str) -> Block:
 
 
 def _name(sheet: Worksheet, *, key: bool) -> str:
-    return sheet.title + f" · variant {sheet.variant}" * bool(sheet.variant) + " · answers" * key
+    return (
+        sheet.title
+        + (f" · variant {sheet.variant}" if sheet.variant else "")
+        + (" · answers" if key else "")
+    )
 
 
 def _questions(sheet: Worksheet) -> Iterator[Block]:
@@ -94,7 +98,7 @@ def _key(sheet: Worksheet) -> Iterator[Block]:
     for exercise in sheet.exercises:
         number += bool(exercise.questions)
         blocks = explained(replace(exercise.solution, formulas=()), WIDTH - INDENT, SIZE)
-        yield from _section(f"{number}." * bool(exercise.questions), exercise, blocks)
+        yield from _section(f"{number}." if exercise.questions else "", exercise, blocks)
     heading = padded(paragraph("<b>After these steps</b>", WIDTH), 0, 10)
     yield stacked([heading, drawing(sheet.after)])
 
@@ -109,9 +113,9 @@ def _section(number: str, exercise: Exercise, blocks: Sequence[Block]) -> Iterat
     yield from indented[together:]
 
 
-def _columns(questions: Sequence[Question], width: float) -> list[Block]:
+def _columns(questions: Sequence[WrittenQuestion], width: float) -> list[Block]:
     """The questions about one subject stay together, two subjects abreast if they are short."""
-    groups: list[list[Question]] = []
+    groups: list[list[WrittenQuestion]] = []
     for question in questions:
         if question.lead or not groups:
             groups.append([])
@@ -128,7 +132,7 @@ def _columns(questions: Sequence[Question], width: float) -> list[Block]:
     return [stacked(narrow[i : i + 2], across=True) for i in range(0, len(narrow), 2)]
 
 
-def _question(question: Question, width: float) -> Block:
+def _question(question: WrittenQuestion, width: float) -> Block:
     def gapped(text: str) -> str:
         return escape(text).replace(" × ", "&nbsp;×&nbsp;").replace(GAP, _blank(12))
 

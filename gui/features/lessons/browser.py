@@ -61,7 +61,7 @@ class Tile(QAbstractButton):
             painter.drawPixmap(QRect(EDGE, EDGE, inner, PICTURE_HEIGHT), self._picture)
             painter.setFont(theme.font(bold=True))
             painter.setPen(theme.colour("text"))
-            title = self.text() + " ✓" * self.finished
+            title = self.text() + (" ✓" if self.finished else "")
             title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, inner)
             painter.drawText(EDGE, top + 19, title)
             painter.setFont(theme.font(11))

@@ -136,8 +136,8 @@ class LessonCard(Card):
             remark = f'<a name="remark"></a><span {accent}>{escape(self._remark)}</span>'
             blocks = [
                 escape(stop.text),
-                *[f"<b>{ask}</b>"] * asking,
-                *[remark] * bool(self._remark),
+                *([f"<b>{ask}</b>"] if asking else []),
+                *([remark] if self._remark else []),
             ]
         style = f"margin: 0 0 {size // 4}px 0; font-size: {size}px"
         self.words.setHtml("".join(f'<p style="{style}">{block}</p>' for block in blocks))

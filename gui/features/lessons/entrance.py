@@ -20,7 +20,7 @@ OFFERED = "lessons/offered"
 HEIGHT = 24  # fits the menu bar
 
 
-class Entrance(QWidget):
+class LessonButtons(QWidget):
     """Stands in the menu bar, where the offer covers nothing and moves nothing."""
 
     def __init__(self, window: Window) -> None:

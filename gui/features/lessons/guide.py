@@ -89,7 +89,7 @@ class Guide(QObject):
         if self._task:
             self._task.cancel()
         self.lesson = self.stop = None
-        self._window.conductor.refresh()
+        self._window.requests.refresh()
         self.spotlight.point_at("")
         self._window.commands["point"].trigger()
         self._window.take_usual_tool()
@@ -167,7 +167,7 @@ class Guide(QObject):
     def _solve(self, verdict: str) -> None:
         self.solved = True
         self.card.show_solved(verdict)
-        self._window.conductor.refresh()  # to show any figures that were covered
+        self._window.requests.refresh()  # to show any figures that were covered
         self._remember()
 
     def _remember(self) -> None:

@@ -10,7 +10,7 @@ from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.new_rows import has_columns, inputs_of
 from chalkstep.engine.data.reading import Reading
 from chalkstep.gui.features.files import TABLES
-from chalkstep.gui.features.predicting.dialog import Model, PredictDialog, model_of
+from chalkstep.gui.features.predicting.dialog import PredictDialog, PredictionCells, model_of
 from chalkstep.gui.features.saving.recent import recent_files
 from chalkstep.gui.window import Window
 
@@ -18,7 +18,7 @@ from chalkstep.gui.window import Window
 def predict_for_a_file(window: Window) -> None:
     """Ask for a file, unless the model could not answer anyway."""
 
-    def ask_which(model: Model | InputError) -> None:
+    def ask_which(model: PredictionCells | InputError) -> None:
         if isinstance(model, InputError):
             window.show_notice(Notice(str(model)))
             return
@@ -30,7 +30,7 @@ def predict_for_a_file(window: Window) -> None:
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    window.conductor.ask(model_of, ask_which)
+    window.requests.ask(model_of, ask_which)
 
 
 def offer_to_predict(
@@ -43,14 +43,14 @@ def offer_to_predict(
         load()
         return
 
-    def decide(model: Model | InputError) -> None:
+    def decide(model: PredictionCells | InputError) -> None:
         job = None if isinstance(model, InputError) else model.job
         if job and has_columns(read.table, job.dataset, inputs_of(job.data)):
             _preview(window, source, load)
         else:
             load()
 
-    window.conductor.ask(model_of, decide)
+    window.requests.ask(model_of, decide)
 
 
 def _preview(window: Window, source: Path | str, load: Callable[[], object] | None = None) -> None:

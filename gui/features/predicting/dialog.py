@@ -42,7 +42,7 @@ from chalkstep.gui.tabs.data.notes_box import NotesBox
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class PredictionCells:
     """The model on show. Nothing in it changes, so any thread may predict with it."""
 
     algorithm: AnyAlgorithm
@@ -58,13 +58,13 @@ class Model:
         return f"{said}."
 
 
-def model_of(session: Session) -> Model | InputError:
+def model_of(session: Session) -> PredictionCells | InputError:
     try:
         moment = session.on_screen()
         check_predicts(session.algorithm, moment.state, moment.job)
     except InputError as error:
         return error
-    return Model(session.algorithm, moment.state, moment.job)
+    return PredictionCells(session.algorithm, moment.state, moment.job)
 
 
 class PredictDialog(QDialog):
@@ -92,7 +92,7 @@ class PredictDialog(QDialog):
         self.load.clicked.connect(self._load)
         self.cancel.clicked.connect(self.reject)
         self.save.clicked.connect(self._ask_where)
-        controller.conductor.replied.connect(self._follow_training)
+        controller.requests.replied.connect(self._follow_training)
         self._ask_for_model()
 
     def _build(self) -> None:
@@ -147,9 +147,9 @@ class PredictDialog(QDialog):
         self.progress.setValue(0)
         self.progress.show()
         self._controller.tell(lambda _, playback: playback.pause())
-        self._controller.conductor.ask(model_of, self._predict)
+        self._controller.requests.ask(model_of, self._predict)
 
-    def _predict(self, model: Model | InputError) -> None:
+    def _predict(self, model: PredictionCells | InputError) -> None:
         if self._over:
             return
         if isinstance(model, InputError):
@@ -173,7 +173,7 @@ class PredictDialog(QDialog):
         self.warning.setText(text)
         self.banner.setVisible(bool(text))
 
-    def _show(self, model: Model, said: Predictions) -> None:
+    def _show(self, model: PredictionCells, said: Predictions) -> None:
         first, self.predictions, table = self.predictions is None, said, said.rows.table
         if first:
             self.beside.choices = {
@@ -218,7 +218,7 @@ class PredictDialog(QDialog):
         self._controller.tell(transport.INTENTS["end"])
 
     def _follow_training(self, reply: Reply) -> None:
-        if not self._training or self._controller.conductor.behind:
+        if not self._training or self._controller.requests.behind:
             return
         if reply.report and reply.report.frame.track:
             self.model.setText(f"Training: {reply.report.frame.track.where}")
@@ -272,7 +272,7 @@ class PredictDialog(QDialog):
 
 
 def _predictions(
-    model: Model, source: Path | str, rows: NewRows | None, progress: Progress
+    model: PredictionCells, source: Path | str, rows: NewRows | None, progress: Progress
 ) -> Predictions:
     job = model.job
     rows = rows or new_rows(source, job.dataset, job.data, lambda done: progress(done / 2))

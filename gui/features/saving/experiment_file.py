@@ -48,7 +48,7 @@ class Filed:
     seal: str
 
 
-class Keeper(QObject):
+class ExperimentFile(QObject):
     """Files are read and written on other threads, and a failure leaves the work as it is."""
 
     def __init__(self, window: Window, views: ModelViews) -> None:
@@ -61,7 +61,7 @@ class Keeper(QObject):
         self._opening: Task | None = None
         self._after_saving: list[Then] | None = None  # None unless a save is under way
         self._document.acted.connect(self._show_title)
-        window.conductor.replied.connect(self._show_title)
+        window.requests.replied.connect(self._show_title)
         window.controller.experiment_changed.connect(self._show_title)
         self._show_title()
 
@@ -135,7 +135,7 @@ class Keeper(QObject):
 
         fresh = [slot for slot, _ in abandoned() if not slot.tried.exists()]
         if fresh and restore and not self.unsaved:
-            self.recover(fresh[0], (MORE,) * (len(fresh) > 1))
+            self.recover(fresh[0], (MORE,) if len(fresh) > 1 else ())
         elif fresh:
             say = partial(self._window.show_notice, Notice(MORE, trouble=False))
             say()
@@ -301,8 +301,11 @@ class Keeper(QObject):
         return experiment.frozen(), screen
 
     def _show_title(self) -> None:
-        name = self.path.name if self.path else "Untitled" * self.unsaved
-        title = f"{name}{'*' * self.unsaved} – Chalkstep" if name else "Chalkstep"
+        name = self.path.name if self.path else "Untitled"
+        if self.unsaved:
+            title = f"{name}* – Chalkstep"
+        else:
+            title = f"{name} – Chalkstep" if self.path else "Chalkstep"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title)
         if (path := str(self.path or "")) != self._window.windowFilePath():

@@ -91,7 +91,8 @@ class Overlay(Scrubber):
 
         self.title = f"{name} by {self.step_name}"
         self.title += ", log scale" if log else "" if comparable else ", each to its own scale"
-        self.title += ", stretched before the fork" * (len(self._ruler()[0]) > 2)
+        if len(self._ruler()[0]) > 2:
+            self.title += ", stretched before the fork"
         writer = Writer(painter, TEXT_SIZE)
         room = self._paint_reach(painter, writer, track) - area.left()
         writer.write(self.title, area.left(), 7, room=room)

@@ -98,4 +98,4 @@ class Gestures(QObject):
             if same and card.canvas.panel == moved.canvas.panel and sides[0] == sides[1]:
                 card.canvas.camera = moved.canvas.camera
                 card.canvas.update()
-        self._tab.controller.conductor.refresh()
+        self._tab.controller.requests.refresh()

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from chalkstep.engine.features.compare.comparison import Comparison
-from chalkstep.engine.features.compare.following import Desk
+from chalkstep.engine.features.compare.following import Follower
 from chalkstep.engine.features.compare.lockstep import Lockstep
-from chalkstep.engine.features.compare.report import Scribe, Sheet
+from chalkstep.engine.features.compare.report import Reporting, Sheet
 from chalkstep.engine.features.compare.starts import Start
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.session.frame import Frame
@@ -52,7 +52,7 @@ class Remote:
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
-        self.desk, self._scribe = Desk(), Scribe()
+        self.desk, self._scribe = Follower(), Reporting()
         self.gesture = 0  # of the latest edit to the shared points
 
     def intent(self, act: Callable[[Comparison, Session], object]) -> Intent:

@@ -32,13 +32,13 @@ from chalkstep.gui.tabs.compare.gestures import Gestures
 from chalkstep.gui.tabs.compare.panels import RunPanel, StartBar
 from chalkstep.gui.tabs.compare.remote import RESTARTS, Remote, Shown
 from chalkstep.gui.tabs.compare.scores import ScoreTable
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 
 GLIDE_MS, REFINE_MS = 200, 150
 VALIDATION = 25  # per cent of the rows
 
 
-class Compare(Workspace):
+class Compare(Tab):
     """Knows which run is selected; the runs themselves are on the worker."""
 
     covers_canvas = True
@@ -148,7 +148,7 @@ class Compare(Workspace):
         if before and before.touched and not payload.touched:
             self.alone = False
         self.select(self.selected)
-        if not self.controller.conductor.behind:
+        if not self.controller.requests.behind:
             self.bar.show_pace(payload.pace)
         if not (payload.moving or self._fine):
             self._refine.start()
@@ -163,7 +163,7 @@ class Compare(Workspace):
             card.show_active(card.letter == self.selected)
         if other or self.shown.sheet.scored:
             self.table.show_entries(entries, self.selected)
-        if other or not self.controller.conductor.behind:
+        if other or not self.controller.requests.behind:
             self.side.show_entry(entry, len(entries), alone=self.alone)
 
     def _show_added(self, letter: str, fork: bool) -> None:
@@ -256,20 +256,20 @@ class Compare(Workspace):
 
     def _show_panel(self, key: str) -> None:
         self._panel = key
-        self.controller.conductor.refresh()
+        self.controller.requests.refresh()
 
     def _deselect(self) -> None:
         if self.main.isVisible():
             self.remote.set_for_all("focus", None)
 
     def _ask_for_fine_scenes(self) -> None:
-        if self.controller.conductor.idle and self.main.isVisible() and not _dragging():
+        if self.controller.requests.idle and self.main.isVisible() and not _dragging():
             self._fine_due = True
-            self.controller.conductor.refresh()
+            self.controller.requests.refresh()
 
 
 def _dragging() -> bool:
     return bool(QApplication.mouseButtons() & Qt.MouseButton.LeftButton)
 
 
-WORKSPACE = Compare
+TAB = Compare

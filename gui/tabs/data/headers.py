@@ -89,7 +89,7 @@ class RowHeader(QHeaderView):
         return 14 + 8 * max(2, len(str(last)))
 
     def sizeHint(self) -> QSize:
-        width = self.number_width + REMARK_WIDTH * bool(self._model.remarks)
+        width = self.number_width + (REMARK_WIDTH if self._model.remarks else 0)
         return QSize(width, 0) * enlargement(self)
 
     def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:  # noqa: N802

@@ -137,7 +137,7 @@ class Chances(QWidget):
                 painter.drawText(inner, middle | Qt.AlignmentFlag.AlignRight, f"{chance:.1%}")
 
 
-class Verdict(Card):
+class AnswerBox(Card):
     """The model's answer."""
 
     def __init__(self) -> None:

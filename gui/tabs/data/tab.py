@@ -16,13 +16,13 @@ from chalkstep.gui.panels.axes_chooser import AxesChooser
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Report, Reporter
 from chalkstep.gui.tabs.data.panel import TablePanel
-from chalkstep.gui.tabs.data.predict_box import Fields, Verdict
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.data.predict_box import AnswerBox, Fields
+from chalkstep.gui.tabs.tab import Tab
 
 PAGE = 64  # rows; predictions are made for the page in view and those around it
 
 
-class Data(Workspace):
+class DataTab(Tab):
     """A row and its point are selected together."""
 
     main: TablePanel
@@ -30,7 +30,7 @@ class Data(Workspace):
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
         self.main, self.axes = TablePanel(controller), AxesChooser()
-        self.fields, self.verdict = Fields(), Verdict()
+        self.fields, self.verdict = Fields(), AnswerBox()
         self._query = Query()
         self._point: int | None = None
         scroll = Scroller(column(self.fields, None))
@@ -75,7 +75,7 @@ class Data(Workspace):
         answer, point = payload
         self.verdict.show_answer(answer)
         self.main.show_predictions(answer.rows)
-        if point != self._point and not self.controller.conductor.behind:
+        if point != self._point and not self.controller.requests.behind:
             self._point = point
             self.main.grid.show_point(point)
 
@@ -98,4 +98,4 @@ class Data(Workspace):
             self.redraw()
 
 
-WORKSPACE = Data
+TAB = DataTab

@@ -125,7 +125,7 @@ class LeaderboardBar(QWidget):
             # Only the worker knows the latest settings of the model on show.
             return session.dataset, Contest.of(session.dataset, with_own(session, models), kept)
 
-        self._controller.conductor.ask(contest, lambda answer: self._start(*answer))
+        self._controller.requests.ask(contest, lambda answer: self._start(*answer))
 
     def _start(self, dataset: object, contest: Contest) -> None:
         if self.running or dataset is not self._document.dataset or not contest.boards:

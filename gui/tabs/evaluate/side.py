@@ -2,7 +2,7 @@
 
 from chalkstep.engine.base.settings import Ui
 from chalkstep.engine.data.preparation import Preparation
-from chalkstep.engine.features.evaluate.pages.judge import Verdict
+from chalkstep.engine.features.evaluate.pages.judge import Assessment
 from chalkstep.engine.features.evaluate.pages.page import PART_NAMES
 from chalkstep.engine.features.evaluate.studies import BREAST_CANCER, CAPACITIES
 from chalkstep.engine.session.frame import Frame
@@ -69,7 +69,7 @@ class Side(Scroller):
         self.stratified.setEnabled(classes and preparation.holds_out)
         self.deal.setEnabled(preparation.holds_out)
 
-    def show_verdict(self, frame: Frame, verdict: Verdict) -> None:
+    def show_verdict(self, frame: Frame, verdict: Assessment) -> None:
         watched = bool(frame.track and frame.track.best is not None)
         self.part.setVisible(bool(verdict.parts))
         self.patience.setEnabled(watched)

@@ -35,13 +35,13 @@ from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Report, Reporter
 from chalkstep.gui.tabs.evaluate.leaderboard import LeaderboardBar
 from chalkstep.gui.tabs.evaluate.side import Side
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 
 MODELS = "Models"
 MOST_PATIENCE = 10**9
 
 
-class Evaluate(Workspace):
+class Evaluate(Tab):
     """The split belongs to the data set, so changing it can be undone."""
 
     side: Side
@@ -114,7 +114,7 @@ class Evaluate(Workspace):
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
         title, verdict, board = payload
         self.side.show_verdict(frame, verdict)
-        if not self.controller.conductor.behind:
+        if not self.controller.requests.behind:
             self.side.patience.show_value(self.controller.snapshot.patience)
         self.offers.show_fixes(verdict.offers)
         if title == self.pages.view.panel.key:
@@ -192,4 +192,4 @@ def _steps(typed: object) -> int | None:
     return min(int(digits), MOST_PATIENCE) if digits.isdecimal() and len(digits) < 20 else None
 
 
-WORKSPACE = Evaluate
+TAB = Evaluate

@@ -31,7 +31,7 @@ from chalkstep.engine.features.prepare.steps import (
     Preview,
     Previewer,
 )
-from chalkstep.engine.features.prepare.study import Request
+from chalkstep.engine.features.prepare.study import StepRequest
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
 from chalkstep.engine.session.frame import Frame
@@ -57,7 +57,7 @@ from chalkstep.gui.plot.sheet import drawing_area
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Report, Reporter
 from chalkstep.gui.tabs.prepare.formula_box import FormulaBox
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 
 COLUMN = Ui("Column shown", "The column in the pictures and the arithmetic.", "view")
 RULE = Ui("For this column", "A rule for the column shown alone.")
@@ -110,7 +110,7 @@ class Picture(Card):
         self.view.show_scene(scene)
 
 
-class Prepare(Workspace):
+class Prepare(Tab):
     """Every option but scaling belongs to the data set, so changing one can be undone."""
 
     covers_canvas = True
@@ -151,7 +151,7 @@ class Prepare(Workspace):
     def _build_main(self) -> None:
         self.before, self.after, self.table = map(Picture, ("Before", "After", "Rows"))
         for picture in (self.before, self.after, self.table):
-            picture.view.view_changed.connect(self.controller.conductor.refresh)
+            picture.view.view_changed.connect(self.controller.requests.refresh)
             picture.view.changes_asked.connect(self._change)
         self.table.view.selected.connect(self.controller.select)
         self.title = label(style="heading")
@@ -195,7 +195,7 @@ class Prepare(Workspace):
         self.redraw()
 
     def reporter(self) -> Reporter:
-        request = Request(self.step, self._column, self.before.room, self.table.room)
+        request = StepRequest(self.step, self._column, self.before.room, self.table.room)
         previewer = self._previewer
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
@@ -313,4 +313,4 @@ class Prepare(Workspace):
             self.controller.apply_fix(fix)
 
 
-WORKSPACE = Prepare
+TAB = Prepare

@@ -15,7 +15,7 @@ from chalkstep.gui.panels.model_panel import ModelPanel
 from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Intent, Reporter
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 from chalkstep.gui.tabs.train.quiz import Host
 from chalkstep.gui.tabs.train.side_panel import SidePanel
 from chalkstep.gui.tabs.train.step_panel import StepPanel
@@ -23,7 +23,7 @@ from chalkstep.gui.tabs.train.step_panel import StepPanel
 SHARES = {False: (57, 43), True: (49, 51)}  # of the model and this step, by whether predicting
 
 
-class Train(Workspace):
+class Train(Tab):
     """Shows whatever the algorithm declares."""
 
     side: SidePanel
@@ -73,7 +73,7 @@ class Train(Workspace):
         self.side.axes.show_axes(dataset, controller.task, controller.axes, controller.has_points)
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
-        if not self.controller.conductor.behind:
+        if not self.controller.requests.behind:
             self.side.form.show_settings(frame.settings)
         view = self.model.view
         if frame.track is None:
@@ -86,4 +86,4 @@ class Train(Workspace):
         self.step.working.show_explanation(frame.explanation)
 
 
-WORKSPACE = Train
+TAB = Train

@@ -13,7 +13,7 @@ from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.evaluate.formulas import METRICS
 from chalkstep.engine.features.evaluate.search import Fit, search
 from chalkstep.engine.features.tune.board import SCORES, Board, Results, can_tune, score_of
-from chalkstep.engine.features.tune.page import Page, board_of, page_of, supervised_offers
+from chalkstep.engine.features.tune.page import TunePage, board_of, page_of, supervised_offers
 from chalkstep.engine.features.tune.plan import Method, Plan
 from chalkstep.engine.features.tune.showing import FoldRun, load
 from chalkstep.engine.scene.geometry import View
@@ -33,7 +33,7 @@ from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Intent, Report, Reporter
 from chalkstep.gui.tabs import TUNE
-from chalkstep.gui.tabs.tab import Workspace
+from chalkstep.gui.tabs.tab import Tab
 from chalkstep.gui.tabs.tune.bar import TuneBar
 from chalkstep.gui.tabs.tune.side import METHODS, TuneSide
 
@@ -53,7 +53,7 @@ class Saved(BaseModel):
     results: dict[Method, Results]
 
 
-class Tune(Workspace):
+class Tune(Tab):
     """Fits run on a thread of their own, and the worker turns those done so far into pictures."""
 
     side: TuneSide
@@ -64,7 +64,7 @@ class Tune(Workspace):
         self.plan = Plan()
         self.results: dict[Method, Results] = {}
         self.chosen: int | None = None
-        self.page: Page | None = None
+        self.page: TunePage | None = None
         self._kept: tuple[Model, Extra | None] | None = None  # where those came from
         self._trying = next(gestures)  # results looked at one after another are one action
         self._task: Task | None = None
@@ -83,7 +83,7 @@ class Tune(Workspace):
         self.score.setToolTip("The score that models are judged by.")
         self.score.activated.connect(lambda _: self.side.ask({"score": self.score.currentData()}))
         self.view = SceneView(DIAGRAM)
-        self.view.view_changed.connect(self.controller.conductor.refresh)
+        self.view.view_changed.connect(self.controller.requests.refresh)
         self.view.selected.connect(self._clicked)
         heading = row(self.title, None, self.score)
         heading.setContentsMargins(2 * GAP, GAP, GAP, 0)
@@ -218,7 +218,7 @@ class Tune(Workspace):
         """Only the worker knows the seed and the settings in force, so it sets the board."""
         plan, kept = self.plan, self.results.get(self.plan.method)
         run = partial(self._run, self.controller.document.model, plan)
-        self.controller.conductor.ask(lambda session: board_of(session, plan, kept), run)
+        self.controller.requests.ask(lambda session: board_of(session, plan, kept), run)
 
     def _run(self, model: Model, plan: Plan, board: Board | None) -> None:
         if board is None or model is not self.controller.document.model:
@@ -258,4 +258,4 @@ class Tune(Workspace):
             self.redraw()
 
 
-WORKSPACE = Tune
+TAB = Tune

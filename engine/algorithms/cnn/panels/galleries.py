@@ -54,7 +54,9 @@ def draw_filters(moment: CnnMoment, view: View) -> Scene:
         zoom = np.floor(zoom) or zoom  # whole pixels keep the cells even
         left, height = (view.width - zoom * sheet.shape[1]) // 2, zoom * len(sheet)
         depth, filters = design.shapes[index][0], counted(design.layers[index].units, "filter")
-        words = f"Layer {index + 1}: {filters}" + f", each a column of {depth} slices" * (depth > 1)
+        words = f"Layer {index + 1}: {filters}" + (
+            f", each a column of {depth} slices" if depth > 1 else ""
+        )
         area = Rect(left, left + zoom * sheet.shape[1], top + 22 + height, top + 22)
         marks.append(text_at(view.width / 2, top + 12, words, "muted", 11))
         marks.append(Image(signed_shade(sheet), area, "signed", smooth=False))

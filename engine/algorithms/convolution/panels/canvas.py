@@ -74,7 +74,7 @@ def draw_canvas(moment: SlideMoment, view: View) -> Scene:
     name = f"{CHANNELS[spot.channel].capitalize()} channel" if settings.colour == "rgb" else "Image"
     marks = [
         *toolbar(moment, view, spot.channel),
-        image.title(f"{name} {_size(state.colours)}" + ", padded" * bool(settings.padding)),
+        image.title(f"{name} {_size(state.colours)}" + (", padded" if settings.padding else "")),
         *_pixels(moment, image, spot.channel),
         sums.title(f"Feature map {_size(state.sums)}"),
         *_outputs(sums, state.sums, 0, spot, own=not spot.pooling),

@@ -131,7 +131,7 @@ def _branches(
         answer = state.attributes[state.test(node)[0]].answer(state.tree.nodes.branch[child])
         every = state.children(node, subject.done)
         more = child == opened[node][-1] and len(every) > len(opened[node])
-        answers.append(answer + " …" * more)
+        answers.append(answer + (" …" if more else ""))
     beside = ends[:, 0] * (0.25, 0.45) + ends[:, 1] * (0.75, 0.55)
     return [
         Lines(ends[~lit], "muted"),

@@ -148,7 +148,9 @@ def draw_diagram(moment: LinearMoment, view: View) -> Scene:
         size=problem.examples.scales[1],
     )
     caption = "The smallest network: a weighted sum."
-    return draw_unit(moment, view, unit, caption + " Slide or type a weight to guess." * by_hand)
+    return draw_unit(
+        moment, view, unit, caption + (" Slide or type a weight to guess." if by_hand else "")
+    )
 
 
 def _squares(plane: Plane, view: View, strokes: Floats) -> Boxes:

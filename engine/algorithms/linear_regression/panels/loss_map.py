@@ -55,7 +55,7 @@ def paths(moment: LinearMoment) -> list[tuple[str, Ink, Floats]]:
     """For each runner, the chosen one last: an id, a colour, and its places on the map."""
     state, pair = moment.state, selection.pair(moment)
     if moment.job.settings.solver != "descent":
-        return [("now", "warning", selection.weights(moment)[None, pair])] * bool(state.step)
+        return [("now", "warning", selection.weights(moment)[None, pair])] if state.step else []
 
     def path(runner: LinearState) -> Floats:
         early = runner.last and moment.name != "update" and runner.status != "diverged"
@@ -73,13 +73,15 @@ def keys(moment: LinearMoment) -> list[Key]:
     if state.rivals:
         names = settings.declared()["optimizer"].names
         out = [r.problem.recipe.optimizer for r in state.rivals if r.status == "diverged"]
-        return [Key(names[name] + " ×" * (name in out), ink) for name, ink in RACE_INKS.items()]
+        return [
+            Key(names[name] + (" ×" if name in out else ""), ink) for name, ink in RACE_INKS.items()
+        ]
     own = {
         "descent": [Key("start", "text", "ring"), Key("now", "warning", "circle")],
         "grid": [Key("this try", "warning", "circle"), Key("best try", "text", "ring")],
         "exact": [],
     }[settings.solver]
-    return own + [Key("best", "text", "star")] * (not settings.l1)
+    return own + ([Key("best", "text", "star")] if not settings.l1 else [])
 
 
 def facts(moment: LinearMoment) -> list[tuple[str, str]]:

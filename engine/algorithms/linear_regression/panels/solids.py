@@ -69,7 +69,7 @@ def draw_plane(moment: LinearMoment, view: View) -> Scene:
     guesses = np.column_stack([points[:, :2], selection.predictions(moment, rows)])
     span = Rect.around(points[:, 1:], 0.3)
     # From zero if that is near, so that the untrained plane is in sight.
-    heights = [span.bottom, span.top] + [0.0] * (abs(span.centre[1]) < 2 * span.height)
+    heights = [span.bottom, span.top] + ([0.0] if abs(span.centre[1]) < 2 * span.height else [])
     solid = _solid(moment, view, Rect.around(points[:, :2]), np.array(heights))
     floor = solid.floor_grid(13)
     model = selection.model(state, selection.weights(moment))

@@ -87,6 +87,6 @@ def _scores(moment: NetworkMoment, rows: Ints) -> tuple[list[Fact], Bools | None
         loss = f"{loss[0]} + penalty", loss[1]
     if data.task == "regression":
         error = np.sqrt(np.mean((guesses - data.y[rows]) ** 2))
-        return [loss, ("RMSE", "about " * (not exact) + figure(error, 3))], None
+        return [loss, ("RMSE", ("about " if not exact else "") + figure(error, 3))], None
     accuracy, wrong = accuracy_fact(data, rows, guesses)
     return [loss, accuracy], wrong

@@ -36,11 +36,12 @@ def draw_capacity(moment: NetworkMoment, view: View) -> Scene:
         trained = plane.xy[random_rows(len(plane.xy), MOST_DRAWN)]
         fit = np.column_stack([line[:, 0], predictions(*model, plane.lift(line))[:, 0]])
         title = counted(rival.problem.network.sizes[1], "unit")
-        texts = [title + ", diverged" * (rival.status == "diverged")]
+        texts = [title + (", diverged" if rival.status == "diverged" else "")]
         for name, (x, y) in sets.items():
             rows = random_rows(len(x), MOST_SCORED)
             error = float(np.sqrt(np.mean((predictions(*model, x[rows]) - y[rows]) ** 2)))
-            texts.append(f"{name} {'≈ ' * (len(rows) < len(x))}{figure(error, 3)}")
+            about = "≈ " if len(rows) < len(x) else ""
+            texts.append(f"{name} {about}{figure(error, 3)}")
         places = np.array([(frame.centre[0], y) for y in (11, bottom + 12, bottom + 28)])
         marks += [
             Points(_placed(trained, bounds, frame), "text", 4.0, "circle", opacity=0.7),

@@ -50,7 +50,7 @@ CAPTIONS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Diagram:
     """For each layer, the units that fit and where they stand."""
 
     units: list[Ints]
@@ -89,7 +89,7 @@ def draw_diagram(moment: NetworkMoment, view: View) -> Scene:
     return Scene([*marks, *_values(moment, spot, layout)], view.pixels, caption=caption)
 
 
-def _dials(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+def _dials(moment: NetworkMoment, layout: Diagram) -> list[Mark]:
     """A number on every edge and under every unit, for a network small enough."""
     weights, inset = users_weights(moment), np.array([layout.size / 2, 0])
     marks: list[Mark] = []
@@ -107,7 +107,7 @@ def _dials(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     return marks
 
 
-def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
+def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Diagram:
     sizes = moment.state.problem.network.sizes
     height = max(view.height - HEADER - FOOTER, 3 * LEAST_PITCH)
     room = min(int(height // LEAST_PITCH), MOST_SHOWN)
@@ -130,10 +130,10 @@ def _layout(moment: NetworkMoment, spot: Spot, view: View) -> Layout:
     for layer, (shown, count) in enumerate(zip(units, places, strict=True)):
         ys = HEADER + height / 2 + (np.arange(len(shown)) - (count - 1) / 2) * pitch
         centres.append(np.column_stack([np.full(len(ys), left + size / 2 + layer * gap), ys]))
-    return Layout(units, centres, size, pitch, gap, (left, right))
+    return Diagram(units, centres, size, pitch, gap, (left, right))
 
 
-def _edges(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
+def _edges(moment: NetworkMoment, spot: Spot, layout: Diagram) -> list[Mark]:
     network, last = moment.state.problem.network, moment.state.last
     weights = network.layers(spot.params)
     backward = moment.name == "backward"
@@ -178,7 +178,7 @@ def _edge_keys(layer: int, units: tuple[int, ...], sources: tuple[int, ...]) -> 
     return frozen(np.array([(layer, unit, source + 1) for unit in units for source in sources]))
 
 
-def _halo(spot: Spot, layout: Layout, width: float) -> list[Mark]:
+def _halo(spot: Spot, layout: Diagram, width: float) -> list[Mark]:
     """A glow under the weight that the arithmetic is about."""
     if spot.slot == 0:
         return []
@@ -196,7 +196,7 @@ def _output_labels(moment: NetworkMoment) -> tuple[str, ...]:
     return (f"P({names[0]})" if kind == "sigmoid" else "net",)
 
 
-def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+def _names(moment: NetworkMoment, layout: Diagram) -> list[Mark]:
     """The names of inputs and outputs, and the count of the units that did not fit."""
     reach, (left, right) = layout.size / 2 + 6, layout.margins
     inputs = told_apart([moment.state.features.names[unit] for unit in layout.units[0]], left - 6)
@@ -214,7 +214,7 @@ def _names(moment: NetworkMoment, layout: Layout) -> list[Mark]:
     return marks
 
 
-def _values(moment: NetworkMoment, spot: Spot, layout: Layout) -> list[Mark]:
+def _values(moment: NetworkMoment, spot: Spot, layout: Diagram) -> list[Mark]:
     """The point's values on this layer and, if there is room, on the one that feeds it."""
     if moment.name not in CAPTIONS:
         return []
@@ -269,7 +269,7 @@ def _pair(
     ]
 
 
-def _buttons(moment: NetworkMoment, layout: Layout) -> list[Mark]:
+def _buttons(moment: NetworkMoment, layout: Diagram) -> list[Mark]:
     hidden, roomy = moment.job.settings.hidden, layout.gap >= 68
     marks: list[Mark] = []
     for index, size in enumerate(hidden):
@@ -313,7 +313,7 @@ def _input_switches(moment: NetworkMoment, y: float, view: View) -> list[Mark]:
     marks: list[Mark] = []
     for index, (key, term) in enumerate(possible.items()):
         on, x = key in settings.inputs, 62 + (index + 0.5) * width
-        inputs = tuple(k for k in settings.inputs if k != key) + (key,) * (not on)
+        inputs = tuple(k for k in settings.inputs if k != key) + ((key,) if not on else ())
         changes = {"inputs": inputs, **settings.refitting} if possible.keys() & inputs else {}
         tip = f"{'Remove' if on else 'Add'} the input {term.name(data.names)}"
         short = data.names if max(map(len, data.names)) <= 2 else ("x₁", "x₂")

@@ -66,7 +66,8 @@ def draw_gradients(moment: NetworkMoment, view: View) -> Scene:
     names = [f"layer {layer}" for layer in range(1, len(sizes))] + ["output"]
     texts = [figure(size, 2) for size in sizes]
     for index, layer in enumerate(dead):
-        texts[index] += f", {layer.sum()} of {len(layer)} dead" * bool(layer.any())
+        if layer.any():
+            texts[index] += f", {layer.sum()} of {len(layer)} dead"
     marks: list[Mark] = [
         Lines(np.array([[(x, 0), (x, height)] for x in ticks]), "faint"),
         Labels(

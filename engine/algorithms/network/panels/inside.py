@@ -50,7 +50,8 @@ def draw_hidden(moment: NetworkMoment, view: View) -> Scene:
         spotlight(xy[rows == spot.row]),
     ]
     caption = f"The points and the canvas's grid as layer {layer} sees them."
-    caption += " Training bends them until straight lines part the classes." * (layer == last)
+    if layer == last:
+        caption += " Training bends them until straight lines part the classes."
     return Scene(marks, bounds, axes, caption=caption)
 
 

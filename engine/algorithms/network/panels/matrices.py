@@ -42,8 +42,9 @@ def draw_matrices(moment: NetworkMoment, view: View) -> Scene:
     sides = [outputs[row] if last else f"unit {row + 1}" for row in rows]
     # An ellipsis on the outermost name says that there is more that way.
     for names, shown, count in ((heads, columns, slots), (sides, rows, units)):
-        names[0] = "…" * (shown[0] > 0) + names[0]
-        names[-1] += "…" * (shown[-1] < count - 1)
+        names[0] = ("…" if shown[0] > 0 else "") + names[0]
+        if shown[-1] < count - 1:
+            names[-1] += "…"
     marks: list[Mark] = [
         *_layer_chips(moment, layer, view),
         *_summary(moment, layer, view),

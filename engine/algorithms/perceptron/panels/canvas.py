@@ -26,7 +26,7 @@ ROW_WORK = 7  # what judging a row costs besides its weights, in multiplications
 
 
 @dataclass(frozen=True, eq=False)
-class Screen:
+class Plot:
     """The canvas in pixels from its centre, where a right angle looks like one."""
 
     moment: PerceptronMoment
@@ -76,7 +76,7 @@ def draw_canvas(moment: PerceptronMoment, view: View) -> Scene:
     plane, state, data = moment.plane, moment.state, moment.job.data
     window = canvas_window(plane, view)
     half = np.array([view.width, view.height]) / 2
-    screen = Screen(moment, np.array(window.centre), pixel_size(plane, view), half)
+    screen = Plot(moment, np.array(window.centre), pixel_size(plane, view), half)
     weights, turn = shown_weights(moment), subject(moment)
     wrong, count = _mistakes(moment, weights, view)
     before = turn.before if moment.name == "update" and turn.mistaken else None
@@ -117,7 +117,7 @@ def _mistakes(moment: PerceptronMoment, weights: Floats, view: View) -> tuple[Bo
     return None, f"about {rounded(share * len(x), 2):,.0f}"
 
 
-def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
+def _caption(screen: Plot, weights: Floats, before: Floats | None) -> str:
     if not weights[1:].any():
         return "The inputs’ weights are 0, so there is no line: every point gets the same guess."
     if screen.moment.plane.look in ("sums", "answers"):
@@ -132,7 +132,7 @@ def _caption(screen: Screen, weights: Floats, before: Floats | None) -> str:
     return "The arrow w is square to the boundary and points to +1. Thin rings mark mistakes."
 
 
-def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
+def _sides(screen: Plot, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
     moment = screen.moment
     # Along a category's axis z moves in jumps, so there is no one line.
     if moment.plane.lookups or not moment.plane.sliced:
@@ -154,7 +154,7 @@ def _sides(screen: Screen, view: View, weights: Floats, before: Floats | None) -
     return [*marks, Lines(screen.side(weights, 1)[None, :2], "text", 2.0, id="boundary")]
 
 
-def _arrows(screen: Screen, weights: Floats, before: Floats | None) -> list[Mark]:
+def _arrows(screen: Plot, weights: Floats, before: Floats | None) -> list[Mark]:
     """The weight arrow; after a mistake, also the old arrow and the correction, tip to tail."""
     slope = screen.slope(weights)
     old = slope if before is None else screen.slope(before)

@@ -135,7 +135,7 @@ def _tiles(xy: Floats, picture: Picture, size: float) -> Tiles:
 def _weights(unit: Unit, slots: list[int], xy: Floats, width: float, *, named: bool) -> list[Mark]:
     values, marks = unit.users[slots], list[Mark]()
     if named:
-        names = [sub("w", slot) + " (bias)" * (slot == 0) for slot in slots]
+        names = [sub("w", slot) + (" (bias)" if slot == 0 else "") for slot in slots]
         marks.append(Labels(xy, names, "muted", 11, offset=(0, -19)))
     if unit.key is None:
         return [*marks, Labels(xy, [figure(value, 6) for value in values], backed=True)]

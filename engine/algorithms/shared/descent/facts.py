@@ -46,5 +46,5 @@ def _recorded_loss(model: DescentState, params: Floats) -> float | None:
 def accuracy_fact(data: Data, rows: Ints, scores: Floats) -> tuple[Fact, Bools | None]:
     """From some rows' scores. If they are all the rows, also which of them are wrong."""
     wrong, exact = scores.argmax(axis=1) != data.labels[rows], len(rows) == len(data)
-    fact = "accuracy", "about " * (not exact) + percent((~wrong).mean())
+    fact = "accuracy", ("about " if not exact else "") + percent((~wrong).mean())
     return fact, wrong if exact else None

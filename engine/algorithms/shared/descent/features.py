@@ -39,7 +39,7 @@ class Term:
             names[factor] + str(power).translate(SUPERSCRIPTS) * (power > 1)
             for factor, power in Counter(self.factors).items()
         ]
-        return "sin " * self.sine + "·".join(powers)
+        return ("sin " if self.sine else "") + "·".join(powers)
 
 
 @lru_cache(maxsize=4)

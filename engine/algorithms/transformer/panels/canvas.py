@@ -103,7 +103,7 @@ def _attention(shown: Shown, view: View, top: float, bottom: float) -> list[Mark
     centres = np.column_stack([xs, np.full(count, area.bottom + 15)])
     tokens = boxes_at(centres, width - 2, 22)
     names = [f"layer {layer + 1}, head {head + 1}" for layer, head in heads]
-    some = f" ({count} of {len(shown.tokens)} tokens shown)" * (count < len(shown.tokens))
+    some = f" ({count} of {len(shown.tokens)} tokens shown)" if count < len(shown.tokens) else ""
     return [
         heading(f"What “{shown.label(place)}” attends to{some}", top, view),
         Image(shade_codes(weights[::-1, places]), area, "heat", smooth=False),

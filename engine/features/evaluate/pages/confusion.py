@@ -148,7 +148,8 @@ def _controls(case: Case, strip: Rect) -> list[Mark]:
     best = best_threshold(held) if held else None
     tip = "The best of 0.20 … 0.80 by balanced accuracy on the validation rows."
     changes = {} if best is None else {"threshold": best}
-    tip += " It needs validation rows of both classes." * (best is None)
+    if best is None:
+        tip += " It needs validation rows of both classes."
     words = f"“{score.rows.classes[1]}” from a chance of"
     room = min(7.0 * len(words), strip.width - 225)
     return [
@@ -171,7 +172,9 @@ def _explain_cell(score: Scored, cell: tuple[int, ...], lit: Bools, part: str) -
         lines.append(Worked(f"share of “{truth}”", num(count) / size, count / size))
     if count:
         lines.append(
-            "Point numbers: " + ", ".join(map(str, rows.ids[lit][:12])) + " …" * (count > 12)
+            "Point numbers: "
+            + ", ".join(map(str, rows.ids[lit][:12]))
+            + (" …" if count > 12 else "")
         )
     sentence = f"Truly “{truth}” and predicted “{said}”: {counted(count, part + ' row')}.{kind}"
     return Explanation(sentence, lines=lines)

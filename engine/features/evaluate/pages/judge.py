@@ -33,7 +33,7 @@ SUPERVISED = Fix("Evaluate a neural network", algorithm="network", data="moons")
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Assessment:
     """A page, with what the controls round it need to know."""
 
     page: Page
@@ -60,13 +60,15 @@ class Judge:
         self._scored: tuple[object, dict[str, Scored]] = None, {}
         self._last: Page | None = None
 
-    def verdict(self, session: Session, choices: Choices, view: View, *, moving: bool) -> Verdict:
+    def verdict(
+        self, session: Session, choices: Choices, view: View, *, moving: bool
+    ) -> Assessment:
         algorithm = session.algorithm
         if algorithm.task(session.settings, session.dataset) == "clustering" or not algorithm.reads:
             why = f"{algorithm.title} is given no right answers, so there is nothing to check."
-            return Verdict(message_page(why, PURPOSE, view), offers=(SUPERVISED,))
+            return Assessment(message_page(why, PURPOSE, view), offers=(SUPERVISED,))
         if session.running is None:
-            return Verdict(
+            return Assessment(
                 message_page("Scores appear here once the model can train.", PURPOSE, view)
             )
         moment = session.on_screen()
@@ -75,7 +77,7 @@ class Judge:
         scores = self._scores(session, moment, sampled, look is None)
         if not scores:
             why = f"{algorithm.title} cannot predict a target for new rows of this data."
-            return Verdict(message_page(why, PURPOSE, view), offers=(SUPERVISED,))
+            return Assessment(message_page(why, PURPOSE, view), offers=(SUPERVISED,))
         fresh = self._fresh(job.dataset, job.data, choices.draw)
         case = Case(algorithm, moment, scores, fresh, choices, view)
         numbers = choices.page == CONFUSION and job.data.task == "regression"
@@ -84,7 +86,7 @@ class Judge:
         warnings = (LEAKING, leaking), (TUNED, session.tuned()), (SAMPLED, sampled)
         warning = " ".join(words for words, holds in warnings if holds)
         covered = bool(job.data.test and not look)
-        return Verdict(page, tuple(scores), case.part, covered, warning, scores=scores)
+        return Assessment(page, tuple(scores), case.part, covered, warning, scores=scores)
 
     def drag(self, session: Session, handle: Focus, xy: tuple[float, float]) -> None:
         """Move the threshold, which was typed or dragged in the last page drawn."""

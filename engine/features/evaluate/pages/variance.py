@@ -65,7 +65,7 @@ class VariancePage:
             return replace(
                 message_page("The fits are too wild to score.", "", case.view), again=not settled
             )
-        failed = f" {len(drawn) - len(outputs)} more failed." * (len(outputs) < len(drawn))
+        failed = f" {len(drawn) - len(outputs)} more failed." if len(outputs) < len(drawn) else ""
         caption = (
             f"{len(outputs)} fits, each to training rows redrawn with replacement, "
             f"judged on {len(rows):,} {kind} rows.{failed}"

@@ -47,7 +47,7 @@ def k_means(script: Script, run: Run) -> None:
     write_prediction(script, run.job, "((x[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)")
     script.compare("inertia", "inertia", result["inertia"])
     script.compare("sizes", "np.bincount(labels)", np.bincount(result["labels"]))
-    unscaled = "centroids" + " * size + shift" * (data.scale.method != "none")
+    unscaled = "centroids" + (" * size + shift" if data.scale.method != "none" else "")
     script.compare("centroids", unscaled, result["centroids"])
 
 

@@ -79,7 +79,10 @@ def autoencoder(script: Script, run: Run) -> None:
         *hidden, last = (f"nn.Linear{pair}" for pair in pairwise(sizes))
         return sequential([*(f"{layer}, nn.Tanh()" for layer in hidden), last + end])
 
-    halves = [half(shape.sizes), half(shape.sizes[::-1], ", nn.Sigmoid()" * shape.pixels)]
+    halves = [
+        half(shape.sizes),
+        half(shape.sizes[::-1], ", nn.Sigmoid()" if shape.pixels else ""),
+    ]
     loss = "loss = nn.MSELoss()(model(x[rows]), x[rows])"
     if noise:
         loss = (

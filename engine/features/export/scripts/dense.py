@@ -70,7 +70,7 @@ def train_one(script: Script, run: Run, target: str, answer: str) -> None:
     said = f"{outputs_source(problem.network)}.detach().numpy()"
     lines = f"return {said}" if answer == "said" else f"said = {said}\nreturn {answer}"
     script.add("def predict(rows):\n    $lines", lines=lines)
-    factor = " * y_size**2" * (problem.units.outputs.method != "none")
+    factor = " * y_size**2" if problem.units.outputs.method != "none" else ""
     script.compare("loss", f"loss_on(x, target).item(){factor}", run.result["loss"])
     compare_scores(script, run)
 
@@ -104,7 +104,9 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
     shape, recipe = problem.network, problem.recipe
 
     def given(name: str, arrays: Sequence[Floats | int]) -> str:
-        return script.array(name, np.array(arrays if many else arrays[0])) + "[number]" * many
+        return script.array(name, np.array(arrays if many else arrays[0])) + (
+            "[number]" if many else ""
+        )
 
     memory, remembered = "", optimisers.MEMORIES[recipe.optimizer]
     if any(remembered) and any(start.learner.age for start in starts):
@@ -142,7 +144,7 @@ def training(script: Script, starts: Sequence[DescentState], loop: Loop, last: s
         """,
         layers=",\n".join(_layers(problem)) + ",",
         start=optimisers.start_source(first),
-        frozen="model[0].bias.requires_grad = False  # the bias is off" * (not shape.bias),
+        frozen=("model[0].bias.requires_grad = False  # the bias is off" if not shape.bias else ""),
         loss=_loss(problem),
         optimizer=optimisers.optimizer_source(recipe.optimizer, loop.first_rate),
         memory=memory,
@@ -187,7 +189,7 @@ def _loss(problem: Problem) -> str:
     elif shape.activations[-1] == "softmax":
         loss = "nn.CrossEntropyLoss()(model(x), target)"
     else:  # torch takes the mean over the outputs, where Chalkstep adds them up
-        loss = "nn.BCEWithLogitsLoss()(model(x), target)" + f" * {outputs}" * (outputs > 1)
+        loss = "nn.BCEWithLogitsLoss()(model(x), target)" + (f" * {outputs}" if outputs > 1 else "")
     sizes = ((recipe.l1, "w.abs().sum()"), (recipe.l2, "(w**2).sum()"))
     if not (penalty := " + ".join(f"{factor!r} * {size}" for factor, size in sizes if factor)):
         return f"return {loss}"

@@ -95,7 +95,7 @@ def attention(script: Script, run: Run) -> None:
     script.add(
         ATTENTION,
         tokens=literal(head.words),
-        scale=" / np.sqrt(keys.shape[1])" * settings.scale,
+        scale=" / np.sqrt(keys.shape[1])" if settings.scale else "",
         mask=MASK * settings.causal,
         **{name: script.array(name, getattr(head, name)) for name in ("queries", "keys", "values")},
     )
@@ -130,7 +130,7 @@ def transformer(script: Script, run: Run) -> None:
         "loss = loss_on(train, starts, CONTEXT)"
     )
     deep.train(script, run, deep.sequential(layers), loss)
-    prompt, space = text_so_far(job), " " * corpus.by_word
+    prompt, space = text_so_far(job), " " if corpus.by_word else ""
     choice = "written.append(scores.argmax().item())"
     if settings.temperature >= COLDEST:
         choice = filled(SAMPLE, temperature=settings.temperature, seed=job.seed, stream=SAMPLING)

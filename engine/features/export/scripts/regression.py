@@ -70,7 +70,7 @@ def _least_squares(script: Script, run: Run) -> None:
         w = np.append(model.intercept_, model.coef_)
         """,
         kind=kind,
-        options=", ".join(options + ["fit_intercept=False"] * (not bias)),
+        options=", ".join(options + (["fit_intercept=False"] if not bias else [])),
     )
 
 
@@ -92,7 +92,7 @@ def _grid_search(script: Script, run: Run) -> None:
         free=free_weights(problem),
         weights="w[::-1]" if problem.network.bias else "[0, *w[::-1]]",
         count=max(run.state.step, 1),
-        scaling=f"tries = [{scaled} for w in tries]" * problem.units.scaled,
+        scaling=f"tries = [{scaled} for w in tries]" if problem.units.scaled else "",
     )
 
 

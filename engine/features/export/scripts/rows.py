@@ -107,7 +107,7 @@ def write_data(script: Script, run: Run, features: Features | None = None) -> No
 
 def _term(term: Term) -> str:
     powers = {factor: term.factors.count(factor) for factor in term.factors}
-    product = " * ".join(f"x[:, {i}]" + f" ** {n}" * (n > 1) for i, n in powers.items())
+    product = " * ".join(f"x[:, {i}]" + (f" ** {n}" if n > 1 else "") for i, n in powers.items())
     return f"np.sin({product})" if term.sine else product
 
 
@@ -160,7 +160,10 @@ def compare_weights(script: Script, scale: Scale, weights: str, users: Floats) -
         $unscaling
         """,
         weights=weights,
-        unscaling="shown[:, 1:] /= size\nshown[:, 0] -= shown[:, 1:] @ shift"
-        * (scale.method != "none"),
+        unscaling=(
+            "shown[:, 1:] /= size\nshown[:, 0] -= shown[:, 1:] @ shift"
+            if scale.method != "none"
+            else ""
+        ),
     )
     script.compare("weights", "shown", np.atleast_2d(users))

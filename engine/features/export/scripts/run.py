@@ -136,7 +136,9 @@ class Loop:
                 else f"{each} in {among}"
             )
             body = filled("for $header:\n    $body", header=header, body=body)
-        steps = [str(begin[0])] * bool(begin[0]) + [last or str(self.end[0] + bool(self.end[1]))]
+        steps = ([str(begin[0])] if begin[0] else []) + [
+            last or str(self.end[0] + bool(self.end[1]))
+        ]
         new_rates = {at if midway else at[0]: self.rates[at] for at in later}
         return filled(
             """
@@ -144,7 +146,9 @@ class Loop:
             for $step in range($steps):
                 $body
             """,
-            schedule=f"new_rates = {literal(new_rates)}  # as changed on the way" * bool(later),
+            schedule=(
+                f"new_rates = {literal(new_rates)}  # as changed on the way" if later else ""
+            ),
             step=self.step,
             steps=", ".join(steps),
             body=body,

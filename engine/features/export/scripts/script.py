@@ -118,7 +118,7 @@ class Script:
             array = np.array([float(f"{v:.10g}") for v in array.flat]).reshape(array.shape)
         tall = bool(array.ndim) or isinstance(value, str)
         shown = f"np.array({literal(array)})" if array.ndim else literal(array)
-        arguments = [f'"{name}:"', source, '"Chalkstep:"', shown] + ['sep="\\n"'] * tall
+        arguments = [f'"{name}:"', source, '"Chalkstep:"', shown] + (['sep="\\n"'] if tall else [])
         call = f"print({', '.join(arguments)})"
         self._results.append(call if len(call) <= WIDTH else "print" + listed(arguments, "()"))
 

@@ -73,8 +73,11 @@ def t_sne(script: Script, run: Run) -> None:
         "scikit-learn's TSNE sets its own learning rate, approximates the push between far "
         "points, and t-SNE magnifies the smallest difference. From the same start it draws a map "
         "with much the same groups and loss, but not the same numbers."
-        + f" It also needs {fewest} iterations, which is more than this run has had."
-        * (state.step < fewest)
+        + (
+            f" It also needs {fewest} iterations, which is more than this run has had."
+            if state.step < fewest
+            else ""
+        )
     )
     write_data(script, run)
     script.add(

@@ -106,7 +106,8 @@ def _layers(design: Design) -> list[str]:
         elif layer.kind == "pool":
             lines.append(f"nn.MaxPool2d({layer.size})")
         else:
-            lines += ["nn.Flatten()"] * ("nn.Flatten()" not in lines)
-            bend = ", nn.ReLU()" * (layer.kind == "dense")
+            if "nn.Flatten()" not in lines:
+                lines.append("nn.Flatten()")
+            bend = ", nn.ReLU()" if layer.kind == "dense" else ""
             lines.append(f"nn.Linear({layer.inputs(shape)}, {layer.units}){bend}")
     return lines
