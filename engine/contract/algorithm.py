@@ -1,5 +1,7 @@
 """All that an algorithm must provide to get stepping, rewinding, drawing and the command line."""
 
+import inspect
+from pathlib import Path
 from typing import Any
 
 from chalkstep.engine.contract.description import Description
@@ -7,6 +9,9 @@ from chalkstep.engine.contract.learning import Learning
 from chalkstep.engine.contract.presentation import Presentation
 from chalkstep.engine.contract.question import Question
 from chalkstep.engine.contract.records import Moment, S, T
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script
+from chalkstep.engine.contract.textbook import Textbook
 from chalkstep.engine.contract.typed_question import any_number
 
 
@@ -16,6 +21,16 @@ class Algorithm(Description[S], Learning[S, T], Presentation[S, T]):
     def question(self, before: Moment[S, T], after: Moment[S, T]) -> Question | None:
         """What to ask before the next phase is shown. By default, a number of its arithmetic."""
         return any_number(self, before, after)
+
+    def textbook(self) -> Textbook:
+        """The `textbook.py` of its package: its mathematics, as plainly as they can be put."""
+        path = Path(inspect.getfile(type(self))).with_name("textbook.py")
+        return Textbook(path.read_text(encoding="utf-8"))
+
+    @staticmethod
+    def write_script(script: Script, run: Run) -> None:
+        """Add to a script that begins with the textbook: the data, and the calls for this run."""
+        raise NotImplementedError
 
 
 AnyAlgorithm = Algorithm[Any, Any]

@@ -38,6 +38,7 @@ class Learning(ABC, Generic[S, T]):
     """It keeps nothing between calls, and changes none of its arguments."""
 
     curve_name: ClassVar[str] = "loss"
+    more_curves: ClassVar[tuple[str, ...]] = ()  # the names of further curves
     horizon: ClassVar[int] = 5000  # "run to the end" gives up after this many steps
     random: ClassVar[bool] = True  # whether another seed can give another run
     answers_queries: ClassVar[bool] = False  # a step predicts one point, and changes no model
@@ -63,7 +64,8 @@ class Learning(ABC, Generic[S, T]):
     def advance(self, state: T, job: Job[S], count: int) -> tuple[T, Floats]:
         """Do `count` parts, or fewer if the run ends; also the curve at each step completed.
 
-        The outcome must not depend on how a run is cut into calls.
+        The outcome must not depend on how a run is cut into calls. With `more_curves`, each step
+        has a row: the curve's value, then one for each of them.
         """
 
     @abstractmethod

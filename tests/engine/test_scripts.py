@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.contract.records import Edit
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.table import Column, Table
-from chalkstep.engine.features.export.scripts import WRITERS, script_for
+from chalkstep.engine.features.export.scripts import script_for
 from chalkstep.engine.session.session import Session
 
 DEEP = ("cnn", "autoencoder", "transformer")
@@ -164,16 +164,6 @@ def test_a_script_divides_standardised_variances_as_the_run_does(agrees):
     agrees(session_of("pca", "iris", {"scaling": "standard"}, parts=2))
 
 
-def test_every_algorithm_has_a_script():
-    assert set(MODULES) <= set(WRITERS)
-
-
-def test_an_algorithm_without_a_script_is_refused(monkeypatch):
-    monkeypatch.delitem(WRITERS, "pca")
-    with pytest.raises(InputError, match="PCA cannot be exported as a script"):
-        script_for(session_of("pca"))
-
-
 def test_data_that_cannot_be_trained_on_is_refused():
     with pytest.raises(InputError, match="does not name classes"):
         script_for(Session("perceptron", load_data("line")))
@@ -246,46 +236,6 @@ def test_test_rows_stay_out_until_they_are_uncovered(agrees):
     assert "X_test" not in agrees(session)
     session.uncover()
     assert "test accuracy" in agrees(session)
-
-
-@pytest.mark.parametrize(
-    ("name", "data", "settings", "parts", "library"),
-    [
-        ("k-means", "blobs", {}, 9, "KMeans("),
-        ("decision-tree", "moons", {"max_depth": 2}, 0, "DecisionTreeClassifier("),
-        ("linear-regression", "line", {"solver": "exact"}, 0, "LinearRegression("),
-        ("network", "moons", {}, 20, "nn.Sequential("),
-    ],
-)
-def test_the_library_is_used_without_apology_where_it_agrees(name, data, settings, parts, library):
-    source = script_for(session_of(name, data, settings, parts))
-    assert library in source and "exported from Chalkstep" in source.partition("\n")[0]
-
-
-@pytest.mark.parametrize(
-    ("name", "data", "settings", "parts", "why"),
-    [
-        ("k-nn", "xor", {"k": 1}, 0, "equally far"),
-        ("dbscan", "face", {}, 5, "cannot stop part-way"),
-        ("decision-tree", "play-tennis", {}, 0, "category"),
-        ("decision-tree", table_of([[1], [2], [3]], [0, 1, 0]), {}, 0, "equally good"),
-        ("decision-tree", table_of([[1e9], [1e9 + 1]], [0, 1]), {}, 0, "single precision"),
-        ("decision-tree", "breast-cancer", {}, 1, "can differ"),
-        ("pca", "xor", {}, 0, "same variance"),
-        ("linear-regression", "house-prices", {"solver": "exact"}, 0, "fit equally well"),
-    ],
-)
-def test_the_first_comment_says_where_the_library_differs(
-    name, data, settings, parts, why, printed
-):
-    source = script_for(session_of(name, data, settings, parts))
-    assert why in first_comment(source) and printed(source)
-
-
-def test_t_sne_ends_near_the_same_loss_and_says_why_not_at_it(printed):
-    source = script_for(session_of("t-sne", "iris", {}, 400))
-    own, ours = printed(source)["loss"]
-    assert "not the same numbers" in first_comment(source) and own == pytest.approx(ours, rel=0.25)
 
 
 @pytest.mark.parametrize("rows", [12, 900], ids=["inline", "packed"])

@@ -10,6 +10,7 @@ from chalkstep.engine.algorithms.perceptron import quiz, training
 from chalkstep.engine.algorithms.perceptron.explain import explain, shown_weights
 from chalkstep.engine.algorithms.perceptron.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.perceptron.panels.unit import draw_table, draw_unit
+from chalkstep.engine.algorithms.perceptron.script import write_script
 from chalkstep.engine.algorithms.perceptron.training import (
     PerceptronJob,
     PerceptronMoment,
@@ -49,6 +50,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
     curve_name = "mistakes"
     pace = 4
     horizon = 1000
+    write_script = staticmethod(write_script)
 
     def task(self, settings: PerceptronSettings, dataset: Dataset) -> Task:
         return "classification"

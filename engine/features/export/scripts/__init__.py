@@ -1,18 +1,21 @@
 """An experiment as a short Python script that runs without Chalkstep."""
 
+from collections.abc import Collection
+from copy import copy
+from functools import partial
 from importlib import import_module
 
-from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.features.export.scripts.run import run_of
-from chalkstep.engine.features.export.scripts.script import Script
+from chalkstep.engine.contract.algorithm import Algorithm
+from chalkstep.engine.contract.run import Run, Stretch
+from chalkstep.engine.contract.script import Script
 from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.timeline import Timeline
 
 # For each algorithm, the module here and its function that writes the script.
 WRITERS = {
     "linear-regression": "regression.linear",
     "logistic-regression": "regression.logistic",
     "network": "dense.network",
-    "perceptron": "classifiers.perceptron",
     "k-nn": "classifiers.k_nn",
     "decision-tree": "trees.decision_tree",
     "k-means": "clusters.k_means",
@@ -33,10 +36,42 @@ WRITERS = {
 
 def script_for(session: Session) -> str:
     """The script for the position on show. Raises InputError if there is nothing to write."""
-    algorithm = session.algorithm
-    if algorithm.name not in WRITERS:
-        raise InputError(f"{algorithm.title} cannot be exported as a script.")
-    module, function = WRITERS[algorithm.name].split(".")
-    run, script = run_of(session), Script()
-    getattr(import_module(f"{__name__}.{module}"), function)(script, run)
+    algorithm, run, script = session.algorithm, _run_of(session), Script()
+    if algorithm.write_script is Algorithm.write_script:
+        module, function = WRITERS[algorithm.name].split(".")
+        getattr(import_module(f"{__name__}.{module}"), function)(script, run)
+    else:
+        script.include(algorithm.textbook().source)
+        algorithm.write_script(script, run)
     return script.text(f"{algorithm.title}, exported from Chalkstep {run.position}.")
+
+
+def _run_of(session: Session) -> Run:
+    """A run that is only being revealed, and has shown nothing yet, is taken at its end."""
+    moment, algorithm = session.moment(), session.algorithm
+    assert session.timeline is not None
+    timeline, job, state = copy(session.timeline), moment.job, moment.state
+    stretches = partial(_stretches, timeline, timeline.stop.segment)
+    if algorithm.constructive and not state.step:
+        timeline.go(*timeline.frontier)
+        state = timeline.stop.state
+    names = algorithm.step_name_for(job.settings), algorithm.part_name
+    return Run(
+        algorithm, job, state, *names, session.cover.look(job.dataset) is not None, stretches
+    )
+
+
+def _stretches(timeline: Timeline, last: int, followed: Collection[str]) -> list[Stretch]:
+    """From the last edit of anything but the `followed` settings, up to the `last` segment."""
+    first, before = 0, timeline.first.job.settings
+    for number, event in enumerate(timeline.events[:last], 1):
+        changed = set(before.differences(event.settings)) - set(followed)
+        effects = {before.declared()[key].effect for key in changed} - {"view"}
+        if event.patch or event.edits or effects:
+            first = number
+        before = event.settings
+    stretches = []
+    for segment in range(first, last + 1):
+        timeline.go(segment, timeline.segments[segment].tick)
+        stretches.append(Stretch(timeline.stop.job, timeline.stop.state))
+    return stretches

@@ -5,64 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.engine.algorithms.knn.training import neighbours
-from chalkstep.engine.features.export.scripts.rows import (
+from chalkstep.engine.algorithms.shared.scripts.rows import (
     compare_scores,
-    compare_weights,
     parts_of,
     winner,
     write_data,
 )
-from chalkstep.engine.features.export.scripts.run import Loop, Run
-from chalkstep.engine.features.export.scripts.script import Script
-
-TURN = """z = w @ x[row]
-guess = 1 if z >= -ROUNDING * (abs(w) @ abs(x[row])) else -1
-if guess != target[row]:
-    change = rate * (guess - target[row]) * x[row]
-    w = np.where(abs(w - change) > ROUNDING * abs(w), w - change, 0)
-    updates += 1"""
-
-
-def perceptron(script: Script, run: Run) -> None:
-    script.warn(
-        "scikit-learn's Perceptron follows another rule: it counts a sum of exactly 0 as a "
-        "mistake for either class, and cannot stop within an epoch. So the rule is written out."
-    )
-    stops, job, result = run.stretches(script, "learning_rate"), run.job, run.result
-    loop = Loop.over(run, stops, [stop.job.settings.learning_rate for stop in stops])
-    start, order = stops[0].state, "range(len(x))"
-    if job.settings.shuffle:
-        order = f"np.random.default_rng([{job.seed}, 1, epoch]).permutation(len(x))"
-    write_data(script, run)
-    script.add(
-        """
-        x = np.column_stack([np.ones(len(X)), X])  # a first input of 1 carries the bias
-        target = np.where(y == $positive, 1, -1)
-        w = $weights
-        rate, updates = $rate, $updates
-        ROUNDING = 1e-14  # so that 0.6 - 0.4 - 0.2 counts as 0, as it does on paper
-
-        $loop
-        """,
-        positive=start.positive,
-        weights=script.array("weights", start.weights),
-        rate=repr(loop.first_rate),
-        updates=start.updates,
-        loop=loop.source(TURN, "row", order),
-    )
-    script.compare("updates", "updates", result["updates"])
-    if len(job.data.classes) == 2:
-        script.add(
-            """
-            def predict(rows):
-                z, terms = w[0] + rows @ w[1:], abs(w[0]) + abs(rows) @ abs(w[1:])
-                return np.where(z >= -ROUNDING * terms, $yes, $no)
-            """,
-            yes=start.positive,
-            no=1 - start.positive,
-        )
-        compare_scores(script, run)
-    compare_weights(script, job.data.scale, "np.array([w])", result["weights"])
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script
 
 
 def k_nn(script: Script, run: Run) -> None:

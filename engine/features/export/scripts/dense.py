@@ -7,15 +7,16 @@ import numpy as np
 from chalkstep.engine.algorithms.shared.dense.dense import Network
 from chalkstep.engine.algorithms.shared.dense.passes import kernel_seed
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
-from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.features.export.scripts import dice, optimisers
-from chalkstep.engine.features.export.scripts.rows import (
+from chalkstep.engine.algorithms.shared.scripts.rows import (
     compare_scores,
     compare_weights,
     write_data,
 )
-from chalkstep.engine.features.export.scripts.run import Loop, Run
-from chalkstep.engine.features.export.scripts.script import Script, filled
+from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script, filled
+from chalkstep.engine.features.export.scripts import dice, optimisers
+from chalkstep.engine.features.export.scripts.run import Loop
 
 MODULES = {
     "tanh": "nn.Tanh()",

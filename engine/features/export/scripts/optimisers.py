@@ -1,6 +1,6 @@
 """What every torch script has: starting weights, an optimiser, and the update."""
 
-from chalkstep.engine.features.export.scripts.script import filled
+from chalkstep.engine.contract.script import filled
 
 SET_RATE = 'optimizer.param_groups[0]["lr"]'
 OPTIMIZERS = {

@@ -3,14 +3,15 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.linear_regression.grid import VALUES, free_weights
-from chalkstep.engine.features.export.scripts import dense
-from chalkstep.engine.features.export.scripts.rows import (
+from chalkstep.engine.algorithms.shared.scripts.rows import (
     compare_scores,
     compare_weights,
     write_data,
 )
-from chalkstep.engine.features.export.scripts.run import Loop, Run
-from chalkstep.engine.features.export.scripts.script import Script, literal
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script, literal
+from chalkstep.engine.features.export.scripts import dense
+from chalkstep.engine.features.export.scripts.run import Loop
 
 WELL_CONDITIONED = 1e5  # beyond this, LinearRegression may drop a direction that counts
 

@@ -1,91 +1,11 @@
 """The stretch of a run that a script repeats, and the loop that walks through it."""
 
-from copy import copy
 from dataclasses import dataclass
-from typing import Any
 
-from chalkstep.engine.base.arithmetic import counted
-from chalkstep.engine.contract.algorithm import AnyAlgorithm
-from chalkstep.engine.contract.records import Job
-from chalkstep.engine.features.export.scripts.script import Script, filled, literal
-from chalkstep.engine.session.session import Session
-from chalkstep.engine.timeline.checkpoints import Stop
-from chalkstep.engine.timeline.timeline import Timeline
+from chalkstep.engine.contract.run import Run, Stretch
+from chalkstep.engine.contract.script import filled, literal
 
-STOPPING_RULES = ("tolerance", "patience")  # a script is simply told how many steps to take
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """The experiment at the position to export."""
-
-    algorithm: AnyAlgorithm
-    job: Job[Any]
-    state: Any
-    timeline: Timeline  # a copy, whose position is ours to move
-    segment: int
-    uncovered: bool  # whether the test rows may be shown
-
-    @property
-    def step_name(self) -> str:
-        return self.algorithm.step_name_for(self.job.settings)
-
-    @property
-    def position(self) -> str:
-        state = self.state
-        if state.part:
-            part = f"{self.algorithm.part_name} {state.part:,}"
-            return f"after {part} of {self.step_name} {state.step + 1:,}"
-        if state.step:
-            return f"after {self.step_name} {state.step:,}"
-        return "at its start" if state.status == "running" else "at its end"
-
-    @property
-    def result(self) -> dict[str, Any]:
-        return self.algorithm.result(self.state, self.job)
-
-    def warn_if_unfinished(self, script: Script, why: str) -> None:
-        """Say so, if the script does all the work while the run has shown only some."""
-        if self.state.status == "running":
-            script.warn(f"{why}, so this is compared with where Chalkstep's run will end.")
-
-    def stretches(self, script: Script, *followed: str) -> list[Stop]:
-        """Where each stretch between live edits begins, as far back as the script can follow.
-
-        It follows changes to the settings named. Any other edit is where it has to start.
-        """
-        timeline, first = self.timeline, 0
-        before = timeline.first.job.settings
-        for number, event in enumerate(timeline.events[: self.segment], 1):
-            changed = set(before.differences(event.settings)) - {*followed, *STOPPING_RULES}
-            effects = {before.declared()[key].effect for key in changed} - {"view"}
-            if event.patch or event.edits or effects:
-                first = number
-            before = event.settings
-        stops = []
-        for segment in range(first, self.segment + 1):
-            timeline.go(segment, timeline.segments[segment].tick)
-            stops.append(timeline.stop)
-        if stops[0].tick:
-            script.warn(
-                "The run was edited on the way, which a short script cannot repeat. So this one "
-                "takes up Chalkstep's numbers as they stood just after that edit, "
-                f"{counted(stops[0].state.step, self.step_name)} in."
-            )
-        return stops
-
-
-def run_of(session: Session) -> Run:
-    """A run that is only being revealed, and has shown nothing yet, is taken at its end."""
-    moment, algorithm = session.moment(), session.algorithm
-    assert session.timeline is not None
-    timeline, state = copy(session.timeline), moment.state
-    segment = timeline.stop.segment
-    if algorithm.constructive and not state.step:
-        timeline.go(*timeline.frontier)
-        state = timeline.stop.state
-    uncovered = session.cover.look(moment.job.dataset) is not None
-    return Run(algorithm, moment.job, state, timeline, segment, uncovered)
+__all__ = ["Loop", "Run"]
 
 
 @dataclass(frozen=True)
@@ -100,14 +20,14 @@ class Loop:
 
     @classmethod
     def over(
-        cls, run: Run, stops: list[Stop], rates: list[float], set_rate: str = "rate"
+        cls, run: Run, stops: list[Stretch], rates: list[float], set_rate: str = "rate"
     ) -> "Loop":
         places = {(s.state.step, s.state.part): rate for s, rate in zip(stops, rates, strict=True)}
         before = [None, *places.values()]
         changes = {
             at: new for (at, new), old in zip(places.items(), before, strict=False) if new != old
         }
-        step, part = run.step_name, run.algorithm.part_name
+        step, part = run.step_name, run.part_name
         return cls(changes, (run.state.step, run.state.part), set_rate, step, part)
 
     @property

@@ -4,16 +4,16 @@ import numpy as np
 
 from chalkstep.engine.algorithms.decision_tree.attributes import columns_of
 from chalkstep.engine.algorithms.decision_tree.training import DEEPEST, Growth
-from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.data.prepared import Data
-from chalkstep.engine.features.export.scripts.rows import (
+from chalkstep.engine.algorithms.shared.scripts.rows import (
     compare_scores,
     unscaled_rows,
     winner,
     write_rows,
 )
-from chalkstep.engine.features.export.scripts.run import Run
-from chalkstep.engine.features.export.scripts.script import Script, literal
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script, literal
+from chalkstep.engine.data.prepared import Data
 
 MOST_QUESTIONS = 5000  # at the root; with more, plain Python would take minutes
 TIE = 1e-9

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.contract.script import Script, filled, listed, literal
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.dates import DATE, days_of
 from chalkstep.engine.data.origin import Origin
 from chalkstep.engine.data.reading.delimited import SPACES, WIDE_SPACES
 from chalkstep.engine.data.reading.limits import check_size
 from chalkstep.engine.data.table import Column
-from chalkstep.engine.features.export.scripts.script import Script, filled, listed, literal
 
 USUAL_GAPS = ("", "?", "NA", "NaN")  # a new file may have gaps where this one has none
 FORMATS = ("delimited", "workbook")

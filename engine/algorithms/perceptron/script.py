@@ -1,0 +1,38 @@
+"""How an exported script calls the textbook."""
+
+from chalkstep.engine.algorithms.shared.scripts.loop import training_source
+from chalkstep.engine.algorithms.shared.scripts.rows import (
+    compare_scores,
+    compare_weights,
+    write_data,
+)
+from chalkstep.engine.contract.run import Run
+from chalkstep.engine.contract.script import Script
+
+
+def write_script(script: Script, run: Run) -> None:
+    stretches, job = run.stretches(script, "learning_rate", "tolerance"), run.job
+    start, order = stretches[0].state, "range(len(X))"
+    if job.settings.shuffle:
+        order = f"np.random.default_rng([{job.seed}, 1, epoch]).permutation(len(X))"
+    write_data(script, run)
+    script.add(
+        """
+        signs = np.where(y == $positive, 1, -1)
+        w, updates = $weights, $updates
+        $training
+        """,
+        positive=start.positive,
+        weights=script.array("weights", start.weights),
+        updates=start.updates,
+        training=training_source(
+            run,
+            stretches,
+            "w, moves = train(w, X, signs, $turns, rate=$rate)\nupdates += moves",
+            f"(i for epoch in $steps for i in {order})",
+        ),
+    )
+    script.compare("updates", "updates", run.result["updates"])
+    if len(job.data.classes) == 2:
+        compare_scores(script, run, f"(predict(w, $rows) {'>' if start.positive else '<'} 0)")
+    compare_weights(script, job.data.scale, "np.array([w])", run.result["weights"])

@@ -1,0 +1,1 @@
+"""What the exported scripts share: the data, the training loop and the scores."""

@@ -1,0 +1,1 @@
+"""Pieces that scripts print beside a textbook. Like it, they import nothing of Chalkstep."""
