@@ -15,6 +15,11 @@ def report(done: float) -> None:
         listener(done)
 
 
+def between(first: float, last: float, progress: Progress = report) -> Progress:
+    """The progress of one stage, which takes the whole from `first` to `last`."""
+    return lambda done: progress(first + done * (last - first))
+
+
 @contextmanager
 def listening(listener: Progress) -> Iterator[None]:
     token = _listener.set(listener)

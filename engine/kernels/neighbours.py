@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
+from chalkstep.engine.base.errors import Progress
 from chalkstep.engine.kernels.cores import in_shares
 from chalkstep.engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
 from chalkstep.engine.kernels.simd.compiling import compiled, inlined
@@ -97,7 +98,13 @@ def refitted(index: Index, points: Floats) -> Index:
 
 
 def nearest(
-    index: Index, queries: Floats, k: int, *, manhattan: bool = False, without: Ints | None = None
+    index: Index,
+    queries: Floats,
+    k: int,
+    *,
+    manhattan: bool = False,
+    without: Ints | None = None,
+    progress: Progress = lambda _: None,
 ) -> Neighbours:
     """Each query's k nearest points. `without` gives each query one row to leave out.
 
@@ -123,7 +130,7 @@ def nearest(
             sums[part],
         )  # fmt: skip
 
-    in_shares(search, len(queries), share_of(queries))
+    in_shares(search, len(queries), share_of(queries), progress)
     return Neighbours(rows, sums if manhattan else np.sqrt(sums, out=sums))
 
 

@@ -5,7 +5,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 from chalkstep.engine.algorithms.hierarchical.distances import distance_table
-from chalkstep.engine.algorithms.hierarchical.training import point_inks
+from chalkstep.engine.algorithms.hierarchical.selection import point_inks
 from chalkstep.engine.base.explanation import Worked
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.scene.geometry import Rect, View

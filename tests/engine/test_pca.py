@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from chalkstep.engine.algorithms.pca.training import PcaSettings
+from chalkstep.engine.algorithms.pca.settings import PcaSettings
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.scene.geometry import View

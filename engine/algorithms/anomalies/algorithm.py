@@ -7,8 +7,9 @@ import numpy as np
 
 from chalkstep.engine.algorithms.anomalies import explain
 from chalkstep.engine.algorithms.anomalies.panels import canvas
+from chalkstep.engine.algorithms.anomalies.selection import AMoment
 from chalkstep.engine.algorithms.anomalies.settings import AnomalySettings
-from chalkstep.engine.algorithms.anomalies.training import AMoment, Inquiry, open_inquiry, score
+from chalkstep.engine.algorithms.anomalies.training import Inquiry, open_inquiry, score
 from chalkstep.engine.algorithms.shared.sampling import all_alike
 from chalkstep.engine.base.arithmetic import counted, figure, rounded
 from chalkstep.engine.base.arrays import Floats

@@ -1,6 +1,7 @@
 """The arithmetic of a score, and of the threshold."""
 
-from chalkstep.engine.algorithms.anomalies.training import AMoment, Centres, Crowd, example_row
+from chalkstep.engine.algorithms.anomalies.selection import AMoment, example_row
+from chalkstep.engine.algorithms.anomalies.training import Centres, Crowd
 from chalkstep.engine.algorithms.shared.class_colours import largest_first
 from chalkstep.engine.base.arithmetic import (
     DIGITS,

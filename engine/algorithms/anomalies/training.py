@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chalkstep.engine.algorithms.anomalies.settings import AnomalySettings
-from chalkstep.engine.algorithms.kmeans.settings import KMeansSettings
-from chalkstep.engine.algorithms.kmeans.training import best_start, settle, squared_distances
-from chalkstep.engine.algorithms.pca.training import Spectrum, spectrum_of
+from chalkstep.engine.algorithms.shared.lloyd import best_start, settle, squared_distances
 from chalkstep.engine.algorithms.shared.neighbour_index import index_for, same_rows
 from chalkstep.engine.algorithms.shared.sampling import distinct_rows
+from chalkstep.engine.algorithms.shared.spectrum import Spectrum, spectrum_of
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
-from chalkstep.engine.contract.records import Job, Moment, State
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.base.progress import between, report
+from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.prepared import Data
 
@@ -35,11 +36,11 @@ class Crowd:
     index: "Index"
     count: int
 
-    def nearest(self, places: Floats) -> Ints:
+    def nearest(self, places: Floats, progress: Progress = lambda _: None) -> Ints:
         """One more than k, since the nearest to a point of the data is itself."""
         from chalkstep.engine.kernels.neighbours import nearest
 
-        return nearest(self.index, places, self.count + 1).rows
+        return nearest(self.index, places, self.count + 1, progress=progress).rows
 
     def anchors(self, places: Floats) -> Floats:
         return self.x[self.nearest(places)[:, -1]]
@@ -110,9 +111,6 @@ class Inquiry(State):
         return min(self.above + 1, len(self.ranking.scores))
 
 
-AMoment = Moment[AnomalySettings, Inquiry]
-
-
 def open_inquiry(job: Job[AnomalySettings]) -> Inquiry:
     settings = job.settings
     ranking = _ranking(job.dataset, job.data, settings.changed({"threshold": 0.0}), job.seed)
@@ -125,6 +123,7 @@ def open_inquiry(job: Job[AnomalySettings]) -> Inquiry:
 def _ranking(dataset: Dataset, data: Data, settings: AnomalySettings, seed: int) -> Ranking:
     normal = _normal(Job(dataset, data, settings, seed))
     scores = _crowd_scores(normal, data) if isinstance(normal, Crowd) else score(normal, data.x)
+    report(0.95)
     order = _highest_first(scores)
     low, high = np.quantile(scores, (0.25, 0.75)).tolist()
     noise = NOISE * float(np.ptp(np.ascontiguousarray(data.x.T), axis=1).max())
@@ -148,7 +147,10 @@ def _crowd_scores(crowd: Crowd, data: Data) -> Floats:
             moved = np.unique(np.flatnonzero(old.x != data.x)[: width + 1] // width)
             if len(moved) <= 1:
                 scores, rows = known.copy(), _disturbed(old.x, data.x, moved, known)
-    scores[rows] = score(crowd, data.x[rows])
+    report(0.2)
+    places = data.x[rows]
+    kth = crowd.nearest(places, between(0.2, 0.9))[:, -1]
+    scores[rows] = np.linalg.norm(places - data.x[kth], axis=1)
     _scored.append((data, crowd.count, scores))
     return scores
 
@@ -168,19 +170,7 @@ def _normal(job: Job[AnomalySettings]) -> Normal:
         return Crowd(x, index_for(job.data), min(settings.k, len(x) - 1))
     if settings.method == "centroid":
         k = distinct_rows(x, settings.clusters)
-        clustering = Job(job.dataset, job.data, KMeansSettings(k=k, restarts=STARTS), job.seed)
-        return Centres(settle(best_start(clustering), x).centroids, k)
-    spectrum = spectrum_of(job.data)
+        start = best_start(job.data, k, "k-means++", job.seed, STARTS, report)
+        return Centres(settle(start, x).centroids, k)
+    spectrum = spectrum_of(job.data, progress=report)
     return Trend(spectrum, min(settings.components, len(spectrum.variances) - 1))
-
-
-def flagged(moment: AMoment) -> Ints:
-    """The rows found to be anomalies so far."""
-    state = moment.state
-    return state.ranking.order[: min(state.above, state.step - (moment.name == "measure"))]
-
-
-def example_row(moment: AMoment) -> int:
-    """The selected point, or the one being judged, or the first to be."""
-    current = int(moment.state.ranking.order[max(0, moment.state.step - 1)])
-    return current if moment.point is None else moment.point

@@ -8,7 +8,9 @@ import numpy as np
 from chalkstep.engine.algorithms.dbscan import explain
 from chalkstep.engine.algorithms.dbscan.panels import canvas
 from chalkstep.engine.algorithms.dbscan.reach import knee_radius
-from chalkstep.engine.algorithms.dbscan.training import DbscanSettings, DMoment, Spread, spread
+from chalkstep.engine.algorithms.dbscan.selection import DMoment
+from chalkstep.engine.algorithms.dbscan.settings import DbscanSettings
+from chalkstep.engine.algorithms.dbscan.training import Spread, spread
 from chalkstep.engine.base.arithmetic import counted, figure, rounded
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix

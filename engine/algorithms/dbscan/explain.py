@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from chalkstep.engine.algorithms.dbscan.training import (
+from chalkstep.engine.algorithms.dbscan.selection import (
     DMoment,
     circle_round,
     steps_shown,

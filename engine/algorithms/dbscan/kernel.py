@@ -10,6 +10,8 @@ import numpy as np
 from numba import types
 
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.base.progress import between
 from chalkstep.engine.kernels.cores import in_shares
 from chalkstep.engine.kernels.neighbours import index_of, share_of
 from chalkstep.engine.kernels.signatures import BOOLS, IN_INTS, IN_TABLE, INTS, REAL, WHOLE
@@ -65,18 +67,24 @@ _TREE = types.NamedTuple(
 )
 
 
-def dbscan(x: Floats, eps: float, min_points: int) -> Visits:
+def dbscan(x: Floats, eps: float, min_points: int, progress: Progress = lambda _: None) -> Visits:
     x, count = np.ascontiguousarray(x), len(x)
     tree, core = _plant(x), np.empty(count, np.bool_)
+    progress(0.1)
 
     def find_core(part: slice) -> None:
         own = tree._replace(stack=tree.stack.copy(), near=tree.near.copy(), query=tree.query.copy())
         _find_core(own, x, eps * eps, min_points, part.start, part.stop, core)
 
-    in_shares(find_core, count, share_of(x))
+    in_shares(find_core, count, share_of(x), between(0.1, 0.5, progress))
     order, waiting = np.empty(count, np.int64), np.empty(count, np.int64)
     labels, joined, reached_from = (np.full(count, never) for never in (-1, count + 1, -1))
-    _visit_all(tree, x, eps * eps, core, order, waiting, labels, joined, reached_from)
+    log = core, order, waiting, labels, joined, reached_from
+    seen, claimed, cursor = np.zeros(count, np.bool_), np.empty(count, np.int64), (0, 0, -1)
+    for first in range(0, count, share_of(x)):
+        progress(0.5 + first / count / 2)
+        last = min(first + share_of(x), count)
+        cursor = _visit(tree, x, eps * eps, *log, seen, claimed, *cursor, first, last)
     return Visits(order, waiting, core, labels, joined, reached_from)
 
 
@@ -189,8 +197,8 @@ def _claim(tree: _Tree, x: Floats, point: int, reach: float, claimed: Ints) -> i
     return count
 
 
-@compiled(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS)
-def _visit_all(
+@compiled(_TREE, IN_TABLE, REAL, BOOLS, INTS, INTS, INTS, INTS, INTS, BOOLS, INTS, *[WHOLE] * 5)
+def _visit(
     tree: _Tree,
     x: Floats,
     reach: float,
@@ -200,21 +208,27 @@ def _visit_all(
     labels: Ints,
     joined: Ints,
     reached_from: Ints,
-) -> None:
+    seen: Bools,
+    claimed: Ints,  # room to work in
+    seed: int,  # these three carry over from one stretch of steps to the next
+    queued: int,
+    cluster: int,
+    first: int,
+    last: int,
+) -> tuple[int, int, int]:
     """`order` is also the frontier: the points from `step` up to `queued` await their visit."""
-    seen, claimed = np.zeros(len(x), np.bool_), np.empty(len(x), np.int64)
-    step, queued, cluster = 0, 0, -1
-    for seed in range(len(x)):
-        if seen[seed]:
-            continue
-        seen[seed], order[queued], queued = True, seed, queued + 1
-        cluster += core[seed]
-        while step < queued:
-            point = order[step]
-            for i in range(_claim(tree, x, point, reach, claimed) if core[point] else 0):
-                other = claimed[i]
-                labels[other], joined[other] = cluster, step + 1
-                reached_from[other] = -1 if other == point else point
-                if not seen[other]:  # otherwise it was taken for noise, and is now a border point
-                    seen[other], order[queued], queued = True, other, queued + 1
-            waiting[step], step = queued - step - 1, step + 1
+    for step in range(first, last):
+        if step == queued:
+            while seen[seed]:
+                seed += 1
+            seen[seed], order[queued], queued = True, seed, queued + 1
+            cluster += core[seed]
+        point = order[step]
+        for i in range(_claim(tree, x, point, reach, claimed) if core[point] else 0):
+            other = claimed[i]
+            labels[other], joined[other] = cluster, step + 1
+            reached_from[other] = -1 if other == point else point
+            if not seen[other]:  # otherwise it was taken for noise, and is now a border point
+                seen[other], order[queued], queued = True, other, queued + 1
+        waiting[step] = queued - step - 1
+    return seed, queued, cluster

@@ -7,12 +7,9 @@ import numpy as np
 
 from chalkstep.engine.algorithms.hierarchical import explain, quiz
 from chalkstep.engine.algorithms.hierarchical.panels import canvas, dendrogram, table
-from chalkstep.engine.algorithms.hierarchical.training import (
-    HierarchicalSettings,
-    HMoment,
-    Tree,
-    grow,
-)
+from chalkstep.engine.algorithms.hierarchical.selection import HMoment
+from chalkstep.engine.algorithms.hierarchical.settings import HierarchicalSettings
+from chalkstep.engine.algorithms.hierarchical.training import Tree, grow
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix

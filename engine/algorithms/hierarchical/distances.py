@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from chalkstep.engine.algorithms.hierarchical.training import BY_CENTRES, HMoment
+from chalkstep.engine.algorithms.hierarchical.selection import HMoment
+from chalkstep.engine.algorithms.hierarchical.settings import BY_CENTRES
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.data.distances import Placed
 from chalkstep.engine.data.prepared import Data

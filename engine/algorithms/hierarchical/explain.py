@@ -8,13 +8,13 @@ from chalkstep.engine.algorithms.hierarchical.distances import (
     centre_gap,
     deciding_pairs,
 )
-from chalkstep.engine.algorithms.hierarchical.training import (
-    BY_CENTRES,
+from chalkstep.engine.algorithms.hierarchical.selection import (
     HMoment,
     merged_so_far,
     node_name,
     shown_merge,
 )
+from chalkstep.engine.algorithms.hierarchical.settings import BY_CENTRES
 from chalkstep.engine.base.arithmetic import (
     Expr,
     call,

@@ -22,7 +22,7 @@ WORK_PER_CALL = 20_000_000  # coordinates visited between reports of progress
 _NEVER = np.iinfo(np.int64).max
 
 
-def linkage(points: Floats, method: str, progress: Progress | None = None) -> Floats:
+def linkage(points: Floats, method: str, progress: Progress = lambda _: None) -> Floats:
     """SciPy's linkage matrix: a row (cluster, cluster, distance, size) for each merge.
 
     Where distances tie, any of the closest pairs may merge first, but always the same one.
@@ -41,8 +41,7 @@ def linkage(points: Floats, method: str, progress: Progress | None = None) -> Fl
     else:
         work = _link_all_pairs(columns, log, average=method == "average")
     for fraction in work:
-        if progress:
-            progress(fraction)
+        progress(fraction)
 
     if method == "ward":  # never falls, but for rounding
         log[:, 2] = np.maximum.accumulate(log[:, 2])

@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.hierarchical.distances import distance_table
 from chalkstep.engine.algorithms.hierarchical.explain import MEASURES, formula
-from chalkstep.engine.algorithms.hierarchical.training import HMoment, node_name
+from chalkstep.engine.algorithms.hierarchical.selection import HMoment, node_name
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Ints
 from chalkstep.engine.base.explanation import Explanation

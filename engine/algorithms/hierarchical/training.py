@@ -1,48 +1,23 @@
-"""The settings and state of hierarchical clustering: the whole tree, revealed merge by merge."""
+"""The whole tree, worked out at once and revealed merge by merge."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, get_args
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
-from pydantic import Field
 
+from chalkstep.engine.algorithms.hierarchical.settings import (
+    BY_CENTRES,
+    Linkage,
+)
 from chalkstep.engine.base.arrays import Bools, Floats, Ints, frozen
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.base.settings import Settings, Trials, Ui
-from chalkstep.engine.contract.records import Moment, State
-from chalkstep.engine.data.distances import Placed, point_name
+from chalkstep.engine.base.progress import report
+from chalkstep.engine.contract.records import State
+from chalkstep.engine.data.distances import Placed
 from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:
     from chalkstep.engine.algorithms.hierarchical.dendrogram_kernel import Layout
-
-Linkage = Literal["single", "complete", "average", "centroid", "ward"]
-BY_CENTRES = ("centroid", "ward")
-COLOURS = 9
-
-
-class HierarchicalSettings(Settings):
-    """The linkage decides the tree; the cut only reads it."""
-
-    trials: ClassVar = Trials(
-        compared=("linkage",), values={"linkage": ("single", "complete", "average", "ward")}
-    )
-
-    linkage: Annotated[
-        Linkage,
-        Ui(
-            "Linkage",
-            "How far apart two clusters are: their closest points (single), their farthest "
-            "(complete), the mean over all pairs (average), their centres (centroid), or the "
-            "spread that merging them adds (Ward).",
-            names={name: name.capitalize() for name in get_args(Linkage)},
-        ),
-    ] = "average"
-    clusters: Annotated[
-        int,
-        Field(ge=1),
-        Ui("Clusters", "Cuts the dendrogram into this many.", effect="view", slider=(1, 9)),
-    ] = 3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,15 +50,12 @@ class Tree(State):
         return lower
 
 
-HMoment = Moment[HierarchicalSettings, Tree]
-
-
 def grow(data: Data, method: Linkage) -> Tree:
     from chalkstep.engine.algorithms.hierarchical.dendrogram_kernel import lay_out
     from chalkstep.engine.algorithms.hierarchical.kernel import linkage
 
     x = data.x
-    merges = link_given(data, method) if isinstance(data, Placed) else linkage(x, method)
+    merges = link_given(data, method) if isinstance(data, Placed) else linkage(x, method, report)
     layout = lay_out(merges)
     # A node's points are neighbours in leaf order, so running sums give every centre at once.
     sums = np.cumsum(np.vstack([np.zeros(x.shape[1]), x[layout.order] - x[0]]), axis=0)
@@ -111,33 +83,3 @@ def link_given(data: Placed, method: Linkage) -> Floats:
         )
     merges: Floats = linkage(data.given.matrix[np.triu_indices(len(data), 1)], method)
     return frozen(merges)
-
-
-def merged_so_far(moment: HMoment) -> int:
-    return moment.state.step - (moment.name == "find")
-
-
-def shown_merge(moment: HMoment) -> int | None:
-    """The selected merge if it has happened, or else this step's."""
-    key, step = moment.selected("merge"), moment.state.step
-    if key and 0 <= key[0] < step:
-        return key[0]
-    return step - 1 if step else None
-
-
-def node_name(moment: HMoment, node: int) -> str:
-    """A point's name, or C3 for the third merge's cluster: M3 if points have such names."""
-    data = moment.job.data
-    if node < len(data):
-        return point_name(data, node)
-    letter = "M" if isinstance(data, Placed) and "C1" in data.given.names else "C"
-    return f"{letter}{node - len(data) + 1}"
-
-
-def point_inks(moment: HMoment) -> Ints:
-    """Each point's colour. Colours stop merging at the cut; before it, lone points have none."""
-    tree = moment.state
-    merged, cut = merged_so_far(moment), tree.cut(moment.job.settings.clusters)
-    holders = tree.holders(min(merged, cut))
-    inks = tree.layout.lineage[holders] % COLOURS
-    return inks if merged >= cut else np.where(holders < tree.points, -1, inks)

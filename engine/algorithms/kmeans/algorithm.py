@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.kmeans.panels import canvas, clusterings, pictu
 from chalkstep.engine.algorithms.kmeans.panels.table import clusters
 from chalkstep.engine.algorithms.kmeans.selection import KMoment, shown_centroids
 from chalkstep.engine.algorithms.kmeans.settings import KJob, KMeansSettings
-from chalkstep.engine.algorithms.kmeans.training import (
+from chalkstep.engine.algorithms.shared.lloyd import (
     Clustering,
     best_start,
     iterate,
@@ -25,6 +25,7 @@ from chalkstep.engine.base.arithmetic import counted, figure, sub
 from chalkstep.engine.base.arrays import Floats, frozen
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.base.progress import report
 from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.question import Question
@@ -80,7 +81,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering], Editing[KMeansSettings, Clus
         _check_points(job)
         init, data = job.settings.init, job.data
         if isinstance(init, str):
-            return best_start(job)
+            return best_start(data, job.settings.k, init, job.seed, job.settings.restarts, report)
         if any(len(centroid) != len(data.names) for centroid in init):
             needed = counted(len(data.names), "number")
             raise InputError(f"Each centroid in init needs {needed} for this data.", DRAW_AGAIN)

@@ -12,7 +12,7 @@ from chalkstep.engine.algorithms.kmeans.selection import (
     switched,
 )
 from chalkstep.engine.algorithms.kmeans.silhouette import own_and_next
-from chalkstep.engine.algorithms.kmeans.training import Trace, squared_distances
+from chalkstep.engine.algorithms.shared.lloyd import Trace, squared_distances
 from chalkstep.engine.base.arithmetic import (
     call,
     counted,

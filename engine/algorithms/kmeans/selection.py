@@ -3,7 +3,7 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.kmeans.settings import KMeansSettings
-from chalkstep.engine.algorithms.kmeans.training import Clustering, squared_distances
+from chalkstep.engine.algorithms.shared.lloyd import Clustering, squared_distances
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.contract.records import Moment
 

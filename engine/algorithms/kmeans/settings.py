@@ -5,11 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from chalkstep.engine.algorithms.shared.lloyd import MOST_CENTROIDS
 from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
 from chalkstep.engine.base.settings import Settings, Trials, Ui
 from chalkstep.engine.contract.records import Job
-
-MOST_CENTROIDS = 256
 
 
 class KMeansSettings(Settings):

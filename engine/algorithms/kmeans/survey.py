@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from chalkstep.engine.algorithms.kmeans.settings import KJob, KMeansSettings
+from chalkstep.engine.algorithms.kmeans.settings import KJob
 from chalkstep.engine.algorithms.kmeans.silhouette import mean_silhouette
-from chalkstep.engine.algorithms.kmeans.training import best_start, draw_start, placed_at, settle
+from chalkstep.engine.algorithms.shared.lloyd import best_start, draw_start, placed_at, settle
 from chalkstep.engine.algorithms.shared.sampling import distinct_rows
 from chalkstep.engine.base.arrays import Bytes, Floats, Ints, random_rows
 from chalkstep.engine.data.prepared import Data
@@ -56,9 +56,9 @@ def _recall(job: KJob, k: int | None, work: Callable[[KJob], Survey] | None) -> 
     return known.get((job.seed, k))
 
 
-def _sample(job: KJob) -> KJob:
+def _sample(job: KJob) -> Data:
     rows = sample_rows(job.data)
-    return replace(job, data=replace(job.data, x=job.data.x[rows], ids=job.data.ids[rows]))
+    return replace(job.data, x=job.data.x[rows], ids=job.data.ids[rows])
 
 
 def _outcome(job: KJob, centroids: Floats) -> Outcome:
@@ -70,18 +70,17 @@ def _try_each_k(job: KJob) -> Survey:
     from scipy.spatial.distance import pdist, squareform
 
     sample = _sample(job)
-    distances, outcomes = squareform(pdist(sample.data.x)), []
-    for k in range(1, distinct_rows(sample.data.x, MOST_K) + 1):
-        start = best_start(replace(sample, settings=KMeansSettings(k=k, restarts=STARTS_PER_K)))
-        outcome = _outcome(job, settle(start, sample.data.x).centroids)
+    distances, outcomes = squareform(pdist(sample.x)), []
+    for k in range(1, distinct_rows(sample.x, MOST_K) + 1):
+        start = best_start(sample, k, "k-means++", job.seed, STARTS_PER_K)
+        outcome = _outcome(job, settle(start, sample.x).centroids)
         outcomes.append(replace(outcome, silhouette=mean_silhouette(distances, outcome.labels)))
     return tuple(outcomes)
 
 
 def _try_starts(job: KJob) -> Survey:
     sample = _sample(job)
-    if distinct_rows(sample.data.x, job.settings.k) < job.settings.k:
+    if distinct_rows(sample.x, job.settings.k) < job.settings.k:
         return ()
-    sample = replace(sample, settings=KMeansSettings(k=job.settings.k, init="random"))
-    ends = (settle(draw_start(sample, attempt), sample.data.x) for attempt in range(STARTS))
-    return tuple(_outcome(job, end.centroids) for end in ends)
+    starts = (draw_start(sample, job.settings.k, "random", job.seed, n) for n in range(STARTS))
+    return tuple(_outcome(job, settle(start, sample.x).centroids) for start in starts)

@@ -8,19 +8,16 @@ import numpy as np
 from chalkstep.engine.algorithms.pca import explain
 from chalkstep.engine.algorithms.pca.panels import canvas
 from chalkstep.engine.algorithms.pca.panels import variance as pictures
-from chalkstep.engine.algorithms.pca.training import (
-    Components,
-    PcaSettings,
-    PMoment,
-    flat_of,
-    lost_rows,
-    spectrum_of,
-)
+from chalkstep.engine.algorithms.pca.selection import PMoment, flat_of
+from chalkstep.engine.algorithms.pca.settings import PcaSettings, lost_rows
+from chalkstep.engine.algorithms.pca.training import Components
 from chalkstep.engine.algorithms.shared.sampling import all_alike
+from chalkstep.engine.algorithms.shared.spectrum import spectrum_of
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.base.progress import report
 from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.records import Job, Notice
@@ -77,7 +74,7 @@ class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
         x = job.data.x
         if all_alike(x):
             raise InputError("PCA needs at least two different points, or nothing varies.")
-        spectrum = spectrum_of(job.data, lost_rows(job))
+        spectrum = spectrum_of(job.data, lost_rows(job), report)
         return Components(spectrum=spectrum, scores=spectrum.scores(x, job.settings.components))
 
     def advance(self, state: Components, job: PJob, count: int) -> tuple[Components, Floats]:

@@ -1,14 +1,13 @@
 """The arithmetic of each phase of PCA."""
 
-from chalkstep.engine.algorithms.pca.training import (
+from chalkstep.engine.algorithms.pca.selection import (
     PMoment,
-    correlates,
     covariances,
     example_cell,
     example_row,
     flat_of,
-    lost_rows,
 )
+from chalkstep.engine.algorithms.pca.settings import correlates, lost_rows
 from chalkstep.engine.algorithms.shared.class_colours import largest_first
 from chalkstep.engine.algorithms.shared.sums import Excerpt
 from chalkstep.engine.base.arithmetic import (

@@ -9,13 +9,9 @@ from chalkstep.engine.algorithms.shared.sampling import all_alike
 from chalkstep.engine.algorithms.shared.settings import ANOTHER_START
 from chalkstep.engine.algorithms.tsne import explain
 from chalkstep.engine.algorithms.tsne.panels import canvas as draw
-from chalkstep.engine.algorithms.tsne.training import (
-    Embedding,
-    TMoment,
-    TsneSettings,
-    iterate,
-    scatter,
-)
+from chalkstep.engine.algorithms.tsne.selection import TMoment
+from chalkstep.engine.algorithms.tsne.settings import TsneSettings
+from chalkstep.engine.algorithms.tsne.training import Embedding, iterate, scatter
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError

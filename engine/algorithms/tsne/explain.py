@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from chalkstep.engine.algorithms.tsne.training import EARLY, TMoment, Trace, example_row, shown_map
+from chalkstep.engine.algorithms.tsne.selection import TMoment, example_row, shown_map
+from chalkstep.engine.algorithms.tsne.settings import EARLY
+from chalkstep.engine.algorithms.tsne.training import Trace
 from chalkstep.engine.base.arithmetic import call, figure, num, squared_distance
 from chalkstep.engine.base.explanation import Explanation, Worked
 

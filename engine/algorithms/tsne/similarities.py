@@ -49,10 +49,13 @@ def similarities(x: Floats, perplexity: float, ties: Ties = "first") -> Similari
     if perplexity >= n - 1:  # every point would be equally like every other
         perplexity = max(1.0, (n - 1) / 3)
     rows = _nearest(x, min(n - 1, max(LEAST_NEIGHBOURS, int(3 * perplexity + 1))), ties)
+    report(0.6)
     squared = np.array([_squared(x, own, near) for own, near in enumerate(rows)])
     order = np.lexsort((rows, squared))
     rows, squared = np.take_along_axis(rows, order, 1), np.take_along_axis(squared, order, 1)
+    report(0.7)
     chances, betas = calibrate(squared, perplexity)
+    report(0.9)
 
     own = np.arange(n)[:, None]
     codes, pair = np.unique(np.minimum(own, rows) * n + np.maximum(own, rows), return_inverse=True)
@@ -76,7 +79,7 @@ def _nearest(x: Floats, k: int, ties: Ties) -> Ints:
     centred = x - x.mean(axis=0)
     lengths, rows = (centred**2).sum(axis=1), np.empty((len(x), k), np.int64)
     for start in range(0, len(x), BLOCK):
-        report(start / len(x))
+        report(0.6 * start / len(x))
         # |a − b|² is |b|² − 2a·b, plus an |a|² that changes no order.
         ranks = lengths - 2 * centred[start : start + BLOCK] @ centred.T
         np.fill_diagonal(ranks[:, start:], np.inf)

@@ -1,67 +1,17 @@
 """t-SNE's descent: neighbours pull, everything pushes, and the points move."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pydantic import Field
 
-from chalkstep.engine.algorithms.shared.settings import Share, tolerance_ui
-from chalkstep.engine.algorithms.tsne.similarities import Similarities, Ties, similarities
-from chalkstep.engine.base.arrays import Floats, Ints, frozen
-from chalkstep.engine.base.settings import Formerly, Settings, Trials, Ui
-from chalkstep.engine.contract.records import Job, Moment, State
+from chalkstep.engine.algorithms.tsne.settings import CHECK_EVERY, EARLY, TsneSettings
+from chalkstep.engine.algorithms.tsne.similarities import Similarities, similarities
+from chalkstep.engine.base.arrays import Floats, frozen
+from chalkstep.engine.contract.records import Job, State
 
 if TYPE_CHECKING:
     from chalkstep.engine.algorithms.tsne.kernel import Forces
-
-EARLY = 250  # iterations with an exaggerated pull
-CHECK_EVERY = 50
-SHOWN_NEIGHBOURS = 8
-
-
-class TsneSettings(Settings):
-    """The learning rate is not one: it follows from the number of points."""
-
-    trials: ClassVar = Trials(values={"perplexity": (5, 15, 40)})
-
-    perplexity: Annotated[
-        float,
-        Field(ge=1, le=200),
-        Ui(
-            "Perplexity",
-            "Roughly how many neighbours each point tries to stay close to.",
-            slider=(2, 100),
-            log=True,
-        ),
-    ] = 30.0
-    exaggeration: Annotated[
-        float,
-        Field(ge=1, le=100),
-        Ui(
-            "Early exaggeration",
-            f"Multiplies the pull for the first {EARLY} iterations, so that groups gather first.",
-            slider=(1, 30),
-        ),
-    ] = 12.0
-    tolerance: Annotated[
-        Share,
-        tolerance_ui(
-            f"Stops when {CHECK_EVERY} iterations change the loss by less than this share of its "
-            "whole fall. 0 never stops.",
-            (1e-5, 0.1),
-        ),
-    ] = 1e-3
-    ties: Annotated[
-        Ties,
-        Formerly("any"),
-        Ui(
-            "Ties",
-            "Which of equally near neighbours count: the first in the table, or any that the "
-            "processor picks.",
-            hidden=True,
-        ),
-    ] = "first"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +39,6 @@ class Embedding(State):
     first_loss: float
     checked_loss: float  # when the stopping rule last looked
     trace: Trace | None = None
-
-
-TMoment = Moment[TsneSettings, Embedding]
 
 
 def scatter(job: Job[TsneSettings]) -> Embedding:
@@ -140,22 +87,3 @@ def _forces(xy: Floats, alike: Similarities) -> "Forces":
     from chalkstep.engine.algorithms.tsne.kernel import forces
 
     return forces(xy, alike.pairs, alike.p, alike.entropy)
-
-
-def shown_map(moment: TMoment) -> Embedding | Trace:
-    state = moment.state
-    return state.trace if state.trace and moment.name == "forces" else state
-
-
-def example_row(moment: TMoment) -> int:
-    return moment.point or 0
-
-
-def both_neighbours(moment: TMoment) -> tuple[Ints, Ints]:
-    """The example point's nearest in the data, and its nearest on the map."""
-    row, xy = example_row(moment), shown_map(moment).xy
-    in_data = moment.state.alike.neighbours[row, :SHOWN_NEIGHBOURS]
-    gaps = np.hypot(*(xy - xy[row]).T)
-    gaps[row] = np.inf
-    on_map = np.argpartition(gaps, len(in_data) - 1)[: len(in_data)]
-    return in_data, on_map[np.argsort(gaps[on_map])]

@@ -4,15 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from chalkstep.engine.algorithms.anomalies.training import (
-    AMoment,
-    Centres,
-    Crowd,
-    Normal,
-    example_row,
-    flagged,
-    score,
-)
+from chalkstep.engine.algorithms.anomalies.selection import AMoment, example_row, flagged
+from chalkstep.engine.algorithms.anomalies.training import Centres, Crowd, Normal, score
 from chalkstep.engine.algorithms.shared.class_colours import (
     NO_IMAGE,
     counting_axis,

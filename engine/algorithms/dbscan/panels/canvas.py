@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.engine.algorithms.dbscan.reach import k_distances
-from chalkstep.engine.algorithms.dbscan.training import DMoment, circle_round, steps_shown, subject
+from chalkstep.engine.algorithms.dbscan.selection import DMoment, circle_round, steps_shown, subject
 from chalkstep.engine.algorithms.shared.figures import circle, pixel_size, spokes
 from chalkstep.engine.algorithms.shared.point_names import MOST_NAMES, point_names
 from chalkstep.engine.base.arithmetic import figure

@@ -3,14 +3,14 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.hierarchical.distances import deciding_pairs
-from chalkstep.engine.algorithms.hierarchical.training import (
-    BY_CENTRES,
+from chalkstep.engine.algorithms.hierarchical.selection import (
     HMoment,
     merged_so_far,
     node_name,
     point_inks,
     shown_merge,
 )
+from chalkstep.engine.algorithms.hierarchical.settings import BY_CENTRES
 from chalkstep.engine.algorithms.shared.figures import circle, pixel_size
 from chalkstep.engine.algorithms.shared.point_names import MOST_NAMES, point_names
 from chalkstep.engine.base.arithmetic import figure

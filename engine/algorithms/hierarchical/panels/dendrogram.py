@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from chalkstep.engine.algorithms.hierarchical.training import (
+from chalkstep.engine.algorithms.hierarchical.selection import (
     HMoment,
-    Tree,
     merged_so_far,
     node_name,
     point_inks,
     shown_merge,
 )
+from chalkstep.engine.algorithms.hierarchical.training import Tree
 from chalkstep.engine.algorithms.shared.figures import segments_of
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints

@@ -3,13 +3,13 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.hierarchical.distances import affordable, distance_table
-from chalkstep.engine.algorithms.hierarchical.training import (
-    BY_CENTRES,
+from chalkstep.engine.algorithms.hierarchical.selection import (
     HMoment,
     merged_so_far,
     node_name,
     shown_merge,
 )
+from chalkstep.engine.algorithms.hierarchical.settings import BY_CENTRES
 from chalkstep.engine.algorithms.shared.figures import row_table
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.scene.geometry import Rect, View

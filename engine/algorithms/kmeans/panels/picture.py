@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from chalkstep.engine.algorithms.kmeans.selection import KMoment, selected_centroid, shown_centroids
-from chalkstep.engine.algorithms.kmeans.training import placed_at
+from chalkstep.engine.algorithms.shared.lloyd import placed_at
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Bytes, Floats, Ints
 from chalkstep.engine.data.prepared import Data

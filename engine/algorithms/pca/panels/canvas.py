@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkstep.engine.algorithms.pca.training import PMoment, example_row, flat_of
+from chalkstep.engine.algorithms.pca.selection import PMoment, example_row, flat_of
 from chalkstep.engine.algorithms.shared.class_colours import class_inks
 from chalkstep.engine.algorithms.shared.figures import circle, pixel_size
 from chalkstep.engine.base.arithmetic import figure, sub

@@ -4,16 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from chalkstep.engine.algorithms.pca.training import (
-    Components,
+from chalkstep.engine.algorithms.pca.selection import (
     PMoment,
-    correlates,
     covariances,
     example_cell,
     example_row,
     flat_of,
-    lost_rows,
 )
+from chalkstep.engine.algorithms.pca.settings import correlates, lost_rows
+from chalkstep.engine.algorithms.pca.training import Components
 from chalkstep.engine.algorithms.shared.class_colours import (
     NO_IMAGE,
     class_inks,

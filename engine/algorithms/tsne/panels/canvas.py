@@ -12,7 +12,7 @@ from chalkstep.engine.algorithms.shared.class_colours import (
     two_rows,
 )
 from chalkstep.engine.algorithms.shared.figures import spokes
-from chalkstep.engine.algorithms.tsne.training import (
+from chalkstep.engine.algorithms.tsne.selection import (
     TMoment,
     both_neighbours,
     example_row,

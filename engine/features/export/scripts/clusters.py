@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkstep.engine.algorithms.kmeans.training import Clustering, iterate
+from chalkstep.engine.algorithms.shared.lloyd import Clustering, iterate
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.data.distances import Placed

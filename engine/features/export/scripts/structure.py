@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chalkstep.engine.algorithms.pca.training import lost_rows
-from chalkstep.engine.algorithms.tsne.training import CHECK_EVERY, EARLY
+from chalkstep.engine.algorithms.pca.settings import lost_rows
+from chalkstep.engine.algorithms.tsne.settings import CHECK_EVERY, EARLY
 from chalkstep.engine.features.export.scripts.rows import write_data
 from chalkstep.engine.features.export.scripts.run import Run
 from chalkstep.engine.features.export.scripts.script import Script

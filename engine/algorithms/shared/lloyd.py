@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from chalkstep.engine.algorithms.kmeans.settings import MOST_CENTROIDS, KMeansSettings
 from chalkstep.engine.base.arrays import Bytes, Floats, frozen
-from chalkstep.engine.contract.records import Job, State
+from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.contract.records import State
+from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:
     from chalkstep.engine.kernels.kmeans import Assignment
 
+MOST_CENTROIDS = 256
 TRAIL_LENGTH = 30
 TRIAL_STEPS = 300  # a start is judged after at most this many iterations
 
@@ -62,26 +64,32 @@ def squared_distances(x: Floats, centroids: Floats) -> Floats:
     return squared
 
 
-def draw_start(job: Job[KMeansSettings], attempt: int) -> Clustering:
+def draw_start(data: Data, k: int, init: str, seed: int, attempt: int) -> Clustering:
     """Put the centroids on different points: by k-means++, or else all equally likely."""
     from chalkstep.engine.kernels.kmeans import draw
 
-    x, draws = job.data.x, []
+    x, draws = data.x, []
     weights, nearest = np.ones(len(x)), np.full(len(x), np.inf)
-    for number in range(job.settings.k):
-        row = draw(weights, job.data.ids, job.seed, attempt * MOST_CENTROIDS + number)
+    for number in range(k):
+        row = draw(weights, data.ids, seed, attempt * MOST_CENTROIDS + number)
         draws.append(Draw(row, float(weights[row]), float(weights.sum())))
         nearest = np.minimum(nearest, squared_distances(x, x[[row]]))
-        weights = nearest if job.settings.init == "k-means++" else np.sign(nearest)
+        weights = nearest if init == "k-means++" else np.sign(nearest)
     return replace(placed_at(x[[drawn.row for drawn in draws]], x), draws=tuple(draws))
 
 
-def best_start(job: Job[KMeansSettings]) -> Clustering:
+def best_start(
+    data: Data, k: int, init: str, seed: int, tries: int, progress: Progress = lambda _: None
+) -> Clustering:
     """Of the starts to try, the first that ends with the least inertia."""
-    if job.settings.restarts == 1:
-        return draw_start(job, 0)
-    starts = (draw_start(job, attempt) for attempt in range(job.settings.restarts))
-    return min(starts, key=lambda start: settle(start, job.data.x).assignment.inertia)
+    if tries == 1:
+        return draw_start(data, k, init, seed, 0)
+    inertias = []
+    for attempt in range(tries):
+        progress(attempt / tries)
+        end = settle(draw_start(data, k, init, seed, attempt), data.x)
+        inertias.append(end.assignment.inertia)
+    return draw_start(data, k, init, seed, int(np.argmin(inertias)))
 
 
 def settle(state: Clustering, x: Floats) -> Clustering:
