@@ -129,6 +129,10 @@ class ExperimentFile(QObject):
 
         self._load(f"Opening {path.name}…", read, show)
 
+    def open_untitled(self, path: Path) -> None:
+        """Show a file that is not the user's, so that saving asks for a name."""
+        self._load("Opening…", partial(_read, path), lambda opened: self._show(opened, None))
+
     def offer_recovery(self, *, restore: bool) -> None:
         """Bring back the newest work of a window that was killed, or only say where it is."""
         from chalkstep.gui.features.saving.slots import abandoned
