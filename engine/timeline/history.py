@@ -1,4 +1,4 @@
-"""The curve that the timeline shows, in bounded memory."""
+"""The curves that the timeline shows, in bounded memory."""
 
 import numpy as np
 
@@ -13,6 +13,7 @@ class CurveValues:
     def __init__(self, first: float) -> None:
         self.steps: Ints = np.zeros(1, dtype=np.int64)
         self.values: Floats = np.array([first])
+        self.more: Floats = np.empty((1, 0))  # a column for each further curve; NaN where unknown
 
     def record(self, last_step: int, values: Floats) -> None:
         """Note the values of the steps up to `last_step`. Steps already known are ignored."""
@@ -23,8 +24,12 @@ class CurveValues:
         stride = 1 << (last_step // CAPACITY).bit_length()
         keep = steps & (stride - 1) == 0
         keep[-1] = True
-        self.steps, self.values = steps[keep], np.concatenate([self.values, values[-new:]])[keep]
+        rows = values[-new:].reshape(new, -1)
+        if self.more.shape != (len(self.steps), rows.shape[1] - 1):
+            self.more = np.full((len(self.steps), rows.shape[1] - 1), np.nan)
+        self.steps, self.values = steps[keep], np.concatenate([self.values, rows[:, 0]])[keep]
+        self.more = np.concatenate([self.more, rows[:, 1:]])[keep]
 
     def forget_after(self, step: int) -> None:
         keep = self.steps <= step
-        self.steps, self.values = self.steps[keep], self.values[keep]
+        self.steps, self.values, self.more = self.steps[keep], self.values[keep], self.more[keep]
