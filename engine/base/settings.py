@@ -1,6 +1,6 @@
 """Declared settings. Forms, validation and the command line's listing all come from here."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -13,7 +13,8 @@ from chalkstep.engine.base.errors import InputError
 Effect = Literal["live", "restart", "view"]
 
 # threshold: the chance at which the second of two classes is predicted. start: the first model.
-Role = Literal["threshold", "start"]
+# patience, keep: when early stopping ends a run, and on which step.
+Role = Literal["threshold", "start", "patience", "keep"]
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,14 @@ class Ui:
     folded: bool = False  # under "More settings"
     hidden: bool = False  # set by clicking in a picture, so not in the form
     names: Mapping[object, str] = field(default_factory=dict)  # words for choices or special values
-    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # shown only if these hold
+    when: Mapping[str, Container[object]] = field(default_factory=dict)  # shown only if these hold
     made: bool = False  # it is typed or drawn, and so is work wherever it is set
     role: Role | None = None
     classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
 
     @property
     def changes_answers(self) -> bool:
-        return self.effect != "view" or self.role == "threshold"
+        return self.effect != "view" or self.role is not None
 
     def applies(self, settings: "Settings", classes: int | None = None) -> bool:
         """Whether it has any effect beside these settings, on so many classes if that is known."""
@@ -94,6 +95,11 @@ class Settings(BaseModel):
     @cache
     def key_for(cls, role: Role) -> str | None:
         return next((key for key, ui in cls.declared().items() if ui.role == role), None)
+
+    def value_for(self, role: Role) -> Any:
+        """None if no setting has this role."""
+        key = self.key_for(role)
+        return getattr(self, key) if key else None
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:

@@ -1,11 +1,11 @@
 """Settings and remedies that several algorithms have, declared once."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from chalkstep.engine.base.errors import Fix
-from chalkstep.engine.base.settings import Effect, Ui
+from chalkstep.engine.base.settings import Effect, Formerly, Ui
 
 STANDARDISE = Fix("Standardise the data", {"scaling": "standard"})
 ANOTHER_START = Fix("Try another start", command="reseed")
@@ -15,6 +15,32 @@ AdamRate = Annotated[
     float,
     Field(gt=0, le=1000),
     Ui("Learning rate", "The size of Adam's steps.", "live", (0.0001, 0.1), log=True),
+]
+
+# An algorithm that trains declares `patience` and `keep`, and the timeline does the rest.
+MOST_PATIENCE = 10**9
+PATIENCE = Ui(
+    "Early stopping",
+    "Ends training after this many steps without a lower loss on the validation rows.",
+    "view",
+    slider=(0, 500),
+    log=True,
+    folded=True,
+    names={0: "off"},
+    role="patience",
+)
+Patience = Annotated[int, Field(ge=0), PATIENCE, Formerly(0)]
+Keep = Annotated[
+    Literal["best", "last"],
+    Ui(
+        "Step to keep",
+        "Whether early stopping goes back to the lowest validation loss, or stays where it stops.",
+        "view",
+        folded=True,
+        when={"patience": range(1, MOST_PATIENCE + 1)},
+        role="keep",
+    ),
+    Formerly("best"),
 ]
 
 
