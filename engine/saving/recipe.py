@@ -14,6 +14,7 @@ FORMAT = 2
 RECIPE = "experiment.json"
 RESULT = "result.json"
 CURVE = "curve/steps.npy", "curve/values.npy"
+MORE_CURVES = "curve/more.npy"
 CHECKS = "curve/checks.npy"
 DATA = "data"
 INNER = "$experiment"  # in a tab's extras, the key whose value names the folder of an experiment

@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.deep.training import DeepState
 from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.saving.archive import Archive
 from chalkstep.engine.saving.cache import STATES, open_cache
-from chalkstep.engine.saving.recipe import CHECKS, CURVE, RESULT, Place, SavedRun
+from chalkstep.engine.saving.recipe import CHECKS, CURVE, MORE_CURVES, RESULT, Place, SavedRun
 from chalkstep.engine.saving.tables import require, typed
 from chalkstep.engine.timeline.checks import Checks
 from chalkstep.engine.timeline.events import Event
@@ -26,12 +26,15 @@ def resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequence
         return False
     with suppress(Exception):  # whatever is wrong with a cache, the recipe still serves
         segments, stops = open_cache(archive, timeline, events)
+        steps = typed(archive, CURVE[0], np.int64)
+        more = typed(archive, MORE_CURVES, np.float64) if MORE_CURVES in archive else np.empty(0)
         record = Record(
             timeline.first,
             tuple(events),
             segments,
-            typed(archive, CURVE[0], np.int64),
+            steps,
             typed(archive, CURVE[1], np.float64),
+            more.reshape(len(steps), -1),
             run.furthest.pair,
             tuple(place.pair for place in run.diverged),
             stops[run.position.pair],

@@ -24,6 +24,7 @@ from chalkstep.engine.saving.recipe import (
     EVALUATE,
     FORMAT,
     INNER,
+    MORE_CURVES,
     MOST_INNER,
     RECIPE,
     RESULT,
@@ -185,6 +186,8 @@ def _named(value: Any, within: str, runs: dict[str, Snapshot]) -> Any:
 def _run(run: Record, waiting: SavedData | None, members: Members) -> SavedRun:
     job = run.first.job
     members.update(zip(CURVE, (run.steps, run.values), strict=True))
+    if run.more.size:
+        members[MORE_CURVES] = run.more.ravel()
     if len(run.checks):
         members[CHECKS] = run.checks.rows.ravel()
     return SavedRun(

@@ -19,6 +19,7 @@ class Record:
     segments: tuple[Segment, ...]
     steps: Ints  # the curve
     values: Floats
+    more: Floats  # further curves, a column each
     frontier: tuple[int, int]
     diverged: tuple[tuple[int, int], ...]
     stop: Stop

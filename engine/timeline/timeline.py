@@ -229,6 +229,7 @@ class Timeline:
             tuple(self.segments),
             self.history.steps,
             self.history.values,
+            self.history.more,
             self.frontier,
             tuple(self._diverged),
             self.stop,
@@ -242,6 +243,7 @@ class Timeline:
         """Become a recorded run that began as this one did, without replaying it."""
         self.events, self.segments = list(record.events), list(record.segments)
         self.history.steps, self.history.values = record.steps, record.values
+        self.history.more = record.more
         self.checks = record.checks if len(record.checks) else self.checks
         self.frontier, self._diverged = record.frontier, set(record.diverged)
         self.stop = self.first = record.first
