@@ -140,7 +140,8 @@ class Worker(QObject):
         unchanged = not request.intents and (position, request.views) == self._drawn
         if unchanged and playback.moving and was_moving and not self._again:
             return Reply(None, playback.moving, playback.pace)
-        stepped = self._drawn is not None and position != self._drawn[0]
+        hurrying = playback.moving and not playback.playing  # each frame would begin a glide anew
+        stepped = not hurrying and self._drawn is not None and position != self._drawn[0]
         frame = session.frame(request.views)
         self._drawn = position, request.views
         report = request.reporter(session, playback, frame) if request.reporter else Report(frame)
