@@ -8,13 +8,13 @@ from chalkstep.engine.algorithms.decision_tree.explain import explain
 from chalkstep.engine.algorithms.decision_tree.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.decision_tree.panels.diagram import draw_tree
 from chalkstep.engine.algorithms.decision_tree.panels.tables import draw_candidates, draw_rows
+from chalkstep.engine.algorithms.decision_tree.script import write_script
 from chalkstep.engine.algorithms.decision_tree.selection import subject_of
+from chalkstep.engine.algorithms.decision_tree.settings import DEEPEST, TreeSettings
 from chalkstep.engine.algorithms.decision_tree.training import (
-    DEEPEST,
     Growth,
     TreeJob,
     TreeMoment,
-    TreeSettings,
     grown,
     nested,
 )
@@ -59,6 +59,7 @@ class DecisionTree(Algorithm[TreeSettings, Growth]):
     horizon = 10_000_000
     constructive = True
     random = False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: TreeSettings, dataset: Dataset) -> Task:
         return "classification"

@@ -3,7 +3,8 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.decision_tree.selection import Subject, stage, subject_of
-from chalkstep.engine.algorithms.decision_tree.training import DEEPEST, NOISE, Growth, TreeMoment
+from chalkstep.engine.algorithms.decision_tree.settings import DEEPEST
+from chalkstep.engine.algorithms.decision_tree.training import NOISE, Growth, TreeMoment
 from chalkstep.engine.algorithms.shared.sums import Count
 from chalkstep.engine.base.arithmetic import (
     IN_FULL,

@@ -1,62 +1,25 @@
-"""The settings, and a tree of which the first few splits are on show."""
+"""A tree of which the first few splits are on show."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic import Field
 
 from chalkstep.engine.algorithms.decision_tree.attributes import (
     Attribute,
     attributes_of,
     columns_of,
 )
+from chalkstep.engine.algorithms.decision_tree.settings import DEEPEST, TreeSettings
 from chalkstep.engine.algorithms.shared.descent.classes import leaning
-from chalkstep.engine.algorithms.shared.settings import Share, threshold_ui
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.base.settings import Settings, Trials, Ui
 from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
 if TYPE_CHECKING:
     from chalkstep.engine.algorithms.decision_tree.kernel import Tree
 
-DEEPEST = 200  # JSON nested much deeper than this cannot be read back
 NOISE = 1e-12
-
-
-class TreeSettings(Settings):
-    """How splits are scored, and when to stop."""
-
-    trials: ClassVar = Trials(compared=("max_depth",), searched=("max_depth",))
-
-    criterion: Annotated[
-        Literal["entropy", "gini"],
-        Ui(
-            "Impurity",
-            "How mixed a node is: the bits needed to name a point's class (entropy), or the "
-            "chance that two points drawn from it differ (Gini).",
-            names={"entropy": "Entropy", "gini": "Gini"},
-        ),
-    ] = "entropy"
-    max_depth: Annotated[
-        int,
-        Field(ge=0, le=DEEPEST),
-        Ui(
-            "Greatest depth",
-            "Prunes the tree to this many questions in a row. 0 lets it grow.",
-            slider=(0, 12),
-            names={0: "any"},
-        ),
-    ] = 0
-    min_leaf: Annotated[
-        int,
-        Field(ge=1),
-        Ui(
-            "Smallest leaf", "Forbids a split that leaves fewer points in a branch.", slider=(1, 30)
-        ),
-    ] = 1
-    threshold: Annotated[Share, threshold_ui("a leaf", "view")] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

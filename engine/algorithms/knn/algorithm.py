@@ -8,7 +8,9 @@ from chalkstep.engine.algorithms.knn import quiz, training
 from chalkstep.engine.algorithms.knn.explain import explain
 from chalkstep.engine.algorithms.knn.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.knn.panels.neighbours import draw_curse, draw_table
-from chalkstep.engine.algorithms.knn.training import KnnJob, KnnMoment, KnnSettings, Tests
+from chalkstep.engine.algorithms.knn.script import write_script
+from chalkstep.engine.algorithms.knn.settings import KnnSettings
+from chalkstep.engine.algorithms.knn.training import KnnJob, KnnMoment, Tests
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
@@ -38,6 +40,7 @@ class Knn(Algorithm[KnnSettings, Tests]):
     curve_name = "error so far"
     follows_pointer = answers_queries = constructive = compares_pairs = True
     random = False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: KnnSettings, dataset: Dataset) -> Task:
         return "regression" if dataset.natural_task == "regression" else "classification"

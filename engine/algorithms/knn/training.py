@@ -2,16 +2,14 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pydantic import Field
 
+from chalkstep.engine.algorithms.knn.settings import KnnSettings
 from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.neighbour_index import index_for
-from chalkstep.engine.algorithms.shared.settings import Share, threshold_ui
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.base.settings import Settings, Trials, Ui
 from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
@@ -24,31 +22,6 @@ MOST_HELD = 2_000_000  # neighbours in memory at once
 GOLDEN = (5**0.5 - 1) / 2
 
 _tested: deque[tuple[Ints, Ints]] = deque(maxlen=1)  # the latest ids, and the rows to test
-
-
-class KnnSettings(Settings):
-    """There is nothing to train, so these are the whole model."""
-
-    trials: ClassVar = Trials(compared=("k",), searched=("k",))
-
-    k: Annotated[
-        int,
-        Field(ge=1, le=1000),
-        Ui(
-            "Neighbours, k",
-            "How many of the nearest points vote. Few follow the noise; many blur the detail.",
-            slider=(1, 50),
-        ),
-    ] = 5
-    distance: Annotated[
-        Literal["euclidean", "manhattan"],
-        Ui(
-            "Distance",
-            "Euclidean is the straight line. Manhattan adds up the gaps along each axis.",
-            names={"euclidean": "Euclidean", "manhattan": "Manhattan"},
-        ),
-    ] = "euclidean"
-    threshold: Annotated[Share, threshold_ui("the votes", "restart")] = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -14,6 +14,7 @@ from chalkstep.engine.algorithms.logistic_regression.models import (
 from chalkstep.engine.algorithms.logistic_regression.notices import notice_for
 from chalkstep.engine.algorithms.logistic_regression.panels import unit as panels
 from chalkstep.engine.algorithms.logistic_regression.panels.canvas import draw_canvas
+from chalkstep.engine.algorithms.logistic_regression.script import write_script
 from chalkstep.engine.algorithms.logistic_regression.selection import shown_model
 from chalkstep.engine.algorithms.logistic_regression.settings import LogisticSettings
 from chalkstep.engine.algorithms.shared.descent import steps
@@ -62,6 +63,7 @@ class LogisticRegression(
     sensitivity = "weights"
     classifier = True
     pace = 5
+    write_script = staticmethod(write_script)
 
     def task(self, settings: LogisticSettings, dataset: Dataset) -> Task:
         return "regression" if dataset.natural_task == "regression" else "classification"

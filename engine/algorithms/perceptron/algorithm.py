@@ -11,10 +11,10 @@ from chalkstep.engine.algorithms.perceptron.explain import explain, shown_weight
 from chalkstep.engine.algorithms.perceptron.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.perceptron.panels.unit import draw_table, draw_unit
 from chalkstep.engine.algorithms.perceptron.script import write_script
+from chalkstep.engine.algorithms.perceptron.settings import PerceptronSettings
 from chalkstep.engine.algorithms.perceptron.training import (
     PerceptronJob,
     PerceptronMoment,
-    PerceptronSettings,
     PerceptronState,
 )
 from chalkstep.engine.algorithms.shared.typed_weights import given_weights

@@ -1,5 +1,4 @@
 """The perceptron. Labels y are +1 or -1, and w[0] is the bias."""
-# ruff: noqa: N803, N812
 
 from collections.abc import Iterable
 

@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from chalkstep.engine.algorithms.knn.selection import Query, query_of
-from chalkstep.engine.algorithms.knn.training import KnnMoment, KnnSettings, predictions, query_cost
+from chalkstep.engine.algorithms.knn.settings import KnnSettings
+from chalkstep.engine.algorithms.knn.training import KnnMoment, predictions, query_cost
 from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.figures import circle, fit_key, fit_marks, spokes
 from chalkstep.engine.base.arithmetic import figure

@@ -147,7 +147,7 @@ def winner(run: Run, shares: str) -> str:
     """Source for the class that wins a vote."""
     threshold = run.job.settings.threshold
     if len(run.job.data.classes) == 2 and threshold != 0.5:
-        return f"{shares}[:, 1] >= {threshold!r}"
+        return f"({shares}[:, 1] >= {threshold!r})"
     return f"{shares}.argmax(axis=1)"
 
 

@@ -13,11 +13,6 @@ from chalkstep.engine.timeline.timeline import Timeline
 
 # For each algorithm, the module here and its function that writes the script.
 WRITERS = {
-    "linear-regression": "regression.linear",
-    "logistic-regression": "regression.logistic",
-    "network": "dense.network",
-    "k-nn": "classifiers.k_nn",
-    "decision-tree": "trees.decision_tree",
     "k-means": "clusters.k_means",
     "hierarchical": "clusters.hierarchical",
     "dbscan": "clusters.dbscan",
@@ -37,7 +32,11 @@ WRITERS = {
 def script_for(session: Session) -> str:
     """The script for the position on show. Raises InputError if there is nothing to write."""
     algorithm, run, script = session.algorithm, _run_of(session), Script()
-    if algorithm.write_script is Algorithm.write_script:
+    if algorithm.name in ("network", "linear-regression"):
+        script.include(algorithm.textbook().source)
+        package = type(algorithm).__module__.rpartition(".")[0]
+        import_module(f"{package}.script").write_script(script, run)
+    elif algorithm.write_script is Algorithm.write_script:
         module, function = WRITERS[algorithm.name].split(".")
         getattr(import_module(f"{__name__}.{module}"), function)(script, run)
     else:
