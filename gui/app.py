@@ -75,7 +75,7 @@ def _collect_garbage() -> None:
         gc.collect(1)
 
 
-def open_window(path: Path | None) -> int:
+def open_window(path: Path | None, *, untitled: bool = False) -> int:
     """Run the window until it is closed, and return the exit status."""
     application = QApplication(sys.argv[:1])
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -88,7 +88,7 @@ def open_window(path: Path | None) -> int:
         window.showMaximized()
     else:
         window.show()
-    window.files.start(path)
+    window.files.start(path, untitled=untitled)
     preload_soon(window)
     status = application.exec()
     tasks = [thread for thread in threading.enumerate() if thread.name == "task"]

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from chalkstep.engine.api.values import as_typed
 from chalkstep.engine.base.settings import Settings
-from chalkstep.engine.cli.output import as_typed
 
 
 def assignment(text: str) -> tuple[str, str]:

@@ -3,30 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.cli.arguments import whole_number
 from chalkstep.engine.cli.output import Report, progress
-from chalkstep.engine.cli.running import whole_number
-from chalkstep.engine.scene.marks import CANVAS
-
-if TYPE_CHECKING:
-    from chalkstep.engine.features.export.orders import Kind
-
-# Each option, and the kinds of export that read it.
-OPTIONS: dict[str, tuple["Kind", ...]] = {
-    "view": ("picture", "animation"),
-    "dark": ("picture", "animation"),
-    "no_caption": ("picture", "animation"),
-    "beside": ("animation",),
-    "first": ("animation",),
-    "last": ("animation",),
-    "worksheet": ("worksheet",),
-    "steps": ("worksheet",),
-    "variants": ("worksheet",),
-    "sample": ("worksheet",),
-    "history": ("history",),
-}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,55 +27,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def perform(options: Namespace) -> Report:
     """`options.paint` paints what is painted, which the engine cannot."""
-    from chalkstep.engine.features.export.orders import Order, export
-    from chalkstep.engine.features.export.tables import has_table
+    from chalkstep.engine.api.exporting import OPTIONS, export_run, kind_of
     from chalkstep.engine.saving.opening import open_experiment
 
-    kind = _kind(options)
+    given = {name: getattr(options, name) for name in OPTIONS}
+    kind = kind_of(options.out, given)
     with progress("Opening", not options.json) as report:
         opened = open_experiment(options.file, report)
-    order = Order(
-        "history" if kind == "data" and not has_table(opened.session) else kind,
-        view=options.view or CANVAS.key,
-        dark=bool(options.dark),
-        caption=not options.no_caption,
-        beside=options.beside,
-        first=options.first or 0,
-        last=options.last,
-        steps=options.steps,
-        variants=1 if options.variants is None else options.variants,
-        sample=options.sample,
-    )
-    try:
-        with progress("Exporting", not options.json) as report:
-            paths = export(opened.session, order, options.out, options.paint, report)
-    except InputError as error:
-        if kind == "worksheet" and (rows := [fix.sample for fix in error.fixes if fix.sample]):
-            raise InputError(f"{error} Try --sample {rows[0]}.") from None
-        raise
+    with progress("Exporting", not options.json) as report:
+        paths = export_run(opened.session, kind, options.out, given, options.paint, report)
     return {"files": list(map(str, paths)), "notes": list(opened.notes)}
 
 
 def lines(report: Report) -> Iterator[str]:
     yield from report["notes"]
     yield from (f"Wrote {name}" for name in report["files"])
-
-
-def _kind(options: Namespace) -> "Kind":
-    from chalkstep.engine.features.export.orders import SUFFIXES
-
-    kinds = [kind for kind, ends in SUFFIXES.items() if options.out.suffix.lower() in ends]
-    if not kinds:
-        known = " ".join(dict.fromkeys(end for ends in SUFFIXES.values() for end in ends))
-        raise InputError(f"“{options.out.name}” must end in one of {known}")
-    kind = kinds[-1] if options.worksheet or options.history else kinds[0]
-    for name, readers in OPTIONS.items():
-        if getattr(options, name) is not None and kind not in readers:
-            ends = " ".join(end for reader in readers for end in SUFFIXES[reader])
-            needs = f"a file ending in {ends}"
-            if readers == ("worksheet",) and name != "worksheet":
-                needs += " and --worksheet"
-            if kind == "worksheet":
-                needs += " and no --worksheet"
-            raise InputError(f"--{name.replace('_', '-')} needs {needs}.")
-    return kind

@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from chalkstep.engine.api.corrections import fixes_as_options, read_options
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.cli.arguments import add_table_arguments
 from chalkstep.engine.cli.output import Report, aligned, progress, worded
-from chalkstep.engine.cli.tables import add_table_arguments, fixes_as_options, read_options
 from chalkstep.engine.data.catalogue import read_data
 from chalkstep.engine.saving import SUFFIX
 
@@ -26,7 +27,7 @@ def perform(options: Namespace) -> Report:
             "That is a saved experiment. `chalkstep run FILE --steps 0` reports on it."
         )
     with progress("Reading", not options.json) as report, fixes_as_options():
-        return describe(read_data(options.table, report, read_options(options)))
+        return describe(read_data(options.table, report, read_options(options.kind, options.read)))
 
 
 def lines(report: Report) -> Iterator[str]:

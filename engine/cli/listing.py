@@ -6,7 +6,9 @@ from textwrap import wrap
 from typing import Any
 
 from chalkstep.engine.algorithms import MODULES, algorithm_named
-from chalkstep.engine.cli.output import Report, aligned, as_typed
+from chalkstep.engine.api.values import as_typed
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.cli.output import Report, aligned
 from chalkstep.engine.data.bundled import BUNDLED
 from chalkstep.engine.data.catalogue import data_names
 from chalkstep.engine.data.generated import RECIPES
@@ -25,9 +27,15 @@ KINDS = {"integer": "whole number", "boolean": "true or false", "null": "null"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("algorithm", nargs="?", metavar="ALGORITHM", help="list only this one")
+    parser.add_argument("--code", action="store_true", help="print its textbook.py")
 
 
 def perform(options: Namespace) -> Report:
+    if options.code:
+        if not options.algorithm:
+            raise InputError("--code needs an algorithm, as in `chalkstep list k-means --code`.")
+        code = algorithm_named(options.algorithm).textbook().source
+        return {"algorithm": options.algorithm, "code": code}
     algorithms = {}
     for name in [options.algorithm] if options.algorithm else MODULES:
         algorithm = algorithm_named(name)
@@ -43,6 +51,9 @@ def perform(options: Namespace) -> Report:
 
 
 def lines(report: Report) -> Iterator[str]:
+    if "code" in report:
+        yield report["code"].removesuffix("\n")
+        return
     for name, entry in report["algorithms"].items():
         settings = algorithm_named(name).settings
         schemas = settings.model_json_schema()["properties"]

@@ -1,42 +1,33 @@
 """The report on a run: how it ended, the model, its metrics and its predictions."""
 
-import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.api.training import Training, probabilities_in
+from chalkstep.engine.api.values import as_typed
 from chalkstep.engine.base.arithmetic import counted
-from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.cli.assignments import as_options
-from chalkstep.engine.cli.output import Report, aligned, as_typed, worded
+from chalkstep.engine.cli.output import Report, aligned, worded
+from chalkstep.engine.data.new_rows import NewRows
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.features.evaluate.folds import mean_and_spread
 from chalkstep.engine.scoring.outputs import input_scaling
-from chalkstep.engine.scoring.scores import score_parts
-from chalkstep.engine.session.notices import final_notice, run_notes
-from chalkstep.engine.session.session import Session
-
-if TYPE_CHECKING:
-    from chalkstep.engine.data.new_rows import NewRows
+from chalkstep.engine.session.notices import run_notes
 
 SHOWN = 40  # items of a long list; `--json` has them all
-AT_THE_LIMIT = "It was stopped at the limit before any stopping rule was met; --steps goes further."
 
 
-def outcome(session: Session, rows: "NewRows | None", to_the_end: bool) -> Report:
+def outcome(training: Training, rows: NewRows | None) -> Report:
     """`rows` are to be predicted for."""
-    from chalkstep.engine.features.predict.for_file import predict_rows
-
-    algorithm, moment = session.algorithm, session.moment()
+    algorithm, moment = training.session.algorithm, training.session.moment()
     state, job, data = moment.state, moment.job, moment.job.data
-    notice, notes = final_notice(algorithm, state, job), run_notes(algorithm, state, job)
+    ending, notes = training.ending(), run_notes(algorithm, state, job)
+    notice = ending.notice
     fixes = _own(notice.fixes if notice else (), algorithm.name)
-    status, message = state.status, notice.text if notice else ""
-    if to_the_end and status == "running":
-        status, message = "finished", f"{AT_THE_LIMIT} {message}".strip()
-    said = None if rows is None else predict_rows(algorithm, state, job, rows)
+    said = None if rows is None else training.predict(rows)
     return {
         "algorithm": algorithm.name,
         "settings": {key: getattr(job.settings, key) for key in job.settings.declared()},
@@ -52,29 +43,21 @@ def outcome(session: Session, rows: "NewRows | None", to_the_end: bool) -> Repor
         },
         "step": algorithm.step_name_for(job.settings),
         "steps": state.step,
-        "status": status,
-        "message": message,
+        "status": ending.status,
+        "message": ending.message,
         "fixes": [dict(fix.changes) for fix in fixes if fix.changes],
-        "notes": [*(note.text for note in notes), *map(_of_new_rows, said.notes if said else ())],
+        "notes": training.notes(),
         "tries": [
             {"for": each.text, "label": fix.label, "options": _options(fix, algorithm.settings)}
             for each in (*([notice] if notice else []), *notes)
             for fix in _own(each.fixes, algorithm.name)
         ],
-        "result": algorithm.result(state, job),
-        "metrics": {part: one.metrics for part, one in score_parts(algorithm, state, job).items()},
+        "result": training.result(),
+        "metrics": training.metrics(),
         "predictions": said.answers if said else None,
-        "probabilities": _finite(said.chances) if said and said.chances is not None else None,
+        "probabilities": probabilities_in(said) if said else None,
+        "models": training.model.models,
     }
-
-
-def _finite(chances: Floats) -> list[list[float | None]]:
-    return [[value if math.isfinite(value) else None for value in row] for row in chances.tolist()]
-
-
-def _of_new_rows(note: str) -> str:
-    """Beside the training table's notes, a line or a column must say which file it is in."""
-    return f"New rows: {note}" if note.startswith(("Line", "Column", "In column")) else note
 
 
 def _own(fixes: Sequence[Fix], algorithm: str) -> list[Fix]:

@@ -1,6 +1,5 @@
 """Wording for people: values, aligned columns and progress."""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,11 +12,6 @@ Report = dict[str, Any]
 
 DIGITS = 6
 QUIET_SECONDS = 2.0  # work shorter than this shows no progress
-
-
-def as_typed(value: object) -> str:
-    """A setting's value as `--set` takes it."""
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
 
 
 def worded(value: object) -> str:

@@ -1,14 +1,17 @@
 """What `--features` and `--target` do to a data set's roles."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.table import Table
 
+Keys = str | Sequence[str]  # names or positions; in one text, with commas between
+
 
 def with_roles(
-    dataset: Dataset, features: str | None, target: str | None, supervised: bool
+    dataset: Dataset, features: Keys | None, target: Keys | None, supervised: bool
 ) -> Dataset:
     """The data with the columns asked for. The option that was left out gives way to the other."""
     if features is None and target is None:
@@ -31,9 +34,10 @@ def with_roles(
     return replace(dataset, features=inputs, targets=targets if supervised else (), guess=guess)
 
 
-def find_columns(table: Table, keys: str, option: str) -> tuple[int, ...]:
-    # A column's own name may have a comma in it.
-    found = tuple(table.find(key) for key in ([keys] if keys in table.names else keys.split(",")))
+def find_columns(table: Table, keys: Keys, option: str) -> tuple[int, ...]:
+    if isinstance(keys, str):  # a column's own name may have a comma in it
+        keys = [keys] if keys in table.names else keys.split(",")
+    found = tuple(map(table.find, keys))
     if twice := [index for index in found if found.count(index) > 1]:
         raise InputError(f"{option} names “{table.names[twice[0]]}” twice.")
     return found

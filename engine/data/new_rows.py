@@ -13,6 +13,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.encoding import GAP, Encoder, cells
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.reading import Reading, ReadOptions, read_table
+from chalkstep.engine.data.reading.formats import OpenFile
 from chalkstep.engine.data.reading.notes import quoted
 from chalkstep.engine.data.reading.numbers import is_number
 from chalkstep.engine.data.table import Column, Form, Table
@@ -35,9 +36,9 @@ class NewRows:
 
 
 def new_rows(
-    source: Path | str, dataset: Dataset, data: Data, progress: Progress | None = None
+    source: Path | str | OpenFile, dataset: Dataset, data: Data, progress: Progress | None = None
 ) -> NewRows:
-    """Read a file or pasted text for a model that was trained on `data`, from `dataset`."""
+    """Read new rows for a model that was trained on `data`, from `dataset`."""
     reading = _read(source, dataset, inputs_of(data), progress)
     table = reading.table
     if not len(table):
@@ -132,7 +133,7 @@ def has_columns(table: Table, dataset: Dataset, wanted: Sequence[int]) -> bool:
 
 
 def _read(
-    source: Path | str, dataset: Dataset, wanted: list[int], progress: Progress | None
+    source: Path | str | OpenFile, dataset: Dataset, wanted: list[int], progress: Progress | None
 ) -> Reading:
     """First to find the columns, and then to read each as it was read for training."""
     report, options = progress or (lambda _: None), ReadOptions(keep_empty=True)

@@ -66,14 +66,16 @@ class Files(QObject):
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
-    def start(self, path: Path | None) -> None:
+    def start(self, path: Path | None, *, untitled: bool = False) -> None:
         """Begin autosaving, and open the file asked for or else any work that was cut off."""
 
         def begin() -> None:
             self.experiment_file.autosave.start()
             self.experiment_file.offer_recovery(restore=path is None)
 
-        if path:
+        if path and untitled:
+            self.experiment_file.open_untitled(path)
+        elif path:
             self.open(path)
         else:
             self._lessons.greet()

@@ -11,6 +11,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.api.values import as_typed
 from chalkstep.engine.cli import output
 from chalkstep.engine.data.catalogue import load_data
 from main import main
@@ -73,7 +74,7 @@ def test_list_gives_defaults_that_run_accepts_and_explains_each(printed, report)
     assert list(listing["algorithms"]) == list(MODULES) and "perceptron" in listing["lessons"]
     assert {"iris", "xor", "moons"} <= set(listing["data"])
     for name, entry in listing["algorithms"].items():
-        sets = [f"--set={k}={output.as_typed(v)}" for k, v in entry["settings"].items()]
+        sets = [f"--set={k}={as_typed(v)}" for k, v in entry["settings"].items()]
         assert report(f"run {name} --steps 0", *sets)["settings"] == entry["settings"]
         assert all(ui.help in text for ui in algorithm_named(name).settings.declared().values())
     assert "\n  k=3  (whole number at least 1 and at most" in printed("list k-means")

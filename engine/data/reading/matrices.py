@@ -62,7 +62,8 @@ def as_column(name: str, values: NDArray[Any], as_text: bool) -> Column | Cells:
         return Column(name, "number", values.astype(np.float64))
     if values.dtype.kind == "S":
         values = np.char.decode(values, "utf-8", "replace")
-    texts = (text.replace(JOIN, "") for text in values.astype(str).tolist())
+    cells = values if values.dtype == object else values.astype(str)  # objects are text already
+    texts = (text.replace(JOIN, "") for text in cells.tolist())
     if values.dtype.kind == "f":
         texts = (text.removesuffix(".0") for text in texts)
     return Cells(name, list(texts), np.arange(1, len(values) + 1))

@@ -30,14 +30,19 @@ SPLITTING = 0.6  # the share of the work that is done once the text is in column
 
 
 def read_table(
-    source: Path | str, options: ReadOptions = NO_CORRECTIONS, progress: Progress | None = None
+    source: Path | str | OpenFile,
+    options: ReadOptions = NO_CORRECTIONS,
+    progress: Progress | None = None,
 ) -> Reading:
-    """Read a file, or a `str` of pasted text. An error's fixes are changes to `options`."""
+    """Read a file, a `str` of pasted text, or arrays. An error's fixes change `options`."""
     report = _courteous(progress)
     if options.decimal not in (None, *MARKS):
         raise InputError("The decimal mark must be a point or a comma.")
     notes = Notes()
-    opened = open_source(source, options, notes, lambda done: report(SPLITTING * done))
+    if isinstance(source, OpenFile):
+        opened = source
+    else:
+        opened = open_source(source, options, notes, lambda done: report(SPLITTING * done))
     options = replace(options, encoding=opened.encoding, sheet=opened.sheet)
     try:
         return _read(opened, options, notes, report)

@@ -1,18 +1,17 @@
-"""`--kind` and `--read`: the corrections of the import preview, on the command line."""
+"""`--kind` and `--read`: the corrections of the import preview, without the preview."""
 
 import shlex
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
+from chalkstep.engine.api.values import as_typed
 from chalkstep.engine.base.errors import Fix, InputError
-from chalkstep.engine.cli.assignments import assignment
-from chalkstep.engine.cli.output import as_typed
-from chalkstep.engine.data.table import Form
 
 if TYPE_CHECKING:
     from chalkstep.engine.data.reading import ReadOptions
+
+Pairs = Sequence[tuple[str, str]]
 
 WORDS = ("separator", "decimal", "encoding", "sheet", "member")
 SWITCHES = ("header", "day_first")
@@ -27,33 +26,14 @@ KEYS = (*WORDS, *SWITCHES, *LINES, *COLUMNS)
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 
 
-def add_table_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--kind",
-        action="append",
-        default=[],
-        type=_kind,
-        metavar="COLUMN=KIND",
-        help=f"read a column as one of: {', '.join(get_args(Form))}; repeatable",
-    )
-    parser.add_argument(
-        "--read",
-        action="append",
-        default=[],
-        type=assignment,
-        metavar="KEY=VALUE",
-        help=f"correct how the file is read; repeatable. KEY is one of: {', '.join(KEYS)}",
-    )
-
-
-def read_options(options: Namespace) -> "ReadOptions | None":
-    if not (options.kind or options.read):
+def read_options(kinds: Pairs, read: Pairs) -> "ReadOptions | None":
+    if not (kinds or read):
         return None
     from chalkstep.engine.data.reading import ReadOptions
 
     given: dict[str, Any] = {"lines": {}}
-    by_name: list[tuple[str, str, object]] = [("kinds", c, kind) for c, kind in options.kind]
-    for key, text in options.read:
+    by_name: list[tuple[str, str, object]] = [("kinds", c, kind) for c, kind in kinds]
+    for key, text in read:
         if key in WORDS:
             given[key] = SEPARATORS.get(text, text) if key == "separator" else text
         elif key in SWITCHES:
@@ -91,10 +71,3 @@ def _options_for(fix: Fix) -> str:
             place, choice = list(value.items())[-1]  # the earlier ones were given already
             return f"--kind {place + 1}={choice}" if key == "kinds" else f"--read skip={place}"
     return ""
-
-
-def _kind(text: str) -> tuple[str, str]:
-    column, _, kind = text.rpartition("=")
-    if not column.strip() or kind.strip() not in get_args(Form):
-        raise ArgumentTypeError(f"“{text}” is not of the form COLUMN={'|'.join(get_args(Form))}")
-    return column, kind.strip()

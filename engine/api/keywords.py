@@ -1,0 +1,125 @@
+"""From Python's values to those that the command line reads from its words."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.api.setting_up import Choices, begun, reopened, revise, unwatched
+from chalkstep.engine.api.training import Training
+from chalkstep.engine.api.values import as_typed, column_kind, shares, whole_number
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.saving import SUFFIX
+from chalkstep.engine.saving.open_model import OpenModel
+
+T = TypeVar("T")
+
+
+def start(
+    algorithm: str,
+    data: object,
+    target: object,
+    features: object,
+    split: object,
+    read: Mapping[str, object] | None,
+    choices: Choices,
+) -> OpenModel:
+    if str(algorithm).lower().endswith(SUFFIX):
+        raise InputError("That is a saved experiment. `chalkstep.load` opens it.")
+    if isinstance(target, int | np.integer):
+        target = _name("target", target, data)
+    if isinstance(features, Iterable) and not isinstance(features, str):
+        features = [_name("features", key, data) for key in features]
+    elif features is not None:
+        features = _name("features", features, data)
+    if isinstance(split, Iterable) and not isinstance(split, str):
+        split = "/".join(map(str, split))
+    return begun(
+        algorithm_named(str(algorithm)),
+        choices,
+        unwatched,
+        data=Path(data) if isinstance(data, os.PathLike) else data,
+        features=features,
+        target=target,
+        split=None if split is None else checked("split", shares, split),
+        read=[(key, _word(value)) for key, value in _items("read", read).items()],
+    )
+
+
+def resume(path: str | os.PathLike[str], model: str | None, choices: Choices) -> OpenModel:
+    opened = reopened(Path(path), model, unwatched)
+    revise(opened.session, choices)
+    return opened
+
+
+def trained(model: OpenModel, steps: object, folds: object, patience: object) -> Training:
+    training = Training(model, unwatched)
+    training.train(
+        count_of("steps", steps), count_of("folds", folds), count_of("patience", patience)
+    )
+    return training
+
+
+def choices_of(
+    settings: Mapping[str, object],
+    prepare: Mapping[str, object] | None,
+    kinds: Mapping[str, str] | None,
+    seed: object,
+) -> Choices:
+    changes, steps = _plain(settings), _plain(_items("prepare", prepare))
+    if "scaling" in steps:  # the Prepare tab's scaling belongs to the algorithm
+        changes = {"scaling": steps.pop("scaling")} | changes
+    pairs = (f"{column}={kind}" for column, kind in _items("kinds", kinds).items())
+    return Choices(
+        changes,
+        {key: list(v.items()) if isinstance(v, dict) else v for key, v in steps.items()},
+        [checked("kinds", column_kind, pair) for pair in pairs],
+        count_of("seed", seed),
+    )
+
+
+def checked(name: str, read: Callable[[str], T], value: object) -> T:
+    try:
+        return read(str(value))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def count(name: str, value: object) -> int:
+    return checked(name, whole_number, value)
+
+
+def count_of(name: str, value: object) -> int | None:
+    return None if value is None else count(name, value)
+
+
+def _name(option: str, key: object, data: object) -> str:
+    """A number is refused: Python counts columns from 0, and the command line from 1."""
+    if isinstance(key, str) or key in list(getattr(data, "columns", ())):
+        return str(key)
+    raise InputError(
+        f"{option}: give a column’s name, not {key}. An array’s first column is “column 1”."
+    )
+
+
+def _items(option: str, given: object) -> Mapping[str, Any]:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"{option}: give a dictionary, not {type(given).__name__}.")
+    return given or {}
+
+
+def _word(value: object) -> str:
+    plain = _plain(value)
+    return ",".join(map(as_typed, plain)) if isinstance(plain, list) else as_typed(plain)
+
+
+def _plain(value: Any) -> Any:
+    """With lists and Python's numbers in place of arrays and NumPy's."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if hasattr(value, "__array__"):
+        return np.asarray(value).tolist()
+    return list(map(_plain, value)) if isinstance(value, list | tuple | range) else value
