@@ -7,6 +7,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.anomalies import explain
 from chalkstep.engine.algorithms.anomalies.panels import canvas
+from chalkstep.engine.algorithms.anomalies.script import write_script
 from chalkstep.engine.algorithms.anomalies.selection import AMoment
 from chalkstep.engine.algorithms.anomalies.settings import AnomalySettings
 from chalkstep.engine.algorithms.anomalies.training import Inquiry, open_inquiry, score
@@ -43,6 +44,7 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry], Editing[AnomalySettings, In
     curve_name = "score"
     horizon = 100_000_000
     constructive = True
+    write_script = staticmethod(write_script)
 
     def task(self, settings: AnomalySettings, dataset: Dataset) -> Task:
         return "clustering"

@@ -8,6 +8,7 @@ import numpy as np
 from chalkstep.engine.algorithms.dbscan import explain
 from chalkstep.engine.algorithms.dbscan.panels import canvas
 from chalkstep.engine.algorithms.dbscan.reach import knee_radius
+from chalkstep.engine.algorithms.dbscan.script import write_script
 from chalkstep.engine.algorithms.dbscan.selection import DMoment
 from chalkstep.engine.algorithms.dbscan.settings import DbscanSettings
 from chalkstep.engine.algorithms.dbscan.training import Spread, spread
@@ -45,6 +46,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread], Editing[DbscanSettings, Spread])
     horizon = 10_000_000
     constructive = compares_pairs = True
     random = False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: DbscanSettings, dataset: Dataset) -> Task:
         return "clustering"

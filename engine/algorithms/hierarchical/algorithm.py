@@ -7,6 +7,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.hierarchical import explain, quiz
 from chalkstep.engine.algorithms.hierarchical.panels import canvas, dendrogram, table
+from chalkstep.engine.algorithms.hierarchical.script import write_script
 from chalkstep.engine.algorithms.hierarchical.selection import HMoment
 from chalkstep.engine.algorithms.hierarchical.settings import HierarchicalSettings
 from chalkstep.engine.algorithms.hierarchical.training import Tree, grow
@@ -44,6 +45,7 @@ class Hierarchical(Algorithm[HierarchicalSettings, Tree], Editing[HierarchicalSe
     horizon = most_rows = 20_000
     constructive = compares_pairs = True
     random = False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: HierarchicalSettings, dataset: Dataset) -> Task:
         return "clustering"

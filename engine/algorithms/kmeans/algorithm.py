@@ -9,6 +9,7 @@ import numpy as np
 from chalkstep.engine.algorithms.kmeans import explain, quiz
 from chalkstep.engine.algorithms.kmeans.panels import canvas, clusterings, picture
 from chalkstep.engine.algorithms.kmeans.panels.table import clusters
+from chalkstep.engine.algorithms.kmeans.script import write_script
 from chalkstep.engine.algorithms.kmeans.selection import KMoment, shown_centroids
 from chalkstep.engine.algorithms.kmeans.settings import KJob, KMeansSettings
 from chalkstep.engine.algorithms.shared.lloyd import (
@@ -66,6 +67,7 @@ class KMeans(Algorithm[KMeansSettings, Clustering], Editing[KMeansSettings, Clus
     step_name = part_name = "iteration"
     curve_name = "inertia"
     horizon = 1000
+    write_script = staticmethod(write_script)
 
     def task(self, settings: KMeansSettings, dataset: Dataset) -> Task:
         return "clustering"

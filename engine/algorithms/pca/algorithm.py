@@ -8,6 +8,7 @@ import numpy as np
 from chalkstep.engine.algorithms.pca import explain
 from chalkstep.engine.algorithms.pca.panels import canvas
 from chalkstep.engine.algorithms.pca.panels import variance as pictures
+from chalkstep.engine.algorithms.pca.script import write_script
 from chalkstep.engine.algorithms.pca.selection import PMoment, flat_of
 from chalkstep.engine.algorithms.pca.settings import PcaSettings, lost_rows
 from chalkstep.engine.algorithms.pca.training import Components
@@ -57,6 +58,7 @@ class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
     horizon = 100_000
     constructive = True
     random = False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: PcaSettings, dataset: Dataset) -> Task:
         return "clustering"

@@ -9,6 +9,7 @@ from chalkstep.engine.algorithms.shared.sampling import all_alike
 from chalkstep.engine.algorithms.shared.settings import ANOTHER_START
 from chalkstep.engine.algorithms.tsne import explain
 from chalkstep.engine.algorithms.tsne.panels import canvas as draw
+from chalkstep.engine.algorithms.tsne.script import write_script
 from chalkstep.engine.algorithms.tsne.selection import TMoment
 from chalkstep.engine.algorithms.tsne.settings import TsneSettings
 from chalkstep.engine.algorithms.tsne.training import Embedding, iterate, scatter
@@ -42,6 +43,7 @@ class Tsne(Algorithm[TsneSettings, Embedding]):
     pace = 7
     horizon = 2000
     most_rows = 10_000
+    write_script = staticmethod(write_script)
 
     def task(self, settings: TsneSettings, dataset: Dataset) -> Task:
         return "clustering"
