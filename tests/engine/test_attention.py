@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from chalkstep.engine.algorithms.attention.panels.canvas import square_for
-from chalkstep.engine.algorithms.attention.training import VECTORS
+from chalkstep.engine.algorithms.attention.settings import VECTORS
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.scene.geometry import View

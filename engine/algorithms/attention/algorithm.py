@@ -5,10 +5,10 @@ from typing import Any
 
 from chalkstep.engine.algorithms.attention.explain import explain
 from chalkstep.engine.algorithms.attention.panels.canvas import draw_canvas, draw_table, square_for
+from chalkstep.engine.algorithms.attention.script import write_script
+from chalkstep.engine.algorithms.attention.settings import VECTORS, AttentionSettings
 from chalkstep.engine.algorithms.attention.training import (
     PHASES,
-    VECTORS,
-    AttentionSettings,
     Head,
     HeadMoment,
     attend,
@@ -39,6 +39,7 @@ class Attention(Algorithm[AttentionSettings, Head], Editing[AttentionSettings, H
     step_name = part_name = "token"
     curve_name = "largest weight"
     constructive, random = True, False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: AttentionSettings, dataset: Dataset) -> Task:
         return "clustering"

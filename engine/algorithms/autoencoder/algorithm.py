@@ -9,6 +9,7 @@ import numpy as np
 from chalkstep.engine.algorithms.autoencoder import training
 from chalkstep.engine.algorithms.autoencoder.explain import explain
 from chalkstep.engine.algorithms.autoencoder.panels import galleries, plots
+from chalkstep.engine.algorithms.autoencoder.script import write_script
 from chalkstep.engine.algorithms.autoencoder.settings import FURTHEST, AutoencoderSettings
 from chalkstep.engine.algorithms.autoencoder.training import CodeJob, CodeMoment, Hourglass
 from chalkstep.engine.algorithms.shared.deep.library import tensor
@@ -45,6 +46,7 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings], Editing[AutoencoderSetting
     reads = ("table", "images")
     panels = (REBUILT, MAP, CODES, ANOMALIES)
     pace, horizon = 7, 100
+    write_script = staticmethod(write_script)
 
     def task(self, settings: AutoencoderSettings, dataset: Dataset) -> Task:
         return "clustering"

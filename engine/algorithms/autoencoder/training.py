@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chalkstep.engine.algorithms.autoencoder.settings import AutoencoderSettings
-from chalkstep.engine.algorithms.pca.training import Spectrum, spectrum_of
 from chalkstep.engine.algorithms.shared.class_colours import has_images
 from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
 from chalkstep.engine.algorithms.shared.deep.modules import Blueprint, by_name, module_with
 from chalkstep.engine.algorithms.shared.deep.training import DeepState, batch_rows
 from chalkstep.engine.algorithms.shared.sampling import all_alike
+from chalkstep.engine.algorithms.shared.spectrum import Spectrum, spectrum_of
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.contract.records import Job, Moment
@@ -36,14 +36,9 @@ class Hourglass(Blueprint):
     pixels: bool
 
     def build(self) -> "nn.Module":
-        from torch import nn
+        from chalkstep.engine.algorithms.autoencoder.textbook import autoencoder
 
-        def half(sizes: tuple[int, ...], *end: nn.Module) -> nn.Module:
-            layers = [each for pair in pairwise(sizes) for each in (nn.Linear(*pair), nn.Tanh())]
-            return nn.Sequential(*layers[:-1], *end)
-
-        squash = [nn.Sigmoid()] if self.pixels else []
-        return nn.Sequential(half(self.sizes), half(self.sizes[::-1], *squash))
+        return autoencoder(self.sizes, self.pixels)
 
     def weight_count(self) -> int:
         return sum(2 * a * b + a + b for a, b in pairwise(self.sizes))

@@ -12,6 +12,7 @@ from chalkstep.engine.algorithms.cnn.panels import layers, pad
 from chalkstep.engine.algorithms.cnn.panels.canvas import draw_canvas
 from chalkstep.engine.algorithms.cnn.panels.layout import stacks_of, unit_at
 from chalkstep.engine.algorithms.cnn.photo import ink_of
+from chalkstep.engine.algorithms.cnn.script import write_script
 from chalkstep.engine.algorithms.cnn.selection import CnnMoment
 from chalkstep.engine.algorithms.cnn.settings import CnnSettings
 from chalkstep.engine.algorithms.cnn.survey import DRAFT_EVERY, probabilities
@@ -46,6 +47,7 @@ class Cnn(DeepAlgorithm[CnnSettings], Editing[CnnSettings, DeepState]):
         Panel("shifts", "Shifts"),
     )
     pace, horizon, draft_every = 6, 12, DRAFT_EVERY
+    write_script = staticmethod(write_script)
 
     def task(self, settings: CnnSettings, dataset: Dataset) -> Task:
         return "classification"

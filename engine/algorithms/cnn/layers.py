@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from chalkstep.engine.algorithms.shared.deep.modules import Blueprint
 from chalkstep.engine.base.errors import Fix, InputError
@@ -131,17 +131,16 @@ class Design(Blueprint):
     def build(self) -> "nn.Module":
         from torch import nn
 
+        from chalkstep.engine.algorithms.cnn.textbook import CNN, convolution
+
         def module(layer: Layer, shape: Shape) -> nn.Module:
             if layer.kind == "conv":
-                filters = nn.Conv2d(shape[0], layer.units, layer.size, padding=layer.size // 2)
-                if shape[0] > 1:  # He's larger start keeps the deeper filters from dying
-                    nn.init.kaiming_normal_(filters.weight)
-                return filters
+                return convolution(shape[0], layer.units, layer.size)
             if layer.kind == "pool":
                 return nn.MaxPool2d(layer.size)
             return nn.Linear(layer.inputs(shape), layer.units)
 
-        cnn = nn.ModuleList(map(module, self.layers, self.shapes))
+        cnn = CNN(map(module, self.layers, self.shapes))
         hidden = nn.Linear(self.height * self.width, RIVAL_UNITS)
         rival = nn.Sequential(nn.Flatten(), hidden, nn.ReLU(), nn.Linear(RIVAL_UNITS, self.classes))
         return nn.ModuleDict({"cnn": cnn, "rival": rival})
@@ -154,15 +153,8 @@ class Design(Blueprint):
         `keep` multiplies what enters the output layer, for dropout.
         """
         # Saying that the maps are interleaved in memory makes every layer about twice as quick.
-        outputs = [images.reshape(-1, self.height, self.width, 1).permute(0, 3, 1, 2)]
-        for layer, step in zip(self.layers, cast("nn.ModuleList", module.cnn), strict=True):
-            x = outputs[-1]
-            if layer.kind == "pool":
-                outputs.append(step(x))
-            elif layer.kind == "output":
-                outputs.append(step(x.flatten(1) if keep is None else x.flatten(1) * keep))
-            else:
-                outputs.append(step(x if layer.spatial else x.flatten(1)).relu_())
+        x = images.reshape(-1, self.height, self.width, 1).permute(0, 3, 1, 2)
+        outputs: list[Tensor] = module.get_submodule("cnn")(x, keep)
         return outputs
 
     def rival(self, module: "nn.Module", images: "Tensor") -> "Tensor":

@@ -6,6 +6,7 @@ from typing import Any
 from chalkstep.engine.algorithms.convolution.explain import explain
 from chalkstep.engine.algorithms.convolution.panels import canvas as draw
 from chalkstep.engine.algorithms.convolution.panels import editor
+from chalkstep.engine.algorithms.convolution.script import write_script
 from chalkstep.engine.algorithms.convolution.selection import CHANNELS, SlideMoment
 from chalkstep.engine.algorithms.convolution.settings import PRESETS, ConvolutionSettings
 from chalkstep.engine.algorithms.convolution.training import Slide, channels_of, work_out
@@ -37,6 +38,7 @@ class Convolution(Algorithm[ConvolutionSettings, Slide], Editing[ConvolutionSett
     )
     step_name, curve_name = "cell", "output"
     constructive, random = True, False
+    write_script = staticmethod(write_script)
 
     def task(self, settings: ConvolutionSettings, dataset: Dataset) -> Task:
         return "clustering"  # there is no target to score

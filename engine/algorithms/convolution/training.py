@@ -1,19 +1,17 @@
 """An image as numbers, the kernel's slide across it, and pooling."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from chalkstep.engine.algorithms.convolution.settings import PRESETS, ConvolutionSettings
+from chalkstep.engine.algorithms.convolution.textbook import pad, pool, weighted_sums
 from chalkstep.engine.base.arrays import Bytes, Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.contract.records import State
 from chalkstep.engine.data.dataset import Dataset
 
 LUMA = np.array([0.299, 0.587, 0.114])  # how bright red, green and blue look
-POOLS: dict[str, Callable[..., Floats]] = {"max": np.max, "average": np.mean, "sum": np.sum}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,27 +58,14 @@ def channels_of(colours: Bytes, colour: str) -> Floats:
     return grey if colour == "grey" else (grey > grey.max() / 2).astype(float)
 
 
-def convolve(channels: Floats, kernel: Floats, stride: int) -> Floats:
-    """Each channel's weighted sums. As in a CNN, the kernel is not flipped."""
-    windows = sliding_window_view(channels, kernel.shape, axis=(1, 2))[:, ::stride, ::stride]
-    sums: Floats = (windows * kernel).sum(axis=(-2, -1))
-    return sums
-
-
-def pool(sums: Floats, size: int, pooling: str) -> Floats:
-    windows = sliding_window_view(sums, (size, size))[::size, ::size]
-    return POOLS[pooling](windows, axis=(-2, -1))
-
-
 def work_out(settings: ConvolutionSettings, dataset: Dataset) -> Slide:
     if is_drawn(settings, dataset):
         colours = np.array(settings.image, dtype=np.uint8)
     else:
         colours = picture_of(dataset, settings.size)
-    ring = (settings.padding, settings.padding)
-    padded = np.pad(channels_of(colours, settings.colour), ((0, 0), ring, ring))
+    padded = pad(channels_of(colours, settings.colour), settings.padding)
     _check_kernel(settings, *colours.shape[:2])
-    shares = convolve(padded, np.array(settings.kernel, dtype=float), settings.stride)
+    shares = weighted_sums(padded, np.array(settings.kernel, dtype=float), settings.stride)
     sums, pooled = shares.sum(axis=0), np.empty((0, 0))
     if settings.pooling != "none":
         _check_pool(settings.pool_size, *sums.shape)

@@ -5,6 +5,7 @@ from typing import Any
 
 from chalkstep.engine.algorithms.q_learning import explain
 from chalkstep.engine.algorithms.q_learning.panels import canvas
+from chalkstep.engine.algorithms.q_learning.script import write_script
 from chalkstep.engine.algorithms.q_learning.settings import QSettings
 from chalkstep.engine.algorithms.q_learning.training import (
     PHASES,
@@ -40,6 +41,7 @@ class QLearning(InGridWorld[QSettings, Learner]):
     curve_name = "return"
     pace = 4
     horizon = 10_000
+    write_script = staticmethod(write_script)
 
     def start(self, job: QJob) -> Learner:
         return beginner(world_of(job.settings))

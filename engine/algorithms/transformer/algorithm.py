@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from chalkstep.engine.algorithms.shared.deep.library import tensor
 from chalkstep.engine.algorithms.shared.deep.training import LARGEST_LOSS, DeepAlgorithm, DeepState
 from chalkstep.engine.algorithms.transformer.corpus import TextJob, batch_of, corpus_of
 from chalkstep.engine.algorithms.transformer.explain import explain
 from chalkstep.engine.algorithms.transformer.panels import inside as pictures
 from chalkstep.engine.algorithms.transformer.panels.canvas import draw_canvas
+from chalkstep.engine.algorithms.transformer.script import write_script
 from chalkstep.engine.algorithms.transformer.selection import TRAINING_PHASES
 from chalkstep.engine.algorithms.transformer.settings import MOST_WRITTEN, TransformerSettings
 from chalkstep.engine.algorithms.transformer.training import (
@@ -18,7 +20,6 @@ from chalkstep.engine.algorithms.transformer.training import (
     Shape,
     TextMoment,
     Writer,
-    loss_of,
     losses,
     shape_of,
 )
@@ -66,6 +67,7 @@ class Transformer(DeepAlgorithm[TransformerSettings], Editing[TransformerSetting
     )
     step_name = "batch"
     pace, horizon, draft_every = 8, 1500, 150
+    write_script = staticmethod(write_script)
 
     def task(self, settings: TransformerSettings, dataset: Dataset) -> Task:
         return "clustering"
@@ -89,7 +91,9 @@ class Transformer(DeepAlgorithm[TransformerSettings], Editing[TransformerSetting
     def batch_loss(
         self, module: "nn.Module", job: TextJob, step: int, part: int, rng: np.random.Generator
     ) -> "Tensor":
-        return loss_of(module, batch_of(job, rng))
+        from chalkstep.engine.algorithms.transformer.textbook import loss_of
+
+        return loss_of(module, tensor(batch_of(job, rng)))
 
     def start(self, job: TextJob) -> Writer:
         width, heads = job.settings.width, job.settings.heads

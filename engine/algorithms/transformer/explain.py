@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkstep.engine.algorithms.attention.explain import ATTENTION_FORMULA, softmax_line
+from chalkstep.engine.algorithms.shared.attention import ATTENTION_FORMULA, softmax_line
 from chalkstep.engine.algorithms.shared.deep.training import ADAM_FORMULA, adam_line
 from chalkstep.engine.algorithms.transformer.selection import Shown, shown_of
 from chalkstep.engine.algorithms.transformer.training import TextMoment

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from chalkstep.engine.algorithms.shared.deep.library import Singles, tensor
 from chalkstep.engine.algorithms.shared.deep.modules import Blueprint, module_with
 from chalkstep.engine.algorithms.shared.deep.training import DeepState
@@ -14,7 +12,7 @@ from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.contract.records import Moment
 
 if TYPE_CHECKING:
-    from torch import Tensor, nn
+    from torch import nn
 
 TextMoment = Moment[TransformerSettings, DeepState]
 CHECK_EVERY = 25  # batches
@@ -32,7 +30,7 @@ class Shape(Blueprint):
     heads: int
 
     def build(self) -> "nn.Module":
-        from chalkstep.engine.algorithms.transformer.network import Gpt
+        from chalkstep.engine.algorithms.transformer.textbook import Gpt
 
         return Gpt(self.kinds, self.context, self.width, self.layers, self.heads)
 
@@ -58,24 +56,18 @@ class Writer(DeepState):
     checks: Floats  # rows of a step, its training loss and its held-out loss
 
 
-def loss_of(module: "nn.Module", batch: Ints) -> "Tensor":
-    """The cross-entropy of every token of some passages, given the tokens before it."""
-    from torch.nn.functional import cross_entropy
-
-    tokens = tensor(batch)
-    return cross_entropy(module(tokens[:, :-1]).flatten(0, 1), tokens[:, 1:].flatten())
-
-
 def losses(job: TextJob, weights: Singles, most: int = AT_ONCE) -> tuple[float, float]:
     """In nats per token, on about `most` tokens each of the training and the held-out text."""
     import torch
+
+    from chalkstep.engine.algorithms.transformer.textbook import loss_of
 
     shape, corpus = shape_of(job), corpus_of(job)
     module, size = module_with(shape, weights), max(1, AT_ONCE // shape.context)
 
     def mean(tokens: Ints) -> float:
         chosen = passages(tokens, shape.context, most)
-        pieces = np.split(chosen, range(size, len(chosen), size))
+        pieces = tensor(chosen).split(size)
         return sum(loss_of(module, piece).item() * len(piece) for piece in pieces) / len(chosen)
 
     with torch.no_grad():

@@ -9,7 +9,9 @@ from chalkstep.engine.algorithms.shared.grid_world.base import DISCOUNT, InGridW
 from chalkstep.engine.algorithms.shared.grid_world.world import greedy, world_of
 from chalkstep.engine.algorithms.value_iteration import explain
 from chalkstep.engine.algorithms.value_iteration.panels import canvas
-from chalkstep.engine.algorithms.value_iteration.training import SweepSettings, Values, VMoment
+from chalkstep.engine.algorithms.value_iteration.script import write_script
+from chalkstep.engine.algorithms.value_iteration.settings import SweepSettings
+from chalkstep.engine.algorithms.value_iteration.training import Values, VMoment
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
@@ -36,6 +38,7 @@ class ValueIteration(InGridWorld[SweepSettings, Values]):
     curve_name = "largest change"
     pace, random = 3, False
     horizon = 10_000
+    write_script = staticmethod(write_script)
 
     def start(self, job: VJob) -> Values:
         world = world_of(job.settings)

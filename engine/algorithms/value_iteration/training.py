@@ -1,27 +1,14 @@
-"""The settings and state of value iteration."""
+"""The state of value iteration."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.grid_world.base import selected_cell
-from chalkstep.engine.algorithms.shared.grid_world.settings import WorldSettings
 from chalkstep.engine.algorithms.shared.grid_world.world import world_of
-from chalkstep.engine.algorithms.shared.settings import tolerance_ui
+from chalkstep.engine.algorithms.value_iteration.settings import SweepSettings
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.records import Moment, State
-
-
-class SweepSettings(WorldSettings):
-    """The world, and when to stop."""
-
-    tolerance: Annotated[
-        float,
-        Field(ge=0),
-        tolerance_ui("Stops when a sweep changes no value by this much."),
-    ] = 1e-6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -27,7 +27,7 @@ from chalkstep.engine.scoring.scores import Scored, baseline
 from chalkstep.engine.session.snapshot import Snapshot
 
 BASELINE = "baseline"
-FEWEST_STEPS, MOST_STEPS = 20, 1_000_000
+MOST_STEPS = 1_000_000
 
 
 class Kept(BaseModel):
@@ -77,11 +77,6 @@ def suited(dataset: Dataset) -> list[AnyAlgorithm]:
     ]
 
 
-def _usual_steps(algorithm: AnyAlgorithm) -> int:
-    """As in the Tune tab, except that a short run is not cut shorter, which would rank it low."""
-    return max(Plan().steps_for(algorithm), min(algorithm.horizon, FEWEST_STEPS))
-
-
 def _trained(model: Snapshot) -> int:
     run = model.run
     return int(run.segments[-1].steps_at(run.frontier[1])) if run and model.trained else 0
@@ -105,7 +100,7 @@ class Contest:
         for name, (algorithm, settings, seed, trained) in entries.items():
             if not learns_target(algorithm, settings, dataset):
                 continue
-            steps = kept.steps.get(name) or max(_usual_steps(algorithm), trained)
+            steps = kept.steps.get(name) or max(Plan().steps_for(algorithm), trained)
             plan = Plan(folds=kept.folds, score=kept.score, steps=min(steps, MOST_STEPS))
             setup = plan.setup(algorithm, dataset, settings, seed if algorithm.random else 0)
             parts = setup, plan.design(settings), score_of(plan, setup.task)

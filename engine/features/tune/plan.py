@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from chalkstep.engine.base.settings import Settings, Ui, Unscaled
+from chalkstep.engine.base.settings import Formerly, Settings, Ui, Unscaled
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.features.evaluate.search import Setup, Trial
@@ -45,6 +45,12 @@ class Plan(Unscaled):
         Annotated[int, Field(ge=1, le=1_000_000)] | None,
         Ui("Steps per fit", "How long each model trains.", "view", (1, 5000), log=True),
     ] = None
+    fewest_steps: Annotated[
+        int,
+        Field(ge=1),
+        Formerly(1),
+        Ui("Fewest steps", "The usual steps per fit never cut a run below this.", hidden=True),
+    ] = 20
 
     @model_validator(mode="after")
     def _fits_the_picture(self) -> Self:
@@ -64,7 +70,8 @@ class Plan(Unscaled):
         return Setup(algorithm, dataset, settings, seed, steps)
 
     def steps_for(self, algorithm: AnyAlgorithm) -> int:
-        return self.steps or max(1, algorithm.horizon // 10)
+        """Usually a tenth of a whole run. A short run is not cut shorter, as it would score low."""
+        return self.steps or max(algorithm.horizon // 10, min(algorithm.horizon, self.fewest_steps))
 
     def searched(self, settings: Settings) -> dict[Knob, tuple[str, ...]]:
         """The settings to search, each with the values typed for it, or else those proposed."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 
@@ -51,6 +51,11 @@ class Saved(BaseModel):
     algorithm: str
     plan: Plan
     results: dict[Method, Results]
+
+    @field_validator("plan", mode="before")
+    @classmethod
+    def _as_saved(cls, plan: object) -> object:
+        return Plan.saved(plan) if isinstance(plan, dict) else plan
 
 
 class Tune(Tab):
@@ -123,7 +128,7 @@ class Tune(Tab):
         if extra:
             try:
                 saved = Saved.model_validate(extra.value)
-            except ValidationError:
+            except (ValidationError, InputError):
                 self.controller.noticed.emit(UNREADABLE)
             else:
                 self.plan, self.results = saved.plan, dict(saved.results)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chalkstep.engine.algorithms.attention.settings import REACH
 from chalkstep.engine.algorithms.attention.training import (
-    REACH,
     Head,
     HeadMoment,
     pair_of,

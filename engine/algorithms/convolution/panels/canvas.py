@@ -9,9 +9,9 @@ from chalkstep.engine.algorithms.convolution.panels.editor import kernel_editor,
 from chalkstep.engine.algorithms.convolution.panels.grids import Grid, canvas_areas
 from chalkstep.engine.algorithms.convolution.selection import CHANNELS, SlideMoment, Spot, spot_of
 from chalkstep.engine.algorithms.convolution.settings import Kernel
+from chalkstep.engine.algorithms.convolution.textbook import convolve
 from chalkstep.engine.algorithms.convolution.training import (
     channels_of,
-    convolve,
     is_drawn,
     picture_of,
 )
@@ -136,7 +136,7 @@ def _filtered(colours: Bytes, colour: str, kernel: Kernel) -> tuple[Bytes, Bytes
     """A picture, and its feature map at stride 1. The edge is repeated, to keep the size."""
     channels, ring = channels_of(colours, colour), (len(kernel) // 2, (len(kernel) - 1) // 2)
     padded = np.pad(channels, ((0, 0), ring, ring), mode="edge")
-    sums = convolve(padded, np.array(kernel, dtype=float), 1).sum(axis=0)
+    sums = convolve(padded, np.array(kernel, dtype=float))
     if (gain := float(np.sum(kernel))) > 0.5:  # it keeps the brightness, so it makes a picture
         levels = (sums / gain / len(channels) * (255 if colour == "binary" else 1)).clip(0, 255)
         return _as_seen(channels, colour), _as_seen(levels[None], "grey")
