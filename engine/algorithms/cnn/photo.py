@@ -13,6 +13,7 @@ from chalkstep.engine.data.dataset import Dataset
 
 FAINT = 0.3  # of the darkest ink; less than this is the paper's grain
 LEAST_CONTRAST = 12  # of 255
+ICON = 32  # pixels; a picture this small is taken to be evenly lit
 STRAY = 0.004  # the share of the ink at each edge that may be specks
 
 
@@ -25,7 +26,7 @@ def ink_of(picture: Dataset) -> Ink:
     grey = grey.reshape(height, width)
     border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
     paper = np.full_like(grey, np.median(border))
-    if min(height, width) > 2 * PICTURE_SIDE:  # a photograph, with shadows
+    if min(height, width) > ICON:  # a photograph, with shadows
         paper = _resized(median_filter(_resized(grey, 24, 24), 11, mode="nearest"), height, width)
     ink = grey - paper
     ink = ink if ink.max() > -ink.min() else -ink

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from chalkstep.engine.algorithms.cnn.layers import USUAL_LAYERS, checked_layers
-from chalkstep.engine.algorithms.shared.settings import AdamRate, Share
+from chalkstep.engine.algorithms.shared.settings import AdamRate, Keep, Patience, Share
 from chalkstep.engine.base.settings import Formerly, Trials, Ui, Unscaled
 
 MOST_DABS = 1000  # places in a drawing
@@ -87,3 +87,5 @@ class CnnSettings(Unscaled):
         Ui("Picture", "Rows of an opened picture's ink, 0 to 255.", "view", hidden=True, made=True),
         Formerly(()),
     ] = ()
+    patience: Patience = 0
+    keep: Keep = "best"
