@@ -17,8 +17,8 @@ from chalkstep.engine.algorithms.cnn import textbook as cnn
 from chalkstep.engine.algorithms.convolution.textbook import convolve, pool
 from chalkstep.engine.algorithms.q_learning import textbook as q_learning
 from chalkstep.engine.algorithms.shared.deep.training import batch_rows, randomness
+from chalkstep.engine.algorithms.shared.grid_world.textbook import GridWorld
 from chalkstep.engine.algorithms.shared.textbook.chance import scramble
-from chalkstep.engine.algorithms.shared.textbook.grid import GridWorld
 from chalkstep.engine.algorithms.transformer import textbook as transformer
 from chalkstep.engine.algorithms.transformer.corpus import batch_of, corpus_of
 from chalkstep.engine.algorithms.transformer.writing import continued, lot

@@ -13,23 +13,14 @@ from chalkstep.engine.data.dataset import Dataset
 
 FAINT = 0.3  # of the darkest ink; less than this is the paper's grain
 LEAST_CONTRAST = 12  # of 255
-ICON = 32  # pixels; a picture this small is taken to be evenly lit
 STRAY = 0.004  # the share of the ink at each edge that may be specks
 
 
 def ink_of(picture: Dataset) -> Ink:
     """The figure in a picture, cut out, from 0 for the paper to 255, however that is lit."""
-    from scipy.ndimage import median_filter
-
     height, width = picture.layout.height, picture.layout.width
     grey = np.mean([column.values for column in picture.table.columns[:3]], axis=0)
-    grey = grey.reshape(height, width)
-    border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    paper = np.full_like(grey, np.median(border))
-    if min(height, width) > ICON:  # a photograph, with shadows
-        paper = _resized(median_filter(_resized(grey, 24, 24), 11, mode="nearest"), height, width)
-    ink = grey - paper
-    ink = ink if ink.max() > -ink.min() else -ink
+    ink = _off_paper(grey.reshape(height, width))
     if ink.max() < LEAST_CONTRAST:
         raise InputError(f"Nothing stands out from the background in “{picture.name}”.")
     ink = np.where(ink < FAINT * ink.max(), 0, ink)
@@ -55,6 +46,17 @@ def picture_image(picture: Ink, habit: Habit) -> Singles:
     image = np.zeros((1, 1, layout.height, layout.width), np.float32)
     image[0, 0, top : top + ink.shape[0], left : left + ink.shape[1]] = ink / max(ink.max(), 1e-9)
     return frozen(image)
+
+
+def _off_paper(grey: Floats) -> Floats:
+    """How much each pixel is darker than the paper round it, or lighter if that is the ink."""
+    from scipy.ndimage import grey_opening, median_filter
+
+    rough = grey - _resized(median_filter(_fitted(grey, 24), 11, mode="nearest"), *grey.shape)
+    grey = grey if rough.max() > -rough.min() else -grey
+    # Whatever is narrower than a third of the picture is a stroke. The rest is light and shadow.
+    paper = grey_opening(np.pad(_fitted(grey, 48), 16, "edge"), 16)[16:-16, 16:-16]
+    return grey - _resized(paper, *grey.shape)
 
 
 def _inked(totals: Floats) -> slice:

@@ -1,5 +1,6 @@
 """The world and its values, in an exported script."""
 
+from chalkstep.engine.algorithms.shared.grid_world import textbook
 from chalkstep.engine.algorithms.shared.grid_world.settings import (
     FLOOR,
     GOAL,
@@ -9,7 +10,6 @@ from chalkstep.engine.algorithms.shared.grid_world.settings import (
     WALL,
 )
 from chalkstep.engine.algorithms.shared.grid_world.world import world_of
-from chalkstep.engine.algorithms.shared.textbook import grid
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.run import Run
 from chalkstep.engine.contract.script import Script, literal
@@ -21,7 +21,7 @@ def write_world(script: Script, run: Run) -> None:
     settings = run.job.settings
     pay = dict.fromkeys([FLOOR, START], settings.step_reward) | {WALL: 0.0}
     pay |= {GOAL: settings.goal_reward, PIT: settings.pit_reward, REWARD: settings.cell_reward}
-    script.include(grid)
+    script.include(textbook)
     script.add(
         """
         ROWS = [

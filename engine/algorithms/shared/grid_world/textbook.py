@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy import ndarray as Array
 
+Random = Callable[[], float]
+
 
 class GridWorld:
     """Its cells are . floor, # wall, + goal, - pit, $ reward and S start."""
@@ -32,8 +34,8 @@ class GridWorld:
                 P[s, a, self.lead(s, a + 1)] += self.slip / 2
         return P
 
-    def move(self, s: int, a: int, luck: Callable[[], float]) -> tuple[float, int, bool]:
-        """Try an action. Gives the reward, the next state, and whether that is an end."""
+    def move(self, s: int, a: int, luck: Random) -> tuple[float, int, bool]:
+        """Try an action. Gives the reward, the next state, and whether it is an end."""
         footing = luck()
         slide = -1 if footing < self.slip / 2 else 1 if footing < self.slip else 0
         s_next = self.lead(s, a + slide)
