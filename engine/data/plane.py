@@ -11,6 +11,7 @@ import numpy as np
 from chalkstep.engine.base.arrays import Floats, Ints, frozen
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.dates import DATE
 from chalkstep.engine.data.distances import PICTURE_AXES, Placed, given_distances
 from chalkstep.engine.data.encoding import Encoder, spans
 from chalkstep.engine.data.piles import Piles
@@ -109,7 +110,11 @@ def column_axes(
         if side is None:
             return Axis("", ("",))
         own = next((e for e in encoders if e.column == side), None) or dataset.table.columns[side]
-        return Axis(own.name, own.levels)
+        dates = any(
+            one.unit == DATE and one.name == own.name
+            for one in dataset.table.columns[side : side + 1]
+        )
+        return Axis(own.name, own.levels, dates=dates)
 
     return axis(shown[0]), axis(shown[1])
 

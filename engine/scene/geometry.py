@@ -73,10 +73,14 @@ def _extremes(xy: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Axis:
-    """An axis's title, and for categories the names standing at 0, 1, 2 …"""
+    """An axis's title, and for categories the names standing at `places`, or else 0, 1, 2 …"""
 
     title: str
     names: tuple[str, ...] = ()
+    places: tuple[float, ...] = ()
+    log: bool = False  # marks and bounds keep their own units, and must be above 0
+    dates: bool = False  # in days since 1970
+    whole: bool = False  # it counts, so no tick stands between whole numbers
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ One with `pick` can be selected: a click on item i gives `Focus(pick, keys[i])`,
 keys. With `drag` as well, dragging it sends that focus to the algorithm's `react`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -87,6 +87,7 @@ class Curve(BaseMark):
     width: float = 2.0
     dashed: bool = False
     fill: float = 0.0
+    by_step: bool = False  # x only rises, so on screen a few points for each pixel are enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +177,36 @@ class Key:
     sign: Literal["line", "dashed"] | Shape = "line"
 
 
+@dataclass(frozen=True)
+class Rule:
+    """An upright line through a whole plot, however it is zoomed."""
+
+    x: float
+    ink: Ink = "muted"
+    dashed: bool = False
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class ColourBar:
+    """What colours stand for: `codes` are the palette's bytes at even steps from low to high."""
+
+    title: str
+    low: float
+    high: float
+    palette: Palette
+    codes: Bytes
+
+    @classmethod
+    def of(
+        cls, title: str, low: float, high: float, palette: Palette, code: Callable[[Floats], Bytes]
+    ) -> "ColourBar | None":
+        """`code` is what colours the picture itself. A single value needs no bar."""
+        if not high - low > 1e-12 * abs(high):
+            return None
+        return cls(title, low, high, palette, code(np.linspace(low, high, 64)))
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """One panel's picture."""
@@ -192,6 +223,8 @@ class Scene:
     rows: str = ""  # what the facts are of, such as "455 training rows"
     classes: Sequence[Key] = ()  # for an export's legend; the window has one of its own
     locked: bool = False  # its sides are not columns, so no point can be placed or moved
+    rules: Sequence[Rule] = ()
+    colour_bar: ColourBar | None = None  # it takes its room from the view
 
     def has_handle(self, handle: Focus) -> bool:
         """Whether a drag in this picture could send this focus to `react`."""

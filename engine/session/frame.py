@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.explanation import Explanation
@@ -13,9 +15,10 @@ from chalkstep.engine.contract.canvas import bare_canvas
 from chalkstep.engine.contract.records import Moment, Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.plane import Axes
+from chalkstep.engine.scene.curves import PAIR_LOG_RATIO, Chart, Series
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.grid import message_scene
-from chalkstep.engine.scene.marks import CANVAS, Scene
+from chalkstep.engine.scene.marks import CANVAS, Key, Scene
 from chalkstep.engine.scoring.scores import loss_name
 from chalkstep.engine.timeline.checks import Checks
 from chalkstep.engine.timeline.timeline import Timeline
@@ -38,6 +41,21 @@ class Track:
     checks: Checks = field(default_factory=Checks)  # empty without validation rows
     loss_name: str = ""  # what the checks measure
     best: int | None = None
+    curve_name: str = ""
+    more: Mapping[str, Floats] = field(default_factory=dict)  # further curves, NaN where unknown
+
+    def charts(self) -> list[Chart]:
+        """The algorithm's own curve, or else both losses by one measure; then any others."""
+        charts = []
+        for name, values in {self.curve_name: self.values, **self.more}.items():
+            xy = np.column_stack([self.steps, values])
+            if len(xy := xy[np.isfinite(values)]):
+                charts.append(Chart(name, [Series(Key("", "accent"), xy)]))
+        if len(rows := self.checks.rows):
+            train = Series(Key("training", "accent"), rows[:, :2])
+            validation = Series(Key("validation", "text"), rows[:, ::2], dot=False, best=self.best)
+            charts[:1] = [Chart(self.loss_name, [train, validation], PAIR_LOG_RATIO)]
+        return charts
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +109,8 @@ def track_of(timeline: Timeline) -> Track:
         checks=timeline.checks,
         loss_name=loss_name(algorithm, stop.job),
         best=timeline.best,
+        curve_name=algorithm.curve_name,
+        more=dict(zip(algorithm.more_curves, history.more.T, strict=False)),
     )
 
 

@@ -19,6 +19,7 @@ IN_PICTURES = {
     "Tab": "Go to the next picture or control",
     "Up, Down": "Move the slider that has the focus",
     "Wheel": "Zoom",
+    "Shift+drag": "Zoom to a box",
     "Right drag": "Pan",
 }
 IN_LESSONS = {

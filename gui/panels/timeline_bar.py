@@ -2,16 +2,28 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QToolButton
 
 from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.timeline.pace import PACES
 from chalkstep.gui.base.theme import GAP
-from chalkstep.gui.base.widgets import Card, IconButton, Readout, column, fix_size, holder, row
+from chalkstep.gui.base.widgets import (
+    Card,
+    IconButton,
+    Readout,
+    column,
+    enlargement,
+    fix_size,
+    holder,
+    row,
+    small_button,
+)
 from chalkstep.gui.panels.controls import Slider
 from chalkstep.gui.panels.scrubber import Scrubber
+
+ENLARGED = 220  # pixels high
 
 
 class TimelineBar(Card):
@@ -28,7 +40,7 @@ class TimelineBar(Card):
         fix_size(self.buttons["play"], 40, 40)
         self.buttons["reset"] = IconButton("reset", actions["reset"], "Reset")
         self.buttons["reseed"] = IconButton("dice", actions["reseed"], "New start")
-        self._playing = False
+        self._playing, self._height = False, height
 
         self.speed = Slider("Speed", len(PACES) - 1)
         self.speed.setToolTip("From slow motion to flat out ( [ and ] )")
@@ -38,12 +50,23 @@ class TimelineBar(Card):
         self._detail = Readout(176, 12, "muted")
         self.scrubber = scrubber or Scrubber()
         self.scrubber.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.enlarge = small_button("up", "Enlarge the curve")
+        self.enlarge.clicked.connect(self._toggle_size)
+        self.log = QToolButton()
+        self.log.setText("log")
+        self.log.setCheckable(True)
+        self.log.hide()
+        self.log.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.log.setToolTip("A log scale for the curve. Its values must all be above 0.")
+        self.log.clicked.connect(self._choose_scale)
+        self.scrubber.scaled.connect(self._show_scale)
         restart = column(self.buttons["reset"], self.buttons["reseed"], gap=0)
         restart.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         layout = row(
             holder(row(*(self.buttons[name] for name in names), gap=0)),
             column(None, self._pace, self.speed, None, gap=0),
             self.scrubber,
+            column(self.enlarge, self.log, None, gap=2),
             column(None, self.where, self._detail, None, gap=0),
             restart,
             gap=4,
@@ -51,12 +74,36 @@ class TimelineBar(Card):
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        fix_size(self, height=height)
+        self._fit_height()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.layout():
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        height = ENLARGED if self.scrubber.enlarged else self._height
+        self.setFixedHeight(round(height * enlargement(self)))
+
+    def _toggle_size(self) -> None:
+        enlarged = self.scrubber.enlarged = not self.scrubber.enlarged
+        self.enlarge.show_icon("down" if enlarged else "up")
+        self.enlarge.describe("Shrink the curve" if enlarged else "Enlarge the curve")
+        self.log.setVisible(enlarged)
+        self._fit_height()
+
+    def _choose_scale(self, log: bool) -> None:
+        self.scrubber.log = log
+        self.scrubber.update()
+
+    def _show_scale(self, log: bool, possible: bool) -> None:
+        self.log.setChecked(log)
+        self.log.setEnabled(possible)
 
     def show_frame(self, frame: Frame, pace: int, *, playing: bool) -> None:
         algorithm, track = frame.algorithm, frame.track
         step_name = algorithm.step_name_for(frame.settings)
-        self.scrubber.show_track(track, algorithm.curve_name, step_name)
+        self.scrubber.show_track(track, step_name)
         step, _, part = (track.where if track else "").partition(" · ")
         self.where.show_text(step)
         phase = frame.phases[frame.phase] if track else ""

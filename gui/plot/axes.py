@@ -1,93 +1,164 @@
-"""Grid lines, tick labels and titles round a plot."""
+"""pyqtgraph's axis, taught our categories, dates, long numbers and type."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from html import escape
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPainter
+from pyqtgraph import AxisItem, DateAxisItem
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from chalkstep.engine.base.arithmetic import SUPERSCRIPTS, figure
+from chalkstep.engine.data.dates import date_text
 from chalkstep.engine.scene.geometry import Axis
 from chalkstep.gui.base import theme
-from chalkstep.gui.plot.mapping import Mapping
-from chalkstep.gui.plot.text import Writer
+from chalkstep.gui.plot.text import elided, metrics
 
 LEFT_MARGIN, BOTTOM_MARGIN = 54, 33
-TICK_SIZE = 11
+TICK_SIZE, TITLE_SIZE = 11, 12
+DAY = 86_400  # seconds, in which pyqtgraph counts dates
+CALENDAR = -700_000, 2_900_000  # the days from 1970 that have a year of four figures or fewer
+MOST_MARGIN, MOST_MEASURED = 110, 40  # pixels, and names
 
 
-@dataclass(frozen=True)
-class Ticks:
-    """Where the ticks stand, what they say, and the title with any factor taken out of them."""
-
-    values: tuple[float, ...]
-    labels: tuple[str, ...]
-    title: str
+def left_margin(axis: Axis) -> int:
+    """Wider for the names of categories."""
+    widths = map(metrics(TICK_SIZE).horizontalAdvance, axis.names[:MOST_MEASURED])
+    return min(MOST_MARGIN, max(LEFT_MARGIN, math.ceil(max(widths, default=0)) + 21))
 
 
-def round_step(span: float, count: float) -> float:
-    """1, 2 or 5 times a power of ten, giving at most about `count` steps over the span."""
-    rough = span / max(1.0, count)
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+class PlotAxis(DateAxisItem):  # type: ignore[misc]
+    """The range of a log axis is in powers of ten. `note` says what was taken out of the labels."""
 
+    def __init__(self, side: str) -> None:
+        self._reach = QRectF()
+        super().__init__(side, utcOffset=0)
+        self.axis, self.note, self._upright = Axis(""), "", side != "bottom"
+        self._labels: dict[float, str] = {}
+        self._shown: object = None
+        self._title: object = None
+        self._drawing: Any = None
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=theme.font(TICK_SIZE), maxTickLevel=0, tickAlpha=255)
+        self.setStyle(tickTextOffset=4 if self._upright else 3, autoExpandTextSpace=False)
+        self.setPen(QPen(Qt.PenStyle.NoPen))
+        self.label.setFont(theme.font(TITLE_SIZE))
+        self.setZValue(-200)  # the grid lies under the view box
 
-@lru_cache(maxsize=64)
-def ticks(axis: Axis, low: float, high: float, count: float) -> Ticks:
-    low, high = sorted((low, high))
-    step = round_step(high - low, count)
-    if axis.names:
-        first, last = max(0, math.ceil(low)), min(len(axis.names) - 1, math.floor(high))
-        places = range(first, last + 1, max(1, int(step / 2)))
-        return Ticks(tuple(places), tuple(axis.names[i] for i in places), axis.title)
-    values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
-    # Long numbers would not fit, so a common offset and power of ten move into the title.
-    reach = max(abs(low), abs(high))
-    offset = values[0] if len(values) and reach / step > 5000 else 0.0
-    reach = high - low if offset else reach
-    power = 0 if step >= 1e-3 and reach < 1e4 else 3 * math.floor(math.log10(reach) / 3)
-    labels = tuple(figure(round((v - offset) / step) * step / 10.0**power, 5) for v in values)
-    notes = ["×10" + str(power).translate(SUPERSCRIPTS)] if power else []
-    if offset:
-        notes.append(f"from {figure(offset, 15)}")
-    title = axis.title + (f"  ({', '.join(notes)})" if notes else "")
-    return Ticks(tuple(values.tolist()), labels, title)
+    def lay_out(self, painter: QPainter, axis: Axis, box: QRectF) -> None:
+        """Work out the ticks now, since an exception while Qt paints an item ends the program."""
+        self.setVisible(True)
+        if (shown := (axis, box, tuple(self.range), theme.current())) == self._shown:
+            return
+        if self.geometry() != box:
+            self.setWidth(box.width()) if self._upright else self.setHeight(box.height())
+            self.setGeometry(box)
+        self.axis, self.note, self._reach = axis, "", QRectF(-1e4, -1e4, 2e4, 2e4)
+        self._tickPen = QPen(
+            theme.colour("faint") if not self.grid else QColor(theme.current().grid)
+        )
+        self._textPen = QPen(theme.colour("muted"))
+        self._drawing, self._shown = self.generateDrawSpecs(painter), shown
+        room = box.height() + 40 if self._upright else box.width()
+        title = elided(axis.title + self.note, TITLE_SIZE, room) if axis.title else ""
+        if (titled := (title, box.size(), theme.current())) != self._title:
+            self._title = titled
+            self.setLabel(escape(title), color=theme.current().text)
+            self.resizeEvent()
 
+    def linkToView(self, view: object) -> None:
+        AxisItem.linkToView(self, view)  # an axis of dates would confine the view to the calendar
 
-def paint_axes(painter: QPainter, axes: tuple[Axis, Axis], mapping: Mapping) -> None:
-    window, area, (per_x, per_y) = mapping.window, mapping.area, mapping.scale
-    across = ticks(axes[0], window.left, window.right, area.width() / 60)
-    up = ticks(
-        axes[1], window.bottom, window.top, area.height() / (60 if area.height() > 300 else 32)
-    )
-    xs = [round(area.left() + (value - window.left) * per_x) for value in across.values]
-    ys = [round(area.top() + (value - window.top) * per_y) for value in up.values]
+    def mapToDevice(self, point: QPointF) -> QPointF:
+        """Ticks are chosen in unmagnified pixels, so that every device gets the same ones."""
+        return point
 
-    painter.setPen(QColor(theme.current().grid))
-    painter.drawLines(
-        [QLineF(x, area.top(), x, area.bottom()) for x in xs]
-        + [QLineF(area.left(), y, area.right(), y) for y in ys]
-    )
-    painter.setPen(theme.colour("faint"))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(area.adjusted(-1, -1, 0, 0))
+    def boundingRect(self) -> QRectF:
+        return self._reach
 
-    writer = Writer(painter, TICK_SIZE)
-    painter.setPen(theme.colour("muted"))
-    room = xs[1] - xs[0] - 4 if len(xs) > 1 else area.width()
-    for x, text in zip(xs, across.labels, strict=True):
-        if x + writer.width(text, room) / 2 < area.right() + 8:
-            writer.write(text, x, area.bottom() + 10, "centre", room)
-    for y, text in zip(ys, up.labels, strict=True):
-        writer.write(text, area.left() - 4, y, "right", LEFT_MARGIN - 15)
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """Directly, as pyqtgraph's recording would be scaled by the device's resolution."""
+        if self._drawing:
+            self.drawPicture(painter, *self._drawing)
 
-    writer = Writer(painter, 12)
-    painter.setPen(theme.colour("text"))
-    writer.write(across.title, area.center().x(), area.bottom() + 25, "centre", area.width())
-    painter.save()
-    painter.translate(area.left() - LEFT_MARGIN + 8, round(area.center().y()))
-    painter.rotate(-90)
-    writer.write(up.title, 0, 0, "centre", area.height() + 40)
-    painter.restore()
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        (low, high), axis = sorted((low, high)), self.axis
+        if axis.names:
+            self._labels = self._named(low, high, size)
+        elif axis.dates and CALENDAR[0] < low < high - 1 / DAY < CALENDAR[1]:
+            self._labels = self._dated(low, high, size)
+        elif axis.log and high - low >= 1:
+            self._labels = self._powers(low, high, size)
+        elif axis.log:
+            numbers = self._numbered(10**low, 10**high, size)
+            self._labels = {math.log10(value): text for value, text in numbers.items()}
+        else:
+            self._labels = self._numbered(low, high, size)
+        return [(1.0, list(self._labels))]
+
+    def tickStrings(self, values: list[float], *_: float) -> list[str]:
+        return [self._labels[value] for value in values]
+
+    def _gap(self, size: float) -> float:
+        """The fewest pixels between ticks."""
+        return min(48, 8 + size / 9) if self._upright else 48
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        # pyqtgraph's round step is between 1/5.6 and 1/2.25 of the span that it is given.
+        step = AxisItem.tickSpacing(self, 0, 5.6 * (high - low) * self._gap(size) / size, 1)[0][0]
+        return [(max(step, 1) if self.axis.whole else step, 0)]
+
+    def _even(self, low: float, high: float, size: float) -> tuple[float, list[float]]:
+        step, values = AxisItem.tickValues(self, low, high, size)[0]
+        return step, [value for value in values if value <= high]
+
+    def _numbered(self, low: float, high: float, size: float) -> dict[float, str]:
+        """Long numbers would not fit, so a common offset and power of ten go to the note."""
+        step, values = self._even(low, high, size)
+        reach = max(abs(low), abs(high))
+        offset = values[0] if values and reach / step > 5000 else 0.0
+        reach = high - low if offset else reach
+        short = step >= 1e-3 and reach < (1e7 if self.axis.whole else 1e4)
+        power = 0 if short else 3 * math.floor(math.log10(reach) / 3)
+        notes = ["×10" + str(power).translate(SUPERSCRIPTS)] if power else []
+        if offset:
+            notes.append(f"from {figure(offset, 15)}")
+        self.note = f"  ({', '.join(notes)})" if notes else ""
+        return {v: figure(round((v - offset) / step) * step / 10.0**power, 7) for v in values}
+
+    def _named(self, low: float, high: float, size: float) -> dict[float, str]:
+        names, apart = self.axis.names, size / (high - low)
+        if self.axis.places:
+            return dict(zip(self.axis.places, names, strict=True))
+        stride = math.ceil((14 if self._upright else 18) / apart)
+        if stride > 1 and not self._upright:
+            stride = math.ceil(40 / apart)
+        room = left_margin(self.axis) - 20 if self._upright else stride * apart - 4
+        places = range(max(0, math.ceil(low)), min(len(names), math.floor(high) + 1), stride)
+        return {place: elided(names[place], TICK_SIZE, room) for place in places}
+
+    def _dated(self, low: float, high: float, size: float) -> dict[float, str]:
+        """Years, and if there is room months, days or hours. The note has the first full date."""
+        self.fontMetrics, labels = metrics(TICK_SIZE), dict[float, str]()
+        for spacing, seconds in super().tickValues(low * DAY, high * DAY, 0.8 * size):
+            inside = [second for second in seconds if low <= second / DAY <= high]
+            for second, text in zip(inside, super().tickStrings(inside, 1, spacing), strict=True):
+                if all(abs(second / DAY - day) * size > 26 * (high - low) for day in labels):
+                    labels[second / DAY] = text
+        if labels and high - low < 730:
+            self.note = f"  (from {date_text(min(labels))})"
+        return labels
+
+    def _powers(self, low: float, high: float, size: float) -> dict[float, str]:
+        """Powers of ten: every few of them, or with 2 and 5 or 3 times each between."""
+        room = size / (high - low) / self._gap(size)  # for ticks, in one power
+        leads = (1, 2, 5) if room > 2.4 else (1, 3) if room > 1.8 else (1,)
+        stride = math.ceil(1 / room)
+        powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+        values = [v for power in powers for v in power + np.log10(leads) if low <= v <= high]
+        texts = self.logTickStrings(values, 1, 1)
+        return {
+            value: figure(10**value) if -3 <= value < 4 else text.replace("0.0001", "10⁻⁴")
+            for value, text in zip(values, texts, strict=True)
+        }

@@ -13,7 +13,7 @@ SOFT = {False: 0.3, True: 0.2}  # the opacity of a region at its strongest, by w
 
 
 @cache
-def _colour_table(palette: Palette, look: theme.Theme) -> list[int]:
+def colour_table(palette: Palette, look: theme.Theme) -> list[int]:
     def entry(code: int) -> tuple[Ink, float]:
         match palette:
             case "signed":
@@ -38,7 +38,7 @@ def indexed(codes: Bytes, table: list[int]) -> QImage:
 
 
 def coloured(codes: Bytes, palette: Palette) -> QImage:
-    return indexed(codes, _colour_table(palette, theme.current()))
+    return indexed(codes, colour_table(palette, theme.current()))
 
 
 def image_of(mark: Image) -> QImage:

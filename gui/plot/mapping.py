@@ -1,6 +1,7 @@
 """Between scene units and pixels, and from NumPy arrays to Qt's geometry."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,34 +11,67 @@ from shiboken6 import wrapInstance
 
 from chalkstep.engine.base.arrays import Bools, Floats
 from chalkstep.engine.scene.geometry import Rect
+from chalkstep.engine.scene.marks import Scene
 
 FAR = 1e7  # pixels; Qt's rasteriser misbehaves beyond this
+MOST_POWER = 300  # of ten, on a log axis
 
 
 @dataclass(frozen=True)
 class Mapping:
-    """`window` shown on `area`."""
+    """`window` shown on `area`. Flat units are those of the view box: powers, on a `log` side."""
 
     window: Rect
     area: QRectF
+    log: tuple[bool, bool] = False, False
+
+    @classmethod
+    def of(cls, scene: Scene, window: Rect, area: QRectF) -> "Mapping":
+        axes = scene.axes
+        return cls(window, area, (axes[0].log, axes[1].log) if axes else (False, False))
+
+    @cached_property
+    def flat(self) -> Rect:
+        w = self.window
+        if not any(self.log):
+            return w
+        corners = self.flattened(np.array([[w.left, w.bottom], [w.right, w.top]]))
+        return Rect(*corners.T.ravel().tolist())
 
     @property
     def scale(self) -> tuple[float, float]:
-        return self.area.width() / self.window.width, -self.area.height() / self.window.height
+        return self.area.width() / self.flat.width, -self.area.height() / self.flat.height
+
+    def flattened(self, xy: Floats) -> Floats:
+        if any(self.log):
+            xy = xy.astype(float)
+            for side in np.flatnonzero(self.log):
+                xy[..., side] = np.log10(np.maximum(xy[..., side], 10.0**-MOST_POWER))
+        return xy
+
+    def raised(self, *flat: float) -> tuple[float, float]:
+        x, y = (
+            10 ** min(max(value, -MOST_POWER), MOST_POWER) if log else value
+            for value, log in zip(flat, self.log, strict=True)
+        )
+        return x, y
 
     def pixels(self, xy: Floats) -> Floats:
-        result = np.empty(xy.shape)
+        result, xy = np.empty(xy.shape), self.flattened(xy)
         across, down = self.scale
-        result[..., 0] = (xy[..., 0] - self.window.left) * across + self.area.left()
-        result[..., 1] = (xy[..., 1] - self.window.top) * down + self.area.top()
+        result[..., 0] = (xy[..., 0] - self.flat.left) * across + self.area.left()
+        result[..., 1] = (xy[..., 1] - self.flat.top) * down + self.area.top()
         return result
 
-    def place(self, pixel: QPointF) -> tuple[float, float]:
+    def flat_place(self, pixel: QPointF) -> tuple[float, float]:
         across, down = self.scale
         return (
-            self.window.left + (pixel.x() - self.area.left()) / across,
-            self.window.top + (pixel.y() - self.area.top()) / down,
+            self.flat.left + (pixel.x() - self.area.left()) / across,
+            self.flat.top + (pixel.y() - self.area.top()) / down,
         )
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        return self.raised(*self.flat_place(pixel))
 
     def box(self, rect: Rect) -> QRectF:
         corners = np.array([[rect.left, rect.top], [rect.right, rect.bottom]])

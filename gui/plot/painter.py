@@ -1,5 +1,7 @@
 """Painting a scene's marks with QPainter."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -53,7 +55,7 @@ class MarkPainter:
         self._points = PointPainter()
 
     def paint(
-        self, painter: QPainter, marks: list[Mark], mapping: Mapping, progress: float = 1.0
+        self, painter: QPainter, marks: Sequence[Mark], mapping: Mapping, progress: float = 1.0
     ) -> None:
         for mark in marks:
             painter.setOpacity(mark.opacity)
@@ -141,15 +143,37 @@ def _curve(painter: QPainter, mark: Curve, mapping: Mapping) -> None:
         pixels = np.concatenate([pixels, pixels[:1]])
     if not mark.width:
         return
-    painter.setPen(line_pen(theme.colour(mark.ink), mark.width, dashed=mark.dashed))
+    jagged = False
+    if mark.by_step and not is_vector(painter):
+        pixels = _thinned(pixels)
+        # Wide, smoothed strokes would take milliseconds on a curve that zigzags.
+        climb = np.abs(np.diff(pixels[:, 1])).sum()
+        jagged = len(pixels) > 100 and climb > 8 * min(60, mapping.area.height())
+    width = 1.0 if jagged else mark.width
+    painter.setPen(line_pen(theme.colour(mark.ink), width, dashed=mark.dashed))
     segments = mapping.clipped(joined(pixels))
     if not mark.dashed:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not jagged)
         draw_segments(painter, segments)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     elif len(segments):
         # Dashes restart with every segment, so a dashed curve is drawn in unbroken runs.
         gaps = np.flatnonzero(np.abs(segments[1:, 0] - segments[:-1, 1]).max(axis=1) > 0.01)
         for run in np.split(segments, gaps + 1):
             painter.drawPolyline(_polygon(np.concatenate([run[:, 0], run[-1:, 1]])))
+
+
+def _thinned(pixels: Floats) -> Floats:
+    """At most the highest and lowest point of every third pixel column."""
+    columns = (pixels[:, 0] // 3).astype(np.int64)
+    starts = np.flatnonzero(np.diff(columns, prepend=-1))
+    if 2 * len(starts) >= len(pixels):
+        return pixels
+    x, y = pixels[starts, 0], pixels[:, 1]
+    pairs = np.column_stack(
+        [x, np.minimum.reduceat(y, starts), x + 1.5, np.maximum.reduceat(y, starts)]
+    )
+    return np.concatenate([pairs.reshape(-1, 2)[:-1], pixels[-1:]])
 
 
 def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:

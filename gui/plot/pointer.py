@@ -25,6 +25,7 @@ class PointerWidget(QWidget):
         super().__init__()
         self.crosshair: QPointF | None = None
         self._grabbing = False
+        self.shifted = False  # whether Shift was down at the mouse's last press
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -45,6 +46,7 @@ class PointerWidget(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._put_crosshair_away()
         left = event.button() == Qt.MouseButton.LeftButton
+        self.shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.pointer_down(event.position() / theme.magnification(), left=left)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -65,6 +67,7 @@ class PointerWidget(QWidget):
             self.pointer_moved(at, held=self._grabbing)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.crosshair:
             if not self._grabbing:
+                self.shifted = False
                 self.pointer_down(at, left=True)
             self._grabbing = shift and not self._grabbing
             if not self._grabbing:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QPainter,
@@ -23,9 +24,11 @@ from chalkstep.gui.plot.glide import between, can_glide
 from chalkstep.gui.plot.mapping import Mapping
 from chalkstep.gui.plot.picking import Hit, button_at, hit_at
 from chalkstep.gui.plot.pointer import PointerWidget
-from chalkstep.gui.plot.sheet import Sheet, drawing_area
+from chalkstep.gui.plot.sheet import FOOTER, drawing_area, paint_margins
+from chalkstep.gui.plot.view_box import Plot
 
 DRAG_PIXELS = 4
+ZOOM_TIP = "Scroll to zoom, or Shift+drag a box to zoom to it. Right drag pans."
 MOST_HOVERED = 50_000  # looking for the mark under the pointer would slow larger scenes
 
 gestures = count(1)  # each press starts a gesture, which is one undo step and one timeline mark
@@ -34,7 +37,7 @@ Drag = Callable[[QPointF], None]
 
 
 class SceneView(PointerWidget):
-    """Wheel zooms a plot; dragging its background, or with the right or middle button, pans."""
+    """Wheel and Shift+drag zoom a plot; dragging its background, or with another button, pans."""
 
     view_changed = Signal()
     selected = Signal(object)  # a Focus, or None
@@ -46,7 +49,7 @@ class SceneView(PointerWidget):
         self.panel = panel
         self.scene: Scene | None = None
         self.camera: Rect | None = None  # None follows the scene's bounds
-        self._sheet = Sheet()
+        self._band: QRectF | None = None  # the box being dragged out
         self._from: list[Mark] = []
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.valueChanged.connect(self.update)
@@ -60,16 +63,25 @@ class SceneView(PointerWidget):
         self.setAccessibleName(panel.title)
         self.setMinimumSize(240, 160)
 
+    @cached_property
+    def plot(self) -> Plot:
+        return Plot(self)
+
+    @property
+    def area(self) -> QRectF:
+        return drawing_area(self.panel, self.room, self.scene)
+
     @property
     def view(self) -> View:
-        area = drawing_area(self.panel, self.room)
+        area = self.area
         return View(int(area.width()), int(area.height()), self.camera)
 
     @property
     def mapping(self) -> Mapping:
-        view = self.view
-        window = view.fit(self.scene.bounds, self.scene.aspect) if self.scene else view.pixels
-        return Mapping(window, drawing_area(self.panel, self.room))
+        view, scene = self.view, self.scene
+        if scene is None:
+            return Mapping(view.pixels, self.area)
+        return Mapping.of(scene, view.fit(scene.bounds, scene.aspect), self.area)
 
     @property
     def marks(self) -> list[Mark]:
@@ -86,12 +98,14 @@ class SceneView(PointerWidget):
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         self._from = self.marks if glide_ms else []
         self._glide.stop()
-        self.scene = scene
+        area, self.scene = self.area, scene
         self.setAccessibleDescription(scene.caption)
         if glide_ms and can_glide(scene.marks):
             self._glide.setDuration(glide_ms)
             self._glide.start()
         self.update()
+        if self.area != area:  # as when a colour bar comes
+            self.view_changed.emit()
 
     def set_panel(self, panel: Panel) -> None:
         self.panel, self.scene, self.camera = panel, None, None
@@ -105,28 +119,34 @@ class SceneView(PointerWidget):
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         mapping = self.mapping
-        (x, y), old = mapping.place(about or mapping.area.center()), mapping.window
-        new = Rect(
-            x + (old.left - x) / factor,
-            x + (old.right - x) / factor,
-            y + (old.bottom - y) / factor,
-            y + (old.top - y) / factor,
-        )
-        # Stop where floating point could no longer tell pixels apart, or the data is a speck.
-        bounds = self.scene.bounds if self.scene else old
-        finest = max(1e-10 * abs(x), 1e-7 * bounds.width), 1e-10 * abs(y)
-        too_close = factor > 1 and (new.width < finest[0] or abs(new.height) < finest[1])
-        if not too_close and (factor > 1 or new.width < 1e4 * bounds.width):
-            self.look_at(new)
+        self._zoom_to(self.plot.zoomed(mapping, factor, about or mapping.area.center()))
+
+    def _zoom_to(self, window: Rect) -> None:
+        """Unless floating point could no longer tell pixels apart, or the data would be a speck."""
+        mapping = self.mapping
+        bounds = self.scene.bounds if self.scene else mapping.window
+        new, whole = (replace(mapping, window=one).flat for one in (window, bounds))
+        x, y = new.centre
+        if new.width < mapping.flat.width:
+            wide = new.width >= max(1e-10 * abs(x), 1e-7 * whole.width)
+            allowed = wide and abs(new.height) >= max(1e-10 * abs(y), 1e-9 * abs(whole.height))
+        else:
+            allowed = new.width < (10 if any(mapping.log) else 1e4) * whole.width
+        if allowed:
+            self.look_at(window)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
             painter.scale(theme.magnification(), theme.magnification())
             if self.scene:
-                self._sheet.paint(
-                    painter, self.room, self.scene, self.mapping, self.marks, self._progress
-                )
+                mapping = self.mapping
+                self.plot.paint(painter, self.scene, mapping, self.marks, self._progress)
+                paint_margins(painter, self.room, self.scene, mapping)
+                if self._band:
+                    painter.setPen(theme.colour("accent"))
+                    painter.setBrush(theme.colour("accent", 0.12))
+                    painter.drawRect(self._band)
                 self.paint_over(painter)
                 self.paint_crosshair(painter)
 
@@ -148,6 +168,8 @@ class SceneView(PointerWidget):
             return
         if not left:
             self.when(drag=self.panner())
+        elif self.shifted and self.panel.kind == "plot":
+            self.when(drag=self._stretch_band)
         elif button := button_at(self.scene.marks, self.mapping, self._pressed):
             if button.changes:
                 self.changes_asked.emit(button.changes)
@@ -189,15 +211,13 @@ class SceneView(PointerWidget):
         start, origin = self.mapping, self._pressed
 
         def pan(pixel: QPointF) -> None:
-            (x0, y0), (x1, y1), w = start.place(origin), start.place(pixel), start.window
-            dx, dy = x0 - x1, y0 - y1
-            self.look_at(
-                replace(
-                    w, left=w.left + dx, right=w.right + dx, bottom=w.bottom + dy, top=w.top + dy
-                )
-            )
+            self.look_at(self.plot.panned(start, origin, pixel))
 
         return pan if self.panel.kind == "plot" else None
+
+    def _stretch_band(self, pixel: QPointF) -> None:
+        self._band = QRectF(self._pressed, pixel).normalized() & self.area
+        self.update()
 
     def _dragger(self, handle: Focus) -> Drag:
         start = self.mapping  # the scene may reframe itself in answer to the drag
@@ -216,6 +236,11 @@ class SceneView(PointerWidget):
         self.when()
         if click:
             click()
+        band, self._band = self._band, None
+        if band is not None:
+            self.update()
+            if min(band.width(), band.height()) >= DRAG_PIXELS:
+                self._zoom_to(self.plot.boxed(self.mapping, band.topLeft(), band.bottomRight()))
 
     def hover(self, pixel: QPointF) -> None:
         marks, mapping = self.scene.marks if self.scene else (), self.mapping
@@ -238,8 +263,11 @@ class SceneView(PointerWidget):
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.scene:
             pixel = QPointF(event.pos()) / theme.magnification()
             button = button_at(self.scene.marks, self.mapping, pixel)
-            on_caption = pixel.y() > self.mapping.area.bottom()
-            tip = button.tip if button else self.scene.caption if on_caption else ""
+            tip = button.tip if button else ""
+            if pixel.y() > self.room.height() - FOOTER and self.scene.caption:
+                tip = self.scene.caption
+            elif self.scene.axes and not self.area.contains(pixel):
+                tip = ZOOM_TIP
             markup = QTextDocumentFragment.fromPlainText(tip).toHtml() if tip else ""
             QToolTip.showText(event.globalPos(), markup, self)
             return True

@@ -1,4 +1,4 @@
-"""A whole picture: figures and legend above, the marks with their axes, and a caption below."""
+"""What stands round a plot: figures and legend above it, and a caption below."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,13 +6,14 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from chalkstep.engine.scene.marks import Key, Mark, Panel, Scene
+from chalkstep.engine.scene.marks import Key, Panel, Scene
 from chalkstep.gui.base import theme
-from chalkstep.gui.plot.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
+from chalkstep.gui.plot.axes import BOTTOM_MARGIN, LEFT_MARGIN, left_margin
 from chalkstep.gui.plot.mapping import Mapping
 from chalkstep.gui.plot.markers import draw_marker
-from chalkstep.gui.plot.painter import MarkPainter, line_pen
+from chalkstep.gui.plot.painter import line_pen
 from chalkstep.gui.plot.text import Writer, metrics
+from chalkstep.gui.plot.view_box import BAR_ROOM
 
 HEADER, FOOTER, EDGE = 22, 32, 4
 CAPTION_SIZE = KEY_SIZE = 11
@@ -21,59 +22,42 @@ NARROW = 400  # pixels; a header with less does not count its rows
 KEY_ROOM = 240  # pixels for a label
 
 
-def drawing_area(panel: Panel, size: QSize) -> QRectF:
-    """Where the marks go. It depends on no scene, so the layout holds still during a run."""
+def drawing_area(panel: Panel, size: QSize, scene: Scene | None = None) -> QRectF:
+    """Where the marks go. A scene's colour bar and categories take room, but no number does."""
     plot = panel.kind == "plot"
     left, top = (LEFT_MARGIN + EDGE, HEADER) if plot else (0, 0)
     right, bottom = (2 * EDGE, FOOTER + BOTTOM_MARGIN) if plot else (0, FOOTER)
+    if plot and scene and scene.axes:
+        left = left_margin(scene.axes[1]) + EDGE
+    if scene and scene.colour_bar:
+        right = BAR_ROOM + EDGE
     width, height = size.width() - left - right, size.height() - top - bottom
     return QRectF(left, top, max(40, width), max(40, height))
 
 
-class Sheet:
-    """Paints scenes on any paint device."""
-
-    def __init__(self) -> None:
-        self._marks = MarkPainter()
-
-    def paint(
-        self,
-        painter: QPainter,
-        size: QSize,
-        scene: Scene,
-        mapping: Mapping,
-        marks: list[Mark],
-        progress: float = 1.0,
-    ) -> None:
-        if scene.axes:
-            paint_axes(painter, scene.axes, mapping)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setClipRect(mapping.area.toRect())
-        self._marks.paint(painter, marks, mapping, progress)
-        painter.setClipping(False)
-        footer = QRectF(EDGE, size.height() - FOOTER, size.width() - 2 * EDGE, FOOTER)
-        # A diagram has no header, so its figures and legend take the caption's first line.
-        line = HEADER / 2 - 1
-        if not mapping.area.top():
-            line = footer.top() + 8
-            if scene.facts or scene.legend:
-                footer.setTop(footer.top() + 16)
-        right = size.width() - 2 * EDGE
-        end = _facts(painter, scene, mapping.area.left() or EDGE, right, line)
-        rest = _legend(painter, scene.legend, end, right, line)
-        if rest and scene.axes:  # they go beside the title of the horizontal axis
-            half = Writer(painter, 12).width(scene.axes[0].title) / 2 + TITLE_GAP
-            _legend(
-                painter, rest, mapping.area.center().x() + half, right, mapping.area.bottom() + 25
-            )
-        writer = Writer(painter, CAPTION_SIZE)
-        painter.setPen(theme.colour("muted"))
-        lines = _wrapped(scene.caption, int(footer.width()), int(footer.height() // 16))
-        for index, text in enumerate(lines):
-            y = footer.center().y() + 14 * (index - (len(lines) - 1) / 2)
-            writer.write(text, footer.left(), y, room=footer.width())
-        painter.restore()
+def paint_margins(painter: QPainter, size: QSize, scene: Scene, mapping: Mapping) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    footer = QRectF(EDGE, size.height() - FOOTER, size.width() - 2 * EDGE, FOOTER)
+    # A diagram has no header, so its figures and legend take the caption's first line.
+    line = HEADER / 2 - 1
+    if not mapping.area.top():
+        line = footer.top() + 8
+        if scene.facts or scene.legend:
+            footer.setTop(footer.top() + 16)
+    right = size.width() - 2 * EDGE
+    end = _facts(painter, scene, mapping.area.left() or EDGE, right, line)
+    rest = _legend(painter, scene.legend, end, right, line)
+    if rest and scene.axes:  # they go beside the title of the horizontal axis
+        half = Writer(painter, 12).width(scene.axes[0].title) / 2 + TITLE_GAP
+        _legend(painter, rest, mapping.area.center().x() + half, right, mapping.area.bottom() + 25)
+    writer = Writer(painter, CAPTION_SIZE)
+    painter.setPen(theme.colour("muted"))
+    lines = _wrapped(scene.caption, int(footer.width()), int(footer.height() // 16))
+    for index, text in enumerate(lines):
+        y = footer.center().y() + 14 * (index - (len(lines) - 1) / 2)
+        writer.write(text, footer.left(), y, room=footer.width())
+    painter.restore()
 
 
 @lru_cache(maxsize=64)

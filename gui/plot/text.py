@@ -15,6 +15,10 @@ def metrics(size: float, bold: bool = False) -> QFontMetricsF:
     return QFontMetricsF(theme.font(size, bold=bold))
 
 
+def elided(text: str, size: float, room: float) -> str:
+    return metrics(size).elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+
 @lru_cache(maxsize=4096)
 def _laid_out(text: str, size: float, bold: bool, room: int | None) -> tuple[QStaticText, float]:
     measure = metrics(size, bold)

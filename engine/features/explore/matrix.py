@@ -3,10 +3,11 @@
 import numpy as np
 
 from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.arrays import Bytes, Floats
 from chalkstep.engine.features.explore.correlation import Correlations
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene
-from chalkstep.engine.scene.marks import Boxes, Image, Key, Labels, Mark, Scene
+from chalkstep.engine.scene.marks import Boxes, ColourBar, Image, Labels, Mark, Scene
 from chalkstep.engine.scene.shapes import box_of, boxes_at, text_at
 
 Pair = tuple[int, int]
@@ -14,7 +15,6 @@ Pair = tuple[int, int]
 NAMES_WIDTH, HEAD, LINE = 130, 20, 18
 LARGEST_CELL, NAMED_CELL, FIGURED_CELL = 56, 11, 30
 LEAST_LISTED = 4
-LEGEND = Key("negative", "minus"), Key("positive", "plus")
 TOO_FEW = "Correlation needs two columns of numbers, or of categories with two labels."
 
 
@@ -27,9 +27,12 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
     cell = area.width / count
     # Paler than the palette's ends, so that figures on the cells can be read.
     depth = 90 if cell >= FIGURED_CELL else 127
-    codes = np.rint(128 + depth * np.nan_to_num(found.r[::-1])).astype(np.uint8)
+
+    def code(r: Floats) -> Bytes:
+        return np.rint(128 + depth * np.nan_to_num(r)).astype(np.uint8)
+
     marks: list[Mark] = [
-        Image(codes, area, "signed", smooth=cell < 1),
+        Image(code(found.r[::-1]), area, "signed", smooth=cell < 1),
         Boxes(box_of(area), radius=0),
     ]
     along = (np.arange(count) + 0.5) * cell
@@ -58,7 +61,8 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
         marks.append(Boxes(corners, "text", 2, radius=0))
         shared = counted(int(found.shared[chosen]), "row")
         caption = f"r = {_figure(found.r[chosen], 3)} over {shared}: {_named(found, chosen)}."
-    return Scene(marks, view.pixels, caption=caption, legend=LEGEND, click="pair")
+    bar = ColourBar.of("r", -1, 1, "signed", code)
+    return Scene(marks, view.pixels, caption=caption, colour_bar=bar, click="pair")
 
 
 def pair_at(found: Correlations, xy: tuple[float, float], view: View) -> Pair | None:

@@ -1,29 +1,15 @@
 """The views of an experiment, each described so that it can be painted without a window."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.scene.curves import Chart
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import (
-    CANVAS,
-    Boxes,
-    Button,
-    Curve,
-    Dial,
-    Ink,
-    Key,
-    Labels,
-    Mark,
-    Panel,
-    Points,
-    Scene,
-)
+from chalkstep.engine.scene.marks import CANVAS, Boxes, Button, Dial, Labels, Mark, Panel, Scene
 from chalkstep.engine.session.frame import Frame, Track
 from chalkstep.engine.session.session import Session
 
@@ -32,7 +18,6 @@ CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 
 ORDERS = "Click|Drag|Add or drag|Select|Inspect|Hover|Point at|Press|Slide or type|Type"
 HINT = re.compile(rf"(?:^|(?<=\. ))(?:{ORDERS})\b.*?\.(?: |$)")
 BUTTON_REACH = 14  # pixels above and below its middle
-LOG_RATIO = 50  # a curve that spans more than this factor is drawn by its logarithm
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +66,8 @@ def picture_of(session: Session, key: str, camera: Rect | None = None) -> Pictur
     if panels[key] is ARITHMETIC:
         return arithmetic_in(session.frame({}))
     if panels[key] is CURVE:
-        return Drawing(CURVE, _curve(session), CURVE_VIEW)
+        track, step_name = track_of(session), session.algorithm.step_name_for(session.settings)
+        return curve_drawing(track.charts()[0], step_name, CURVE_VIEW, track)
     view = replace(CANVAS_VIEW if key == CANVAS.key else PANEL_VIEW, window=camera, fine=True)
     return drawing_in(session.frame({key: view}), panels[key], view)
 
@@ -117,57 +103,8 @@ def _is_control(mark: Mark, button_rows: list[float]) -> bool:
     return bool(np.all(gaps <= BUTTON_REACH))
 
 
-def overlaid(
-    curves: Mapping[Key, Floats], step_name: str, name: str, *, comparable: bool
-) -> Drawing:
-    """Several runs' rows of a step and a value. A middle column is a training loss, dashed."""
-    lines: list[Curve] = []
-    for key, rows in curves.items():
-        top = 1.0 if comparable else np.abs(rows[:, 1:]).max() or 1.0
-        for index in range(1, rows.shape[1]):
-            xy = rows[:, [0, index]] / (1, top)
-            lines.append(Curve(xy, key.ink, 1.6, dashed=index < rows.shape[1] - 1))
-    legend = list(curves)
-    if any(line.dashed for line in lines):
-        legend.append(Key("training", "muted", "dashed"))
-    every = [line.xy for line in lines]
-    name = _logged(every, name) if comparable else "share of each run’s highest"
-    axes = Axis(step_name), Axis(name)
-    # A shared past has the first run's colour.
-    return Drawing(CURVE, Scene(lines[::-1], _bounds(every), axes, legend=legend), CANVAS_VIEW)
-
-
-def _curve(session: Session) -> Scene:
-    track, algorithm = track_of(session), session.algorithm
-    curves: dict[Ink, Floats] = {"accent": np.column_stack([track.steps, track.values])}
-    name, legend = algorithm.curve_name, []
-    if len(track.checks):
-        curves = {"accent": track.checks.rows[:, [0, 1]], "text": track.checks.rows[:, [0, 2]]}
-        name, legend = track.loss_name, [Key("training", "accent"), Key("validation", "text")]
-    every = list(curves.values())
-    axes = Axis(algorithm.step_name_for(session.settings)), Axis(_logged(every, name))
-    marks: list[Mark] = [Curve(xy, ink, 1.6) for ink, xy in curves.items()]
-    steps, values = curves["accent"].T
-    marks.append(Points(np.array([[track.at, np.interp(track.at, steps, values)]]), "accent", 10))
-    if track.marks:
-        edits = np.array([step for step, _ in track.marks])
-        places = np.column_stack([edits, np.interp(edits, steps, values)])
-        marks.append(Points(places, "warning", 12, "ring"))
-        legend.append(Key("live edit", "warning", "ring"))
-    return Scene(marks, _bounds(every, track.furthest), axes, legend=legend)
-
-
-def _logged(curves: list[Floats], name: str) -> str:
-    """Replace heights of a wide range by their logarithms, and return the name of the axis."""
-    heights = np.concatenate(curves)[:, 1]
-    if heights.min() <= 0 or heights.max() <= LOG_RATIO * heights.min():
-        return name
-    for xy in curves:
-        xy[:, 1] = np.log10(xy[:, 1])
-    return f"log₁₀ of {name}"
-
-
-def _bounds(curves: list[Floats], furthest: float = 0) -> Rect:
-    every = np.concatenate(curves)
-    span = max(10, furthest, every[:, 0].max())
-    return replace(Rect.around(every), left=-0.02 * span, right=1.02 * span)
+def curve_drawing(chart: Chart, step_name: str, view: View, track: Track | None = None) -> Drawing:
+    """With a track, its position and live edits are marked."""
+    span = max(10, track.furthest if track else 0, *(one.xy[-1, 0] for one in chart.series))
+    at, edits = (track.at, [step for step, _ in track.marks]) if track else (None, [])
+    return Drawing(CURVE, chart.scene(Axis(step_name, whole=True), span, at, edits), view)

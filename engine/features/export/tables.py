@@ -76,17 +76,18 @@ def has_table(session: Session) -> bool:
 
 
 def history_csv(session: Session) -> str:
-    """The curve as far as the run has been, with both losses where they were checked."""
+    """The curves as far as the run has been, with both losses where they were checked."""
     track, algorithm = track_of(session), session.algorithm
-    curve = dict(zip(track.steps.tolist(), track.values.tolist(), strict=True))
+    values = np.column_stack([track.values, *track.more.values()]).tolist()
+    curves, gap = dict(zip(track.steps.tolist(), values, strict=True)), [None] * len(values[0])
     checks = {int(step): losses for step, *losses in track.checks.rows.tolist()}
     names = [f"{part} {track.loss_name}" for part in ("training", "validation") if checks]
     rows = [
-        (step, curve.get(step), *checks.get(step, [None] * len(names)))
-        for step in sorted(curve | checks)
+        (step, *curves.get(step, gap), *checks.get(step, [None] * len(names)))
+        for step in sorted(curves | checks)
     ]
     step_name = algorithm.step_name_for(session.settings)
-    return _csv([(step_name, algorithm.curve_name, *names), *rows])
+    return _csv([(step_name, algorithm.curve_name, *track.more, *names), *rows])
 
 
 def _verdicts(session: Session, progress: Progress) -> _Added:

@@ -11,7 +11,7 @@ from chalkstep.engine.data.table import Column
 from chalkstep.engine.features.prepare.study import StepData, shown
 from chalkstep.engine.scene.geometry import Axis, Rect, View
 from chalkstep.engine.scene.grid import text_grid
-from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Points, Scene
+from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Mark, Points, Rule, Scene
 from chalkstep.engine.scene.shapes import text_at
 
 BINS = 30
@@ -55,17 +55,19 @@ def histogram(
 
     marks: list[Mark] = [boxes(0 * plain, plain, "muted", 0.3), boxes(plain, counts, ink, 0.8)]
     for name, x in rules.items():
-        marks.append(Lines(np.array([[[x, 0], [x, 1.08 * top]]]), "text", dashed=True))
         marks.append(text_at(x, 1.16 * top, name, size=11, backed=True))
-    if cuts is not None and len(cuts):
-        marks.append(Lines(np.array([[[x, 0], [x, 1.2 * top]] for x in cuts]), "text", dashed=True))
+    lines = [
+        Rule(x, "text", dashed=True) for x in (*rules.values(), *(() if cuts is None else cuts))
+    ]
     reach = [edges[0], edges[-1], *rules.values()]
     if not np.isnan(point):
         marks.append(Points(np.array([[point, 0.0]]), "accent", 14.0, "ring"))
         reach.append(point)
     span = Rect.around(np.column_stack([reach, reach]), 0.08)
     bounds = Rect(span.left, span.right, -0.08 * top, 1.28 * top)
-    return Scene(marks, bounds, (Axis(title), Axis("rows")), caption=caption)
+    return Scene(
+        marks, bounds, (Axis(title), Axis("rows", whole=True)), caption=caption, rules=lines
+    )
 
 
 def bars_that_fit(view: View) -> int:

@@ -1,14 +1,27 @@
 """The folds as a table, one setting as a curve, and two as a heat map."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from chalkstep.engine.base.arithmetic import figure, score_text
 from chalkstep.engine.features.tune.board import Board, Part
+from chalkstep.engine.scene.curves import LOG_RATIO
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Lines, Mark, Points, Scene
-from chalkstep.engine.scene.shapes import boxes_at, text_at
+from chalkstep.engine.scene.marks import (
+    Boxes,
+    ColourBar,
+    Curve,
+    Ink,
+    Key,
+    Labels,
+    Lines,
+    Mark,
+    Points,
+    Scene,
+)
+from chalkstep.engine.scene.shapes import boxes_at, shade_codes, text_at
 
 PICK = "result"
 STALE_OPACITY = 0.35
@@ -76,6 +89,11 @@ def _folds(board: Board, chosen: int | None, view: View) -> Scene:
 
 def _curve(board: Board, chosen: int | None, view: View) -> Scene:
     side, places = board.design.sides[0], [spot.place[0] for spot in board.design.spots]
+    across, ends = Axis(side.title, side.words), (-0.5, len(side.words) - 0.5)
+    if values := _wide_range(side.words):
+        places = [float(spot.words[0]) for spot in board.design.spots]
+        spare = (max(values) / min(values)) ** 0.1
+        across, ends = Axis(side.title, log=True), (min(values) / spare, max(values) * spare)
     order = sorted(board.means, key=places.__getitem__)
     held = np.array([(places[i], *(board.summary(i) or ())) for i in order]).reshape(-1, 3)
     trained = [(places[i], found[0]) for i in order if (found := board.summary(i, "train"))]
@@ -83,7 +101,7 @@ def _curve(board: Board, chosen: int | None, view: View) -> Scene:
     bars = means[:, None] + held[:, 2, None, None] * np.array([[0, -1], [0, 1]])
     every = np.concatenate([train, bars.reshape(-1, 2)])
     around = Rect.around(every, 0.12) if len(every) else Rect(0, 1, 0, 1)
-    bounds = replace(around, left=-0.5, right=len(side.words) - 0.5)
+    bounds = replace(around, left=ends[0], right=ends[1])
     failed = [i for i in range(board.done) if i not in board.means]
     floor = np.array([(places[i], bounds.bottom + bounds.height / 25) for i in failed])
     floor = floor.reshape(-1, 2)
@@ -109,12 +127,21 @@ def _curve(board: Board, chosen: int | None, view: View) -> Scene:
     return Scene(
         marks,
         bounds,
-        (Axis(side.title, side.words), Axis(board.score_name)),
+        (across, Axis(board.score_name)),
         caption=f"Each point is the mean of {board.setup.folds} folds, and its bar is their "
         f"spread. {action}",
         legend=legend,
         facts=() if sizes else _best(board),
     )
+
+
+def _wide_range(words: Sequence[str]) -> list[float]:
+    """The numbers that the words are, if they call for a log axis."""
+    try:
+        values = [float(word) for word in words]
+    except ValueError:
+        return []
+    return values if 0 < LOG_RATIO * min(values) < max(values) < 1e100 else []
 
 
 def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
@@ -162,7 +189,17 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
             Boxes(boxes_at(centres[chosen], width + 2, height + 2), "text", 2, 0, radius + 1)
         )
     caption = f"Mean {board.score_name} of {board.setup.folds} folds; more colour is better. {LOAD}"
-    return Scene(marks, view.pixels, caption=caption, facts=_best(board))
+    bar = None
+    if shades:
+        means, tints = np.array(sorted((board.means[i], shades[i]) for i in shades)).T
+        bar = ColourBar.of(
+            board.score_name,
+            means[0],
+            means[-1],
+            "heat",
+            lambda scores: shade_codes(np.interp(scores, means, tints)),
+        )
+    return Scene(marks, view.pixels, caption=caption, facts=_best(board), colour_bar=bar)
 
 
 def _shades(board: Board) -> dict[int, float]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QCoreApplication, QRectF, QSize
 from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
 
 from chalkstep.engine.base.explanation import Explanation
@@ -14,7 +15,15 @@ from chalkstep.gui.base import theme
 from chalkstep.gui.base.formulas import TYPESET_SIZE, formula_renderer
 from chalkstep.gui.panels.working import line_markup
 from chalkstep.gui.plot.mapping import Mapping
-from chalkstep.gui.plot.sheet import EDGE, FOOTER, Sheet, drawing_area, key_width, paint_keys
+from chalkstep.gui.plot.sheet import (
+    EDGE,
+    FOOTER,
+    drawing_area,
+    key_width,
+    paint_keys,
+    paint_margins,
+)
+from chalkstep.gui.plot.view_box import Plot
 
 ARITHMETIC_WIDTH = 620
 FORMULA_GAP = 28
@@ -121,18 +130,26 @@ def arithmetic(picture: Arithmetic, width: float, size: int) -> Block:
     return stacked([heading, *explained(picture.explanation, width, size)], size / 2)
 
 
+@cache
+def _plot() -> Plot:
+    """One serves every export, and ends with the application, on its thread."""
+    return Plot(QCoreApplication.instance())
+
+
 def drawing(picture: Drawing, *, trim: bool = True) -> Block:
     """With `trim`, no room is kept for a caption that is not there."""
     scene, view, trial = picture.scene, picture.view, QSize(1000, 1000)
-    margins = trial - drawing_area(picture.panel, trial).size().toSize()
+    margins = trial - drawing_area(picture.panel, trial, scene).size().toSize()
     size = QSize(view.width, view.height) + margins
-    mapping = Mapping(view.fit(scene.bounds, scene.aspect), drawing_area(picture.panel, size))
+    area = drawing_area(picture.panel, size, scene)
+    mapping = Mapping.of(scene, view.fit(scene.bounds, scene.aspect), area)
     footer = scene.caption or (picture.panel.kind == "diagram" and (scene.facts or scene.legend))
-    sheet = Block(
-        size.width(),
-        size.height() - (FOOTER if trim and not footer else 0),
-        lambda painter: Sheet().paint(painter, size, scene, mapping, list(scene.marks)),
-    )
+
+    def paint(painter: QPainter) -> None:
+        _plot().paint(painter, scene, mapping, scene.marks)
+        paint_margins(painter, size, scene, mapping)
+
+    sheet = Block(size.width(), size.height() - (FOOTER if trim and not footer else 0), paint)
     if not scene.classes:
         return sheet
     left = mapping.area.left() or EDGE

@@ -6,8 +6,14 @@ from PySide6.QtWidgets import QApplication
 
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.export.latex import step_as_latex
-from chalkstep.engine.features.export.pictures import Arithmetic, Drawing, Picture, overlaid
-from chalkstep.engine.scene.marks import CANVAS, Key
+from chalkstep.engine.features.export.pictures import (
+    CANVAS_VIEW,
+    Arithmetic,
+    Drawing,
+    Picture,
+    curve_drawing,
+)
+from chalkstep.engine.scene.marks import CANVAS
 from chalkstep.gui.features.export.blocks import block_of
 from chalkstep.gui.features.export.dialog import ExportDialog
 from chalkstep.gui.features.export.export_thread import painted
@@ -15,7 +21,6 @@ from chalkstep.gui.features.export.formats import image_of
 from chalkstep.gui.features.export.options import Offer
 from chalkstep.gui.panels.working import Working
 from chalkstep.gui.plot.scene_view import SceneView
-from chalkstep.gui.tabs.compare import INKS
 from chalkstep.gui.tabs.compare.cards import RunCard
 from chalkstep.gui.tabs.compare.curves import Overlay
 from chalkstep.gui.window import Window
@@ -95,11 +100,7 @@ def _compared(window: Window) -> Drawing | None:
     overlay = window.findChild(Overlay)
     if not (overlay and overlay.isVisible() and any(run.frame.track for run in overlay.entries)):
         return None
-    curves, name, comparable = overlay.curves()
-    names = {run.letter: f"{run.letter}: {run.name}" for run in overlay.entries}
-    keyed = {Key(names[letter], INKS[letter]): rows for letter, rows in curves.items()}
-    # The bar's remark in brackets is about its own pale lines.
-    return overlaid(keyed, overlay.step_name, name.partition(" (")[0], comparable=comparable)
+    return curve_drawing(overlay.chart(named=True), overlay.step_name, CANVAS_VIEW)
 
 
 def _working(window: Window) -> Working | None:

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from chalkstep.engine.base.errors import Progress
 from chalkstep.engine.features.export.orders import Files, Order
@@ -13,8 +13,8 @@ from chalkstep.gui.features.export import making
 
 @cache
 def _application() -> object:
-    """Fonts need one. It is kept until the process ends."""
-    return QGuiApplication.instance() or QGuiApplication(["chalkstep", "-platform", "offscreen"])
+    """Fonts and axes need one. It is kept until the process ends."""
+    return QApplication.instance() or QApplication(["chalkstep", "-platform", "offscreen"])
 
 
 def paint(session: Session, order: Order, path: Path, progress: Progress) -> Files:

@@ -1,23 +1,23 @@
 """The timeline bar with every run's curve on it, and the forks marked."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
+from dataclasses import replace
+from math import ceil, inf
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QAction, QPainter
 
 from chalkstep.engine.base.arithmetic import figure
-from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.features.compare.report import Entry, Sheet
+from chalkstep.engine.scene.curves import Chart, Series
+from chalkstep.engine.scene.marks import Key, Rule
 from chalkstep.engine.session.frame import Track
+from chalkstep.engine.timeline.checks import Checks
 from chalkstep.engine.timeline.pace import PACES
 from chalkstep.gui.base import theme
-from chalkstep.gui.panels.scrubber import LOG_RATIO, TEXT_SIZE, Scrubber, on_curve
+from chalkstep.gui.panels.scrubber import TEXT_SIZE, Scrubber
 from chalkstep.gui.panels.timeline_bar import TimelineBar
-from chalkstep.gui.plot.markers import draw_marker
-from chalkstep.gui.plot.painter import line_pen
 from chalkstep.gui.plot.text import Writer
 from chalkstep.gui.tabs.compare import INKS
 
@@ -34,75 +34,67 @@ class Overlay(Scrubber):
         self.entries: Sequence[Entry] = ()
         self.title = ""
 
-    @property
-    def step_name(self) -> str:
-        """What the runs call a step, if they agree."""
+    def show_track(self, track: Track | None, step_name: str) -> None:
+        """A step has a name only if the runs agree on it."""
         frames = [entry.frame for entry in self.entries]
         names = {frame.algorithm.step_name_for(frame.settings) for frame in frames}
-        return names.pop() if len(names) == 1 else "step"
+        super().show_track(track, step_name if len(names) == 1 else "step")
 
-    def curves(self) -> tuple[dict[str, Floats], str, bool]:
-        """By letter, rows of a step and one or two values; their name; whether they compare."""
-        frames = {entry.letter: entry.frame for entry in self.entries}
-        tracks = {letter: frame.track for letter, frame in frames.items() if frame.track}
+    def _own_curves(self) -> tuple[dict[Entry, Chart], bool]:
+        """Each run's losses if all measure the same one, or else its curve; and if they compare."""
+        tracks = {entry: entry.frame.track for entry in self.entries if entry.frame.track}
         losses = {track.loss_name if len(track.checks) else "" for track in tracks.values()}
-        if len(losses) == 1 and (loss := losses.pop()):
-            checks = {letter: track.checks.rows for letter, track in tracks.items()}
-            return checks, f"validation {loss} (training is pale)", True
-        curves = {k: np.column_stack([track.steps, track.values]) for k, track in tracks.items()}
-        algorithms = dict.fromkeys(frames[letter].algorithm for letter in tracks)
-        name = ", ".join(dict.fromkeys(algorithm.curve_name for algorithm in algorithms))
-        return curves, name, len(algorithms) == 1
+        if len(losses) == 1 and losses.pop():
+            return {entry: track.charts()[0] for entry, track in tracks.items()}, True
+        own = {e: replace(track, checks=Checks()).charts()[0] for e, track in tracks.items()}
+        return own, len({entry.frame.algorithm for entry in tracks}) == 1
+
+    def chart(self, *, named: bool = False) -> Chart:
+        """Only a `named` one has a legend; in the window the cards are that."""
+        charts, comparable = self._own_curves()
+        series, name = [], ", ".join(dict.fromkeys(chart.name for chart in charts.values()))
+        for entry, chart in charts.items():
+            *training, own = chart.series
+            top = 1.0 if comparable else max(np.abs(chart.extremes)) or 1.0
+            key = Key(f"{entry.letter}: {entry.name}" if named else "", INKS[entry.letter])
+            series.append(Series(key, own.xy / (1, top)))
+            series += [Series(Key("", key.ink), one.xy, pale=True, dot=False) for one in training]
+        if not comparable:
+            return Chart(f"{name}, as a share of each run’s highest", series, inf)
+        paired = len(series) > len(charts)
+        return Chart(f"validation {name} (training is pale)" if paired else name, series)
+
+    def charts(self, track: Track) -> list[Chart]:
+        return [self.chart()]
 
     def _ruler(self) -> tuple[list[float], list[float]]:
         """However long the runs grow, the stretch before each fork keeps room to be seen."""
-        area, span = self._area, self._span
-        steps, shares = [0.0], [0.0]
+        span, steps, shares = self._span, [0.0], [0.0]
         for step in sorted({entry.fork.step for entry in self.entries if entry.fork}):
             even = shares[-1] + (1 - shares[-1]) * (step - steps[-1]) / max(1e-9, span - steps[-1])
             if 0 < step < span and even < shares[-1] + LEAST_SHARE < 1 - LEAST_SHARE:
                 steps.append(step)
                 shares.append(shares[-1] + LEAST_SHARE)
-        return [*steps, span], [area.left() + area.width() * share for share in (*shares, 1)]
+        return [*steps, span], [span * share for share in (*shares, 1)]
 
     @property
-    def _area(self) -> QRectF:
+    def _foot(self) -> int:
         """Under the curves is a line for the forks' names."""
-        forked = any(entry.fork for entry in self.entries)
-        return super()._area.adjusted(0, 0, 0, -FORK_LINE * forked)
+        return super()._foot + (FORK_LINE if any(entry.fork for entry in self.entries) else 0)
 
-    def _paint_track(self, painter: QPainter, track: Track) -> None:
-        area, x = self._area, self.x_of(track.at)
-        curves, name, comparable = self.curves()
-        every = np.concatenate([curve[:, 1:].ravel() for curve in curves.values()])
-        log = comparable and every.min() > 0 and every.max() > LOG_RATIO * every.min()
-        painter.setPen(line_pen(theme.colour("muted"), 1.0))
-        painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 2))
-        for letter, curve in reversed(curves.items()):  # a shared past has the first run's colour
-            values = every if comparable else curve[:, 1:]
-            low, high = values.min(), values.max()
-            low, high = np.log([low, high]) if log else (min(0.0, low), high)
-            for index in range(1, curve.shape[1]):
-                heights = np.log(curve[:, index]) if log else curve[:, index]
-                pixels = self._pixels(curve[:, 0], heights, low, high)
-                painter.setOpacity(1.0 if index == curve.shape[1] - 1 else 0.3)
-                self._paint_curve(painter, pixels, INKS[letter], x)
-            draw_marker(painter, on_curve(pixels, min(x, pixels[-1, 0])), "circle", INKS[letter], 9)
+    def _rules(self, at: float) -> list[Rule]:
+        forks = [
+            Rule(float(np.interp(entry.fork.step, *self._ruler())), INKS[entry.letter], dashed=True)
+            for entry in self.entries
+            if entry.fork
+        ]
+        return [Rule(at), *forks]
 
-        self.title = f"{name} by {self.step_name}"
-        self.title += ", log scale" if log else "" if comparable else ", each to its own scale"
-        if len(self._ruler()[0]) > 2:
-            self.title += ", stretched before the fork"
-        writer = Writer(painter, TEXT_SIZE)
-        room = self._paint_reach(painter, writer, track) - area.left()
-        writer.write(self.title, area.left(), 7, room=room)
-        for at in {round(self.x_of(step)) for step, _ in track.marks}:
-            draw_marker(painter, QPointF(at, area.bottom() + 2), "circle", "warning", 6)
-        self._paint_forks(painter, writer)
-
-    def _paint_forks(self, painter: QPainter, writer: Writer) -> None:
-        """Each is named under the curves, as near to its line as the others allow."""
-        area = self._area
+    def _paint_heading(self, painter: QPainter, track: Track, title: str, keys: list[Key]) -> None:
+        """Each fork is named under the curves, as near to its line as the others allow."""
+        self.title = title + (", stretched before the fork" if len(self._ruler()[0]) > 2 else "")
+        super()._paint_heading(painter, replace(track, marks=()), self.title, keys)
+        area, writer = self._area, Writer(painter, TEXT_SIZE)
         forks = sorted((e.fork.step, e.letter, e.fork.parent) for e in self.entries if e.fork)
         texts = [
             f"{letter} forks from {parent} at {self.step_name} {ceil(step):,}"
@@ -112,22 +104,17 @@ class Overlay(Scrubber):
             texts = [f"{letter} at {ceil(step):,}" for step, letter, _ in forks]
         widths, free = [writer.width(text) + 12 for text in texts], area.left()
         for index, (step, letter, _) in enumerate(forks):
-            x = round(self.x_of(step)) + 0.5
-            painter.setPen(line_pen(theme.colour(INKS[letter]), 1.4, dashed=True))
-            painter.drawLine(QLineF(x, area.top(), x, area.bottom() + 5))
-            left = max(free, min(x - 4, area.right() + 12 - sum(widths[index:])))
-            writer.write(texts[index], left, area.bottom() + FORK_LINE)
+            painter.setPen(theme.colour(INKS[letter]))
+            left = max(free, min(self.x_of(step) - 4, area.right() + 12 - sum(widths[index:])))
+            writer.write(texts[index], left, area.bottom() + self._foot - 7)
             free = left + widths[index]
 
     def _readings(self, track: Track, step: float) -> list[str]:
-        nearest = {
-            letter: curve[np.abs(curve[:, 0] - step).argmin()]
-            for letter, curve in self.curves()[0].items()
-        }
-        return [
-            f"{letter} at {self.step_name} {at:,.0f}: {figure(value)}"
-            for letter, (at, *_, value) in nearest.items()
-        ]
+        readings = []
+        for entry, chart in self._own_curves()[0].items():
+            at, value = chart.series[-1].nearest(step)
+            readings.append(f"{entry.letter} at {self.step_name} {at:,.0f}: {figure(value)}")
+        return readings
 
 
 class CompareBar(TimelineBar):

@@ -12,10 +12,20 @@ from chalkstep.engine.algorithms.linear_regression.race import OPTIMIZERS
 from chalkstep.engine.algorithms.linear_regression.training import LinearMoment, LinearState
 from chalkstep.engine.algorithms.shared.descent.steps import Problem
 from chalkstep.engine.base.arithmetic import figure, sub
-from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.arrays import Bytes, Floats
 from chalkstep.engine.contract.canvas import contour, grid_shape
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scene
+from chalkstep.engine.scene.marks import (
+    ColourBar,
+    Curve,
+    Image,
+    Ink,
+    Key,
+    Lines,
+    Mark,
+    Points,
+    Scene,
+)
 
 CELLS = 9000
 CONTOURS = 8  # at least, and fewer than twice as many
@@ -31,7 +41,8 @@ def draw_map(moment: LinearMoment, view: View) -> Scene:
     window = view.fit(bounds, aspect)
     pixel, l1 = window.width / view.width, state.problem.recipe.l1
 
-    marks = list(_ground(state.bowl, tuple(pair), l1, window, grid_shape(view, CELLS)))
+    ground, bar = _ground(state.bowl, tuple(pair), l1, window, grid_shape(view, CELLS))
+    marks = list(ground)
     if solver == "grid":
         marks += _tries(moment, view)
     if not l1:  # which would move the lowest place away from the bowl's
@@ -47,8 +58,9 @@ def draw_map(moment: LinearMoment, view: View) -> Scene:
     first, second = (Axis(_title(moment, index)) for index in pair)
     click = "start" if solver == "descent" else None
     return Scene(
-        marks, bounds, (first, second), aspect, _caption(moment), keys(moment), facts(moment), click
-    )
+        marks, bounds, (first, second), aspect, _caption(moment), keys(moment), facts(moment),
+        click, colour_bar=bar,
+    )  # fmt: skip
 
 
 def paths(moment: LinearMoment) -> list[tuple[str, Ink, Floats]]:
@@ -202,7 +214,7 @@ def rise_at(bowl: Bowl, pair: Sequence[int], l1: float, places: Floats) -> Float
 @lru_cache(maxsize=4)
 def _ground(
     bowl: Bowl, pair: tuple[int, ...], l1: float, window: Rect, shape: tuple[int, int]
-) -> tuple[Mark, ...]:
+) -> tuple[tuple[Mark, ...], ColourBar | None]:
     """Shading and contours. The square root of the rise spaces a bowl's contours evenly."""
     window = window.resized(window.width * 1.04, window.height * 1.04)
     rise = rise_at(bowl, pair, l1, window.grid(*shape)).reshape(shape[::-1])
@@ -210,8 +222,12 @@ def _ground(
     top = float(height.max()) or 1.0
     spacing = 2.0 ** math.floor(math.log2(top / CONTOURS))
     lines = contour(*window.cells(*shape), height, np.arange(spacing, top, spacing).tolist())
-    shade = Image((height / top * 110).astype(np.uint8), window, "heat")
-    return shade, Lines(lines, "accent", opacity=0.4)
+
+    def code(above: Floats) -> Bytes:
+        return (np.sqrt(above) / top * 110).astype(np.uint8)
+
+    bar = ColourBar.of("loss above the lowest" + (" here" if l1 else ""), 0, top**2, "heat", code)
+    return (Image(code(height**2), window, "heat"), Lines(lines, "accent", opacity=0.4)), bar
 
 
 def thinned(path: Floats, pixel: float) -> Floats:

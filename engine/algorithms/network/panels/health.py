@@ -8,14 +8,14 @@ from chalkstep.engine.algorithms.network.selection import NetworkMoment, spot_of
 from chalkstep.engine.algorithms.shared.dense.passes import Recipe, activations, probe
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
 from chalkstep.engine.algorithms.shared.sampling import sample_of
-from chalkstep.engine.base.arithmetic import SUPERSCRIPTS, figure
+from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
-from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
+from chalkstep.engine.scene.geometry import Axis, Rect, View
+from chalkstep.engine.scene.marks import Boxes, Labels, Mark, Scene
 
 GLANCE = 256  # the rows that are tried first; most living units show themselves on these
 SAMPLE = 64
-SMALLEST, LARGEST = -8, 1  # the powers of ten that the bars span
+SMALLEST, LARGEST = 1e-8, 10.0  # what the bars span
 
 
 def tried_rows(problem: Problem) -> Ints:
@@ -51,32 +51,17 @@ def gradient_sizes(problem: Problem, params: Floats) -> Floats:
 def draw_gradients(moment: NetworkMoment, view: View) -> Scene:
     state = moment.state
     sizes, dead = gradient_sizes(state.problem, spot_of(moment).params), dead_units(state)
-    left, width, height = 62.0, max(view.width - 62.0 - 130, 20), max(view.height - 22.0, 20)
-    pitch = min(height / len(sizes), 40.0)
-    ys = (np.arange(len(sizes)) + 0.5) * pitch + (height - pitch * len(sizes)) / 2
-
-    def across(powers: Floats) -> Floats:
-        return left + width * (powers - SMALLEST) / (LARGEST - SMALLEST)
-
-    ends = across(np.log10(sizes.clip(10.0**SMALLEST, 10.0**LARGEST)))
-    reach = pitch * 0.3
-    bars = np.array([[(left, y - reach), (x, y + reach)] for x, y in zip(ends, ys, strict=True)])
-    powers = np.arange(SMALLEST, LARGEST, 2.0)
-    ticks = across(powers)
-    names = [f"layer {layer}" for layer in range(1, len(sizes))] + ["output"]
+    ys, ends = np.arange(len(sizes)), sizes.clip(SMALLEST, LARGEST)
+    bars = np.array([[(SMALLEST, y - 0.3), (x, y + 0.3)] for x, y in zip(ends, ys, strict=True)])
+    names = (*map(str, range(1, len(sizes))), "output")
     texts = [figure(size, 2) for size in sizes]
     for index, layer in enumerate(dead):
         if layer.any():
             texts[index] += f", {layer.sum()} of {len(layer)} dead"
     marks: list[Mark] = [
-        Lines(np.array([[(x, 0), (x, height)] for x in ticks]), "faint"),
-        Labels(
-            np.array([(x, height + 10) for x in ticks]),
-            [f"10{str(int(power)).translate(SUPERSCRIPTS)}" for power in powers], "muted", 11,
-        ),
         Boxes(bars, "accent", width=0, fill=0.7),
-        Labels(np.array([(4.0, y) for y in ys]), names, "muted", align="left"),
-        Labels(np.column_stack([ends + 6, ys]), texts, align="left", backed=True),
-    ]  # fmt: skip
+        Labels(np.column_stack([ends, ys]), texts, align="left", offset=(6, 0), backed=True),
+    ]
     caption = "The usual size of δ in each layer. One with a short bar hardly learns."
-    return Scene(marks, view.pixels, caption=caption)
+    bounds = Rect(SMALLEST, 1000 * LARGEST, len(sizes) - 0.5, -0.5)  # with room for the texts
+    return Scene(marks, bounds, (Axis("mean |δ|", log=True), Axis("layer", names)), caption=caption)

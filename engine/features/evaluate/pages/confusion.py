@@ -3,7 +3,7 @@
 import numpy as np
 
 from chalkstep.engine.base.arithmetic import counted, num
-from chalkstep.engine.base.arrays import Bools
+from chalkstep.engine.base.arrays import Bools, Bytes, Floats
 from chalkstep.engine.base.explanation import Explanation, Worked
 from chalkstep.engine.features.evaluate.formulas import explain_metric
 from chalkstep.engine.features.evaluate.pages.curves import curve_marks, explain_average_precision
@@ -12,6 +12,7 @@ from chalkstep.engine.scene.geometry import Rect
 from chalkstep.engine.scene.marks import (
     Boxes,
     Button,
+    ColourBar,
     Dial,
     Focus,
     Image,
@@ -67,7 +68,10 @@ def confusion_page(case: Case) -> Page:
             ("precision", "precision"),
         )
     ]
-    scene = Scene(marks, view.pixels, caption=caption, facts=facts)
+    bar = None
+    if len(rows.classes) > MOST_WRITTEN:  # so only colour tells the counts
+        bar = ColourBar.of("share of the true class", 0, 1, "heat", _shade)
+    scene = Scene(marks, view.pixels, caption=caption, facts=facts, colour_bar=bar)
     if not cell and case.choices.curve == "precision":
         return Page(scene, explain_average_precision(score, part), handles=handles)
     if not cell:
@@ -77,16 +81,20 @@ def confusion_page(case: Case) -> Page:
     return Page(scene, _explain_cell(score, cell, lit, part), [halos], legend, handles)
 
 
+def _shade(shares: Floats) -> Bytes:
+    return (130 * np.sqrt(shares)).astype(np.uint8)
+
+
 def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[Mark]:
     counts, classes = np.array(score.metrics["confusion"]), score.rows.classes
     size = area.width / len(classes)
     cells = np.argwhere(counts >= 0)
     centres = (cells[:, ::-1] + 0.5) * size + (area.left, area.top)
     corners = boxes_at(centres, size, size)
-    shade = 130 * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    shade = _shade(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
     written = len(classes) <= MOST_WRITTEN
     marks: list[Mark] = [
-        Image(shade[::-1].astype(np.uint8), area, "heat", smooth=False),
+        Image(shade[::-1], area, "heat", smooth=False),
         Boxes(corners, "faint", float(len(classes) <= 4), radius=0, pick="cell", keys=cells),
         Boxes(box_of(area), "faint", radius=0),
         text_at(area.centre[0], area.top - 26, "predicted", ink="muted", size=11),

@@ -1,0 +1,133 @@
+"""Axes, zooming, colour bars and the timeline's curve."""
+
+import datetime as dt
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+
+from chalkstep.engine.data.dates import days_of
+from chalkstep.engine.features.export.pictures import Drawing
+from chalkstep.engine.scene.geometry import Axis, Rect, View
+from chalkstep.engine.scene.marks import CANVAS, ColourBar, Points, Scene
+from chalkstep.engine.scene.shapes import shade_codes
+from chalkstep.gui.base import theme
+from chalkstep.gui.features.export.blocks import drawing
+from chalkstep.gui.features.export.formats import image_of, svg
+from chalkstep.gui.plot.mapping import Mapping
+from chalkstep.gui.plot.scene_view import SceneView
+from chalkstep.gui.plot.view_box import Plot
+
+LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
+
+
+def scene_across(axis, low, high, marks=()):
+    return Scene(marks, Rect(low, high, 0, 1), (axis, Axis("y")))
+
+
+def shown(qtbot, scene):
+    view = SceneView(CANVAS)
+    qtbot.addWidget(view)
+    view.resize(600, 400)
+    view.show_scene(scene)
+    view.grab()
+    return view
+
+
+def ticks(view):
+    """Each label along the bottom, with the value that the marks have at its place."""
+    labels = view.plot.axes[0]._drawing[2]
+    left = view.area.left()
+    return {
+        text: view.mapping.place(QPointF(left + box.center().x(), 0))[0] for box, _, text in labels
+    }
+
+
+@pytest.mark.parametrize(
+    ("log", "low", "high"),
+    [(False, -3, 7), (True, 0.002, 900), (True, 0.5, 20), (True, 0.31, 0.38)],
+)
+def test_each_tick_stands_where_the_marks_have_its_value(qtbot, log, low, high):
+    found = ticks(shown(qtbot, scene_across(Axis("x", log=log), low, high)))
+    assert len(found) >= 4
+    for text, value in found.items():
+        assert float(text.replace("−", "-")) == pytest.approx(value, abs=1e-9)
+
+
+def test_huge_values_lose_a_common_offset_to_the_title(qtbot):
+    view = shown(qtbot, scene_across(Axis("<b>x"), 1e12 - 0.2, 1e12 + 4))
+    assert view.plot.axes[0].label.toPlainText().strip() == "<b>x (from 1000000000000)"
+    assert ticks(view)["2"] == pytest.approx(1e12 + 2, abs=0.01)
+
+
+def test_dates_are_ticked_by_the_calendar(qtbot):
+    low, high = days_of(dt.datetime(2023, 10, 20)), days_of(dt.datetime(2024, 4, 10))
+    view = shown(qtbot, scene_across(Axis("day", dates=True), low, high))
+    assert ticks(view)["2024"] == pytest.approx(days_of(dt.datetime(2024, 1, 1)))
+    assert "2023-11-01" in view.plot.axes[0].note
+
+
+@pytest.mark.parametrize("size", [1e-300, 1e-30, 1e30, 1e300])
+@pytest.mark.parametrize("axis", [Axis("x"), Axis("x", log=True), Axis("x", dates=True)])
+def test_any_range_can_be_ticked_and_zoomed(qtbot, axis, size):
+    view = shown(qtbot, scene_across(axis, size, 30 * size))
+    for factor in (3, 0.1):
+        view.zoom(factor)
+        view.grab()
+        assert ticks(view)
+
+
+def test_an_export_has_the_ticks_and_colour_bar_of_the_screen(qtbot):
+    bar = ColourBar.of("heat", 0, 80, "heat", lambda values: shade_codes(values / 80))
+    scene = replace(scene_across(Axis("rate", log=True), 1e-3, 10), colour_bar=bar)
+    view = shown(qtbot, scene)
+    block = drawing(Drawing(CANVAS, scene, view.view))
+    text = svg(block).decode()
+    assert all(f">{label}<" in text for label in [*ticks(view), "60"]) and "heat" in text
+    image, x = image_of(block, 1), round(view.area.right() + 12)
+    top, bottom = (image.pixelColor(x, round(view.area.top()) + y) for y in (10, 246))
+    assert top.lightness() == pytest.approx(theme.colour("accent").lightness(), abs=6)
+    assert bottom.lightness() == pytest.approx(theme.colour("paper").lightness(), abs=6)
+
+
+def test_a_fault_in_a_mark_is_raised_and_does_not_end_the_program(qtbot):
+    scene = scene_across(Axis("x"), 0, 1, [Points(np.zeros(3))])
+    image = QImage(100, 100, QImage.Format.Format_RGB32)
+    mapping, plot = Mapping(View().pixels, QRectF(0, 0, 90, 90)), Plot()
+    with QPainter(image) as painter, pytest.raises(ValueError):
+        plot.paint(painter, scene, mapping, scene.marks)
+
+
+def test_shift_drag_zooms_to_a_box_and_adds_no_point(launch):
+    app = launch("linear-regression")
+    rows, start, end = len(app.table), app.pixel((-1, 2)), app.pixel((1, 0.5))
+    QTest.mousePress(app.canvas, LEFT, SHIFT, start)
+    QTest.mouseMove(app.canvas, end)
+    QTest.mouseRelease(app.canvas, LEFT, SHIFT, end)
+    app.settle()
+    seen = app.canvas.mapping.window
+    assert (seen.left, seen.right, seen.bottom, seen.top) == pytest.approx(
+        (-1, 1, 0.5, 2), abs=0.02
+    )
+    assert len(app.table) == rows
+    assert app.train.model.view.scene.colour_bar.low == 0
+
+
+def test_the_curve_can_be_enlarged_and_put_on_a_log_scale(launch):
+    app = launch("linear-regression")
+    bar, scrubber = app.window.bar, app.window.bar.scrubber
+    app.keys(*["Shift+Right"] * 6)
+    app.click(bar.enlarge)
+    scrubber.grab()
+    assert scrubber.height() > 180 and app.window.height() == 720
+    assert not scrubber.scenes[0].axes[1].log
+    app.click(bar.log)
+    scrubber.grab()
+    assert scrubber.scenes[0].axes[1].log and bar.log.isChecked()
+    app.click(scrubber, QPoint(round(scrubber.x_of(2)), 100))
+    assert app.frame.track.at == 2
+    app.click(bar.enlarge)
+    assert scrubber.height() < 80 and not bar.log.isVisible()
