@@ -112,6 +112,14 @@ def test_dbscan(rng, kind):
     assert_array_equal(core, result["core"])
 
 
+def test_dbscan_rounds_as_the_kernel_does_on_the_edge_of_a_circle(rng):
+    x = rng.integers(0, 4, (200, 20)) / 10 + 0.3
+    x, _, result = run("dbscan", x, {"eps": 0.5, "scaling": "none"})
+    assert_array_equal(
+        dbscan.dbscan(200, lambda i: dbscan.within(x, i, 0.5), 5)[0], result["labels"]
+    )
+
+
 @pytest.mark.parametrize(("divisor", "ddof"), [("n", 0), ("n-1", 1)])
 def test_pca(rng, divisor, ddof):
     settings = {"components": int(rng.integers(1, 6)), "divisor": divisor, "scaling": "none"}
@@ -196,6 +204,7 @@ def test_a_script_keeps_the_digits_of_a_tiny_component(agrees):
     ("name", "data", "settings", "parts", "why"),
     [
         ("dbscan", "face", {}, 5, "visits every point"),
+        ("k-means", "xor", {"init": [[0, 0], [1, 1]]}, 3, "equally near"),
         ("pca", "xor", {}, 0, "same variance"),
         (
             "hierarchical",

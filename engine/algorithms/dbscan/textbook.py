@@ -6,13 +6,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy import ndarray as Array
 
+Circle = Callable[[int], Array]  # gives the neighbours of a point
+
 
 def within(X: Array, i: int, eps: float) -> Array:
     """The points at most eps from point i, itself included."""
-    return np.flatnonzero(((X - X[i]) ** 2).sum(axis=1) <= eps**2)
+    d2 = sum((feature - feature[i]) ** 2 for feature in X.T)
+    return np.flatnonzero(d2 <= eps * eps)
 
 
-def dbscan(n: int, circle: Callable[[int], Array], min_points: int) -> tuple[Array, Array]:
+def dbscan(n: int, circle: Circle, min_points: int) -> tuple[Array, Array]:
     """Each of n points' cluster, and whether it is a core point."""
     labels, core, seen = np.full(n, -1), np.zeros(n, bool), np.zeros(n, bool)
     cluster = 0

@@ -4,12 +4,17 @@ import numpy as np
 
 from chalkstep.engine.algorithms.shared.scripts.pipeline import write_prediction
 from chalkstep.engine.algorithms.shared.scripts.rows import write_data
+from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.run import Run
 from chalkstep.engine.contract.script import Script
+
+MOST_CHECKED = 20_000  # points
 
 
 def write_script(script: Script, run: Run) -> None:
     start, result = run.stretches(script, "tolerance")[0].state, run.result
+    if _has_ties(run.job.data.x[:MOST_CHECKED], start.centroids):
+        script.warn("A point is equally near two centroids, and rounding may give it to either.")
     write_data(script, run)
     script.add(
         """
@@ -26,3 +31,10 @@ def write_script(script: Script, run: Run) -> None:
     script.compare("sizes", "np.bincount(labels)", np.bincount(result["labels"]))
     unscaled = "mu" if run.job.data.scale.method == "none" else "mu * size + shift"
     script.compare("centroids", unscaled, result["centroids"])
+
+
+def _has_ties(x: Floats, centroids: Floats) -> bool:
+    from scipy.spatial.distance import cdist
+
+    two = np.sort(cdist(x, centroids), axis=1)[:, :2]
+    return bool(np.any(np.diff(two) <= 1e-9 * two[:, 1:]))

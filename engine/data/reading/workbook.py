@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from xml.parsers.expat import ExpatError
 
 from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.base.progress import between
 from chalkstep.engine.data.dates import time_text
 from chalkstep.engine.data.reading import archives, limits
 from chalkstep.engine.data.reading.notes import Notes, quoted
@@ -42,7 +43,7 @@ def open_workbook(
             with archives.open_zip(data) as archive, archive.open(ODS) as content:
                 survey.read(content, progress)
         if XLSX in archives.names_in(data):
-            _check_archive(data, lambda done: progress(0.3 * done))
+            _check_archive(data, between(0, 0.3, progress))
         with calamine.load_workbook(io.BytesIO(data)) as book:
             tabs = [t for t in book.sheets_metadata if t.typ == calamine.SheetTypeEnum.WorkSheet]
             names = tuple(tab.name for tab in tabs)
@@ -62,7 +63,7 @@ def open_workbook(
     if wanted is None and len(names) > 1:
         notes.add(f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read.")
     cells = _unmerged(sheet, merged, notes)
-    rows = _rows(sheet, cells, options.decimal or ".", lambda done: progress(0.3 + 0.7 * done))
+    rows = _rows(sheet, cells, options.decimal or ".", between(0.3, 1, progress))
     return Source(in_blocks(rows), format="workbook"), sheet.name, names
 
 
