@@ -53,10 +53,13 @@ def open_cache(
     segments = tuple(Segment(*numbers) for numbers in cache["segments"])
     require([segment.tick for segment in segments] == [0, *(event.tick for event in events)])
     samples = _samples(timeline, events, {segment for segment, _, _ in cache["stops"]})
+    # A file can have only those classes built that the algorithm's own states are made of.
+    known = Packer()
+    known.pack([specimens for _, specimens in samples.values()], {})
     stops = {first.place: first}
     for index, tick, packed in cache["stops"]:
         segment, (job, specimens) = segments[index], samples[index]
-        state = unpack(packed, archive.array, _surroundings(first, job))
+        state = unpack(packed, archive.array, _surroundings(first, job), known.kinds)
         vet(state, specimens, len(job.data))
         require(state.part < segment.parts == timeline.algorithm.parts(job))
         require(segment.tick_of(state.step) + state.part == tick)
@@ -75,7 +78,7 @@ def edited(dataset: Dataset, events: Sequence[Event]) -> Iterator[Dataset]:
 def _samples(
     timeline: Timeline, events: Sequence[Event], wanted: set[int]
 ) -> Mapping[int, tuple[Job[Any], list[State]]]:
-    """Each wanted segment's job and specimens. Making them also loads the classes of the trace."""
+    """Each wanted segment's job and specimens."""
     algorithm, job, state = timeline.algorithm, timeline.first.job, timeline.first.state
     samples = {0: (job, specimens_from(algorithm, state, job))}
     for index, dataset in enumerate(edited(job.dataset, events), 1):

@@ -4,9 +4,7 @@ Whatever a state shares with its surroundings, such as the training rows, is nam
 """
 
 import math
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -16,7 +14,6 @@ from numpy.typing import NDArray
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.saving.archive import PLAIN_KINDS, Members
 
-ENGINE = "chalkstep.engine."
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "list": list, "frozenset": frozenset}
 
 Surroundings = Mapping[str, NDArray[Any]]
@@ -35,10 +32,14 @@ def arrays_within(value: object, path: str) -> Iterator[tuple[str, NDArray[Any]]
 
 
 class Packer:
-    """Collects in `members` the arrays of the values that it packs, each once."""
+    """Collects in `members` the arrays of the values that it packs, each once.
+
+    `kinds` has the classes of the records among them, by name.
+    """
 
     def __init__(self) -> None:
         self.members: Members = {}
+        self.kinds: dict[str, type] = {}
         self._stored: dict[object, str] = {}
         self._around: dict[object, str] = {}
 
@@ -61,7 +62,10 @@ class Packer:
             return {"collection": kind.__name__, "items": [self._pack(item) for item in value]}
         if kind is dict:
             return {"dict": self._pack(tuple(value.items()))}
-        own = {name: self._pack(getattr(value, name)) for name in _field_names(kind)}
+        if not (names := field_names(kind)):
+            raise TypeError(f"{kind} is not a record")
+        self.kinds[kind.__name__] = kind
+        own = {name: self._pack(getattr(value, name)) for name in names}
         return {"class": [kind.__module__, kind.__name__], "fields": own}
 
     def _pack_array(self, array: NDArray[Any]) -> Any:
@@ -73,11 +77,16 @@ class Packer:
         return {"array": name, "writeable": array.flags.writeable}
 
 
-def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Surroundings) -> Any:
-    """Raises an exception if a class has gained a field since the value was packed."""
+def unpack(
+    packed: Any,
+    stored: Callable[[str], NDArray[Any]],
+    surroundings: Surroundings,
+    kinds: Mapping[str, Any],
+) -> Any:
+    """Raises an exception if a record is not among `kinds`, or has since gained a field."""
 
     def again(inner: Any) -> Any:
-        return unpack(inner, stored, surroundings)
+        return unpack(inner, stored, surroundings, kinds)
 
     match packed:
         case None | bool() | int() | float() | str():
@@ -97,36 +106,18 @@ def unpack(packed: Any, stored: Callable[[str], NDArray[Any]], surroundings: Sur
         case {"dict": items}:
             return dict(again(items))
         case {"class": [_, name], "fields": own}:
-            kind = _record_named(name, set(own))
-            names = _field_names(kind)
+            kind = kinds[name]
             if issubclass(kind, Settings):
                 return kind.saved({key: again(value) for key, value in own.items()})
-            return _build(kind, {key: again(own[key]) for key in names})
+            return _build(kind, {key: again(own[key]) for key in field_names(kind)})
     raise TypeError("an unknown kind of value")
 
 
-def _record_named(name: str, known: set[str]) -> Any:
-    """In whichever module it now is, among those loaded: a file never causes an import."""
-    for home, module in list(sys.modules.items()):
-        kind = vars(module).get(name) if home.startswith(ENGINE) else None
-        if not isinstance(kind, type) or kind.__module__ != home:
-            continue
-        with suppress(TypeError):
-            if issubclass(kind, Settings) or known.issuperset(_field_names(kind)):
-                return kind
-    raise TypeError(f"{name} is not a record of the engine")
-
-
-def _field_names(kind: Any) -> list[str]:
-    """Raises TypeError for anything but the engine's own records."""
-    if isinstance(kind, type) and kind.__module__.startswith(ENGINE):
-        if is_dataclass(kind) and vars(kind)["__dataclass_params__"].frozen:
-            return [field.name for field in fields(kind)]
-        if issubclass(kind, Settings):
-            return list(kind.model_fields)
-        if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-            return list(kind._fields)
-    raise TypeError(f"{kind} is not a record of the engine")
+def field_names(kind: Any) -> Sequence[str]:
+    """Of a frozen dataclass, settings or a named tuple. Anything else has none."""
+    if is_dataclass(kind) and vars(kind)["__dataclass_params__"].frozen:
+        return [field.name for field in fields(kind)]
+    return list(kind.model_fields) if issubclass(kind, Settings) else getattr(kind, "_fields", ())
 
 
 def _build(kind: Any, values: dict[str, Any]) -> Any:

@@ -1,12 +1,13 @@
 """Whether a cached state has the form that today's code gives it.
 
 Kernels do not check their indices, and another release may have laid the same fields out in
-another way. So a cached state is compared with specimens: the first few states of the same job.
+another way. So a cached state is compared with specimens: a few early states of the same job.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,65 +18,64 @@ from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.learning import DivergedError
 from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.saving.tables import require
+from chalkstep.engine.saving.values import field_names
 
 SPECIMEN_PARTS = 2  # a trace may refer to the part before its own
 
-# What the specimens are too few to show, by the end of the way to it.
-BATCH = ".last.rows"  # fewer at the end of an epoch
-ROWS = (BATCH, ".alike.neighbours")  # any rows of the data
-RAGGED = (BATCH, ".drafts", ".checks", ".alike.pairs", ".alike.p")  # of any length
-TALLIES = (".counts", ".tries", ".updates")  # whole numbers that are not indices
-
 
 def specimens_from(algorithm: AnyAlgorithm, state: State, job: Job[Any]) -> list[State]:
-    states = [state]
+    """The state, those after its next parts, and one after a last part, which may be short."""
+    states, last = [state], algorithm.parts(job) - 1
     with suppress(DivergedError):
         while len(states) <= SPECIMEN_PARTS and states[-1].status == "running":
             states.append(algorithm.advance(states[-1], job, 1)[0])
+        if last >= SPECIMEN_PARTS and state.status == "running":
+            states.append(algorithm.advance(replace(state, part=last), job, 1)[0])
     return states
 
 
-def vet(value: Any, specimens: Sequence[Any], rows: int, way: str = "") -> None:
+def vet(value: Any, specimens: Sequence[Any], rows: int) -> None:
     """Raise ValueError unless the value is formed like the specimens, for data of so many rows."""
     kin = [one for one in specimens if _kind(one) is _kind(value)]
     if not kin:  # such as a best score, which is None until there is one
         require(all(one is None for one in specimens) and _is_plain(value))
     elif isinstance(value, np.ndarray):
-        _vet_array(value, kin, rows, way)
+        _vet_array(value, kin, rows)
     elif _is_constant(kin):
         require(value == kin[0])
-    elif names := _field_names(value):
+    elif names := field_names(type(value)):
         for name in names:
-            own = [getattr(one, name) for one in kin]
-            vet(getattr(value, name), own, rows, f"{way}.{name}")
+            vet(getattr(value, name), [getattr(one, name) for one in kin], rows)
+    elif isinstance(value, tuple | list) and _any_length(kin):
+        for item in value:
+            vet(item, [other for one in kin for other in one], rows)
     elif isinstance(value, tuple | list):
-        _vet_items(value, kin, rows, way)
+        for item, *others in zip(value, *kin, strict=True):
+            vet(item, others, rows)
     elif isinstance(value, Integral):
         require(int(value) >= min(0, *kin))
 
 
-def _vet_array(array: NDArray[Any], kin: Sequence[NDArray[Any]], rows: int, way: str) -> None:
+def _vet_array(array: NDArray[Any], kin: Sequence[NDArray[Any]], rows: int) -> None:
     model = kin[-1]
-    fixed = slice(int(_any_length(kin, way)), None)
+    fixed = slice(int(model.ndim > 0 and _any_length(kin)), None)
     require(array.dtype == model.dtype and array.ndim == model.ndim)
     require(array.shape[fixed] == model.shape[fixed])
     require(array.flags.c_contiguous or not all(one.flags.c_contiguous for one in kin))
     if array.dtype.kind == "f":
         require(bool(np.isfinite(array).all()) or not all(np.isfinite(one).all() for one in kin))
     elif array.dtype.kind in "iu" and array.size:
-        highest = rows - 1 if way.endswith(ROWS) else max(one.max(initial=0) for one in kin)
-        require(array.min() >= min(one.min(initial=0) for one in kin))
-        require(way.endswith(TALLIES) or array.max() <= highest)
+        require(min(one.min(initial=0) for one in kin) <= array.min())
+        require(array.max() <= _highest([int(one.max(initial=0)) for one in kin], rows))
 
 
-def _vet_items(items: Sequence[Any], kin: Sequence[Sequence[Any]], rows: int, way: str) -> None:
-    if _any_length(kin, way):
-        for item in items:
-            vet(item, [other for one in kin for other in one], rows, way)
-        return
-    require(len(items) == len(kin[0]))
-    for item, *others in zip(items, *kin, strict=True):
-        vet(item, others, rows, way)
+def _highest(maxima: Sequence[int], rows: int) -> float:
+    """The limit of whole numbers, from the highest in each specimen."""
+    if not maxima[0] and len(set(maxima)) > 1:  # a tally, which rises from nothing
+        return math.inf
+    if len(maxima) > 1 and len(set(maxima)) == 1:  # places in something, as labels are
+        return maxima[0]
+    return max(*maxima, rows)  # some of the rows, or counts of them
 
 
 def _is_constant(kin: Sequence[Any]) -> bool:
@@ -84,15 +84,10 @@ def _is_constant(kin: Sequence[Any]) -> bool:
     return by_value and len(kin) > 1 and all(one == kin[0] for one in kin)
 
 
-def _any_length(kin: Sequence[Any], way: str) -> bool:
-    lengths = {one.shape[:1] if isinstance(one, np.ndarray) else len(one) for one in kin}
-    return len(lengths) > 1 or way.endswith(RAGGED)
-
-
-def _field_names(value: Any) -> Sequence[str]:
-    if is_dataclass(value):
-        return [field.name for field in fields(value)]
-    return getattr(value, "_fields", ())
+def _any_length(kin: Sequence[Any]) -> bool:
+    """Whether their length varies, or they are a log that has only its first entry so far."""
+    lengths = set(map(len, kin))
+    return len(lengths) > 1 or (lengths == {1} and not np.isscalar(kin[0][0]))
 
 
 def _kind(value: object) -> type:
