@@ -119,6 +119,9 @@ class Timeline:
         last = len(self.phases) - 1
         self.phase = last if phase is None else min(phase, last)
 
+    def start(self) -> None:
+        self.go(0, 0, phase=0)
+
     def seek(self, step: float) -> None:
         """Go to the end of a step already reached; from the furthest on, to the furthest place."""
         if step >= self.furthest:
@@ -172,7 +175,7 @@ class Timeline:
     def previous_step(self) -> None:
         state = self.stop.state
         if state.step == state.part == 0:
-            self.go(0, 0, phase=0)
+            self.start()
         else:
             self.seek(state.step - (not state.part))
 

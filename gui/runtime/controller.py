@@ -205,7 +205,7 @@ class Controller(QObject):
     def move_run(self, name: str, intent: Intent) -> None:
         """Carry out one of the timeline's commands. Those that forget the run can be undone."""
         if name in transport.RESTARTS:
-            self.document.act(intent, transport.RESTARTS[name])
+            self.document.act(intent, transport.RESTART_NAMES[name])
         else:
             self.tell(intent)
 

@@ -1,38 +1,48 @@
 """What the timeline's buttons and keys ask of the engine."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from chalkstep.engine.session.session import Session
-from chalkstep.engine.timeline.playback import Playback
+from chalkstep.engine.timeline.playback import Playable, Playback
 from chalkstep.engine.timeline.timeline import Timeline
 from chalkstep.gui.runtime.worker import Intent
 
-RESTARTS = {"reset": "Reset", "reseed": "New start"}  # with their names in the Edit menu
+T = TypeVar("T")
 
 
-def on_timeline(act: Callable[[Playback, Timeline], object]) -> Intent:
+def pausing(act: Callable[[T], object]) -> Callable[[Playback, T], object]:
+    def pause_first(playback: Playback, subject: T) -> None:
+        playback.pause()
+        act(subject)
+
+    return pause_first
+
+
+# These serve one timeline and the runs of a comparison alike.
+MOVES: dict[str, Callable[[Playback, Playable], object]] = {
+    "play": Playback.toggle,
+    "next": pausing(lambda run: run.next_phase()),
+    "back": pausing(lambda run: run.previous_phase()),
+    "step": Playback.step,
+    "step-back": pausing(lambda run: run.previous_step()),
+    "start": pausing(lambda run: run.start()),
+    "end": Playback.finish,
+}
+RESTARTS: dict[str, Callable[[Session], object]] = {
+    "reset": Session.reset,
+    "reseed": Session.reseed,
+}
+RESTART_NAMES = {"reset": "Reset", "reseed": "New start"}  # in the Edit menu
+
+
+def on_timeline(move: Callable[[Playback, Timeline], object]) -> Intent:
     """An intent that does nothing while there is no run."""
-    return lambda session, playback: session.running and act(playback, session.running)
+    return lambda session, playback: session.running and move(playback, session.running)
 
 
 def paused(act: Callable[[Timeline], object]) -> Intent:
-    """An intent that stops play and then moves on the timeline."""
-
-    def pause_first(playback: Playback, timeline: Timeline) -> None:
-        playback.pause()
-        act(timeline)
-
-    return on_timeline(pause_first)
-
-
-def _reset(session: Session, playback: Playback) -> None:
-    playback.pause()
-    session.reset()
-
-
-def _reseed(session: Session, playback: Playback) -> None:
-    playback.pause()
-    session.reseed()
+    return on_timeline(pausing(act))
 
 
 def seek(step: float) -> Intent:
@@ -43,14 +53,9 @@ def show_phase(phase: int) -> Intent:
     return paused(lambda timeline: timeline.go(*timeline.stop.place, phase))
 
 
-INTENTS: dict[str, Intent] = {
-    "play": on_timeline(Playback.toggle),
-    "next": paused(Timeline.next_phase),
-    "back": paused(Timeline.previous_phase),
-    "step": on_timeline(Playback.step),
-    "step-back": paused(Timeline.previous_step),
-    "start": paused(lambda timeline: timeline.go(0, 0, phase=0)),
-    "end": on_timeline(Playback.finish),
-    "reset": _reset,
-    "reseed": _reseed,
-}
+def _restarting(act: Callable[[Session], object]) -> Intent:
+    return lambda session, playback: pausing(act)(playback, session)
+
+
+INTENTS = {name: on_timeline(move) for name, move in MOVES.items()}
+INTENTS |= {name: _restarting(act) for name, act in RESTARTS.items()}

@@ -2,16 +2,15 @@
 
 import json
 import math
-import sys
 from dataclasses import dataclass, make_dataclass, replace
 from pathlib import Path
-from types import SimpleNamespace
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
 from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.algorithms.shared.dense import descent
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.editing import add_points, blank, erase_points, move_point, sample_rows
 from chalkstep.engine.data.media import picture_data, text_data
@@ -211,9 +210,8 @@ def test_the_cache_gives_way_when_a_class_or_the_recipe_has_changed(path, monkey
     session = run("network", load_data("xor"), 5)
     save(session, path)
     with monkeypatch.context() as patch:
-        grown = make_dataclass("Learner", ["params", "new"], frozen=True)
-        grown.__module__ = "chalkstep.engine.algorithms.shared.dense.descent"
-        patch.setitem(sys.modules, grown.__module__, SimpleNamespace(Learner=grown))
+        grown = make_dataclass("Learner", [("new", int, 0)], bases=(descent.Learner,), frozen=True)
+        patch.setattr(descent, "Learner", grown)
         opened = open_experiment(path)
     assert opened.replayed and opened.notes == () and model(opened.session) == model(session)
 

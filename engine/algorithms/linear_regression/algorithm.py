@@ -15,6 +15,7 @@ from chalkstep.engine.algorithms.linear_regression.notices import notice_for
 from chalkstep.engine.algorithms.linear_regression.panels.canvas import draw_canvas, draw_diagram
 from chalkstep.engine.algorithms.linear_regression.panels.loss_map import draw_map, start_at
 from chalkstep.engine.algorithms.linear_regression.panels.solids import draw_plane, draw_surface
+from chalkstep.engine.algorithms.linear_regression.script import write_script
 from chalkstep.engine.algorithms.linear_regression.settings import LinearSettings
 from chalkstep.engine.algorithms.linear_regression.trail import Trail
 from chalkstep.engine.algorithms.linear_regression.training import (
@@ -80,6 +81,7 @@ class LinearRegression(
         Panel("plane", "Plane", "diagram"),
     )
     sensitivity = "weights"
+    write_script = staticmethod(write_script)
     pace = 3
     horizon = 10_000  # enough for a grid over three weights
 

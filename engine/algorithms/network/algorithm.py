@@ -18,6 +18,7 @@ from chalkstep.engine.algorithms.network.panels.inside import draw_hidden, draw_
 from chalkstep.engine.algorithms.network.panels.matrices import draw_matrices
 from chalkstep.engine.algorithms.network.panels.tiles import draw_units
 from chalkstep.engine.algorithms.network.problem import NetworkJob, predictions
+from chalkstep.engine.algorithms.network.script import write_script
 from chalkstep.engine.algorithms.network.selection import NetworkMoment, phases_of, selection
 from chalkstep.engine.algorithms.network.settings import NetworkSettings
 from chalkstep.engine.algorithms.network.training import NetworkState
@@ -71,6 +72,7 @@ class NeuralNetwork(
     stands_in_for: ClassVar = {"classification": {}}
     panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
     sensitivity = "weights"
+    write_script = staticmethod(write_script)
     pace = 7
     horizon = 2000
 

@@ -70,14 +70,10 @@ class Lockstep:
     def lags(self, timeline: Timeline) -> bool:
         return timeline.stop.tick < _place(timeline, self.clock)[1] and not timeline.ended
 
-    def go(self, segment: int, tick: int, phase: int | None = None) -> None:
-        """Show a place of the leading run."""
-        self._led_by(self.lead, lambda lead: lead.go(segment, tick, phase))
-
     def start(self) -> None:
         self.clock = Fraction(0)
         for timeline in self.timelines:
-            timeline.go(0, 0, phase=0)
+            timeline.start()
 
     def seek(self, step: float) -> None:
         """Go to the end of a step already reached; from the furthest on, to the furthest place."""

@@ -15,23 +15,8 @@ from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui.runtime.controller import Controller
+from chalkstep.gui.runtime.transport import MOVES, RESTARTS, pausing
 from chalkstep.gui.runtime.worker import Intent, Report, Reporter
-
-PLAYING: dict[str, Callable[[Playback, Lockstep], object]] = {
-    "play": Playback.toggle,
-    "step": Playback.step,
-    "end": Playback.finish,
-}
-PAUSED: dict[str, Callable[[Lockstep], object]] = {
-    "next": Lockstep.next_phase,
-    "back": Lockstep.previous_phase,
-    "step-back": Lockstep.previous_step,
-    "start": Lockstep.start,
-}
-RESTARTS: dict[str, Callable[[Session], object]] = {
-    "reset": Session.reset,
-    "reseed": Session.reseed,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,27 +113,22 @@ class Remote:
 
         self.tell(assign, key=("compare", name))
 
-    def paused(self, act: Callable[[Lockstep], object]) -> Intent:
-        def pause_first(comparison: Comparison, _: Session) -> None:
-            self.desk.playback.pause()
-            if comparison.lockstep.timelines:
-                act(comparison.lockstep)
+    def moving(self, move: Callable[[Playback, Lockstep], object]) -> Intent:
+        """An intent that does nothing while no run can train."""
+        playback = self.desk.playback
+        return self.intent(
+            lambda runs, _: runs.lockstep.timelines and move(playback, runs.lockstep)
+        )
 
-        return self.intent(pause_first)
+    def paused(self, act: Callable[[Lockstep], object]) -> Intent:
+        return self.moving(pausing(act))
 
     def transport(self, name: str) -> Intent:
         """What one of the timeline's keys and buttons does."""
-        if name in PAUSED:
-            return self.paused(PAUSED[name])
-
-        def act(comparison: Comparison, _: Session) -> None:
-            if name in RESTARTS:
-                self.desk.playback.pause()
-                comparison.restart(RESTARTS[name])
-            elif comparison.lockstep.timelines:
-                PLAYING[name](self.desk.playback, comparison.lockstep)
-
-        return self.intent(act)
+        if name in MOVES:
+            return self.moving(MOVES[name])
+        playback = self.desk.playback
+        return self.intent(lambda runs, _: (playback.pause(), runs.restart(RESTARTS[name])))
 
     def reporter(self, views: Mapping[str, View], panel: str) -> Reporter:
         desk, gesture = self.desk, self.gesture or None

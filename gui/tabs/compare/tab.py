@@ -24,13 +24,14 @@ from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui.base.widgets import column, holder
 from chalkstep.gui.panels.banner import Banner
 from chalkstep.gui.runtime.controller import Controller
+from chalkstep.gui.runtime.transport import RESTARTS
 from chalkstep.gui.runtime.worker import Intent, Reporter
 from chalkstep.gui.tabs import COMPARE, TRAIN
 from chalkstep.gui.tabs.compare.cards import RunGrid
 from chalkstep.gui.tabs.compare.curves import CompareBar
 from chalkstep.gui.tabs.compare.gestures import Gestures
 from chalkstep.gui.tabs.compare.panels import RunPanel, StartBar
-from chalkstep.gui.tabs.compare.remote import RESTARTS, Remote, Shown
+from chalkstep.gui.tabs.compare.remote import Remote, Shown
 from chalkstep.gui.tabs.compare.scores import ScoreTable
 from chalkstep.gui.tabs.tab import Tab
 
