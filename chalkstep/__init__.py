@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["Run", "load", "run"]
 
 # Installed, `engine` and `gui` lie in this folder. In a checkout they lie beside it.
-_here = Path(__file__).resolve().parent
+_here = Path(__file__).parent.resolve()
 if not (_here / "engine").is_dir():
     __path__.append(str(_here.parent))
 

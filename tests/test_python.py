@@ -19,6 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import chalkstep
 from chalkstep.engine.algorithms import MODULES, algorithm_named
+from chalkstep.engine.saving.opening import open_experiment
 from main import main
 from tests.support import quick_example
 
@@ -221,6 +222,20 @@ def test_a_rewound_run_is_saved_whole_with_the_other_models(command):
     again = chalkstep.load(Path("a.chalk"), "network")
     assert (again.steps, again.result) == (3, run.result)
     assert again.step(6).result == ninth
+
+
+def test_a_test_score_that_was_given_out_is_saved_uncovered(command):
+    def uncovered(name):
+        return bool(open_experiment(Path(name), lambda _: None).experiment.project.cover.looks)
+
+    run = chalkstep.run("k-nn", X, Y, split="80/20")
+    run.save("unseen.chalk")
+    assert "test" in run.metrics
+    run.save("seen.chalk")
+    assert uncovered("seen.chalk") and not uncovered("unseen.chalk")
+    command("run unseen.chalk --save continued.chalk")
+    command("run k-nn --split 80/20 --save new.chalk")
+    assert uncovered("continued.chalk") and uncovered("new.chalk")
 
 
 def test_exports_are_those_of_the_command_line_and_leave_the_run_in_place(command):

@@ -6,6 +6,7 @@ Arguments go to pytest. Every check runs even if an earlier one fails.
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from bootstrap import PYTHON, ROOT, set_up
 
@@ -25,13 +26,19 @@ CHECKS = {
 
 
 def lay_out_as_installed() -> None:
-    """mypy and import-linter read folders, so they need `engine` and `gui` inside `chalkstep`."""
+    """mypy and import-linter read folders, so they need `engine` and `gui` inside `chalkstep`.
+
+    Links never go stale, so from now on a plain `mypy` checks the source as it is.
+    """
     package = ROOT / "build" / "installed" / "chalkstep"
     shutil.rmtree(package, ignore_errors=True)
-    places = {"chalkstep": package, "engine": package / "engine", "gui": package / "gui"}
-    for name, place in places.items():
-        if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, place, ignore=shutil.ignore_patterns("__pycache__"))
+    package.mkdir(parents=True)
+    for source in (*ROOT.glob("chalkstep/*.py"), *ROOT.glob("engine"), *ROOT.glob("gui")):
+        place = package / source.name
+        try:
+            place.symlink_to(Path("../../..", source.relative_to(ROOT)), source.is_dir())
+        except OSError:  # Windows allows links only in developer mode
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, place)
 
 
 def main() -> None:

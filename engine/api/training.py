@@ -95,7 +95,13 @@ class Training:
         moment = self.session.moment()
         return self.session.algorithm.result(moment.state, moment.job)
 
+    def uncover(self) -> None:
+        """The user is given the test score. As in the window, a change after that is remembered."""
+        self.session.uncover()
+        self.session.tuned()
+
     def metrics(self) -> dict[str, Any]:
+        self.uncover()
         moment = self.session.moment()
         scores = score_parts(self.session.algorithm, moment.state, moment.job)
         metrics: dict[str, Any] = {part: score.metrics for part, score in scores.items()}

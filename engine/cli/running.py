@@ -94,6 +94,7 @@ def perform(options: Namespace) -> Report:
     walk = explain if options.explain else None
     training.train(options.steps, options.folds, options.patience, walk)
     if options.save:
+        training.uncover()  # the report will
         training.save(options.save)
     report = outcome(training, rows)
     if options.explain and options.json:

@@ -31,7 +31,9 @@ class OpenModel:
         algorithm, settings, dataset = session.algorithm, session.settings, session.dataset
         session.axes = session.axes or telling_axes(dataset, algorithm.task(settings, dataset))
         snapshot = capture(session, algorithm.pace_for(settings))
-        return cls(session, Experiment.of(snapshot))
+        experiment = Experiment.of(snapshot)
+        session.cover = experiment.project.cover
+        return cls(session, experiment)
 
     @classmethod
     def reopened(cls, path: Path, model: str | None, progress: Progress) -> "OpenModel":
@@ -51,7 +53,7 @@ class OpenModel:
         shared = project.shared_with(algorithm) if project else {}
         experiment = experiment.choosing(algorithm, project)
         session = revive(experiment.model.snapshot)
-        session.cover.looks = experiment.project.cover.looks
+        session.cover = experiment.project.cover
         if notice := catch_up(session, experiment.project.dataset, shared):
             notes.append(notice.text)
         return cls(session, experiment, opened.screen, tuple(notes))
