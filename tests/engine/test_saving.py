@@ -213,7 +213,7 @@ def test_the_cache_gives_way_when_a_class_or_the_recipe_has_changed(path, monkey
         grown = make_dataclass("Learner", [("new", int, 0)], bases=(descent.Learner,), frozen=True)
         patch.setattr(descent, "Learner", grown)
         opened = open_experiment(path)
-    assert opened.replayed and opened.notes == () and model(opened.session) == model(session)
+    assert opened.replayed and opened.notes == () and result(opened.session) == result(session)
 
     rewrite(path, recipe=lambda recipe: recipe["settings"].update(learning_rate=0.5))
     opened = open_experiment(path)

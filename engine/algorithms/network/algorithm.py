@@ -44,7 +44,7 @@ from chalkstep.engine.scene.marks import Focus, Panel, Scene
 WEIGHTS = Panel("weights", "Weights", "diagram")
 HIDDEN = Panel("hidden", "Hidden space")
 SUM = Panel("sum", "Sum")
-GRADIENTS = Panel("gradients", "Gradients", "diagram")
+GRADIENTS = Panel("gradients", "Gradients")
 UNITS = Panel("units", "Units", "diagram")
 CAPACITY = Panel("capacity", "Sizes", "diagram")
 PICTURES = {

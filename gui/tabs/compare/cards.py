@@ -10,16 +10,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from chalkstep.engine.features.compare.comparison import LETTERS
 from chalkstep.engine.features.compare.report import Entry
-from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Scene
 from chalkstep.gui.base import theme
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import column, enlargement, fix_size
 from chalkstep.gui.panels.banner import DockedBanner
 from chalkstep.gui.plot.canvas import Canvas
-from chalkstep.gui.plot.mapping import Mapping
 from chalkstep.gui.plot.picking import Hit
-from chalkstep.gui.plot.sheet import FOOTER, drawing_area
+from chalkstep.gui.plot.sheet import FOOTER
 from chalkstep.gui.plot.text import Writer
 from chalkstep.gui.tabs.compare import INKS
 
@@ -57,27 +55,19 @@ class RunCanvas(Canvas):
         return self.panel == CANVAS and (room.width() < ROOMY[0] or low)
 
     @property
-    def _area(self) -> QRectF:
+    def area(self) -> QRectF:
         if self._bare:
             return QRectF(QPointF(), self.room)
         # A plot's caption would only be repeated on every card, so its room goes to the marks.
-        return drawing_area(self.panel, self.room).adjusted(0, 0, 0, FOOTER * self._plot)
+        return super().area.adjusted(0, 0, 0, FOOTER * self._plot)
 
     @property
     def _plot(self) -> bool:
         return self.panel.kind == "plot"
 
-    @property
-    def view(self) -> View:
-        return View(int(self._area.width()), int(self._area.height()), self.camera)
-
-    @property
-    def mapping(self) -> Mapping:
-        return Mapping(super().mapping.window, self._area)
-
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         if self._bare:
-            scene = replace(scene, axes=None, caption="", legend=(), facts=())
+            scene = replace(scene, axes=None, caption="", legend=(), facts=(), colour_bar=None)
         elif self._plot:
             scene = replace(scene, caption="", facts=scene.facts[: self.room.width() // FACT_WIDTH])
         super().show_scene(scene, glide_ms)

@@ -115,10 +115,8 @@ class Remote:
 
     def moving(self, move: Callable[[Playback, Lockstep], object]) -> Intent:
         """An intent that does nothing while no run can train."""
-        playback = self.desk.playback
-        return self.intent(
-            lambda runs, _: runs.lockstep.timelines and move(playback, runs.lockstep)
-        )
+        play = partial(move, self.desk.playback)
+        return self.intent(lambda runs, _: runs.lockstep.timelines and play(runs.lockstep))
 
     def paused(self, act: Callable[[Lockstep], object]) -> Intent:
         return self.moving(pausing(act))
@@ -127,8 +125,8 @@ class Remote:
         """What one of the timeline's keys and buttons does."""
         if name in MOVES:
             return self.moving(MOVES[name])
-        playback = self.desk.playback
-        return self.intent(lambda runs, _: (playback.pause(), runs.restart(RESTARTS[name])))
+        restart = pausing(partial(Comparison.restart, act=RESTARTS[name]))
+        return self.intent(lambda runs, _: restart(self.desk.playback, runs))
 
     def reporter(self, views: Mapping[str, View], panel: str) -> Reporter:
         desk, gesture = self.desk, self.gesture or None
