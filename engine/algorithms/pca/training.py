@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from chalkstep.engine.algorithms.shared.spectrum import Spectrum, spectrum_of
+from chalkstep.engine.algorithms.shared.spectrum import Spectrum
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.records import State
-
-__all__ = ["Components", "Spectrum", "spectrum_of"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
