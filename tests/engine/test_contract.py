@@ -12,8 +12,9 @@ import pytest
 from chalkstep.engine.algorithms import MODULES, algorithm_named
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Worked
+from chalkstep.engine.contract.description import Description
 from chalkstep.engine.contract.learning import DivergedError
-from chalkstep.engine.data.catalogue import data_names
+from chalkstep.engine.data.catalogue import data_names, load_data
 from chalkstep.engine.data.editing import add_points, erase_points, move_point
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Button, Focus
@@ -36,6 +37,7 @@ pytestmark = [
     pytest.mark.parametrize("name", MODULES),
     pytest.mark.filterwarnings("ignore:path is deprecated"),  # how ziamath finds its font
 ]
+WITH_BUTTONS = {"network", "value-iteration", "q-learning", "convolution", "cnn", "transformer"}
 
 
 def pickable(frame, wanted=lambda mark: mark.pick):
@@ -222,16 +224,46 @@ def test_any_axes_and_any_size_can_be_drawn(name):
             check_scene(scene)
 
 
+def at_parts(name, parts):
+    session = Session(name, example(name))
+    session.timeline.forward(parts)
+    return session
+
+
+def check_it_goes_on(session):
+    assert session.problem is None
+    session.timeline.forward(1)
+    checked_frame(session)
+
+
 def test_buttons_lead_to_working_runs(name):
-    data = example(name)
-    scenes = frame_of(Session(name, data)).scenes.values()
-    for button in (m for scene in scenes for m in scene.marks if isinstance(m, Button)):
-        session = Session(name, data)
-        session.timeline.forward(1)
-        session.change(button.changes)
-        assert session.problem is None
-        session.timeline.forward(1)
-        checked_frame(session)
+    pressed = set()
+    for parts in (0, 1, 4):
+        scenes = frame_of(at_parts(name, parts)).scenes.values()
+        marks = (mark for scene in scenes for mark in scene.marks if isinstance(mark, Button))
+        for button in {repr(mark.changes): mark for mark in marks if mark.changes}.values():
+            print("Case:", parts, button.text, button.changes)
+            session = at_parts(name, parts)
+            session.change(button.changes)
+            check_it_goes_on(session)
+            pressed.add(button.text)
+    assert bool(pressed) == (name in WITH_BUTTONS)
+
+
+def test_offers_lead_to_working_runs(name):
+    algorithm, first = algorithm_named(name), at_parts(name, 0)
+    offers = algorithm.offers(first.settings, first.dataset)
+    assert bool(offers) == (type(algorithm).offers is not Description.offers)
+    for fix in offers:
+        print("Case:", fix)
+        assert not (fix.sample or fix.preparation), "press these too"
+        session = at_parts(name, 2)
+        if fix.algorithm or fix.data:
+            data = load_data(fix.data) if fix.data else session.dataset
+            session = Session(fix.algorithm or name, data, fix.changes)
+        else:
+            session.change(fix.changes)
+        check_it_goes_on(session)
 
 
 @pytest.mark.parametrize("case", AWKWARD)

@@ -91,7 +91,7 @@ def test_a_reopened_file_shows_the_same_screen(launch, path):
     app.click(app.canvas)
     app.keys("Shift+Right", "Shift+Right", "Left", "]", "Ctrl++")
     tabs = app.train.model.tabs
-    app.click(tabs, tabs.tabRect(tabs.count() - 1).center())
+    app.click(tabs, tabs.tabRect(tabs.count() - 2).center())
     titled(app, "Untitled*")
     save_as(app, path)
     other = launch("perceptron")

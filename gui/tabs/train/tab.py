@@ -16,6 +16,7 @@ from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Intent, Reporter
 from chalkstep.gui.tabs.tab import Tab
+from chalkstep.gui.tabs.train.code import CodeView
 from chalkstep.gui.tabs.train.quiz import Host
 from chalkstep.gui.tabs.train.side_panel import SidePanel
 from chalkstep.gui.tabs.train.step_panel import StepPanel
@@ -30,7 +31,8 @@ class Train(Tab):
 
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
-        self.side, self.model, self.step = SidePanel(), ModelPanel(), StepPanel()
+        self.code = CodeView()
+        self.side, self.model, self.step = SidePanel(), ModelPanel(self.code), StepPanel()
         above, below = SHARES[False]
         self._split = split(Qt.Orientation.Vertical, {self.model: above, self.step: below})
         self.main = self._split
@@ -81,6 +83,7 @@ class Train(Tab):
         elif view.panel.key in frame.scenes:
             view.show_scene(frame.scenes[view.panel.key], glide_ms)
         self.step.chips.show_phases(frame.phases, frame.phase)
+        self.code.show_phase(frame.algorithm, frame.phases[frame.phase] if frame.phases else "")
         self.quiz.answers.next.setEnabled(frame.track is not None and not frame.track.ended)
         self.quiz.show_standing(payload)
         self.step.working.show_explanation(frame.explanation)

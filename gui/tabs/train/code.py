@@ -1,0 +1,125 @@
+"""The algorithm's textbook code, with the lines of the present phase lit."""
+
+import keyword
+import re
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QFrame, QTextEdit
+
+from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.contract.textbook import Textbook
+from chalkstep.gui.base import theme
+
+CODE_SIZE = 12  # of the type
+HANG = 6  # spaces; not a multiple of four, so that it is not taken for a block
+TOKEN = re.compile(
+    rf'(?P<muted>#.*|""".*)|(?P<text>"[^"]*")|(?P<accent>\b({"|".join(keyword.kwlist)})\b)'
+)
+
+
+class _Colours(QSyntaxHighlighter):
+    """Comments and docstrings recede, and keywords stand out. Each group of `TOKEN` is an ink."""
+
+    def highlightBlock(self, text: str) -> None:  # noqa: N802
+        inks = theme.current()
+        within = self.previousBlockState() == 1
+        self.setCurrentBlockState((within + text.count('"""')) % 2)
+        if within:
+            self.setFormat(0, len(text), QColor(inks.muted))
+            return
+        for token in TOKEN.finditer(text):
+            self.setFormat(
+                token.start(), len(token[0]), QColor(getattr(inks, token.lastgroup or "text"))
+            )
+
+
+class CodeView(QTextEdit):
+    """It can be selected and copied. Keys that would edit or move in it step the run instead."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True)
+        self._algorithm: AnyAlgorithm | None = None
+        self._textbook, self._phase, self._size = Textbook(""), "", 0
+        self.lit: tuple[int, ...] = ()  # lines, from 0
+        self._colours = _Colours(self.document())
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setAccessibleName("The algorithm in Python")
+        self.document().setDocumentMargin(2 * theme.GAP)
+
+    def show_phase(self, algorithm: AnyAlgorithm, phase: str) -> None:
+        if (algorithm, phase) == (self._algorithm, self._phase):
+            return
+        if algorithm is not self._algorithm:
+            self._algorithm, self._textbook, self._size = algorithm, algorithm.textbook(), 0
+        self._phase = phase
+        self._refresh()
+
+    def band(self, line: int) -> QRectF:
+        """Where a line is in the viewport."""
+        block = self.document().findBlockByNumber(line)
+        box = self.document().documentLayout().blockBoundingRect(block)
+        top = box.top() - self.verticalScrollBar().value()
+        return QRectF(0, top, self.viewport().width(), box.height())
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        if self._size != (size := round(CODE_SIZE * theme.magnification())):
+            self._size = size
+            self._set_type()
+        self.lit = self._textbook.lines_of(self._phase)
+        self.viewport().update()
+        if self.lit:
+            whole, room = self.band(self.lit[0]) | self.band(self.lit[-1]), self.viewport().height()
+            if whole.top() < 0 or whole.bottom() > room:
+                bar = self.verticalScrollBar()
+                bar.setValue(round(bar.value() + whole.top() - max(0, room - whole.height()) / 2))
+
+    def _set_type(self) -> None:
+        """A line that is too long goes on below, further in than it began."""
+        font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family())
+        font.setPixelSize(self._size)
+        space = QFontMetricsF(font).horizontalAdvance(" ")
+        self.clear()
+        cursor = QTextCursor(self.document())
+        letters, shape = cursor.charFormat(), cursor.blockFormat()
+        letters.setFont(font)
+        for line in self._textbook.source.splitlines():
+            hang = space * (len(line) - len(line.lstrip()) + HANG)
+            shape.setLeftMargin(hang)
+            shape.setTextIndent(-hang)
+            cursor.setBlockFormat(shape)
+            cursor.insertText(line + "\n", letters)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            for line in self.lit:
+                painter.fillRect(self.band(line), QColor(theme.current().tint))
+        super().paintEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._refresh()  # presenting begins and ends with a change of size
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._size:
+            self._colours.rehighlight()
