@@ -251,19 +251,26 @@ def test_buttons_lead_to_working_runs(name):
 
 
 def test_offers_lead_to_working_runs(name):
-    algorithm, first = algorithm_named(name), at_parts(name, 0)
-    offers = algorithm.offers(first.settings, first.dataset)
-    assert bool(offers) == (type(algorithm).offers is not Description.offers)
-    for fix in offers:
-        print("Case:", fix)
-        assert not (fix.sample or fix.preparation), "press these too"
-        session = at_parts(name, 2)
-        if fix.algorithm or fix.data:
-            data = load_data(fix.data) if fix.data else session.dataset
-            session = Session(fix.algorithm or name, data, fix.changes)
-        else:
-            session.change(fix.changes)
-        check_it_goes_on(session)
+    algorithm, taken = algorithm_named(name), 0
+    places = np.arange(6.0)
+    distances = dataset(np.abs(places[:, None] - places))
+    for data in (example(name), distances):
+        first = Session(name, data)
+        for fix in algorithm.offers(first.settings, data) if first.running else ():
+            print("Case:", data.name, fix)
+            session = Session(name, data)
+            session.timeline.forward(2)
+            if fix.algorithm or fix.data or fix.preparation:
+                other = load_data(fix.data) if fix.data else data
+                other = replace(other, preparation=other.preparation.changed(fix.preparation))
+                session = Session(fix.algorithm or name, other, fix.changes)
+            else:
+                session.change(fix.changes)
+            check_it_goes_on(session)
+            taken += 1
+        if taken:
+            break
+    assert bool(taken) == (type(algorithm).offers is not Description.offers)
 
 
 @pytest.mark.parametrize("case", AWKWARD)

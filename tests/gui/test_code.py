@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
-from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms import MODULES, algorithm_named
 from chalkstep.gui.base import theme
 
 
@@ -56,3 +56,10 @@ def test_another_algorithm_has_its_own_code_and_its_pictures_come_back(launch):
     tabs, view = app.train.model.tabs, app.train.model.view
     app.click(tabs, tabs.tabRect(0).center())
     assert view.isVisible() and view.scene.marks and not app.train.code.isVisible()
+
+
+def test_every_algorithm_has_room_for_the_tab(app):
+    for name in MODULES:
+        app.choose_algorithm(name)
+        tabs = app.train.model.tabs
+        assert tabs.sizeHint().width() <= tabs.width(), name

@@ -52,12 +52,12 @@ def grow(
         if before == 0 or node.depth == depth or splits == 0:
             continue
         for column in range(len(X.T)):
-            # Remainder: the mean impurity that each question leaves.
+            # Remainder: the impurity after a question.
             cuts, counts = questions(X[rows, column], Y[rows], column in categories)
             sizes = counts.sum(axis=2)
             remainder = np.sum(sizes * impurity(counts, gini), axis=1) / len(rows)
 
-            # Gain: the fall in impurity. Of equals, the first wins.
+            # Gain: its fall. Of equals, the first wins.
             gain = np.where(sizes.min(axis=1) >= leaf, before - remainder, -np.inf)
             if gain.max(initial=-np.inf) > best + TIE:
                 best = gain.max()

@@ -76,15 +76,15 @@ def train(
         A, slopes, _ = forward(W, f, X[rows], dropout(epoch, rows))
 
         # Backward: delta is dL/dz, first of the outputs.
-        delta = A[-1] - Y[rows]  # under cross-entropy, that is all
-        if mse and f[-1] == "softmax":  # each z moves every output
-            delta = A[-1] * (delta - np.sum(delta * A[-1], axis=1, keepdims=True))
-            delta *= 2 / len(Y.T)
+        delta = A[-1] - Y[rows]  # for cross-entropy
+        if mse and f[-1] == "softmax":
+            shared = np.sum(delta * A[-1], axis=1)[:, None]
+            delta = 2 / len(Y.T) * A[-1] * (delta - shared)
         elif mse:
-            delta *= 2 / len(Y.T) * slopes[-1]
+            delta = 2 / len(Y.T) * slopes[-1] * delta
 
         for i in reversed(range(len(W))):
-            # Backward: delta times input, then pass the blame back.
+            # Backward: the gradient, and the next delta.
             G = delta.T @ np.insert(A[i], 0, 1, axis=1) / len(rows)
             G[:, 1:] += l1 * np.sign(W[i][:, 1:]) + 2 * l2 * W[i][:, 1:]
             if i > 0:

@@ -11,36 +11,15 @@ from chalkstep.engine.contract.script import Script
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.timeline.timeline import Timeline
 
-# For each algorithm, the module here and its function that writes the script.
-WRITERS = {
-    "k-means": "clusters.k_means",
-    "hierarchical": "clusters.hierarchical",
-    "dbscan": "clusters.dbscan",
-    "pca": "structure.pca",
-    "t-sne": "structure.t_sne",
-    "anomalies": "structure.anomalies",
-    "value-iteration": "reward.value_iteration",
-    "q-learning": "reward.q_learning",
-    "convolution": "vision.convolution",
-    "cnn": "vision.cnn",
-    "autoencoder": "deep.autoencoder",
-    "attention": "language.attention",
-    "transformer": "language.transformer",
-}
-
 
 def script_for(session: Session) -> str:
     """The script for the position on show. Raises InputError if there is nothing to write."""
     algorithm, run, script = session.algorithm, _run_of(session), Script()
-    if algorithm.name in ("network", "linear-regression"):
-        script.include(algorithm.textbook().source)
+    script.include(algorithm.textbook().source)
+    if algorithm.write_script is Algorithm.write_script:
         package = type(algorithm).__module__.rpartition(".")[0]
         import_module(f"{package}.script").write_script(script, run)
-    elif algorithm.write_script is Algorithm.write_script:
-        module, function = WRITERS[algorithm.name].split(".")
-        getattr(import_module(f"{__name__}.{module}"), function)(script, run)
     else:
-        script.include(algorithm.textbook().source)
         algorithm.write_script(script, run)
     return script.text(f"{algorithm.title}, exported from Chalkstep {run.position}.")
 
