@@ -180,6 +180,8 @@ def test_a_frame_is_read_as_the_same_table_in_a_file(library, command):
     assert run.result == report["result"]
     assert run.predict(frame) == run.predict("shop.csv") == report["predictions"]
     assert run.notes == report["notes"]
+    if hasattr(frame, "iloc"):
+        assert run.predict(frame.iloc[1, ::-1]) == pytest.approx(report["predictions"][1:2])
 
 
 def test_images_pictures_text_and_distances():

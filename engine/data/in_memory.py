@@ -94,8 +94,11 @@ def with_target(dataset: Dataset, target: object) -> tuple[Dataset, list[str]]:
     return dataset, names
 
 
-def rows_in(rows: object, dataset: Dataset) -> OpenFile:
+def rows_in(rows: Any, dataset: Dataset) -> OpenFile:
     """Rows to predict for, with a model that was trained on `dataset`."""
+    labelled = getattr(rows, "ndim", 0) == 1 and hasattr(rows, "keys")
+    if labelled and not set(dataset.table.names).isdisjoint(rows.keys()):  # a row of pandas
+        rows = dict(rows)
     series = _named_series(rows)
     if series is None:
         array, layout = _array(rows), dataset.layout

@@ -99,9 +99,9 @@ def values_as(trained: Column, given: Column, notes: list[str]) -> Floats:
         _, row, text = min(zip(map(is_number, texts), rows, texts, strict=True))
         name = quoted(trained.name)
         raise InputError(f"New row {row + 1}: {quoted(text)} in {name} is not a {trained.form}.")
-    codes = {_key(level): code for code, level in enumerate(trained.levels)}
+    codes = {label_key(level): code for code, level in enumerate(trained.levels)}
     codes |= {level: code for code, level in enumerate(trained.levels)}
-    found = [codes.get(text, codes.get(_key(text), UNSEEN)) for text in texts]
+    found = [codes.get(text, codes.get(label_key(text), UNSEEN)) for text in texts]
     values = np.full(len(known), np.nan)
     values[known] = np.array(found, dtype=float)[kinds]
     return values
@@ -121,7 +121,9 @@ def _place_of(name: str, table: Table) -> int | None:
     """The column of this name, or else one that differs only in case and spaces."""
     if name in table.names:
         return table.names.index(name)
-    return next((i for i, other in enumerate(table.names) if _key(other) == _key(name)), None)
+    return next(
+        (i for i, other in enumerate(table.names) if label_key(other) == label_key(name)), None
+    )
 
 
 def has_columns(table: Table, dataset: Dataset, wanted: Sequence[int]) -> bool:
@@ -164,12 +166,12 @@ def _header_is_mistaken(reading: Reading, known: Table) -> bool:
     table, header = reading.table, reading.options.header
     if not (header or len(table)):
         return False
-    names = set(map(_key, known.names))
+    names = set(map(label_key, known.names))
     first = table.names if header else [column.cell(0) for column in table.columns]
-    words = {_key(cell) for cell in first if not is_number(cell)}
+    words = {label_key(cell) for cell in first if not is_number(cell)}
     if header and names & words:
         return False
-    labels = {_key(level) for column in known.columns for level in column.levels}
+    labels = {label_key(level) for column in known.columns for level in column.levels}
     return bool(labels & words if header else names & words - labels)
 
 
@@ -268,7 +270,7 @@ def _rows(chosen: Bools) -> str:
     return f"row {first:,}" if count == 1 else f"{count:,} rows, from row {first:,}"
 
 
-def _key(text: str) -> str:
+def label_key(text: str) -> str:
     """The same for labels that differ only in case, spaces, or a whole number's “.0”."""
     text = " ".join(text.casefold().split())
     return text.removesuffix(".0") if text[:-2].lstrip("-").isdecimal() else text
