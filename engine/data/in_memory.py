@@ -125,7 +125,11 @@ def _named_series(data: Any) -> list[_Series] | None:
         pairs = [(name, [row.get(name) for row in data]) for name in names]
     else:
         return None
-    return [_Series(str(n).strip(), [v] if np.isscalar(v) or v is None else v) for n, v in pairs]
+    return [_Series(str(name).strip(), [v] if _is_cell(v) else v) for name, v in pairs]
+
+
+def _is_cell(value: object) -> bool:
+    return np.isscalar(value) or not (isinstance(value, Collection) or hasattr(value, "__array__"))
 
 
 def _array(data: Any) -> NDArray[Any]:
