@@ -91,7 +91,7 @@ def _best_action(q: Floats, cell: int, first: int) -> int:
 
 @compiled(
     *_WORLD, WHOLE, REAL, REAL, REAL, types.uint64, WHOLE, IN_BOOLS, IN_VECTOR, REAL, TABLE,
-    INT_TABLE, TABLE, VECTOR,
+    INT_TABLE, TABLE, TABLE,
 )  # fmt: skip
 def play(
     leads: Ints,
@@ -111,15 +111,17 @@ def play(
     q: Floats,
     tries: Ints,
     log: Floats,
-    returns: Floats,
+    curves: Floats,
 ) -> tuple[int, int]:
-    """Learn from an episode for each place in `returns`. `log` gets the last one, a row a move.
+    """Learn from an episode for each row of `curves`, which gets its return and its length.
+
+    `log` gets the last episode, a row a move.
 
     Returns the number of moves in the log, and the number of the episode that brought every
     watched cell within `tolerance` of `exact`, counting from 1; 0 if none did.
     """
     moves = 0
-    for episode in range(len(returns)):
+    for episode in range(len(curves)):
         dice = scramble(scramble(seed, 0), first_episode + episode)
         cell, moves, earned, weight = start, 0, 0.0, 1.0
         while floor[cell] and moves < len(log):
@@ -145,7 +147,8 @@ def play(
             for column in range(6):
                 log[moves, 5 + column] = figures[column]
             cell, moves = landing, moves + 1
-        returns[episode] = earned if floor[cell] else earned + weight * rewards[cell]
+        curves[episode, 0] = earned if floor[cell] else earned + weight * rewards[cell]
+        curves[episode, 1] = moves
 
         if tolerance:
             gap = 0.0

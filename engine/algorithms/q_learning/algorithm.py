@@ -39,6 +39,7 @@ class QLearning(InGridWorld[QSettings, Learner]):
     partner = ("value-iteration", "Solve by value iteration")
     step_name = part_name = "episode"
     curve_name = "return"
+    more_curves = ("moves",)
     pace = 4
     horizon = 10_000
     write_script = staticmethod(write_script)

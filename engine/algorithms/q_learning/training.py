@@ -64,7 +64,7 @@ def learn(state: Learner, job: QJob, episodes: int) -> tuple[Learner, Floats]:
     from chalkstep.engine.kernels.reward import play
 
     settings, world = job.settings, world_of(job.settings)
-    q, tries, returns = state.q.copy(), state.tries.copy(), np.zeros(episodes)
+    q, tries, curves = state.q.copy(), state.tries.copy(), np.zeros((episodes, 2))
     log = np.empty((settings.max_moves, len(Move._fields)))
     patience = PATIENCE if settings.decay else math.inf
     tolerance = settings.tolerance if world.solved else 0.0
@@ -72,18 +72,18 @@ def learn(state: Learner, job: QJob, episodes: int) -> tuple[Learner, Floats]:
         world.leads, world.rewards, world.floor, world.slip, world.discount, world.start,
         settings.epsilon, settings.learning_rate, patience, np.uint64(job.seed), state.step,
         world.answer.route, world.answer.values, tolerance,
-        q, tries, log, returns,
+        q, tries, log, curves,
     )  # fmt: skip
-    returns = returns[: arrived or episodes]
+    curves = curves[: arrived or episodes]
     after = Learner(
-        step=state.step + len(returns),
+        step=state.step + len(curves),
         status="converged" if arrived else "running",
         q=q,
         tries=tries,
         log=log[:moves].copy(),
-        earned=float(returns[-1]),
+        earned=float(curves[-1, 0]),
     )
-    return after, returns
+    return after, curves
 
 
 def move_index(moment: QMoment) -> int:

@@ -155,7 +155,7 @@ class Tune(Tab):
 
     def reporter(self) -> Reporter:
         plan, kept, chosen = self.plan, self.results.get(self.plan.method), self.chosen
-        area, run = drawing_area(DIAGRAM, self.view.room), self._fold_run
+        area, run = drawing_area(DIAGRAM, self.view.room, self.view.scene), self._fold_run
         room = View(int(area.width()), int(area.height()))
 
         def report(session: Session, playback: Playback, frame: Frame) -> Report:

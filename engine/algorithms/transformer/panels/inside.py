@@ -9,12 +9,13 @@ from chalkstep.engine.algorithms.transformer.selection import shown_of
 from chalkstep.engine.algorithms.transformer.training import CHECK_EVERY, TextMoment, Writer
 from chalkstep.engine.algorithms.transformer.writing import drafted
 from chalkstep.engine.base.arithmetic import counted
-from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.arrays import Bytes, Floats
 from chalkstep.engine.contract.canvas import signed_codes
 from chalkstep.engine.scene.geometry import Axis, Rect, View
 from chalkstep.engine.scene.grid import message_scene
 from chalkstep.engine.scene.marks import (
     Boxes,
+    ColourBar,
     Curve,
     Image,
     Key,
@@ -54,6 +55,7 @@ def draw_tokens(moment: TextMoment, view: View) -> Scene:
     ys, width = 36.0 + 20 * np.arange(count), max(view.width - 130, 20) / 2
     hot, dense = (Rect(x, x + width - 8, ys[-1] + 10, 26) for x in (124, 124 + width))
     table = shown.parameters["tokens"][tokens].astype(float)
+    top = float(np.abs(table).max()) or 1.0
     ones = np.column_stack([hot.left + (tokens + 0.5) / kinds * hot.width, ys])
 
     def column(x: float) -> Floats:
@@ -68,12 +70,13 @@ def draw_tokens(moment: TextMoment, view: View) -> Scene:
         Labels(column(96), [str(token + 1) for token in tokens]),
         Boxes(boxes_at(column(hot.centre[0]), hot.width, 14), "faint", 0, 0.5, 0),
         Boxes(boxes_at(ones, max(2.0, hot.width / kinds), 14), "text", 0, 1, 0),
-        Image(signed_codes(table[::-1] / (np.abs(table).max() or 1)), dense, "signed", False),
+        Image(signed_codes(table[::-1] / top), dense, "signed", False),
         Boxes(rows, "paper", 2, radius=0, pick="token", keys=places),
         Boxes(rows[places == shown.place], "accent", 1.5),
     ]
     caption = "A one-hot code is a single 1 among zeros. It picks a row of learnt numbers."
-    return Scene(marks, view.pixels, caption=caption)
+    bar = ColourBar.of("embedding", -top, top, "signed", lambda values: signed_codes(values / top))
+    return Scene(marks, view.pixels, caption=caption, colour_bar=bar)
 
 
 def draw_heads(moment: TextMoment, view: View) -> Scene:
@@ -84,7 +87,7 @@ def draw_heads(moment: TextMoment, view: View) -> Scene:
     side = max(side, 4.0)
     centres = cells * (side + HEAD_GAP) + view.pixels.centre + (0, 8)
     maps = maps.reshape(len(keys), *maps.shape[2:])
-    codes = shade_codes(np.sqrt(maps[:, ::-1]))  # the root brings out small weights
+    codes = _weight_codes(maps[:, ::-1])
     zoom = max(1, int(side) // maps.shape[-1])  # or the cells would blur into each other
     codes = codes.repeat(zoom, axis=1).repeat(zoom, axis=2)
     name = "layer {}, head {}" if side > 85 else "{}.{}"
@@ -96,7 +99,12 @@ def draw_heads(moment: TextMoment, view: View) -> Scene:
         Labels(centres, names, "muted", 11, offset=(0, -side / 2 - 10)),
     ]
     caption = "A row for each query and a column for each key. The mask blanks the top right."
-    return Scene(marks, view.pixels, caption=caption)
+    bar = ColourBar.of("weight", 0, 1, "heat", _weight_codes)
+    return Scene(marks, view.pixels, caption=caption, colour_bar=bar)
+
+
+def _weight_codes(weights: Floats) -> Bytes:
+    return shade_codes(np.sqrt(weights))  # the root brings out small weights
 
 
 def draw_losses(moment: TextMoment, view: View) -> Scene:
