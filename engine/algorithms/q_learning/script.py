@@ -23,7 +23,7 @@ def write_script(script: Script, run: Run) -> None:
     if start.step:
         q, tries = script.array("q", start.q), script.array("tries", start.tries)
     call = (
-        f"train(Q, N, world.move, {world_of(settings).start}, $turns, alpha=$rate, "
+        f"train(Q, N, world.move, start, $turns, alpha=$rate, "
         f"gamma={settings.discount!r},\n      epsilon={settings.epsilon!r}, "
         f"max_moves={settings.max_moves}, patience={PATIENCE if settings.decay else 'np.inf'})"
     )
@@ -33,15 +33,18 @@ def write_script(script: Script, run: Run) -> None:
         """
         import itertools
         def luck(episode):
+            # Chalkstep's random numbers. random.random would learn as well.
             key, turns = scramble(scramble($seed, 0), episode), itertools.count()
             return lambda: (scramble(key, next(turns)) >> 11) / 2**53
 
+        start = $start
         Q = $q
         N = $tries
         $training
         V = Q.max(axis=1)
         """,
         seed=run.job.seed,
+        start=world_of(settings).start,
         q=q,
         tries=tries,
         training=training_source(run, stretches, call, "map(luck, $steps)"),
