@@ -5,12 +5,12 @@ from html import escape
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QElapsedTimer, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from chalkstep.engine.base.arithmetic import figure
-from chalkstep.engine.scene.curves import Chart
+from chalkstep.engine.scene.curves import Chart, Series
 from chalkstep.engine.scene.geometry import Axis
 from chalkstep.engine.scene.marks import Key, Rule, Scene
 from chalkstep.engine.session.frame import Track
@@ -21,6 +21,7 @@ from chalkstep.gui.plot.text import Writer
 from chalkstep.gui.plot.view_box import Plot
 
 TEXT_SIZE = 11
+REPAINT_MS = 30  # at speed, the pictures need the time more than the curve does
 HEADING, TICKS, LEFT = 16, 17, 40  # pixels over a chart, under the last, and beside them
 INSET = 0.012 / 1.024  # the share of a chart's width that lies before step 0
 NO_TICKS = Axis("", ("",))
@@ -43,6 +44,9 @@ class Scrubber(QWidget):
         self.log: bool | None = None  # the user's choice
         self.scenes: list[Scene] = []  # as last painted
         self._plots: list[Plot] = []
+        self._painted, self._pause = QElapsedTimer(), QTimer(self, singleShot=True)
+        self._painted.start()
+        self._pause.timeout.connect(self.update)
         self.setMinimumSize(140, 60)
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
@@ -51,7 +55,8 @@ class Scrubber(QWidget):
 
     def show_track(self, track: Track | None, step_name: str) -> None:
         self.track, self.step_name = track, step_name
-        self.update()
+        if not self._pause.isActive():
+            self._pause.start(max(0, REPAINT_MS - self._painted.elapsed()))
 
     def charts(self, track: Track) -> list[Chart]:
         return track.charts()
@@ -83,6 +88,7 @@ class Scrubber(QWidget):
         return float(np.interp(step, *self._pixel_ruler()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._painted.start()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
             painter.scale(enlargement(self), enlargement(self))
@@ -111,22 +117,25 @@ class Scrubber(QWidget):
                 self.scaled.emit(log, chart.extremes[0] > 0)
 
     def _scene(self, chart: Chart, track: Track, *, first: bool, last: bool) -> Scene:
-        ruler, steps = self._ruler(), Axis("", whole=True)
-        if len(ruler[0]) > 2:
-            steps = Axis("", tuple(f"{ceil(step):,}" for step in ruler[0]), tuple(ruler[1]))
-            series = [
-                replace(one, xy=np.column_stack([np.interp(one.xy[:, 0], *ruler), one.xy[:, 1]]))
-                for one in chart.series
-            ]
-            chart = replace(chart, series=series)
-        at, *edits = np.interp([track.at, *(step for step, _ in track.marks)], *ruler).tolist()
-        steps = steps if self.enlarged and last else NO_TICKS
-        log = self.log if first else None
-        scene = replace(chart, name="").scene(steps, self._span, at, edits, log=log, fade=True)
-        return replace(scene, rules=self._rules(at))
+        (steps, places), axis = self._ruler(), Axis("", whole=True)
+        if not (self.enlarged and last):  # with no ticks the view box need not follow the run
+            axis, places = NO_TICKS, [place / self._span for place in places]
+        elif len(steps) > 2:
+            axis = Axis("", tuple(f"{ceil(step):,}" for step in steps), tuple(places))
 
-    def _rules(self, at: float) -> list[Rule]:
-        return [Rule(at, "accent", opacity=0.4)]
+        def placed(one: Series) -> Series:
+            xy = np.column_stack([np.interp(one.xy[:, 0], steps, places), one.xy[:, 1]])
+            return replace(one, xy=xy, best=one.best and float(np.interp(one.best, steps, places)))
+
+        marked = [track.at, *(step for step, _ in track.marks)]
+        at, *edits = np.interp(marked, steps, places).tolist()
+        chart = replace(chart, name="", series=[placed(one) for one in chart.series])
+        scene = chart.scene(axis, places[-1], at, edits, log=self.log if first else None, fade=True)
+        rules = [replace(r, x=float(np.interp(r.x, steps, places))) for r in self._rules(track)]
+        return replace(scene, rules=rules)
+
+    def _rules(self, track: Track) -> list[Rule]:
+        return [Rule(track.at, "accent", opacity=0.4)]
 
     def _paint_heading(self, painter: QPainter, track: Track, title: str, keys: list[Key]) -> None:
         """The curve's name and key, the latest live edit, and how far the run goes."""

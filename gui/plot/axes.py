@@ -1,19 +1,17 @@
 """pyqtgraph's axis, taught our categories, dates, long numbers and type."""
 
 import math
-from html import escape
-from typing import Any
 
 import numpy as np
 from pyqtgraph import AxisItem, DateAxisItem
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from chalkstep.engine.base.arithmetic import SUPERSCRIPTS, figure
 from chalkstep.engine.data.dates import date_text
 from chalkstep.engine.scene.geometry import Axis
 from chalkstep.gui.base import theme
-from chalkstep.gui.plot.text import elided, metrics
+from chalkstep.gui.plot.text import Writer, elided, metrics
 
 LEFT_MARGIN, BOTTOM_MARGIN = 54, 33
 TICK_SIZE, TITLE_SIZE = 11, 12
@@ -37,35 +35,24 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         self.axis, self.note, self._upright = Axis(""), "", side != "bottom"
         self._labels: dict[float, str] = {}
         self._shown: object = None
-        self._title: object = None
-        self._drawing: Any = None
+        self._lines: list[QLineF] = []
+        self.texts: list[tuple[QRectF, object, str]] = []
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=theme.font(TICK_SIZE), maxTickLevel=0, tickAlpha=255)
         self.setStyle(tickTextOffset=4 if self._upright else 3, autoExpandTextSpace=False)
-        self.setPen(QPen(Qt.PenStyle.NoPen))
-        self.label.setFont(theme.font(TITLE_SIZE))
         self.setZValue(-200)  # the grid lies under the view box
 
     def lay_out(self, painter: QPainter, axis: Axis, box: QRectF) -> None:
         """Work out the ticks now, since an exception while Qt paints an item ends the program."""
         self.setVisible(True)
-        if (shown := (axis, box, tuple(self.range), theme.current())) == self._shown:
+        if (shown := (axis, box, tuple(self.range))) == self._shown:
             return
         if self.geometry() != box:
             self.setWidth(box.width()) if self._upright else self.setHeight(box.height())
             self.setGeometry(box)
         self.axis, self.note, self._reach = axis, "", QRectF(-1e4, -1e4, 2e4, 2e4)
-        self._tickPen = QPen(
-            theme.colour("faint") if not self.grid else QColor(theme.current().grid)
-        )
-        self._textPen = QPen(theme.colour("muted"))
-        self._drawing, self._shown = self.generateDrawSpecs(painter), shown
-        room = box.height() + 40 if self._upright else box.width()
-        title = elided(axis.title + self.note, TITLE_SIZE, room) if axis.title else ""
-        if (titled := (title, box.size(), theme.current())) != self._title:
-            self._title = titled
-            self.setLabel(escape(title), color=theme.current().text)
-            self.resizeEvent()
+        _, lines, self.texts = self.generateDrawSpecs(painter)
+        self._lines, self._shown = [QLineF(start, end) for _, start, end in lines], shown
 
     def linkToView(self, view: object) -> None:
         AxisItem.linkToView(self, view)  # an axis of dates would confine the view to the calendar
@@ -78,9 +65,24 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         return self._reach
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """Directly, as pyqtgraph's recording would be scaled by the device's resolution."""
-        if self._drawing:
-            self.drawPicture(painter, *self._drawing)
+        """pyqtgraph's own way is slower, and is scaled by a file's resolution."""
+        painter.setPen(QColor(theme.current().grid) if self.grid else theme.colour("faint"))
+        painter.drawLines(self._lines)
+        painter.setPen(theme.colour("muted"))
+        writer = Writer(painter, TICK_SIZE)
+        for box, _flags, text in self.texts:
+            writer.write(text, box.left(), box.center().y())
+        if self.axis.title:  # as plain text, which pyqtgraph's label is not, in a file either
+            size, title = self.size(), self.axis.title + self.note
+            painter.setPen(theme.colour("text"))
+            writer = Writer(painter, TITLE_SIZE)
+            if self._upright:
+                x = 8 if self.orientation == "left" else size.width() - 6
+                painter.translate(x, round(size.height() / 2))
+                painter.rotate(-90)
+                writer.write(title, 0, 0, "centre", size.height() + 40)
+            else:
+                writer.write(title, size.width() / 2, 25, "centre", size.width())
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         (low, high), axis = sorted((low, high)), self.axis

@@ -45,8 +45,9 @@ class Mapping:
     def flattened(self, xy: Floats) -> Floats:
         if any(self.log):
             xy = xy.astype(float)
-            for side in np.flatnonzero(self.log):
-                xy[..., side] = np.log10(np.maximum(xy[..., side], 10.0**-MOST_POWER))
+            for side in (0, 1):
+                if self.log[side]:
+                    xy[..., side] = np.log10(np.maximum(xy[..., side], 10.0**-MOST_POWER))
         return xy
 
     def raised(self, *flat: float) -> tuple[float, float]:

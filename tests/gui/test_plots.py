@@ -39,7 +39,7 @@ def shown(qtbot, scene):
 
 def ticks(view):
     """Each label along the bottom, with the value that the marks have at its place."""
-    labels = view.plot.axes[0]._drawing[2]
+    labels = view.plot.axes[0].texts
     left = view.area.left()
     return {
         text: view.mapping.place(QPointF(left + box.center().x(), 0))[0] for box, _, text in labels
@@ -58,8 +58,8 @@ def test_each_tick_stands_where_the_marks_have_its_value(qtbot, log, low, high):
 
 
 def test_huge_values_lose_a_common_offset_to_the_title(qtbot):
-    view = shown(qtbot, scene_across(Axis("<b>x"), 1e12 - 0.2, 1e12 + 4))
-    assert view.plot.axes[0].label.toPlainText().strip() == "<b>x (from 1000000000000)"
+    view = shown(qtbot, scene_across(Axis("x"), 1e12 - 0.2, 1e12 + 4))
+    assert view.plot.axes[0].note == "  (from 1000000000000)"
     assert ticks(view)["2"] == pytest.approx(1e12 + 2, abs=0.01)
 
 

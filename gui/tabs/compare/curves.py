@@ -82,13 +82,9 @@ class Overlay(Scrubber):
         """Under the curves is a line for the forks' names."""
         return super()._foot + (FORK_LINE if any(entry.fork for entry in self.entries) else 0)
 
-    def _rules(self, at: float) -> list[Rule]:
-        forks = [
-            Rule(float(np.interp(entry.fork.step, *self._ruler())), INKS[entry.letter], dashed=True)
-            for entry in self.entries
-            if entry.fork
-        ]
-        return [Rule(at), *forks]
+    def _rules(self, track: Track) -> list[Rule]:
+        forks = [Rule(e.fork.step, INKS[e.letter], dashed=True) for e in self.entries if e.fork]
+        return [Rule(track.at), *forks]
 
     def _paint_heading(self, painter: QPainter, track: Track, title: str, keys: list[Key]) -> None:
         """Each fork is named under the curves, as near to its line as the others allow."""
