@@ -66,7 +66,7 @@ class Chart:
         else:
             low, high = min(0.0, low), max(0.0, high)
             pad = 0.08 * (high - low) or 1.0
-            low, high = low - pad, high + pad
+            low, high = low - (pad if high > low else 0.08), high + pad
         marks: list[Mark] = []
         for one in reversed(self.series):  # a shared past has the first one's colour
             ink, opacity = one.key.ink, 0.3 if one.pale else 1.0

@@ -65,7 +65,7 @@ class Scrubber(QWidget):
     def _area(self) -> QRectF:
         """Where the charts go, with their headings. Like all here, it is measured unenlarged."""
         size = self.size() / enlargement(self)
-        return QRectF(LEFT, 0, size.width() - LEFT - 2, size.height() - self._foot)
+        return QRectF(LEFT, 0, size.width() - LEFT - (20 if self.enlarged else 2), size.height() - self._foot)
 
     @property
     def _foot(self) -> int:
@@ -104,14 +104,15 @@ class Scrubber(QWidget):
             scene = self._scene(chart, track, first=not index, last=chart is charts[-1])
             assert scene.axes
             top, log = index * height, scene.axes[1].log
-            area = QRectF(LEFT, top + HEADING, whole.width(), height - HEADING)
+            head = HEADING + (5 if self.enlarged else 0)
+            area = QRectF(LEFT, top + head, whole.width(), height - head)
             plot.paint(painter, scene, Mapping.of(scene, scene.bounds, area), scene.marks)
             self.scenes.append(scene)
             title = f"{chart.name}{plot.axes[1].note} by {self.step_name}"
             title += ", log scale" if log else ""
             if index:
                 painter.setPen(theme.colour("muted"))
-                Writer(painter, TEXT_SIZE).write(title, LEFT, top + 9, room=area.width())
+                Writer(painter, TEXT_SIZE).write(title, 4, top + 12, room=area.width())
             else:
                 self._paint_heading(painter, track, title, [one.key for one in chart.series])
                 self.scaled.emit(log, chart.extremes[0] > 0)
