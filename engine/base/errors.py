@@ -19,6 +19,7 @@ class Fix:
     ) = None
     tip: str = ""
     preparation: Mapping[str, object] = field(default_factory=dict)  # changes to the data's
+    target: int | None = None  # make this column the target
 
 
 class InputError(Exception):

@@ -59,7 +59,7 @@ class Account:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """A short sentence on each kind of thing that was left out, filled in, pooled or added."""
-        return (*self._on_rows(), *self._on_gaps(), *self._on_features())
+        return (*self._on_rows(), *self._on_gaps(), *self._on_made(), *self._on_features())
 
     def _on_rows(self) -> Iterator[str]:
         more = len(self.resampled) - len(self.fitted)
@@ -73,6 +73,14 @@ class Account:
         )
         if told := [f"{counted(count, noun)} {fate}" for count, noun, fate in events if count > 0]:
             yield ", ".join(told) + "."
+
+    def _on_made(self) -> Iterator[str]:
+        if derived := [each.key for each in self.sources if each.index not in each.inputs]:
+            yield f"{_listed(derived)} worked out from other columns."
+        if logs := [each.column.name for each in self.sources if each.column.name != each.key]:
+            yield f"{'A log' if len(logs) == 1 else 'Logs'} taken: {_listed(logs)}."
+        if binned := [each.name for each in self.candidates if each.edges is not None]:
+            yield f"{_listed(binned)} cut into bins."
 
     def _on_gaps(self) -> Iterator[str]:
         if undefined := [gaps for gaps in self.gaps if gaps.undefined]:

@@ -208,16 +208,17 @@ def add_column(dataset: Dataset) -> Dataset:
     return _reshaped(dataset, columns, [*dataset.features, at], targets)
 
 
-def remove_column(dataset: Dataset, index: int) -> Dataset:
+def remove_column(dataset: Dataset, *indices: int) -> Dataset:
     columns = dataset.table.columns
-    if len(columns) == 1:
+    places = {old: new for new, old in enumerate(sorted({*range(len(columns))} - {*indices}))}
+    if not places:
         raise InputError("A table needs at least one column.")
     features, targets = (
-        [i - (i > index) for i in indices if i != index]
-        for indices in (dataset.features, dataset.targets)
+        [places[i] for i in role if i in places] for role in (dataset.features, dataset.targets)
     )
-    dataset = replace(dataset, preparation=dataset.preparation.without(columns[index].name))
-    return _reshaped(dataset, columns[:index] + columns[index + 1 :], features, targets)
+    for index in indices:
+        dataset = replace(dataset, preparation=dataset.preparation.without(columns[index].name))
+    return _reshaped(dataset, tuple(columns[i] for i in places), features, targets)
 
 
 def rename_column(dataset: Dataset, index: int, name: str) -> Dataset:

@@ -14,6 +14,7 @@ from chalkstep.engine.data.table import Column, Table
 Task = Literal["regression", "classification", "clustering"]
 
 MOST_NUMBERED_CLASSES = 10
+GLANCE = 5000  # rows; the window waits while every column is looked at
 
 
 def are_classes(values: Floats) -> bool:
@@ -22,6 +23,15 @@ def are_classes(values: Floats) -> bool:
         return False
     distinct = np.unique(values)
     return len(distinct) <= min(MOST_NUMBERED_CLASSES, len(values) // 2) or list(distinct) == [0, 1]
+
+
+def class_count(column: Column) -> int:
+    """0 for amounts and text."""
+    if column.kind != "number":
+        return len(column.levels) if column.kind == "category" else 0
+    values = column.values[:: 1 + len(column.values) // GLANCE]
+    values = values[~np.isnan(values)]
+    return len(np.unique(values)) if not column.unit and are_classes(values) else 0
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ AS_DISTANCES = Fix(
     preparation={"distances": True},
     tip="Take each cell as the distance between its row and its column.",
 )
+BETWEEN = "This is a table of the distances between"
+LAPSED = (
+    "This is no longer a table of distances, so each row is read as a point’s coordinates. "
+    f"Distances need {FEWEST_POINTS} rows or more, a column for each, and nothing on the diagonal."
+)
 PICTURE_AXES = Axis("placed by classical scaling", ("",)), Axis("", ("",))
 ONLY_A_PICTURE = "Only a picture: gaps here are roughly the table's distances, which alone count."
 
@@ -44,7 +49,7 @@ class Distances:
 
     @property
     def note(self) -> str:
-        return f"This is a table of the distances between {len(self.names):,} points."
+        return f"{BETWEEN} {len(self.names):,} points."
 
     @cached_property
     def places(self) -> Floats:
@@ -76,6 +81,12 @@ class Placed(Data):
 def given_distances(dataset: Dataset) -> Distances | None:
     """The data's distances, if it is a table of them and is to be read as one."""
     return recognise(dataset.table) if dataset.preparation.distances else None
+
+
+def has_lapsed(dataset: Dataset) -> bool:
+    """Whether a table that was read as distances has been edited into something else."""
+    was = any(note.text.startswith(BETWEEN) for note in dataset.notes)
+    return was and dataset.preparation.distances and not given_distances(dataset)
 
 
 def placed(dataset: Dataset, given: Distances) -> Placed:

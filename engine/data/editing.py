@@ -1,12 +1,15 @@
 """Edits to the points. Each returns a new data set, and rows are named by their ids."""
 
 from dataclasses import replace
+from itertools import compress
 from string import ascii_uppercase
 
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, random_rows
+from chalkstep.engine.data.cell_editing import remove_column
 from chalkstep.engine.data.dataset import Dataset, Task
+from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.data.plane import Shown
 from chalkstep.engine.data.table import Column, Table
@@ -83,7 +86,11 @@ def move_point(dataset: Dataset, shown: Shown, point_id: int, xy: tuple[float, f
 
 
 def erase_points(dataset: Dataset, ids: Ints) -> Dataset:
-    return replace(dataset, table=dataset.table.take(~np.isin(dataset.table.ids, ids)))
+    """In a table of distances a point is a column too."""
+    erased = np.isin(dataset.table.ids, ids)
+    if (given := given_distances(dataset)) and not erased.all():
+        dataset = remove_column(dataset, *compress(given.columns, erased))
+    return replace(dataset, table=dataset.table.take(~erased))
 
 
 def sample_rows(dataset: Dataset, count: int) -> Dataset:

@@ -187,6 +187,12 @@ class ColumnMaker:
             unit, text = _one_scale(cells, numbers) or (unit, text)
         if numbers.units:
             self.notes.add(text, cells.name, form="number")
+        if numbers.multiples:
+            read = (
+                f"{quoted(cell)} as {value:,.15g}" for cell, value in numbers.multiples.values()
+            )
+            text = f"In column {name}, multiples were written out: {', '.join(read)}."
+            self.notes.add(text, cells.name, form="number")
         return Column(cells.name, "number", numbers.values, unit=unit)
 
     def _note_lost(self, cells: Cells, rows: list[int], what: str) -> None:

@@ -106,6 +106,8 @@ def _fit(sample: list[str], separator: str) -> float:
         return 2 if named and all(map(is_number, cells[1:])) else 0.45
     if separator in (SPACES, WIDE_SPACES):
         rows = [_split(line, separator) for line in sample]
+        if 2 * sum(map(_is_padded, rows)) > len(rows):
+            return 0
     else:
         try:
             rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))
@@ -128,6 +130,11 @@ def _fit(sample: list[str], separator: str) -> float:
     if headed or (separator in (SPACES, WIDE_SPACES) and numbers > 0.3):
         return agreeing / len(rows) * (1 + numbers * 0.75) - (0 if numbers else 0.3)
     return 0
+
+
+def _is_padded(words: Row) -> bool:
+    """Whether the spaces only follow another separator, as in “20, Private, 30”."""
+    return 0 < len(words) - 1 <= 2 * sum(word.endswith(USUAL) for word in words[:-1])
 
 
 def _csv_blocks(lines: Iterator[str], separator: str, start: int, notes: Notes) -> Iterator[Block]:

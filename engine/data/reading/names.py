@@ -29,6 +29,14 @@ KIND_WORDS = CLASS_WORDS | {"type", "kind", "variety", "cultivar", "default", "s
 LAST_WORDS = TARGET_NAMES | OUTCOME_WORDS | KIND_WORDS | {"y", "z", "quality", "sales", "grade"}
 LAST_WORDS |= {"buy", "buys", "bought", "sold", "approved", "demand", "rating", "segment", "group"}
 LAST_WORDS |= {"rent", "cost", "salary", "charges", "profit", "cnt", "total", "origin"}
+# Over two values, these name what happened in the end.
+VERDICTS = {"bad", "default", "defaulted", "delinquent", "approved", "approval", "accepted"}
+VERDICTS |= {"admit", "admitted", "exited", "churned", "left", "passed", "failed", "failure"}
+VERDICTS |= {"died", "dead", "death", "won", "converted", "clicked", "subscribed", "cancelled"}
+STATUS_OF = {"loan", "credit", "claim", "application", "admission", "placement", "booking"}
+# These describe a case, and are seldom what is predicted, though they look like classes.
+TRAITS = {"sex", "gender", "marital", "married", "rooms", "bedrooms", "children", "cylinders"}
+TRAITS |= {"season", "quarter", "weekday", "yr", "site", "batch", "block", "trial", "run"}
 
 
 def words_of(name: str) -> list[str]:
@@ -39,6 +47,14 @@ def words_of(name: str) -> list[str]:
 def is_id_name(name: str) -> bool:
     words = words_of(name)
     return bool(words) and (words[0] in ID_WORDS or words[-1] in ID_WORDS)
+
+
+def is_verdict(name: str) -> bool:
+    """Whether it is a name like "BAD" or "loan_status", and not "default on file"."""
+    words = words_of(name)
+    if words[1:] == ["status"]:
+        return words[0] in STATUS_OF | VERDICTS
+    return 0 < len(words) <= 2 and words[-1] in VERDICTS and words[:-1] in ([], ["is"], ["loan"])
 
 
 def names_classes(name: str) -> bool:

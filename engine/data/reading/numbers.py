@@ -12,7 +12,9 @@ UNITS = (
     *("mm", "cm", "m", "km", "m²", "ft", "mg", "g", "kg", "lb", "lbs", "ml", "ms", "min"),
     *("KB", "MB", "GB", "TB", "MHz", "GHz", "kW", "kWh", "km/h", "mph"),
 )
+MULTIPLES = {"k": 3, "K": 3, "M": 6, "m": 6, "mn": 6, "bn": 9, "Bn": 9, "B": 9, "b": 9}
 
+_MONEY = "[$€£¥₹]|USD|EUR|GBP|CHF"
 _MISSING = {"", "?", "n/a", "n.a.", "nan", "null", "<na>", "#n/a", "#na", "\\n", "(null)"}
 _MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv"}
 # These can be real labels, but cannot be numbers.
@@ -20,14 +22,15 @@ _MISSING_NUMBER = {"na", "none", "nil", "missing", "unknown", "n.d.", "nd", "k.a
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
-    unit = "|".join(map(re.escape, UNITS))
+    unit, multiple = "|".join(map(re.escape, UNITS)), "|".join(MULTIPLES)
     gap = "[ '’\u00a0\u202f\u2009]"
     other = r"\." if mark == "," else ","
     grouped = rf"[1-9]\d{{0,2}}(?:(?:{gap}\d{{3}})+|(?:{other}\d{{2}})*(?:{other}\d{{3}})+)"
     return re.compile(
-        rf"(?P<sign>[-+]?)(?:(?P<before>[$€£¥₹]|USD|EUR|GBP|CHF)\s*(?P<late_sign>-?))?"
+        rf"(?P<sign>[-+]?)(?:(?P<before>{_MONEY})\s*(?P<late_sign>-?))?"
         rf"(?=[{mark}]?\d)(?P<whole>{grouped}|\d*)(?:[{mark}](?P<fraction>\d*))?"
-        rf"(?P<exponent>[eE][-+]?\d+)?\s*(?P<after>{unit})?"
+        rf"(?:(?P<exponent>[eE][-+]?\d+)|\s*(?P<multiple>{multiple})(?=\s*(?:{_MONEY})?$))?"
+        rf"\s*(?P<after>{unit})?"
     )
 
 
@@ -42,6 +45,7 @@ class Quantity(NamedTuple):
 
     value: float
     unit: str = ""
+    multiple: str = ""  # such as the k of $20k, which the value includes
 
 
 def is_missing_label(cell: str) -> bool:
@@ -71,14 +75,21 @@ def parse_number(cell: str, mark: str) -> Quantity | None:
     match = _PATTERNS[mark].fullmatch(cell)
     if match is None:
         return None
-    sign, before, late_sign, whole, fraction, exponent, after = match.groups("")
+    sign, before, late_sign, whole, fraction, exponent, multiple, after = match.groups("")
+    if multiple in ("m", "B", "b") and not before + after:  # metres, or a code such as 2B
+        if multiple not in UNITS:
+            return None
+        multiple, after = "", multiple
+    if multiple:
+        exponent = f"e{MULTIPLES[multiple]}"
     digits = f"{late_sign or sign}{_NOT_DIGIT.sub('', whole)}.{fraction}{exponent}"
-    return Quantity(float(digits), before + after)
+    return Quantity(float(digits), before + after, multiple)
 
 
 def is_number(cell: str) -> bool:
-    """Whether a cell holds a number, with either decimal mark."""
-    return not is_missing_number(cell) and any(parse_number(cell, mark) for mark in MARKS)
+    """Whether a cell is plainly a number, with either decimal mark. A bare 3M may be a name."""
+    readings = (parse_number(cell, mark) for mark in MARKS)
+    return not is_missing_number(cell) and any(q and (q.unit or not q.multiple) for q in readings)
 
 
 def mostly_numbers(cells: list[str]) -> bool:

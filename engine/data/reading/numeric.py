@@ -28,6 +28,7 @@ class Numbers:
     strays: list[int] = field(default_factory=list)  # rows that hold something else; NaN above
     gaps: set[str] = field(default_factory=set)  # the words that were read as missing
     dressed: bool = False  # whether any number has a unit, grouped digits or an unusual sign
+    multiples: dict[str, tuple[str, float]] = field(default_factory=dict)  # a cell with k, with M …
 
 
 def read_numbers(cells: Cells, mark: str, tick: Tick, insist: bool) -> Numbers | None:
@@ -77,6 +78,8 @@ def _convert(simple: str, text: str, mark: str, numbers: Numbers) -> float | Non
         numbers.gaps.add(text.strip())
     else:
         numbers.dressed |= bool(simple) or not _PLAIN.fullmatch(text.replace(mark, "."))
+    if quantity.multiple:
+        numbers.multiples.setdefault(quantity.multiple, (text.strip(), quantity.value))
     if quantity.unit:
         numbers.units.add(quantity.unit)
     return quantity.value

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chalkstep.engine.data.dataset import MOST_NUMBERED_CLASSES
+from chalkstep.engine.data.dataset import MOST_NUMBERED_CLASSES, class_count
 from chalkstep.engine.data.dates import DATE
 from chalkstep.engine.data.origin import Guess
 from chalkstep.engine.data.reading import names as known
@@ -18,6 +18,7 @@ from chalkstep.engine.data.table import Column
 
 SAMPLE = 50_000  # rows
 LONG_COUNT = 20  # rows; few measurements count 1, 2, 3 … for so long
+FEW_MEASURED, FEWEST_IN_CLASS = 5, 10  # columns and rows, for numbers to pass as classes
 IDENTIFIES = "it only identifies the rows"
 
 
@@ -152,6 +153,8 @@ def _likeliest_target(
     named += [i for i, own in words.items() if known.OUTCOME_WORDS & {*own[:1], *own[-1:]}]
     if " ".join(words[first]) in known.KIND_WORDS:
         named.append(first)
+    if not named and not class_count(columns[last]):
+        named = [i for i in complete if known.is_verdict(names[i]) and class_count(columns[i]) == 2]
     if named:
         return named[0], Guess(columns[named[0]].name, "name")
     if _classes_come_first([columns[index] for index in complete]):
@@ -162,10 +165,26 @@ def _likeliest_target(
 def _classes_come_first(columns: list[Column]) -> bool:
     """As in the mushroom set, a yes or no among labels; or, as in the letter set, many classes."""
     first, *others = columns
-    if first.kind != "category" or not others:
-        return first.kind == "category"
+    if first.kind != "category":
+        return _numbers_the_classes(first, others)
+    if not others:
+        return True
     if all(column.kind == "category" for column in others):
         return len(first.levels) == 2 < len(others[-1].levels) and len(others) > 5
     letters = all(len(level) == 1 for level in first.levels)
     many = len(first.levels) > MOST_NUMBERED_CLASSES
     return letters and many and all(column.kind == "number" for column in others)
+
+
+def _numbers_the_classes(first: Column, others: list[Column]) -> bool:
+    """As in the wine set: 1, 2, 3 before nothing but measurements, in blocks or before many."""
+    count, values = class_count(first), first.values
+    if count < 2 or len(others) < FEW_MEASURED or len(values) < count * FEWEST_IN_CLASS:
+        return False
+    if (known.MEASURES | known.COUNTED | known.TRAITS).intersection(words_of(first.name)):
+        return False
+    numbered = values.min() in (0, 1) and np.ptp(values) == count - 1
+    in_blocks = np.count_nonzero(np.diff(values)) == count - 1
+    if not numbered or not (in_blocks or len(others) >= 2 * FEW_MEASURED):
+        return False
+    return not any(map(class_count, others))

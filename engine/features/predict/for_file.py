@@ -16,13 +16,21 @@ from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.dataset import Dataset
-from chalkstep.engine.data.new_rows import NewRows, inputs_of, matching, targets_in, values_as
+from chalkstep.engine.data.new_rows import (
+    UNSEEN,
+    NewRows,
+    inputs_of,
+    matching,
+    targets_in,
+    values_as,
+)
 from chalkstep.engine.data.reading.names import is_id_name
+from chalkstep.engine.data.reading.notes import quoted
 from chalkstep.engine.data.table import Column, Table
 from chalkstep.engine.features.export.orders import write_files
 from chalkstep.engine.features.export.tables import table_csv
 from chalkstep.engine.scoring.outputs import chances, predictions
-from chalkstep.engine.scoring.scores import without_threshold
+from chalkstep.engine.scoring.scores import EVEN, threshold_of, without_threshold
 
 ROWS_AT_ONCE = 2000
 CHANCE_DECIMALS = 6  # in a file
@@ -50,7 +58,7 @@ class Predictions:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """The notes, without the warning."""
-        return (*self.rows.notes, *self._overflows(), *self._score())
+        return (*self.rows.notes, *self._threshold(), *self._overflows(), *self._score())
 
     @cached_property
     def id_column(self) -> int:
@@ -99,6 +107,13 @@ class Predictions:
         pairs = zip(self.job.data.classes, self.chances.round(CHANCE_DECIMALS).T, strict=True)
         return [Column(f"chance of {name}", "number", values) for name, values in pairs]
 
+    def _threshold(self) -> Iterator[str]:
+        if (threshold := threshold_of(self.job)) not in (None, EVEN):
+            yield (
+                f"The threshold is {threshold:g}, not {EVEN}: “{self.job.data.classes[1]}” is "
+                "predicted where its chance is at least that."
+            )
+
     def _overflows(self) -> Iterator[str]:
         if lost := int(np.isnan(self._said()[0].values).sum()):
             yield f"The model overflows on {counted(lost, 'row')}, left without an answer."
@@ -116,10 +131,23 @@ class Predictions:
                 if not len(errors):
                     continue
                 lead = f"“{said.name}” is known for {counted(len(errors), 'new row')}"
-                if data.task == "classification":
-                    yield f"{lead}: {np.mean(errors == 0):.1%} are predicted rightly."
-                else:
+                if data.task != "classification":
                     yield f"{lead}: the RMSE is {figure(float(np.sqrt(np.mean(errors**2))))}."
+                    continue
+                strange = np.flatnonzero(truth == UNSEEN)
+                example = quoted(table.columns[place].cell(strange[0])) if len(strange) else ""
+                if len(strange) == len(errors):
+                    yield (
+                        f"“{said.name}” holds no class that the model knows, so there is no score: "
+                        f"it has {example}, and training had labels like {quoted(said.levels[0])}."
+                    )
+                    continue
+                yield f"{lead}: {np.mean(errors == 0):.1%} are predicted rightly."
+                if len(strange):
+                    yield (
+                        f"A class that training never saw, such as {example}, counts as wrong in "
+                        f"{counted(len(strange), 'row')}."
+                    )
 
 
 def can_predict(algorithm: AnyAlgorithm, state: State, job: Job[Any]) -> bool:

@@ -69,12 +69,8 @@ def derived(study: StepData) -> StepPage:
 
 
 def _how_to_derive(study: StepData) -> StepPage:
-    table, targets = study.dataset.table, study.dataset.roles(study.data.task).targets
-    names = [
-        spelt(c.name)
-        for i, c in enumerate(table.columns)
-        if c.kind == "number" and i not in targets
-    ]
+    columns, features = study.dataset.table.columns, study.dataset.offered(study.data.task).features
+    names = [spelt(columns[i].name) for i in features if columns[i].kind == "number"]
     if not names:
         reason = "No feature holds numbers, so there is nothing to make a new column of."
         return empty_page(study.request, reason, HOUSES)

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtGui import QAction
 
+from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.plane import shown_columns
 from chalkstep.engine.features.predict.querying import Query, ask, asked_columns
 from chalkstep.engine.session.frame import Frame
@@ -20,6 +21,10 @@ from chalkstep.gui.tabs.data.predict_box import AnswerBox, Fields
 from chalkstep.gui.tabs.tab import Tab
 
 PAGE = 64  # rows; predictions are made for the page in view and those around it
+DISTANCES = (
+    "Each cell is the distance between its row and its column, so deleting a row deletes its "
+    "column too."
+)
 
 
 class DataTab(Tab):
@@ -37,7 +42,10 @@ class DataTab(Tab):
         heading = label("Predict for a new input", "heading")
         self.for_file = push_button("Predict for a file…", commands["predict"].toolTip())
         self.for_file.clicked.connect(commands["predict"].trigger)
-        layout = column(heading, self.verdict, scroll, self.for_file, self.axes, gap=2)
+        self.form = holder(column(heading, self.verdict, scroll, self.for_file, gap=2))
+        about = label(DISTANCES, "muted", wrap=True)
+        self.distances = holder(column(label("Distances", "heading"), about, None, gap=2))
+        layout = column(self.form, self.distances, self.axes, gap=2)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
         self.side = holder(layout)
         self.axes.chosen.connect(controller.choose_axes)
@@ -64,7 +72,10 @@ class DataTab(Tab):
         dataset, roles = now.dataset, now.dataset.roles(now.task)
         self.main.show_dataset(dataset)
         self.axes.show_axes(dataset, now.task, now.axes, now.has_points)
-        asked = asked_columns(dataset, now.task) if now.algorithm.reads else []
+        distances = given_distances(dataset) is not None
+        self.form.setVisible(not distances)
+        self.distances.setVisible(distances)
+        asked = asked_columns(dataset, now.task) if now.algorithm.reads and not distances else []
         self.fields.show_features(dataset, asked)
         names = [dataset.table.columns[index].name for index in roles.targets]
         self.verdict.subject.show_text(", ".join(names) or "Prediction")
