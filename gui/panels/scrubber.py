@@ -65,7 +65,9 @@ class Scrubber(QWidget):
     def _area(self) -> QRectF:
         """Where the charts go, with their headings. Like all here, it is measured unenlarged."""
         size = self.size() / enlargement(self)
-        return QRectF(LEFT, 0, size.width() - LEFT - (20 if self.enlarged else 2), size.height() - self._foot)
+        return QRectF(
+            LEFT, 0, size.width() - LEFT - (20 if self.enlarged else 2), size.height() - self._foot
+        )
 
     @property
     def _foot(self) -> int:
