@@ -87,7 +87,7 @@ def draw_heads(moment: TextMoment, view: View) -> Scene:
     side = max(side, 4.0)
     centres = cells * (side + HEAD_GAP) + view.pixels.centre + (0, 8)
     maps = maps.reshape(len(keys), *maps.shape[2:])
-    codes = _weight_codes(maps[:, ::-1])
+    codes = _weight_codes(maps[:, ::-1].astype(float))
     zoom = max(1, int(side) // maps.shape[-1])  # or the cells would blur into each other
     codes = codes.repeat(zoom, axis=1).repeat(zoom, axis=2)
     name = "layer {}, head {}" if side > 85 else "{}.{}"
