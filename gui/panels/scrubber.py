@@ -114,7 +114,7 @@ class Scrubber(QWidget):
             title += ", log scale" if log else ""
             if index:
                 painter.setPen(theme.colour("muted"))
-                Writer(painter, TEXT_SIZE).write(title, 4, top + 12, room=area.width())
+                Writer(painter, TEXT_SIZE).write(title, LEFT, top + 12, room=area.width())
             else:
                 self._paint_heading(painter, track, title, [one.key for one in chart.series])
                 self.scaled.emit(log, chart.extremes[0] > 0)
@@ -148,8 +148,8 @@ class Scrubber(QWidget):
         painter.setPen(theme.colour("muted"))
         right -= writer.write(reach, right, 7, "right") + 12
         names = {f"— {key.label}": key.ink for key in keys if key.label}
-        room = right - 4 - sum(writer.width(name) + 10 for name in names)
-        left = 4 + writer.write(title, 4, 7, room=max(0, room)) + 12
+        room = right - LEFT - sum(writer.width(name) + 10 for name in names)
+        left = LEFT + writer.write(title, LEFT, 7, room=max(0, room)) + 12
         for name, ink in names.items():
             painter.setPen(theme.colour(ink))
             left += writer.write(name, left, 7) + 10

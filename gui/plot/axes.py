@@ -1,6 +1,7 @@
 """pyqtgraph's axis, taught our categories, dates, long numbers and type."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from pyqtgraph import AxisItem, DateAxisItem
@@ -35,6 +36,7 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         self.axis, self.note, self._upright = Axis(""), "", side != "bottom"
         self._labels: dict[float, str] = {}
         self._shown: object = None
+        self._title = ""
         self._lines: list[QLineF] = []
         self.texts: list[tuple[QRectF, object, str]] = []
         self.enableAutoSIPrefix(False)
@@ -52,6 +54,9 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
             self.setGeometry(box)
         self.axis, self.note, self._reach = axis, "", QRectF(-1e4, -1e4, 2e4, 2e4)
         _, lines, self.texts = self.generateDrawSpecs(painter)
+        room = box.height() + 40 if self._upright else box.width()
+        room -= metrics(TITLE_SIZE).horizontalAdvance(self.note)  # which must never be cut off
+        self._title = elided(axis.title, TITLE_SIZE, room) + self.note if axis.title else ""
         self._lines, self._shown = [QLineF(start, end) for _, start, end in lines], shown
 
     def linkToView(self, view: object) -> None:
@@ -72,17 +77,17 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         writer = Writer(painter, TICK_SIZE)
         for box, _flags, text in self.texts:
             writer.write(text, box.left(), box.center().y())
-        if self.axis.title:  # as plain text, which pyqtgraph's label is not, in a file either
-            size, title = self.size(), self.axis.title + self.note
+        if self._title:  # as plain text, which pyqtgraph's label is not, in a file either
+            size = self.size()
             painter.setPen(theme.colour("text"))
             writer = Writer(painter, TITLE_SIZE)
             if self._upright:
                 x = 8 if self.orientation == "left" else size.width() - 6
                 painter.translate(x, round(size.height() / 2))
                 painter.rotate(-90)
-                writer.write(title, 0, 0, "centre", size.height() + 40)
+                writer.write(self._title, 0, 0, "centre")
             else:
-                writer.write(title, size.width() / 2, 25, "centre", size.width())
+                writer.write(self._title, size.width() / 2, 25, "centre")
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         (low, high), axis = sorted((low, high)), self.axis
@@ -145,9 +150,17 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         self.fontMetrics, labels = metrics(TICK_SIZE), dict[float, str]()
         for spacing, seconds in super().tickValues(low * DAY, high * DAY, 0.8 * size):
             inside = [second for second in seconds if low <= second / DAY <= high]
-            for second, text in zip(inside, super().tickStrings(inside, 1, spacing), strict=True):
-                if all(abs(second / DAY - day) * size > 26 * (high - low) for day in labels):
-                    labels[second / DAY] = text
+            texts = super().tickStrings(inside, 1, spacing)
+            finer = {
+                second / DAY: text for second, text in zip(inside, texts, strict=True)
+            } | labels
+            if len(finer) * (16 if self._upright else 36) > size and len(labels) > 1:
+                break
+            labels = finer
+        # The last days of a month may be ticked too close to the next one's name.
+        for day, following in pairwise(sorted(labels)):
+            if (following - day) * size < (12 if self._upright else 22) * (high - low):
+                del labels[day]
         if labels and high - low < 730:
             self.note = f"  (from {date_text(min(labels))})"
         return labels

@@ -20,6 +20,7 @@ from chalkstep.gui.features.export.formats import image_of, svg
 from chalkstep.gui.plot.mapping import Mapping
 from chalkstep.gui.plot.scene_view import SceneView
 from chalkstep.gui.plot.view_box import Plot
+from tests.gui.test_tune import run_all, searching
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 
@@ -131,3 +132,24 @@ def test_the_curve_can_be_enlarged_and_put_on_a_log_scale(launch):
     assert app.frame.track.at == 2
     app.click(bar.enlarge)
     assert scrubber.height() < 80 and not bar.log.isVisible()
+
+
+def test_the_enlarged_curve_shows_an_algorithms_further_curves(launch):
+    app = launch("q-learning")
+    scrubber = app.window.bar.scrubber
+    app.keys("Shift+Right")
+    app.keys("Shift+Right")
+    app.click(app.window.bar.enlarge)
+    scrubber.grab()
+    _, moves = scrubber.scenes
+    assert moves.marks[-1].xy[0].tolist() == [2, app.frame.track.more["moves"][2]]
+
+
+def test_learning_rates_are_tuned_along_a_log_axis(launch):
+    app = launch("linear-regression")
+    tune = searching(app)
+    app.choose(tune.side.settings[0].combo, "Learning rate")
+    app.type_into(tune.side.values[0].box, "0.001, 0.002, 0.1")
+    run_all(app, tune)
+    assert tune.view.scene.axes[0].log
+    assert app.marks(Points, tune.view, pick="result")[0].xy[:, 0].tolist() == [0.001, 0.002, 0.1]
