@@ -11,6 +11,7 @@ from chalkstep.engine.scene.marks import Curve, Key, Mark, Points, Scene
 
 LOG_RATIO = 50  # curves that span more than this factor are drawn on a log scale
 PAIR_LOG_RATIO = 4  # sooner for training and validation, to show the gap between them
+MOST_DOUBLINGS = 850  # from 1, on a log scale; with its margin it stays within a float
 MOST_EDITS = 100  # the latest are marked
 
 
@@ -61,8 +62,9 @@ class Chart:
         low, high = self.extremes
         log = low > 0 and (high > self.log_ratio * low if log is None else log)
         if log:  # in steps, so that the axis holds still while a loss creeps down
-            low, high = 2 ** np.floor(np.log2(low) - 0.2), 2 ** (np.ceil(4 * np.log2(high)) / 4)
-            high *= (high / low) ** 0.08
+            bottom, top = np.log2([low, high]).clip(-MOST_DOUBLINGS, MOST_DOUBLINGS)
+            bottom, top = np.floor(bottom - 0.2), np.ceil(4 * top) / 4
+            low, high = 2**bottom, 2 ** (top + 0.08 * (top - bottom))
         else:
             low, high = min(0.0, low), max(0.0, high)
             pad = 0.08 * (high - low) or 1.0

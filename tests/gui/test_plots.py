@@ -11,8 +11,9 @@ from PySide6.QtTest import QTest
 
 from chalkstep.engine.data.dates import days_of
 from chalkstep.engine.features.export.pictures import Drawing
+from chalkstep.engine.scene.curves import Chart, Series
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import CANVAS, ColourBar, Points, Scene
+from chalkstep.engine.scene.marks import CANVAS, ColourBar, Key, Points, Scene
 from chalkstep.engine.scene.shapes import shade_codes
 from chalkstep.gui.base import theme
 from chalkstep.gui.features.export.blocks import drawing
@@ -79,6 +80,13 @@ def test_any_range_can_be_ticked_and_zoomed(qtbot, axis, size):
         view.zoom(factor)
         view.grab()
         assert ticks(view)
+
+
+@pytest.mark.parametrize("values", [(0, 0), (1, 5e-324), (1e-300, 1e300), (-3, -2), (7, 7)])
+@pytest.mark.parametrize("log", [None, True])
+def test_any_curve_gets_an_axis(qtbot, values, log):
+    chart = Chart("loss", [Series(Key("", "accent"), np.column_stack([(0, 1), values]))])
+    assert shown(qtbot, chart.scene(Axis("step"), 1, 1, log=log)).plot.axes[1].texts
 
 
 def test_an_export_has_the_ticks_and_colour_bar_of_the_screen(qtbot):
