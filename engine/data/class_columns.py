@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.remembering import remembered
 from chalkstep.engine.data.dataset import Dataset, class_count
 from chalkstep.engine.data.reading.names import LAST_WORDS, TRAITS, is_verdict, words_of
 from chalkstep.engine.data.reading.notes import quoted
@@ -28,6 +29,7 @@ def likeliest_classes(dataset: Dataset, taken: Collection[int] = ()) -> int | No
     return max((index for index, count in counts.items() if count > 1), key=rank, default=None)
 
 
+@remembered
 def taking_classes(dataset: Dataset) -> tuple[Fix, ...]:
     """The offer to make that feature the target, if there is one."""
     if (index := likeliest_classes(dataset)) is None:

@@ -9,8 +9,10 @@ from chalkstep.engine.data.editing import erase_points
 from chalkstep.engine.data.reading import ReadOptions, read_table
 from chalkstep.engine.data.reading.numbers import parse_number
 from chalkstep.engine.session.session import Session
+from chalkstep.engine.timeline.running import run_to_step
 from tests.engine.test_choosing import prepared
 from tests.engine.test_predicting import predicted
+from tests.engine.test_preparing import page_of
 from tests.engine.test_reading_kinds import csv, roles, second
 
 PAY = "x,band\n1,low\n2.5,low\n3,low\n7,high\n8.5,high\n9,high\n"
@@ -119,3 +121,18 @@ def test_a_point_leaves_a_table_of_distances_with_its_column():
     given = given_distances(erase_points(dataset, dataset.table.ids[[1, 3]]))
     assert given.names == ("P", "R", "T")
     assert given.matrix.tolist() == [[0, 3, 2], [3, 0, 11], [2, 11, 0]]
+
+
+def test_a_formula_is_suggested_from_features():
+    dataset = read_table(table("id,a,b,y", range(60), *amounts(3))).dataset("")
+    page = page_of(Session("k-nn", dataset), "New columns")
+    assert "such as a / b." in page.explanation.sentence
+
+
+def test_each_mean_of_k_means_says_whether_it_is_scaled():
+    dataset = read_table(table("sex,age,pay", list("FM") * 30, *amounts(2))).dataset("")
+    session = Session("k-means", dataset, {"scaling": "standard"})
+    run_to_step(session.running, 1, lambda _: None)
+    lines = session.algorithm.explain(session.moment()).lines
+    sex, age = (line.name for line in lines[:2])
+    assert sex.endswith("(unscaled)") and age == "mean age (standardised)"

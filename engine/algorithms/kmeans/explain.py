@@ -23,6 +23,7 @@ from chalkstep.engine.base.arithmetic import (
     vector,
 )
 from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.data.scaling import Scale
 
 CHANCE = r"P(x) = D(x)^2 \,/\, \textstyle\sum_i D(x_i)^2"
 NEAREST = r"c(x) = \text{argmin}_j \, \lVert x - \mu_j \rVert^2"
@@ -136,10 +137,20 @@ def _move(moment: KMoment, trace: Trace) -> Explanation:
         if count <= WRITTEN_OUT:
             values = data.x[trace.assignment.labels == index, feature]
             summed = total(values, [num(value) for value in values].__getitem__, WRITTEN_OUT)
-        lines.append(Worked(f"mean {data.names[feature]}", summed / count, after[feature]))
+        name_of_mean = f"mean {data.names[feature]}{_units(data.scale, feature)}"
+        lines.append(Worked(name_of_mean, summed / count, after[feature]))
     if trace.moves[index]:
         gap = call("√", squared_distance(after, trace.centroids[index]))
         lines.append(Worked(f"{name} moves", gap, trace.moves[index]))
     if data.scale.method != "none":
         lines.append(f"In your units, {name} is at {vector(data.scale.undo(after))}.")
     return Explanation(sentence, [MEAN], lines)
+
+
+def _units(scale: Scale, feature: int) -> str:
+    """Categories may be spared the scaling, so each line says which it is."""
+    if scale.method == "none":
+        return ""
+    if (scale.shift[feature], scale.size[feature]) == (0, 1):
+        return " (unscaled)"
+    return " (standardised)" if scale.method == "standard" else " (scaled)"
