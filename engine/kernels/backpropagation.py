@@ -5,21 +5,22 @@ on, and `cells[unit, field]` holds what a unit has worked out for each of those 
 are one flat vector, unit after unit: the bias, then a weight for each unit of the layer before.
 """
 
-import numpy as np
-
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.kernels.chance import scramble
 from chalkstep.engine.kernels.simd.compiling import inlined
-from chalkstep.engine.kernels.simd.lanes import (
-    Lanes,
-    first_lane,
-    if_less,
-    multiply_add,
-    total,
-    with_sign,
+from chalkstep.engine.kernels.simd.functions import (
+    exp,
+    if_positive,
+    maximum,
+    sigmoid,
+    softplus_tail,
+    step,
+    summed,
+    tanh,
 )
-from chalkstep.engine.kernels.simd.memory import load, store
-from chalkstep.engine.kernels.simd.series import exp_parts, log1p
+from chalkstep.engine.kernels.simd.lanes import Lanes, multiply_add
+from chalkstep.engine.kernels.simd.memory import add_to, load, read, store
+from chalkstep.engine.kernels.simd.series import log1p
 
 ACTIVATIONS = ("identity", "tanh", "sigmoid", "relu", "leaky-relu", "threshold", "softmax")
 IDENTITY, TANH, SIGMOID, RELU, LEAKY_RELU, THRESHOLD, SOFTMAX = range(len(ACTIVATIONS))
@@ -35,30 +36,21 @@ TINY = 1e-300  # keeps a division by a chance of zero finite
 
 
 @inlined
-def read(vector: Floats, at: int) -> float:
-    """Unsigned, so that Numba does not test for a negative index."""
-    return vector[np.uint64(at)]
-
-
-@inlined
 def activate(kind: int, z: Lanes) -> tuple[Lanes, Lanes]:
     """An activation, and beside it its slope."""
     if kind == TANH:
-        power, rest = exp_parts(with_sign(z + z, -1.0))
-        a = with_sign((rest + (power - 1.0)) / (rest + (power + 1.0)), z)
+        a = tanh(z)
         return a, 1.0 - a * a
     if kind == SIGMOID:
-        power, rest = exp_parts(with_sign(z, -1.0))
-        high = 1.0 / (rest + (power + 1.0))
-        low = (rest + power) * high
-        return if_less(z, 0.0, low, high), low * high
+        a, one_minus_a = sigmoid(z)
+        return a, a * one_minus_a
     if kind == RELU:
-        return if_less(z, 0.0, 0.0, z), if_less(0.0, z, 1.0, 0.0)
+        return maximum(z, 0.0), if_positive(z, 1.0, 0.0)
     if kind == LEAKY_RELU:
-        slope = if_less(0.0, z, 1.0, LEAK)
+        slope = if_positive(z, 1.0, LEAK)
         return slope * z, slope
     if kind == THRESHOLD:
-        return if_less(z, 0.0, 0.0, 1.0), 0.0
+        return step(z), 0.0
     return z, 1.0
 
 
@@ -66,13 +58,12 @@ def activate(kind: int, z: Lanes) -> tuple[Lanes, Lanes]:
 def softmax(cells: Floats, first: int, end: int) -> None:
     top = load(cells, first, Z)
     for unit in range(first + 1, end):
-        z = load(cells, unit, Z)
-        top = if_less(top, z, z, top)
+        top = maximum(top, load(cells, unit, Z))
     whole = 0.0
     for unit in range(first, end):
-        power, rest = exp_parts(load(cells, unit, Z) - top)
-        store(cells, unit, A, power + rest)
-        whole = whole + (power + rest)
+        power = exp(load(cells, unit, Z) - top)
+        store(cells, unit, A, power)
+        whole = whole + power
     log_whole = log1p(whole - 1.0)
     for unit in range(first, end):
         a = load(cells, unit, A) / whole
@@ -123,8 +114,7 @@ def score(layers: Ints, cross_entropy: bool, cells: Floats) -> Lanes:
         else:
             # Worked out from z, because a may have rounded to 0 or 1.
             z = load(cells, unit, Z)
-            power, rest = exp_parts(with_sign(z, -1.0))
-            loss = loss + (z * (if_less(z, 0.0, 0.0, 1.0) - y) + log1p(power + rest))
+            loss = loss + (z * (step(z) - y) + softplus_tail(z))
             blame, delta = error / (slope + TINY), error
         store(cells, unit, BLAME, blame)
         store(cells, unit, DELTA, delta)
@@ -152,12 +142,6 @@ def backward(layers: Ints, params: Floats, cells: Floats, dropping: bool) -> Non
 
 
 @inlined
-def summed(lanes: Lanes, alone: bool) -> float:
-    """The lanes added up. A row that is alone in its batch need not wait for that."""
-    return first_lane(lanes) if alone else total(lanes)
-
-
-@inlined
 def accumulate(
     layers: Ints, bias: bool, cells: Floats, share: Lanes, alone: bool, gradient: Floats
 ) -> None:
@@ -168,21 +152,11 @@ def accumulate(
         for unit in range(first, end):
             delta = share * load(cells, unit, DELTA)
             if bias:
-                gradient[np.uint64(at)] += summed(delta, alone)
+                add_to(gradient, at, summed(delta, alone))
             for source in range(inputs, first):
                 at += 1
-                gradient[np.uint64(at)] += summed(delta * load(cells, source, A), alone)
+                add_to(gradient, at, summed(delta * load(cells, source, A), alone))
             at += 1
-
-
-@inlined
-def gather(table: Floats, rows: Ints, cells: Floats, first: int, field: int) -> None:
-    for column in range(table.shape[1]):
-        if len(rows) == 1:  # filling the whole cell lets the processor read it back at once
-            store(cells, first + column, field, table[np.uint64(rows[0]), column])
-            continue
-        for lane in range(len(rows)):
-            cells[np.uint64(first + column), field, lane] = table[np.uint64(rows[lane]), column]
 
 
 @inlined

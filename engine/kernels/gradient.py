@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import extending, types
+from numba import types
 
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.kernels.backpropagation import (
@@ -23,10 +23,7 @@ from chalkstep.engine.kernels.backpropagation import (
     backward,
     drop,
     forward,
-    gather,
-    read,
     score,
-    summed,
 )
 from chalkstep.engine.kernels.chance import scramble, shuffle
 from chalkstep.engine.kernels.signatures import (
@@ -42,9 +39,10 @@ from chalkstep.engine.kernels.signatures import (
     VECTOR,
     WHOLE,
 )
-from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined
-from chalkstep.engine.kernels.simd.lanes import WIDTH, Lanes, if_less, lane_numbers
-from chalkstep.engine.kernels.simd.memory import known_table, prefetch, store
+from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined, reordered
+from chalkstep.engine.kernels.simd.functions import only_first, summed
+from chalkstep.engine.kernels.simd.lanes import WIDTH, Lanes
+from chalkstep.engine.kernels.simd.memory import add_to, fetch, gather, known_table, read, store
 
 OPTIMIZERS = ("sgd", "momentum", "rmsprop", "adam")
 SGD, MOMENTUM, RMSPROP, ADAM = range(len(OPTIMIZERS))
@@ -99,13 +97,6 @@ def within(values: Floats, limits: Floats) -> bool:
 
 
 @inlined
-def fetch(x: Floats, y: Floats, row: int) -> None:
-    prefetch(x, row, 0)
-    prefetch(x, row, x.shape[1] - 1)
-    prefetch(y, row, 0)
-
-
-@inlined
 def run_block(
     layers: Ints, rule: Rule, params: Floats, x: Floats, y: Floats, rows: Ints, cells: Floats,
     key: int, dropping: bool,
@@ -132,10 +123,10 @@ def sweep(
     for start in range(0, len(rows), WIDTH):
         block = rows[start : start + WIDTH]
         losses = run_block(layers, rule, params, x, y, block, cells, key, dropping)
-        loss = loss + if_less(lane_numbers(), len(block), losses, 0.0)
+        loss = loss + only_first(len(block), losses)
         if len(gradient):
             backward(layers, params, cells, dropping)
-            weight = if_less(lane_numbers(), len(block), share, 0.0)
+            weight = only_first(len(block), share)
             accumulate(layers, rule.bias, cells, weight, len(rows) == 1, gradient)
     return summed(loss, len(rows) == 1) / len(rows)
 
@@ -154,7 +145,7 @@ def penalise(layers: Ints, rule: Rule, params: Floats, gradient: Floats) -> floa
                 w = read(params, at)
                 penalty += rule.l1 * abs(w) + rule.l2 * w * w
                 if len(gradient):
-                    gradient[np.uint64(at)] += rule.l1 * np.sign(w) + 2.0 * rule.l2 * w
+                    add_to(gradient, at, rule.l1 * np.sign(w) + 2.0 * rule.l2 * w)
     return penalty
 
 
@@ -172,7 +163,7 @@ def list_decays(layers: Ints, rule: Rule, decays: Floats) -> bool:
     return True
 
 
-@extending.register_jitable(forceinline=True, fastmath={"reassoc"}, **LEAN)
+@reordered
 def decay(decays: Floats, params: Floats, gradient: Floats) -> float:
     """`penalise` for L2 alone, in vector registers. The sum's last digits may differ."""
     penalty = 0.0

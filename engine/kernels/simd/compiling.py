@@ -1,4 +1,4 @@
-"""The two ways in which a function is compiled."""
+"""The ways in which a function is compiled."""
 
 import zlib
 from collections.abc import Callable
@@ -41,3 +41,8 @@ def compiled(*argument_types: Any, **options: Any) -> Callable[[Function], Funct
 def inlined(function: Function) -> Function:
     """Mark a helper that only compiled code calls, and that allocates nothing."""
     return extending.register_jitable(forceinline=True, **LEAN)(function)
+
+
+def reordered(function: Function) -> Function:
+    """The same, for a helper whose sums may be taken in any order, and so several at a time."""
+    return extending.register_jitable(forceinline=True, fastmath={"reassoc"}, **LEAN)(function)

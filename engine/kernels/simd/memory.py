@@ -12,7 +12,9 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
 
+from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.kernels.signatures import IN_INT_TABLE, WHOLE
+from chalkstep.engine.kernels.simd.compiling import inlined
 from chalkstep.engine.kernels.simd.lanes import (
     DOUBLES,
     INDEX,
@@ -111,3 +113,32 @@ def _known_table(_typing: Any, row: Any) -> Any:
 
 load, store, two_columns = intrinsic(_load), intrinsic(_store), intrinsic(_two_columns)
 prefetch, known_table = intrinsic(_prefetch), intrinsic(_known_table)
+
+
+@inlined
+def read(vector: Floats, at: int) -> float:
+    """Unsigned, so that Numba does not test for a negative index."""
+    return vector[np.uint64(at)]
+
+
+@inlined
+def add_to(vector: Floats, at: int, amount: float) -> None:
+    vector[np.uint64(at)] += amount
+
+
+@inlined
+def gather(table: Floats, rows: Ints, cells: Floats, first: int, field: int) -> None:
+    """Put some rows of a table, one to a lane, in a field of the cells from `first` on."""
+    for column in range(table.shape[1]):
+        if len(rows) == 1:  # filling the whole cell lets the processor read it back at once
+            store(cells, first + column, field, table[np.uint64(rows[0]), column])
+            continue
+        for lane in range(len(rows)):
+            cells[np.uint64(first + column), field, lane] = table[np.uint64(rows[lane]), column]
+
+
+@inlined
+def fetch(x: Floats, y: Floats, row: int) -> None:
+    prefetch(x, row, 0)
+    prefetch(x, row, x.shape[1] - 1)
+    prefetch(y, row, 0)
