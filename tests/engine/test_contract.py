@@ -75,7 +75,9 @@ def live_edits(session):
 
 def test_a_gesture_moves_only_handles_that_the_picture_has(name, monkeypatch):
     session, heard = Session(name, example(name)), []
-    monkeypatch.setattr(type(session.algorithm), "react", lambda *given: heard.append(given[2]))
+    monkeypatch.setattr(
+        type(session.algorithm), "react", lambda *given: heard.append(given[2]), raising=False
+    )
     for _ in range(2):
         frame = frame_of(session)
         handles = pickable(frame, lambda mark: mark.drag)[:3]
