@@ -1,6 +1,7 @@
 """All that an algorithm must provide to get stepping, rewinding, drawing and the command line."""
 
 import inspect
+from abc import abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,9 @@ class Algorithm(Description[S], Learning[S, T], Presentation[S, T]):
         return Textbook(path.read_text(encoding="utf-8"))
 
     @staticmethod
+    @abstractmethod
     def write_script(script: Script, run: Run) -> None:
         """Add to a script that begins with the textbook: the data, and the calls for this run."""
-        raise NotImplementedError
 
 
 AnyAlgorithm = Algorithm[Any, Any]

@@ -36,6 +36,7 @@ class TallyState(State):
 class Tally(Algorithm, Editing):
     name, title, summary, example = "tally", "Tally", "Counts.", "line"
     settings, panels, sensitivity = TallySettings, (), "nothing"
+    write_script = None
 
     def task(self, settings, dataset):
         return "clustering"

@@ -101,6 +101,23 @@ def test_the_uncovered_test_score_is_reproduced(agrees, voyage):
     assert "still covered" not in source
 
 
+@pytest.mark.parametrize(
+    ("name", "codes"),
+    [("logistic-regression", "one-hot"), ("network", "ordinal"), ("decision-tree", "one-hot")],
+)
+def test_labels_are_matched_as_in_the_app_and_unknown_ones_reported(
+    agrees, voyage, capsys, name, codes
+):
+    dataset, new = voyage
+    agrees(name, dataset, new, {}, {"codes": codes})
+    assert "'Sex'" not in capsys.readouterr().err
+    text = new.read_text().replace(",female,", ",unsaid,", 1)
+    new.write_text(text.replace(",male,", ",Male,").replace(",female,", ",FEMALE,"))
+    agrees(name, dataset, new, {}, {"codes": codes})
+    said = "'Sex' has a label that the model does not know, such as 'unsaid', in 1 of 30 rows."
+    assert said in capsys.readouterr().err
+
+
 def test_words_are_counted(agrees, voyage):
     dataset, new = voyage
     agrees(

@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from copy import copy
 from functools import partial
-from importlib import import_module
 
-from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.run import Run, Stretch
 from chalkstep.engine.contract.script import Script
 from chalkstep.engine.session.session import Session
@@ -16,11 +14,7 @@ def script_for(session: Session) -> str:
     """The script for the position on show. Raises InputError if there is nothing to write."""
     algorithm, run, script = session.algorithm, _run_of(session), Script()
     script.include(algorithm.textbook().source)
-    if algorithm.write_script is Algorithm.write_script:
-        package = type(algorithm).__module__.rpartition(".")[0]
-        import_module(f"{package}.script").write_script(script, run)
-    else:
-        algorithm.write_script(script, run)
+    algorithm.write_script(script, run)
     return script.text(f"{algorithm.title}, exported from Chalkstep {run.position}.")
 
 

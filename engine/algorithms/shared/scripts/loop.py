@@ -12,7 +12,7 @@ def training_source(
 ) -> str:
     """Source that makes `call` for the parts from the first of the `stretches` to the position.
 
-    `turns` is source for a generator with an item for each part, in which `$steps` is the range
+    `turns` is source for an iterator with an item for each part, in which `$steps` is the range
     of the steps. In `call`, `$turns` is those items and `$rate` the rate: by default, the
     setting `learning_rate`. A call is made for each rate, so it must go on from the one before.
     """
@@ -42,7 +42,6 @@ def training_source(
     return filled(
         """
         $lines
-        $name = iter($name)
         new_rates = $counts  # how many $name ran at each rate
         for count, rate in new_rates:
             $call

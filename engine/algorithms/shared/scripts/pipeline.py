@@ -11,7 +11,7 @@ from chalkstep.engine.base.arrays import Ints
 from chalkstep.engine.contract.records import Job
 from chalkstep.engine.contract.script import Script, comment, filled, literal
 from chalkstep.engine.data.encoding import GAP, Encoder
-from chalkstep.engine.data.new_rows import inputs_of
+from chalkstep.engine.data.new_rows import inputs_of, label_key
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.reading.names import is_id_name
 from chalkstep.engine.data.table import Column
@@ -60,6 +60,26 @@ def prepare(table):
         $features
     ]
     return np.column_stack(features).astype(float)
+'''
+
+MATCH = '''
+LABELS = $labels
+
+def matched(table):
+    """A new table with its labels spelt as in training. Unknown ones are reported."""
+    table = dict(table)
+    for name, labels in LABELS.items():
+        known = {label_key(label): label for label in labels}
+        exact = {"", *labels}
+        table[name] = [
+            cell if cell in exact else known.get(label_key(cell), cell) for cell in table[name]
+        ]
+        if unknown := [cell for cell in table[name] if cell not in exact]:
+            sys.stderr.write(
+                f"{name!r} has a label that the model does not know, such as "
+                f"{unknown[0]!r}, in {len(unknown)} of {len(table[name])} rows.\\n"
+            )
+    return table
 '''
 
 PREDICT = '''
@@ -144,13 +164,33 @@ def write_prediction(script: Script, job: Job[Any], said: str) -> None:
         named = "columns.update(zip(TARGETS, predict_table(new).T))"
     unused = [n for i, n in enumerate(table.names) if job.dataset.role_of(i) == "left out"]
     ids = literal([name for name in unused if is_id_name(name)][:1])
+    stages = script.stages
+    if labels := _labels(job):
+        script.include(label_key)
+        script.close_with(MATCH, labels=literal(labels))
+        stages = ["table = matched(table)", *stages]
     script.close_with(
         PREDICT,
-        stages="\n".join(script.stages),
+        stages="\n".join(stages),
         answers=answers,
         kept=f"{{name: new[name] for name in {ids} if name in new}}" if ids != "[]" else "{}",
         named=named,
     )
+
+
+def _labels(job: Job[Any]) -> dict[str, list[str]]:
+    """For each column of labels: those that the model knows, and any that look like them."""
+    labels = {}
+    for encoder in job.data.encoders:
+        if encoder.formula or encoder.coding == "words":
+            continue
+        column, known = (
+            job.dataset.table.columns[encoder.column],
+            set(map(label_key, encoder.terms)),
+        )
+        if column.kind != "number":
+            labels[column.name] = [each for each in column.levels if label_key(each) in known]
+    return labels
 
 
 def _coded(encoder: Encoder, job: Job[Any], whole_categories: bool) -> tuple[set[str], str]:
