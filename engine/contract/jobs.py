@@ -7,6 +7,7 @@ from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job
+from chalkstep.engine.data.class_columns import taking_classes
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances, placed, refusal
 from chalkstep.engine.data.pipeline import EXAMPLE
@@ -43,7 +44,12 @@ def make_job(
         data = placed(dataset, given)
     else:
         whole = dataset if "table" in algorithm.reads else _with_every_pixel(dataset)
-        data = prepare(whole, task, settings.scaling, algorithm.sensitivity)
+        try:
+            data = prepare(whole, task, settings.scaling, algorithm.sensitivity)
+        except InputError as error:
+            if task == "classification" and dataset.natural_task == "regression":
+                error.fixes = (*taking_classes(dataset), *error.fixes)
+            raise
     most, width, why = algorithm.most_rows or len(data), len(data.names), ""
     if algorithm.compares_pairs and width > WIDEST_SEARCHED:
         affordable = max(1000, MOST_PAIRED_VALUES // width // 100 * 100)

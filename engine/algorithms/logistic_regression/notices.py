@@ -15,6 +15,7 @@ from chalkstep.engine.algorithms.shared.descent.family import add_layer
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.contract.records import Notice
+from chalkstep.engine.data.class_columns import taking_classes
 from chalkstep.engine.data.reading.notes import quoted
 
 POOR = 0.3  # a loss that leaves plenty of points on the wrong side
@@ -28,10 +29,11 @@ def notice_for(state: LogisticState, job: LogisticJob) -> Notice | None:
     if state.status == "diverged" or worst.flailing:
         return divergence_notice(worst)
     if state.span and not job.dataset.drawn and not 0 <= job.data.y.min() <= job.data.y.max() <= 1:
+        classes = taking_classes(job.dataset) if job.dataset.guessed else ()
         return Notice(
             f"{quoted(job.data.target_names[0])} is an amount, and logistic regression is for "
             "classes. Here the sigmoid’s 0 and 1 stand for its lowest and highest values.",
-            (Fix("Use linear regression", algorithm="linear-regression"),),
+            (*classes, Fix("Use linear regression", algorithm="linear-regression")),
         )
     if state.status == "converged":
         text = (
