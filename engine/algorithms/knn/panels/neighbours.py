@@ -63,9 +63,9 @@ def contrast(distance: str, seed: int) -> Floats:
 
 def draw_curse(moment: KnnMoment, view: View) -> Scene:
     ratios = contrast(moment.job.settings.distance, moment.job.seed)
-    xs, width = np.arange(len(DIMENSIONS), dtype=float), len(moment.job.data.names)
+    xs, width = DIMENSIONS.astype(float), len(moment.job.data.names)
     nearest, farthest = (np.column_stack([xs, ratio]) for ratio in ratios)
-    here = min(float(np.log2(width)), xs[-1])
+    here = float(width)
     marks: list[Mark] = [
         Curve(np.vstack([nearest, farthest[::-1]]), "muted", 0, fill=0.1),
         Curve(nearest, "accent"),
@@ -75,12 +75,12 @@ def draw_curse(moment: KnnMoment, view: View) -> Scene:
         top = np.array([[here, 2.35]])
         marks += [
             Lines(np.array([[[here, 0], [here, 2.2]]]), "muted", dashed=True),
-            Labels(top, ["your data"], "muted", 11, "left" if here < 5 else "right"),
+            Labels(top, ["your data"], "muted", 11, "left" if here < 32 else "right"),
         ]
     return Scene(
         marks,
-        Rect(-0.3, xs[-1] + 0.4, 0, 2.5),
-        (Axis("dimensions", tuple(map(str, DIMENSIONS))), Axis("distance ÷ mean")),
+        Rect(0.8, 1.3 * xs[-1], 0, 2.5),
+        (Axis("dimensions", log=True), Axis("distance ÷ mean")),
         caption=f"The curse of dimensionality: among {CUBE_POINTS} random points in a cube, the "
         "nearest becomes almost as far away as the farthest.",
         legend=[Key("farthest", "warning"), Key("nearest", "accent")],
