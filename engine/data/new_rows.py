@@ -271,6 +271,6 @@ def _rows(chosen: Bools) -> str:
 
 
 def label_key(text: str) -> str:
-    """The same for labels that differ only in case, spaces, or a whole number's “.0”."""
-    text = " ".join(text.casefold().split())
+    """The same for labels that differ only in case, spaces, a last full stop, or “.0”."""
+    text = " ".join(text.casefold().split()).removesuffix(".")
     return text.removesuffix(".0") if text[:-2].lstrip("-").isdecimal() else text
