@@ -258,6 +258,7 @@ class Window(QMainWindow):
     def _apply_fix(self, fix: Fix) -> None:
         if fix.command != "report":
             self._notice = None
+            self.card.banner.show_notice(None)  # the remedy may take a while
         self.controller.apply_fix(fix)
 
     def _show_reply(self, reply: Reply) -> None:

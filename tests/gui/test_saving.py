@@ -216,6 +216,7 @@ def test_autosave_brings_back_the_work_of_two_windows(launch):
         assert "brought back" in app.banner and ("Open recent" in app.banner) == (not found)
         found.add(len(app.table) - rows)
     assert found == {1, 2}
+    app.activate()
     app.keys("Ctrl+Q")
     answer(app, Button.Discard)
     assert len(list(autosave_folder().glob("*.chalk"))) == 1

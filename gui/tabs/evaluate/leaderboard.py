@@ -47,7 +47,7 @@ class LeaderboardBar(QWidget):
         for key, combo, width in (("score", self.score, 150), ("folds", self.folds, 88)):
             fix_size(combo, width)
             combo.activated.connect(partial(self._choose, key, combo))
-        self.progress, self.run = ProgressBar(), push_button("", RUN_TIP)
+        self.progress, self.run = ProgressBar(), push_button("Cross-validate all", RUN_TIP)
         self.run.clicked.connect(self._press)
         layout = row(self.score, self.folds, self.progress, None, self.run)
         layout.setStretch(2, 100)
