@@ -6,16 +6,19 @@ import numpy as np
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints, even_rows
-from chalkstep.engine.contract.canvas import class_keys
+from chalkstep.engine.contract.canvas import canvas_window, class_keys
 from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.piles import Piles
 from chalkstep.engine.data.plane import Plane
 from chalkstep.engine.data.prepared import Data
+from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Boxes, Image, Labels, Lines, Mark, Points, Scene, Tiles
 
-MOST_PILES, MOST_PILED_CLASSES = 20, 3
 MOST_STALKS = 30
 LOOKED_AT = 500  # points
 PILE_ROOM = 110  # pixels across a pile's label
+LETTER = 6.2  # pixels across a character of it
+LOWEST_CELL = 36  # pixels; rows of piles that are closer have no room for labels
 
 
 def rows_named(data: Data) -> str:
@@ -51,33 +54,70 @@ def _shows_classes(mark: Mark) -> bool:
     return isinstance(mark, Points | Boxes) and isinstance(mark.ink, np.ndarray)
 
 
-def pile_counts(data: Data, places: Floats, members: Ints, drop: float) -> Labels | None:
-    """What each pile holds, `drop` pixels below its place, if there is room to say."""
+def pile_counts(
+    data: Data, places: Floats, members: Ints, drop: float, room: float = PILE_ROOM
+) -> list[Labels | Points]:
+    """Each pile's training rows, `drop` pixels below its place, as fully as `room` pixels allow."""
     classes = len(data.classes)
-    if len(places) > MOST_PILES:
-        return None
     counts = np.bincount(members * classes + data.labels, minlength=len(places) * classes)
-    names = [f"“{name}”" if name[:1].isdigit() else name for name in data.classes]
-    texts = [
-        ", ".join(f"{n:,} {name}" for n, name in zip(row, names, strict=True) if n)
-        if np.count_nonzero(row) <= MOST_PILED_CLASSES
-        else counted(int(row.sum()), "row")
-        for row in counts.reshape(-1, classes)
+    counts = counts.reshape(-1, classes)
+
+    def written(texts: list[str]) -> Labels:
+        return Labels(places, texts, size=11, offset=(0, drop), backed=True, room=room)
+
+    def fit(texts: list[str]) -> bool:
+        return LETTER * max(map(len, texts)) <= room
+
+    words = [
+        ", ".join(f"{n:,} {name}" for n, name in zip(row, data.classes, strict=True) if n)
+        for row in counts
     ]
-    return Labels(places, texts, size=11, offset=(0, drop), room=PILE_ROOM)
+    # A count beside a name that is a number cannot be read.
+    if fit(words) and not any(name.lstrip("+-−")[:1].isdigit() for name in data.classes):
+        return [written(words)]
+    slot = 16 + LETTER * len(f"{counts.max():,}")  # for a class's marker and its count
+    if slot * classes <= room:
+        marks = list[Labels | Points]()
+        for index, column in enumerate(counts.T):
+            left = slot * (index - classes / 2)
+            numbers = written(
+                [f"\N{EM SPACE}{n:,}" for n in column]
+            )  # the marker lies on the space
+            marks.append(replace(numbers, align="left", offset=(left + 3, drop)))
+            marks.append(Points(places, int(data.styles[index]), 8.0, offset=(left + 7, drop)))
+        return marks
+    totals = [f"{total:,}" for total in counts.sum(axis=1)]
+    return [written(totals)] if fit(totals) else []
 
 
-def scenery(plane: Plane, canvas: Scene) -> Scene:
+def scenery(plane: Plane, canvas: Scene, view: View) -> Scene:
     """The canvas with what its plane needs to be read: a floor to stand on, or piles' counts."""
     data, piles, marks = plane.data, plane.piles, list(canvas.marks)
     if plane.solid:
         if len(data) <= MOST_STALKS:  # which show where on the floor each point stands
-            stalks = np.stack([plane.places(data, np.full(len(data), plane.ground)), plane.xy], 1)
-            marks.insert(0, Lines(stalks, "muted", dashed=True, opacity=0.6))
+            feet = plane.places(data, np.full(len(data), plane.solid.low[2]))
+            marks.insert(0, Lines(np.stack([feet, plane.xy], 1), "muted", dashed=True, opacity=0.6))
         marks = [*plane.solid.frame([*data.names, data.target_names[0]]), *marks]
-    if piles and len(piles.centres) < len(piles.members):
-        feet = piles.centres - (0, 0.45 * piles.cell[1])
-        if labels := pile_counts(data, feet, piles.members[: len(data)], 0):
-            marks.append(replace(labels, backed=True))
     marks.sort(key=lambda mark: mark.id == "predictions")  # the points would hide them
-    return replace(canvas, marks=marks)
+    canvas = replace(canvas, marks=marks)
+    if piles and piles.grid and len(piles.centres) < len(piles.members):
+        return _with_piles(plane, piles, canvas, view)
+    return canvas
+
+
+def _with_piles(plane: Plane, piles: Piles, canvas: Scene, view: View) -> Scene:
+    """With markers that keep to their places, and the counts if there is room between the piles."""
+    data, window = plane.data, canvas_window(plane, view)
+    scale = np.array([view.width / window.width, view.height / window.height])
+    room, (width, height) = float((piles.pitch * scale).min()), piles.cell * scale
+    marks = [
+        replace(mark, room=room) if isinstance(mark, Points) and mark.pick == "point" else mark
+        for mark in canvas.marks
+    ]
+    counts, caption = list[Labels | Points](), canvas.caption
+    if height >= LOWEST_CELL:
+        drop = min(9.0, height / 7)
+        counts = pile_counts(data, piles.feet, piles.members[: len(data)], drop, width - 4)
+    if counts and (data.validation or data.test):
+        caption = f"Counts are of training rows. {caption}".strip()
+    return replace(canvas, marks=[*marks, *counts], caption=caption)

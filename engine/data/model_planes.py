@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, frozen
 from chalkstep.engine.data.piles import is_discrete, piled
-from chalkstep.engine.data.plane import Plane
+from chalkstep.engine.data.plane import Plane, Sample
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import Axis, Rect, View
@@ -95,17 +95,18 @@ def _steady(low: float, high: float) -> tuple[float, float]:
     return -float(below), float(above)
 
 
-def _guesses(model: ShownModel, x: Floats) -> Floats:
-    guesses: Floats = np.nan_to_num(model.predict(x)[:, 0]).clip(-FARTHEST, FARTHEST)
+def _guesses(outputs: Floats) -> Floats:
+    guesses: Floats = np.nan_to_num(outputs[:, 0]).clip(-FARTHEST, FARTHEST)
     return guesses
 
 
-def against_actual(plane: Plane, model: ShownModel, x: Floats) -> Plane:
-    """Across is the prediction and up is the target. `x` is to be framed."""
-    name, actual, known = plane.data.target_names[0], plane.bounds, _guesses(model, x)
+def against_actual(plane: Plane, model: ShownModel, sample: Sample) -> Plane:
+    """Across is the prediction and up is the target. The sample's training rows are framed."""
+    name, actual = plane.data.target_names[0], plane.bounds
+    known = _guesses(sample.answers(model, held_out=False))
 
     def locate(rows: Floats, heights: Floats | None) -> Floats:
-        guesses = known if rows is x else _guesses(model, rows)
+        guesses = known if rows is sample.train.x else _guesses(model.predict(rows))
         return np.column_stack([guesses, guesses if heights is None else heights])
 
     stride = actual.height / 8
@@ -131,11 +132,11 @@ def over_floor(plane: Plane, floor: Rect, model: ShownModel, view: View) -> Plan
     solid = Solid(corners[0], corners[1], view, *(model.angles or ANGLES))
 
     def locate(x: Floats, heights: Floats | None) -> Floats:
-        heights = _guesses(model, x) if heights is None else heights
+        heights = _guesses(model.predict(x)) if heights is None else heights
         return solid.place(np.column_stack([scale.undo(x), heights]))
 
     moving = _moving(plane, plane.axes, view.pixels)
-    return replace(moving, look="surface", locate=locate, solid=solid, aspect=1.0, ground=low)
+    return replace(moving, look="surface", locate=locate, solid=solid, aspect=1.0)
 
 
 def _moving(plane: Plane, axes: tuple[Axis, Axis], bounds: Rect) -> Plane:

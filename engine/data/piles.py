@@ -20,6 +20,9 @@ class Piles:
     centres: Floats  # of each pile
     members: Ints  # the pile of each point
     cell: Floats  # the step from one value to the next, across and up
+    pitch: Floats  # the step from one point to the next
+    feet: Floats  # the middle of each pile's lower edge
+    grid: bool  # whether the sides have so few values that the piles stand clear of each other
 
 
 def is_discrete(values: Floats) -> bool:
@@ -43,4 +46,7 @@ def piled(xy: Floats, order: Floats) -> Piles:
     rank = np.empty(len(xy), dtype=np.int64)
     rank[ranked] = np.arange(len(xy)) - (counts.cumsum() - counts)[members[ranked]]
     slots = np.column_stack(np.divmod(rank, widths[members])[::-1])
-    return Piles(xy + (slots - (shapes[members] - 1) / 2) * pitch, xy[first], members, cell)
+    places, feet = xy + (slots - (shapes[members] - 1) / 2) * pitch, xy[first]
+    feet[:, 1] -= shapes[:, 1] / 2 * pitch[1]
+    grid = len(across) * len(up) <= MOST_VALUES**2
+    return Piles(places, xy[first], members, cell, pitch, feet, grid)

@@ -145,6 +145,14 @@ class Sample:
         parts = self.parts
         return np.concatenate([part.x for part in parts]) if parts[1:] else self.train.x
 
+    def answers(self, model: ShownModel, *, held_out: bool = True) -> Floats:
+        """The model's outputs for the rows of `x`, or only for the training rows."""
+        if model.left_out is None:
+            return model.predict(self.x if held_out else self.train.x)
+        own = model.left_out(np.arange(len(self.train)) if self.chosen is None else self.chosen)
+        others = self.parts[1:] if held_out else []
+        return np.concatenate([own, *(model.predict(part.x) for part in others)])
+
     @cached_property
     def train_xy(self) -> Floats | None:
         return None if self.xy is None else self.xy[: len(self.train)]
@@ -166,7 +174,6 @@ class Plane:
     aspect: float | None  # vertical units that look as long as one horizontal unit
     table: Table = field(repr=False)
     editable: bool = False  # whether a place says what to write in the table
-    ground: float = 0.0  # the height of a regression's points whose targets are covered
     look: Look = "means"
     model: ShownModel | None = None  # with `sample`, for every look but the slices
     sample: Sample | None = None
@@ -203,6 +210,8 @@ class Plane:
             return self.placed[rows]
         if heights is None and self.data.task == "regression":
             heights = self.data.y[rows, 0]
+        if heights is not None and self.look == "predicted" and self.model and self.model.left_out:
+            return np.column_stack([self.model.left_out(np.asarray(rows))[:, 0], heights])
         if self.placed is None or heights is None:
             return self.put(self.data.x[rows], heights)
         return np.column_stack([self.placed[rows, 0], heights])

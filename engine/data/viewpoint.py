@@ -41,6 +41,8 @@ class ShownModel:
     sums: tuple[tuple[str, Floats], ...] = ()
     positive: int | None = None  # the class that it tells from all the rest, if that is all it does
     angles: tuple[float, float] | None = None  # turn and tilt, if a drag on "turn" changes them
+    # Its outputs for training rows, by their numbers, if it answers each from the others alone.
+    left_out: Callable[[Ints], Floats] | None = None
 
     def wrong(self, x: Floats, labels: Ints) -> Bools:
         said = self.predict(x).argmax(axis=1)

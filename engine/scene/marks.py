@@ -59,6 +59,8 @@ class Points(BaseMark):
     ringed: Bools | None = None  # misclassified points
     hollow: bool = False  # outlined only, as points that were held out of training are
     colours: Bytes | None = None  # (inks, 3): with these, `ink` gives each point's place in them
+    room: float | None = None  # pixels to the next point, which no marker or ring may outgrow
+    offset: tuple[float, float] = (0.0, 0.0)  # rightwards and downwards, to stand beside a label
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,8 +146,9 @@ def _plane_notes(moment: Moment[Any, Any]) -> list[str]:
     }[plane.look]
     if plane.look == "slice" and not point:
         note = f"A slice at the means of {hidden}. Inspect a point to slice through it."
-    notes = [note]
-    if plane.piles and len(plane.piles.centres) < 0.8 * len(plane.piles.members):
+    notes, piles = [note], plane.piles
+    # On a grid the piles are plain to see, and the caption's room goes to their counts.
+    if piles and not piles.grid and len(piles.centres) < 0.8 * len(piles.members):
         notes.append("Rows that share a place stand side by side.")
     if plane.look == "surface" and plane.model and plane.model.angles:
         notes.append("Drag to turn it.")

@@ -26,21 +26,18 @@ def mentioning_held_out(explanation: Explanation, moment: Moment[Any, Any]) -> E
     return explanation
 
 
+def _has_no_place(plane: Plane, covered: bool) -> bool:
+    """Whether the test rows must be left out: in a regression, a point's height is its answer."""
+    return covered and plane.data.task == "regression"
+
+
 def framed(dataset: Dataset, plane: Plane, covered: bool) -> Plane:
-    """With room for the held-out points too. The height of a covered one is not to be told."""
-    data, plane = plane.data, replace(plane, ground=plane.bounds.bottom)
-    places = [plane.places(data.validation)] if data.validation else []
-    if data.test:
-        places.append(_test_places(plane, data.test, covered))
+    """With room for the held-out points too."""
+    parts = plane.data.validation, None if _has_no_place(plane, covered) else plane.data.test
+    places = [plane.places(rows) for rows in parts if rows]
     if not places:
         return plane
     return replace(plane, bounds=framing(dataset, np.concatenate([plane.xy, *places])))
-
-
-def _test_places(plane: Plane, rows: Data, covered: bool) -> Floats:
-    if not covered or rows.task != "regression":
-        return plane.places(rows)
-    return plane.places(rows, np.full(len(rows), plane.ground))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +46,7 @@ class HeldOut:
 
     plane: Plane
     parts: tuple[tuple[Points, Key, Data | None], ...]  # with its rows, if they may be judged
+    note: str = ""
 
     @classmethod
     def of(cls, plane: Plane, sample: Sample, covered: bool) -> "HeldOut":
@@ -60,12 +58,12 @@ class HeldOut:
             xy, ink = plane.places(rows), inks_of(rows)
             hollow = Points(xy, ink, size, hollow=True, pick="point", keys=rows.ids)
             parts.append((hollow, Key("validation", "muted", "hollow"), rows if classes else None))
+        if sample.test and _has_no_place(plane, covered):
+            return cls(plane, tuple(parts), "Covered test rows are not drawn.")
         if rows := sample.test:
-            xy, ink = _test_places(plane, rows, covered), "muted" if covered else inks_of(rows)
-            crosses = Points(xy, ink, size, "cross", pick="point", keys=rows.ids)
-            if covered:  # for regression, the height is the answer
-                pick = None if rows.task == "regression" else "point"
-                crosses = replace(crosses, pick=pick, opacity=0.55)
+            xy, ink = plane.places(rows), "muted" if covered else inks_of(rows)
+            opacity = 0.55 if covered else 1.0
+            crosses = Points(xy, ink, size, "cross", pick="point", keys=rows.ids, opacity=opacity)
             judged = rows if classes and not covered else None
             parts.append((crosses, Key("test", "muted", "cross"), judged))
         return cls(plane, tuple(parts))
@@ -92,7 +90,9 @@ class HeldOut:
         if focus and focus.kind == "point" and len(xy := self._place(focus.key[0])):
             marks.append(spotlight(xy))
         legend = [self._counted(mark, part[1]) for mark, part in zip(own, self.parts, strict=True)]
-        return replace(canvas, marks=marks, legend=[*legend, *canvas.legend])
+        note = "Thin rings mark wrong answers." if rings else self.note
+        caption = f"{note} {canvas.caption}".strip()
+        return replace(canvas, marks=marks, legend=[*legend, *canvas.legend], caption=caption)
 
     def _counted(self, mark: Points, key: Key) -> Key:
         """The figures above the canvas leave these rings out, so the legend counts them."""

@@ -63,7 +63,8 @@ class Placing:
         if (canvas := scenes.get(CANVAS.key)) and algorithm.canvas == CANVAS:
             drawn = self._draw(algorithm, replace(moment, find_plane=self.plane))
             if canvas.axes == drawn.plane.scene_axes:  # or the algorithm has its own places
-                canvas = drawn.held_out.added_to(scenery(drawn.plane, canvas), moment.focus)
+                canvas = drawn.held_out.added_to(canvas, moment.focus)
+                canvas = scenery(drawn.plane, canvas, moment.canvas)
                 canvas = replace(canvas, rough=canvas.rough or drawn.rough)
             scenes[CANVAS.key] = canvas
         return {
@@ -180,11 +181,11 @@ class Placing:
             return self._slice(moment.selected("point"))
         sample = self._sample(min(most, self._total), placed=look == "answers")
         if look == "answers":
-            plane = replace(self._set_out, outputs=model.predict(sample.x))
+            plane = replace(self._set_out, outputs=sample.answers(model))
         elif look == "sums":
             plane = model_planes.along_sums(flat, *self._upright, model, sample.x)
         elif look == "predicted":
-            plane = model_planes.against_actual(flat, model, sample.train.x)
+            plane = model_planes.against_actual(flat, model, sample)
         else:
             plane = model_planes.over_floor(flat, self._floor, model, moment.canvas)
         return replace(plane, model=model, sample=sample)

@@ -16,7 +16,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Axes
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Focus, Scene
-from chalkstep.engine.session.cover import TUNED, Cover
+from chalkstep.engine.session.cover import Cover
 from chalkstep.engine.session.frame import Frame, canvas_notes, idle_canvas, track_of
 from chalkstep.engine.session.held_out import mentioning_held_out
 from chalkstep.engine.session.notices import notice_at, run_notes
@@ -287,7 +287,7 @@ class Session:
             moment.phases,
             moment.phase,
             track_of(timeline),
-            (TUNED, *notes) if self.tuned() else notes,
+            notes,
             data_notes=run_notes(algorithm, moment.state, moment.job),
         )
 

@@ -17,6 +17,7 @@ from chalkstep.gui.plot.point_raster import PointRaster
 MOST_SHAPES = 2500
 MOST_VECTORS = 5000  # in an exported drawing
 MOST_CROWDS = 4  # training, validation and test points, and one of an algorithm's own
+MARKER_SHARE, RING_SHARE = 0.68, 0.86  # of the way to the next point of a pile
 SHAPE_NAMES = (
     *("circle", "triangle", "square", "diamond", "wedge", "plus", "pentagon", "cross", "star"),
 )
@@ -62,7 +63,7 @@ def _draw_markers(
     painter: QPainter, places: list[QPointF], shape: Shape, ink: Ink, size: float
 ) -> None:
     if shape == "ring":
-        painter.setPen(QPen(theme.colour(ink), 2.2 if size > 20 else 1.2))
+        painter.setPen(QPen(theme.colour(ink), 2.2 if size > 20 else min(1.2, size / 9)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for at in places:
             painter.drawEllipse(at, size / 2, size / 2)
@@ -72,9 +73,10 @@ def _draw_markers(
         style = ink % COLOURS if isinstance(ink, int) and ink >= 0 else 0
         name = SHAPE_NAMES[style % len(SHAPE_NAMES)]
     painter.save()
-    edge = (theme.colour("text"), 2.2) if shape == "centroid" else (theme.colour("paper"), 0.9)
+    rim = min(0.9, size / 7)
+    edge = (theme.colour("text"), 2.2) if shape == "centroid" else (theme.colour("paper"), rim)
     if shape == "hollow":
-        edge = theme.colour(ink), 1.6
+        edge = theme.colour(ink), min(1.6, size / 4)
     pen = QPen(edge[0], edge[1])
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.setPen(pen)
@@ -134,12 +136,13 @@ class PointPainter:
                 _paint_crowd(painter, mark, crowd)
                 return
             shown = np.flatnonzero(crowd.cells)
-        pixels = mapping.pixels(mark.xy[shown])
+        pixels = mapping.pixels(mark.xy[shown]) + mark.offset
         visible = mapping.within(pixels, 30)
         pixels = pixels[visible]
         usual = 18.0 if mark.shape == "centroid" else usual_size(count)
         sizes = np.broadcast_to(usual if mark.size is None else mark.size, count)[shown][visible]
-        sizes = np.rint(sizes).clip(2, 200).astype(np.int64)
+        room = mark.room or math.inf
+        sizes = np.rint(np.minimum(sizes, MARKER_SHARE * room)).clip(2, 200).astype(np.int64)
         inks, codes = _coded_inks(mark, np.arange(count)[shown][visible])
         shape = "hollow" if mark.hollow else mark.shape
         groups = sizes * len(inks) + codes
@@ -148,7 +151,8 @@ class PointPainter:
             stamp(painter, pixels[groups == group], shape, inks[code], size)
         if mark.ringed is not None and len(pixels):
             ringed = pixels[mark.ringed[shown][visible]]
-            stamp(painter, ringed, "ring", "text", min(20, int(sizes.max()) + 6))
+            across = min(20, int(sizes.max()) + 6, RING_SHARE * room)
+            stamp(painter, ringed, "ring", "text", round(2 * across) / 2)
 
     def _crowd(self, xy: Floats, mapping: Mapping) -> PointRaster:
         known = [crowd for crowd in self._crowds if crowd.mapping == mapping]

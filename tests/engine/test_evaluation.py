@@ -159,11 +159,11 @@ def test_a_reopened_run_keeps_its_curves_and_generator(tmp_path):
 
 def crosses(session):
     marks = session.frame({"canvas": View()}).scenes["canvas"].marks
-    return next(m for m in marks if isinstance(m, Points) and m.shape == "cross")
+    return next((m for m in marks if isinstance(m, Points) and m.shape == "cross"), None)
 
 
 def test_test_rows_give_nothing_away_until_uncovered():
-    assert np.ptp(crosses(run("network", held("sine"), 1)).xy[:, 1]) == 0
+    assert crosses(run("network", held("sine"), 1)) is None
     session = run("network", noisy(), 5)
     assert crosses(session).ink == "muted"
     assert "test" not in page(session, "Scores", part="test").parts
@@ -288,9 +288,10 @@ def test_uncovering_before_an_update_counts_the_update_as_tuning():
     session.timeline.next_phase()
     session.uncover()
     session.timeline.next_phase()
-    assert TUNED not in session.frame({}).notes
+    assert not session.tuned()
     session.timeline.forward(0)
-    assert TUNED in session.frame({}).notes
+    assert session.tuned()
+    assert TUNED not in session.frame({}).notes  # a caption has no room for it
 
 
 def test_the_arithmetic_says_when_the_selected_point_is_held_out():

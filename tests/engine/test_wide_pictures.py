@@ -1,15 +1,20 @@
 """On wide data, the canvas says of each point what the model says of it."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
+from sklearn.neighbors import NearestNeighbors
 
+from chalkstep.engine.algorithms.knn.training import left_out
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.data.catalogue import dataset_of, load_data
 from chalkstep.engine.data.default_axes import editing_axes, telling_axes
 from chalkstep.engine.data.reading import read_table
 from chalkstep.engine.data.viewpoint import Viewpoint
+from chalkstep.engine.features.export.pictures import picture_of
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Curve, Focus, Image, Labels, Lines, Points
 from chalkstep.engine.scoring.fresh import fresh_rows
@@ -77,9 +82,19 @@ def drawn_parts(session, scene):
     data = moment.job.data
     marks = [m for m in scene.marks if isinstance(m, Points) and m.keys is not None]
     parts = [part for part in (data, data.validation, data.test) if part]
+    if data.task == "regression" and data.test and session.cover.look(session.dataset) is None:
+        parts.pop()
     for mark, part in zip(marks, parts, strict=True):
         rows = np.searchsorted(part.ids, mark.keys)
-        yield mark, part, rows, session.algorithm.predict(moment.state, moment.job, part.x[rows])
+        if session.algorithm.name == "k-nn" and part is data:
+            yield mark, part, rows, left_out(moment.job, rows)
+        else:
+            yield (
+                mark,
+                part,
+                rows,
+                session.algorithm.predict(moment.state, moment.job, part.x[rows]),
+            )
 
 
 def colours_under(scene, xy):
@@ -156,10 +171,53 @@ def test_a_linear_model_is_drawn_along_its_sum():
 @pytest.mark.parametrize("name", REGRESSORS)
 def test_wide_regression_is_predicted_against_actual(name):
     session = shown(name, split(numbers(classes=0)))
-    *open_parts, covered = drawn_parts(session, canvas(session))
-    for mark, part, rows, outputs in open_parts:
+    session.uncover()
+    for mark, part, rows, outputs in drawn_parts(session, canvas(session)):
         assert np.allclose(mark.xy, np.column_stack([outputs[:, 0], part.y[rows, 0]]))
-    assert np.ptp(covered[0].xy[:, 1]) == 0
+
+
+@pytest.mark.parametrize("width", [1, 2, 6])
+def test_covered_rows_of_a_regression_are_left_out_and_the_caption_says_so(width):
+    session = shown("linear-regression", split(numbers(classes=0, width=width)))
+    for drawn in (False, True):
+        scene = canvas(session)
+        assert any(isinstance(m, Points) and m.shape == "cross" for m in scene.marks) == drawn
+        assert any(key.label == "test" for key in scene.legend) == drawn
+        assert ("Covered test rows are not drawn." in scene.caption) != drawn
+        session.uncover()
+
+
+def test_k_nn_shades_rings_and_scores_a_training_point_without_its_own_vote():
+    session = shown("k-nn", numbers(), None, k=1)
+    scene, data = canvas(session), session.moment().job.data
+    nearest = NearestNeighbors(n_neighbors=1).fit(data.x).kneighbors()[1][:, 0]
+    points = next(mark for mark in scene.marks if mark.pick == "point")
+    wrong = data.labels[nearest] != data.labels
+    assert wrong.any()
+    assert np.array_equal(colours_under(scene, points.xy)[0], data.labels[nearest])
+    assert np.array_equal(points.ringed, wrong)
+    assert dict(scene.facts)["wrong"] == f"{wrong.sum()} of 200"
+
+
+def test_k_nn_places_a_training_point_at_the_prediction_of_the_others():
+    session = shown("k-nn", numbers(classes=0), k=1)
+    data = session.moment().job.data
+    nearest = NearestNeighbors(n_neighbors=1).fit(data.x).kneighbors()[1][:, 0]
+    points = next(mark for mark in canvas(session).marks if mark.pick == "point")
+    assert np.allclose(points.xy[:, 0], data.y[nearest, 0])
+    assert np.allclose(session.moment().plane.at([3, 9]), points.xy[[3, 9]])
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_the_caption_says_once_what_the_rings_are(name, classes):
+    assert canvas(shown(name, numbers(classes=classes))).caption.count("rings") == 1
+
+
+def test_an_export_names_each_class_once():
+    printed = picture_of(shown("perceptron", numbers()), "canvas").printed(caption=True).scene
+    assert [key.label for key in printed.classes] == ["c0 (−1)", "c1 (+1)"]
+    assert not printed.legend
 
 
 def test_two_inputs_are_a_plane_that_an_exact_fit_puts_through_every_point():
@@ -183,6 +241,37 @@ def test_rows_of_categories_do_not_hide_each_other_and_are_counted(name):
     assert sum(int(word) for text in counts for word in text.split() if word.isdigit()) == 240
 
 
+def thirty_piles(names):
+    chance = np.random.default_rng(2)
+    cells = (chance.choice(list(levels), 900) for levels in ("abcdef", "uvwxy", names))
+    lines = ["first,second,class", *map(",".join, zip(*cells, strict=True))]
+    return split(dataset_of(read_table("\n".join(lines)), "piles"))
+
+
+@pytest.mark.parametrize("names", [("e", "p"), ("0", "1"), ("surely edible", "surely poisonous")])
+def test_many_piles_count_their_training_rows_by_name_or_by_marker(names):
+    session = shown("decision-tree", thirty_piles(names))
+    scene, data = canvas(session), session.moment().job.data
+    labels = [mark for mark in scene.marks if isinstance(mark, Labels)]
+    if names == ("e", "p"):
+        counts = [re.findall(rf"(\d+) {name}", " ".join(labels[0].texts)) for name in names]
+    else:
+        counts = [mark.texts for mark in labels]
+        assert [m.ink for m in scene.marks if isinstance(m, Points) and m.offset[1]] == [0, 1]
+    assert [sum(map(int, own)) for own in counts] == np.bincount(data.labels).tolist()
+    assert len(labels[0].texts) == 30
+    assert "Counts are of training rows." in scene.caption
+
+
+def test_piled_points_know_how_much_room_they_have():
+    session = shown("decision-tree", thirty_piles("ep"))
+    scene = canvas(session)
+    marks = [part[0] for part in drawn_parts(session, scene)]
+    xy = np.concatenate([mark.xy for mark in marks])
+    closest = pdist(xy / (scene.bounds.width, scene.bounds.height) * (640, 480)).min()
+    assert [mark.room for mark in marks] == pytest.approx([closest] * 3)
+
+
 def test_a_pile_does_not_give_away_the_classes_of_covered_rows():
     data = split(passengers(with_numbers=False))
     data = replace(data, preparation=data.preparation.changed({"stratified": False}))
@@ -192,7 +281,7 @@ def test_a_pile_does_not_give_away_the_classes_of_covered_rows():
     columns = (*data.table.columns[:-1], replace(data.classes, values=values))
     other = run("decision-tree", replace(data, table=replace(data.table, columns=columns)), 12)
     other.axes = session.axes
-    crosses = [canvas(one).marks[-1] for one in (session, other)]
+    crosses = [[*drawn_parts(one, canvas(one))][-1][0] for one in (session, other)]
     assert crosses[0].shape == "cross"
     assert np.array_equal(crosses[0].xy, crosses[1].xy)
 

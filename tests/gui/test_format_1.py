@@ -56,7 +56,6 @@ def test_an_uncovered_test_score_stays_so_until_the_model_really_changes(reopen)
     assert (track.at, track.best, track.furthest) == (then["best"], then["best"], then["furthest"])
     assert side.patience.box.text() == str(then["patience"])
     assert not side.uncover.isEnabled() and not side.warning.text()
-    assert TUNED not in app.frame.notes
     app.canvas.setFocus()
     app.keys("End")
     assert app.frame.track.at == then["furthest"] and side.warning.text() == TUNED

@@ -91,7 +91,9 @@ class Knn(Algorithm[KnnSettings, Tests]):
 
     def shown_model(self, moment: KnnMoment) -> ShownModel:
         return ShownModel(
-            partial(training.predictions, moment.job), training.query_cost(moment.job)
+            partial(training.predictions, moment.job),
+            training.query_cost(moment.job),
+            left_out=partial(training.left_out, moment.job),
         )
 
     def result(self, state: Tests, job: KnnJob) -> dict[str, Any]:

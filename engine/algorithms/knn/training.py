@@ -62,10 +62,18 @@ def answers(data: Data, rows: Ints) -> Floats:
     return means
 
 
-def predictions(job: KnnJob, x: Floats) -> Floats:
-    pieces = np.array_split(x, 1 + len(x) * min(job.settings.k, len(job.data)) // MOST_HELD)
-    said = np.concatenate([answers(job.data, neighbours(job, piece).rows) for piece in pieces])
+def predictions(job: KnnJob, x: Floats, without: Ints | None = None) -> Floats:
+    """`without` gives, for each row of `x`, a training row that has no vote."""
+    count = 1 + len(x) * min(job.settings.k, len(job.data)) // MOST_HELD
+    barred = [None] * count if without is None else np.array_split(without, count)
+    pieces = zip(np.array_split(x, count), barred, strict=True)
+    said = np.concatenate([answers(job.data, neighbours(job, *piece).rows) for piece in pieces])
     return leaning(said, job.settings.threshold) if job.data.task == "classification" else said
+
+
+def left_out(job: KnnJob, rows: Ints) -> Floats:
+    """The predictions for training rows, each from all the others."""
+    return predictions(job, job.data.x[rows], rows)
 
 
 def query_cost(job: KnnJob) -> int:
@@ -92,9 +100,9 @@ def leave_one_out(job: KnnJob) -> Tests:
     data = job.data
     count = min(max(TEST_WORK // query_cost(job), FEWEST_TESTS), MOST_TESTS)
     rows = _test_order(data.ids, count)
-    said = answers(data, neighbours(job, data.x[rows], rows).rows)
+    said = left_out(job, rows)
     if data.task == "classification":
-        misses = (leaning(said, job.settings.threshold).argmax(axis=1) != data.labels[rows]) * 1.0
+        misses = (said.argmax(axis=1) != data.labels[rows]) * 1.0
     else:
         misses = ((said - data.y[rows]) ** 2).mean(axis=1)
     means = misses.cumsum() / np.arange(1, len(rows) + 1)

@@ -36,7 +36,7 @@ class Drawing:
         scene = replace(
             self.scene, marks=marks, caption=HINT.sub("", self.scene.caption).strip() * caption
         )
-        return replace(self, scene=scene)
+        return replace(self, scene=_with_one_class_legend(scene))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,13 @@ def track_of(session: Session) -> Track:
     if track is None:
         raise InputError(str(session.problem))
     return track
+
+
+def _with_one_class_legend(scene: Scene) -> Scene:
+    """A picture's own name for a class, such as “M (+1)”, moves to the legend of the classes."""
+    own = {key.ink: key for key in scene.legend if key.sign == "class"}
+    classes = [own.get(key.ink, key) for key in scene.classes]
+    return replace(scene, classes=classes, legend=[k for k in scene.legend if k not in classes])
 
 
 def _is_control(mark: Mark, button_rows: list[float]) -> bool:

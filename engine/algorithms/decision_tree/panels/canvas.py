@@ -17,7 +17,7 @@ from chalkstep.engine.contract.canvas import (
     data_points,
     regions,
 )
-from chalkstep.engine.contract.labelling import PILE_ROOM, pile_counts
+from chalkstep.engine.contract.labelling import pile_counts
 from chalkstep.engine.data.plane import Plane
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.marks import Boxes, Key, Labels, Lines, Mark, Points, Scene
@@ -25,6 +25,7 @@ from chalkstep.engine.scene.marks import Boxes, Key, Labels, Lines, Mark, Points
 MOST_CELLS = 250  # a tree with more leaves is drawn from a grid of its answers
 FINE_CELLS = 256 * 256
 MOST_HALOS = 150
+MOST_PILES = 20
 PILE_DROP = 21  # pixels from a pile down to its label
 
 
@@ -120,8 +121,7 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
     if done and len(data) <= 10 * MOST_CELLS:
         wrong = state.said(state.reached(state.columns, done), threshold) != data.labels
     marks.append(data_points(plane, ringed=wrong))
-    if piles:
-        marks.append(piles)
+    marks += piles
     facts = [
         ("leaves", f"{state.leaves(done):,}"),
         ("depth", str(state.tree.nodes.depth[state.tree.splits.made[done] - 1])),
@@ -129,7 +129,7 @@ def draw_canvas(moment: TreeMoment, view: View) -> Scene:
     ]
     caption = "Each cell is a leaf; deeper colour is purer. Inspect a point to follow its path."
     if not plane.sliced:
-        caption = "Thin rings mark wrong answers. Inspect a point to follow its path."
+        caption = "Inspect a point to follow its path."
     elif plane.hidden:
         caption = "Only splits on these two columns show. Inspect a point to follow its path."
     scene = canvas_scene(plane, marks, facts, legend, caption)
@@ -168,20 +168,23 @@ def _at_work(moment: TreeMoment, cut: Slice, box: Floats) -> list[Mark]:
     return marks
 
 
-def _stacks(moment: TreeMoment) -> Labels | None:
+def _stacks(moment: TreeMoment) -> list[Labels | Points]:
     """On two category axes the points hide each other, so say what each pile holds."""
     data, xy = moment.job.data, moment.plane.xy
     if len(moment.plane.lookups) < 2 or not moment.plane.sliced:
-        return None
+        return []
     height = int(xy[:, 1].max()) + 1
     places, pile = np.unique((xy @ (height, 1)).astype(np.int64), return_inverse=True)
+    if len(places) > MOST_PILES:
+        return []
     return pile_counts(data, np.column_stack(np.divmod(places, height)) * 1.0, pile, PILE_DROP)
 
 
-def _with_room_for(piles: Labels, plane: Plane, view: View) -> Plane:
+def _with_room_for(piles: list[Labels | Points], plane: Plane, view: View) -> Plane:
     """A margin that is a share of the canvas is too small for the labels if the canvas is."""
-    bounds, (low, high) = plane.bounds, (piles.xy.min(axis=0), piles.xy.max(axis=0))
-    half = min(PILE_ROOM, 6 * max(map(len, piles.texts))) / 2 + 2
+    bounds, (low, high) = plane.bounds, (piles[0].xy.min(axis=0), piles[0].xy.max(axis=0))
+    letters = max(len(text) for mark in piles if isinstance(mark, Labels) for text in mark.texts)
+    half = 3 * letters + max(abs(mark.offset[0]) for mark in piles) + 2
     side, below = min(half / view.width, 0.3), min((PILE_DROP + 12) / view.height, 0.4)
     across = (high[0] - low[0]) * side / (1 - 2 * side)
     down = (bounds.top - low[1]) * below / (1 - below)

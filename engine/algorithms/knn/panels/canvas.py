@@ -67,14 +67,12 @@ def draw_canvas(moment: KnnMoment, view: View) -> Scene:
     if tested and classes:
         facts.append(("wrong", f"{np.count_nonzero(wrong):,} of {tested:,}"))
     caption = "Point anywhere to ask. " + (
-        "Deeper colour is a clearer vote. Thin rings are tests it got wrong."
+        "Deeper colour is a clearer vote."
         if classes
         else "The curve is the mean of the nearest points' targets."
     )
     if not plane.sliced:
-        caption = "Point at a point to ask the others about it."
-        if classes:
-            caption += " Thin rings are tests it got wrong."
+        caption = "No point has a say in its own answer. Point at one to ask about it."
     legend = boundary_keys(plane) if classes else [fit_key(plane, "prediction", "text")]
     legend.append(Key("nearest", "accent"))
     return replace(canvas_scene(plane, marks, facts, legend, caption), rough=rough)

@@ -36,7 +36,7 @@ FEWEST_CELLS = 900
 MOST_HALOS = 300
 MOST_BOUNDARIES = 10
 CAPTIONS = {
-    "two": "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong.",
+    "two": "Deeper colour is a surer guess.",
     "softmax": "The likeliest class wins, and deeper colour is a surer guess.",
     "one-vs-all": "Each dashed line is one class against the rest. The surest model wins.",
     "one-vs-one": "Each dashed line parts two classes. The class with the most votes wins.",

@@ -48,11 +48,9 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         cells = min(wanted, max(GRID_WORK // across.cost(problem.network), FEWEST_CELLS))
         marks = regions(across.places, view, model, data.styles, cells=cells)
         legend = boundary_keys(plane)
-        caption = "Deeper colour is a surer guess. Thin rings mark the points that it gets wrong."
+        caption = "Deeper colour is a surer guess."
         if problem.network.activations[-1] == "threshold":
-            caption = (
-                "A threshold unit is all or nothing. Rings mark the points that it gets wrong."
-            )
+            caption = "A threshold unit is all or nothing."
         elif moment.name == "start":  # half the points are wrong, and ringing them says nothing
             wrong, caption = None, "The network's guess before training. Deeper colour is surer."
     else:

@@ -121,15 +121,15 @@ def _caption(screen: Plot, weights: Floats, before: Floats | None) -> str:
     if not weights[1:].any():
         return "The inputs’ weights are 0, so there is no line: every point gets the same guess."
     if screen.moment.plane.look in ("sums", "answers"):
-        return "Thin rings mark mistakes."
+        return ""
     if screen.moment.plane.lookups:
-        return "Each region has the colour of its guess. Thin rings mark wrong guesses."
+        return "Each region has the colour of its guess."
     foot, normal = screen.boundary(weights)
     if np.hypot(*foot) > np.abs(normal) @ screen.half:
         return "The boundary is out of view. The arrow w points the way in which z rises."
     if before is not None:
         return "Old arrow plus correction makes the new arrow w. The boundary was the dashed line."
-    return "The arrow w is square to the boundary and points to +1. Thin rings mark mistakes."
+    return "The arrow w is square to the boundary and points to +1."
 
 
 def _sides(screen: Plot, view: View, weights: Floats, before: Floats | None) -> list[Mark]:
