@@ -33,7 +33,6 @@ def run(
     features: str | Sequence[str] | None = None,
     split: str | Sequence[int] | None = None,
     folds: int | None = None,
-    patience: int | None = None,
     prepare: Mapping[str, object] | None = None,
     kinds: Mapping[str, str] | None = None,
     read: Mapping[str, object] | None = None,
@@ -52,7 +51,7 @@ def run(
     with value_errors():
         choices = keywords.choices_of(settings, prepare, kinds, seed)
         model = keywords.start(algorithm, data, target, features, split, read, choices)
-        return Run(keywords.trained(model, steps, folds, patience), DISPLAY)
+        return Run(keywords.trained(model, steps, folds, choices), DISPLAY)
 
 
 def load(
@@ -62,7 +61,6 @@ def load(
     steps: int | None = 0,
     seed: int | None = None,
     folds: int | None = None,
-    patience: int | None = None,
     prepare: Mapping[str, object] | None = None,
     kinds: Mapping[str, str] | None = None,
     **settings: object,
@@ -77,8 +75,9 @@ def load(
     from chalkstep.engine.api.run import Run, value_errors
 
     with value_errors():
-        opened = keywords.resume(path, model, keywords.choices_of(settings, prepare, kinds, seed))
-        return Run(keywords.trained(opened, steps, folds, patience), DISPLAY)
+        choices = keywords.choices_of(settings, prepare, kinds, seed)
+        opened = keywords.resume(path, model, choices)
+        return Run(keywords.trained(opened, steps, folds, choices), DISPLAY)
 
 
 def __getattr__(name: str) -> object:

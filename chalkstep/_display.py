@@ -21,6 +21,7 @@ from chalkstep.engine.base.errors import Fix, InputError, Progress
 from chalkstep.engine.features.export.orders import Files, Order
 from chalkstep.engine.saving.open_model import OpenModel
 from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.experiment import Experiment
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture
 
@@ -39,7 +40,7 @@ class Painter:
         with TemporaryDirectory(prefix="chalkstep-") as folder, self._turn:
             saved, out = Path(folder, "run.chalk"), Path(folder, path.name)
             pace = session.algorithm.pace_for(session.settings)
-            save_experiment(saved, capture(session, pace), progress=progress)
+            save_experiment(saved, Experiment.of(capture(session, pace)), progress=progress)
             answer = self._ask({"saved": str(saved), "out": str(out), "order": asdict(order)})
             if "error" in answer:
                 fixes = (Fix("Sample", sample=rows) for rows in answer["samples"])

@@ -55,11 +55,10 @@ def resume(path: str | os.PathLike[str], model: str | None, choices: Choices) ->
     return opened
 
 
-def trained(model: OpenModel, steps: object, folds: object, patience: object) -> Training:
+def trained(model: OpenModel, steps: object, folds: object, choices: Choices) -> Training:
     training = Training(model, unwatched)
-    training.train(
-        count_of("steps", steps), count_of("folds", folds), count_of("patience", patience)
-    )
+    stopping = bool(choices.settings.get("patience"))
+    training.train(count_of("steps", steps), count_of("folds", folds), stopping)
     return training
 
 

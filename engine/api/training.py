@@ -16,7 +16,7 @@ from chalkstep.engine.features.predict.for_file import Predictions, check_predic
 from chalkstep.engine.saving.open_model import OpenModel
 from chalkstep.engine.scoring.metrics import Metrics
 from chalkstep.engine.scoring.scores import score_parts
-from chalkstep.engine.session.notices import final_notice, run_notes
+from chalkstep.engine.session.notices import final_notice, run_notes, stopped_early
 from chalkstep.engine.timeline.running import run_to_step
 
 AT_THE_BEST = "Early stopping kept the step with the lowest validation loss."
@@ -55,23 +55,26 @@ class Training:
         self,
         steps: int | None,
         folds: int | None = None,
-        patience: int | None = None,
+        stopping: bool = False,
         walk: Callable[[float], None] | None = None,
     ) -> None:
-        """Take more steps, or with None all of them. `walk` is another way to reach a step."""
+        """Take more steps, or with None all of them. `walk` is another way to reach a step.
+
+        If `stopping` early was asked for just now, the best step is kept even if steps run out.
+        """
         algorithm, timeline = self.session.algorithm, self.timeline
         most = math.inf if algorithm.constructive else algorithm.horizon
         goal = self.steps + (most if steps is None else steps)
         self._forget()
         scores = [] if folds is None else self._cross_validate(folds, goal)
-        if patience and timeline.best is None:
+        if stopping and timeline.best is None:
             raise InputError(
                 "--patience needs a model that trains, and validation rows from --split."
             )
-        self.session.stop_early(patience or 0)
         (walk or self._run_to)(goal)
-        if patience and timeline.best is not None:
-            timeline.seek(timeline.best)
+        keeps_best = self.session.settings.value_for("keep") == "best"
+        if stopping and keeps_best and timeline.best is not None:
+            timeline.seek(timeline.best if timeline.kept is None else timeline.kept)
             self._at_the_best = True
         self._to_the_end, self._folds = steps is None, scores
 
@@ -85,6 +88,8 @@ class Training:
         moment = self.session.moment()
         notice = final_notice(self.session.algorithm, moment.state, moment.job)
         status, message = moment.state.status, notice.text if notice else ""
+        if stopped := stopped_early(self.timeline):
+            return Ending("finished", stopped.text, notice)
         if self._at_the_best:
             return Ending("finished", AT_THE_BEST, notice)
         if self._to_the_end and status == "running":

@@ -92,7 +92,9 @@ def perform(options: Namespace) -> Report:
             print(line)
 
     walk = explain if options.explain else None
-    training.train(options.steps, options.folds, options.patience, walk)
+    named = "patience" in dict(options.set)
+    stopping = bool(options.patience or (named and training.timeline.patience))
+    training.train(options.steps, options.folds, stopping, walk)
     if options.save:
         training.uncover()  # the report will
         training.save(options.save)
@@ -116,6 +118,8 @@ def _model(options: Namespace, watch: "Watch") -> "OpenModel":
         scaling = [each for each in options.prepare if each[0] == "scaling"]
         prepare = [each for each in options.prepare if each not in scaling]
         settings = changes_in([*scaling, *options.set], kind)
+        if options.patience is not None and kind.key_for("patience"):
+            settings = {"patience": options.patience, "keep": "best"} | settings
         return Choices(settings, changes_in(prepare, Preparation), options.kind, options.seed)
 
     own = {key: getattr(options, key) for key in ("data", "features", "target", "split")}

@@ -37,7 +37,7 @@ class Figures:
         self.sources: dict[str, Callable[[], Any]] = {
             "algorithm": lambda: algorithm.name,
             "steps": lambda: state.step,
-            "status": lambda: state.status,
+            "status": lambda: session.timeline and session.timeline.status,
             "phase": lambda: moment.name,
             "selected": lambda: session.focus.kind if session.focus else "",
             "settings": lambda: job.settings.model_dump(mode="json"),

@@ -10,6 +10,7 @@ from chalkstep.engine.contract.records import Job, State
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.saving.archive import Archive, Members, as_json, size_of
 from chalkstep.engine.saving.tables import require
+from chalkstep.engine.saving.upgrading import upgraded_state
 from chalkstep.engine.saving.values import Packer, Surroundings, arrays_within, unpack
 from chalkstep.engine.saving.vetting import specimens_from, vet
 from chalkstep.engine.timeline.checkpoints import Stop
@@ -59,7 +60,8 @@ def open_cache(
     stops = {first.place: first}
     for index, tick, packed in cache["stops"]:
         segment, (job, specimens) = segments[index], samples[index]
-        state = unpack(packed, archive.array, _surroundings(first, job), known.kinds)
+        around = _surroundings(first, job)
+        state = unpack(upgraded_state(packed), archive.array, around, known.kinds)
         vet(state, specimens, len(job.data))
         require(state.part < segment.parts == timeline.algorithm.parts(job))
         require(segment.tick_of(state.step) + state.part == tick)

@@ -19,7 +19,6 @@ class KeptRun(Part):
     seconds: Annotated[tuple[tuple[Count, Amount], ...], Field(min_length=1)]
     fork: tuple[Letter, Amount] | None = None
     own_points: bool = False
-    patience: Count = 0
 
 
 class Kept(Part):

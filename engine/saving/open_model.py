@@ -68,7 +68,4 @@ class OpenModel:
         experiment, before = self.experiment.showing(project), project.model.snapshot
         experiment.mark_filed()
         saving = Stage(project.model).for_saving(experiment, self.session, Playback(before.pace))
-        # Early stopping was asked for this run alone.
-        shown = saving.frozen.model
-        shown.snapshot = replace(shown.snapshot, patience=before.patience)
         save_experiment(path, saving.frozen, self.screen, progress)

@@ -32,6 +32,7 @@ from chalkstep.engine.saving.recipe import (
 )
 from chalkstep.engine.saving.resuming import as_saved, replay, resume
 from chalkstep.engine.saving.tables import check_table, open_data, require
+from chalkstep.engine.saving.upgrading import upgraded
 from chalkstep.engine.scene.marks import Focus
 from chalkstep.engine.session.experiment import Experiment, project_of
 from chalkstep.engine.session.model import Extra, Model
@@ -104,13 +105,13 @@ class _Reader:
         notes = tuple(dict.fromkeys(self._notes))
         return Opened(Experiment(project, aside), screen, self._replayed, notes)
 
-    def _recipe(self, folder: str) -> SavedModel:
+    def _recipe(self, folder: str, beside: object = None) -> SavedModel:
         require(folder not in self._read)
         self._read.add(folder)
         contents = self._archive.within(folder).json(RECIPE)
         if contents["format"] > FORMAT:
             raise InputError("it was saved by a newer Chalkstep. Update Chalkstep to open it")
-        return SavedModel.model_validate(contents)
+        return upgraded(SavedModel.model_validate(contents), beside)
 
     def _project(self, folder: str, recipe: SavedModel) -> Project:
         first = self._model(folder, recipe)
@@ -135,7 +136,7 @@ class _Reader:
             snapshot = snapshot.thinned(PARKED_BYTES)
         extras = {title: Extra(value) for title, value in screen.extras.items()}
         if seen := self._extra(SavedEvaluation, EVALUATE, screen.extras.get(EVALUATE)):
-            snapshot = replace(snapshot, patience=seen.patience, uncovered=seen.uncovered)
+            snapshot = replace(snapshot, uncovered=seen.uncovered)
             del extras[EVALUATE]
         compared = screen.extras.get(COMPARE)
         if isinstance(compared, dict):
@@ -155,14 +156,14 @@ class _Reader:
             self._notes.append(f"What was saved in the {title} tab cannot be shown.")
             return None
 
-    def _with_runs(self, value: Any, folders: list[str]) -> Any:
+    def _with_runs(self, value: Any, folders: list[str], beside: object = None) -> Any:
         """Extras, with a snapshot for each folder that they name."""
         if isinstance(value, Mapping) and INNER in value:
             folders.append(folder := value[INNER])
             require(len(folders) <= MOST_INNER)
-            return self._snapshot(folder, self._recipe(folder))
+            return self._snapshot(folder, self._recipe(folder, beside))
         if isinstance(value, Mapping):
-            return {key: self._with_runs(item, folders) for key, item in value.items()}
+            return {key: self._with_runs(item, folders, value) for key, item in value.items()}
         if isinstance(value, list):
             return [self._with_runs(item, folders) for item in value]
         return value
@@ -173,6 +174,8 @@ class _Reader:
         dataset, latest = self._data(recipe.data, folder), start.changed(recipe.latest_settings)
         if recipe.run:
             session = Session(recipe.algorithm, dataset, dict(start), recipe.seed)
+            if session.timeline:
+                session.timeline.stop_early(None)  # the run may once have gone further
             dataset = self._take_up(session, recipe.run, folder)
             session.resume(dataset, latest, session.timeline is None or bool(recipe.run.waiting))
             snapshot = capture(session, algorithm.pace_for(session.settings), waypoints=True)

@@ -94,7 +94,6 @@ class Screen(Part):
 class SavedEvaluation(Part):
     """The extras of the Evaluate tab."""
 
-    patience: Count = 0
     uncovered: dict[str, Look] = Field(default_factory=dict)
 
 

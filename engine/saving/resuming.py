@@ -41,7 +41,7 @@ def resume(archive: Archive, timeline: Timeline, run: SavedRun, events: Sequence
             run.phase,
             tuple(stops.values()),
             Checks(typed(archive, CHECKS, np.float64).reshape(-1, 3))
-            if len(timeline.checks)
+            if len(timeline.checks) or CHECKS in archive
             else Checks(),
             frozenset(stops),
         )

@@ -48,13 +48,11 @@ CHECKPOINT_BYTES = 48_000_000  # shared out among the runs
 
 def save_experiment(
     path: Path,
-    experiment: Experiment | Snapshot,
+    experiment: Experiment,
     screen: Screen | None = None,
     progress: Progress = lambda _: None,
 ) -> int:
     """Returns the bytes written, before packing. On any failure, an earlier file stays whole."""
-    if isinstance(experiment, Snapshot):
-        experiment = Experiment.of(experiment)
     writer = _Writer()
     aside = tuple(f"aside/{number}/" for number, _ in enumerate(experiment.aside, 1))
     writer.add_project("", experiment.project, screen or Screen(), aside)
@@ -99,15 +97,11 @@ class _Writer:
             example=project.example,
             extras=_as_json(project.extras),
         )
-        seen = SavedEvaluation(
-            patience=first.snapshot.patience, uncovered=dict(project.cover.looks)
-        )
+        seen = SavedEvaluation(uncovered=dict(project.cover.looks))
         self._add_model(folder, first, seen, screen, project=saved, aside=aside)
         self.members |= {folder + name: member for name, member in members.items()}
         for inner, other in zip(folders, others, strict=True):
-            self._add_model(
-                inner, other, SavedEvaluation(patience=other.snapshot.patience), Screen()
-            )
+            self._add_model(inner, other, SavedEvaluation(), Screen())
 
     def _add_model(
         self, folder: str, model: Model, evaluation: SavedEvaluation, screen: Screen, **more: Any

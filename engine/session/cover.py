@@ -1,5 +1,6 @@
 """Keeping the test score out of sight until it is asked for, and noticing tuning after that."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.dataset import Dataset
 
 TUNED = "The model has changed since the test score was uncovered, so that score may now flatter."
+STOPPING = re.compile(r',"(patience|keep)":[^,}]+')  # it moves the place, and changes no model
 
 
 class Look(BaseModel):
@@ -55,7 +57,8 @@ class Cover:
             return False
         if not look.model.startswith(f"({algorithm!r},"):
             return True  # but trying another algorithm leaves the first one's score as it was
-        if self._watching and not look.tuned and look.model != _model(algorithm, job, place):
+        then, now = (STOPPING.sub("", one) for one in (look.model, _model(algorithm, job, place)))
+        if self._watching and not look.tuned and then != now:
             look = Look(model=look.model, tuned=True)
             self.looks = {**self.looks, _test_rows(job.dataset): look}
         return look.tuned

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.remembering import remembered
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job, Moment, Notice
@@ -18,17 +18,19 @@ from chalkstep.engine.session.advice.overfitting import (
 )
 from chalkstep.engine.timeline.timeline import Timeline
 
+UNWATCHED = Notice(
+    "Early stopping watches the validation rows, and there are none: split the data first.",
+    (Fix("Turn early stopping off", {"patience": 0}),),
+)
+
 
 def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
     """The banner. It never goes by the test rows, which may be covered."""
     algorithm, state, job = timeline.algorithm, moment.state, timeline.stop.job
-    if state.status == "running" and timeline.out_of_patience(timeline.stop):
-        waited, name = counted(timeline.patience, algorithm.step_name), algorithm.step_name
-        return Notice(
-            f"Stopped early: the validation loss has not improved for {waited}. "
-            f"It was lowest at {name} {timeline.best:,}.",
-            trouble=False,
-        )
+    if stopped := stopped_early(timeline):
+        return stopped
+    if timeline.patience and not len(timeline.checks) and state.status == "running":
+        return UNWATCHED
     if algorithm.answers_queries:  # the model is whole from the start
         overfit = overfitting_of(job, algorithm, timeline.first.state, "validation")
     elif not is_fitted_at_once(algorithm, job):
@@ -40,6 +42,17 @@ def notice_at(moment: Moment[Any, Any], timeline: Timeline) -> Notice | None:
     else:
         overfit = None
     return _foremost(algorithm, state, moment.job, overfit)
+
+
+def stopped_early(timeline: Timeline) -> Notice | None:
+    if not timeline.stopped_early or (wait := timeline.wait) is None:
+        return None
+    name = timeline.algorithm.step_name_for(timeline.stop.job.settings)
+    return Notice(
+        f"Stopped early: the validation loss was lowest at {name} {wait[0]:,}, "
+        f"and training on to {name} {wait[1]:,} did not better it.",
+        trouble=False,
+    )
 
 
 def final_notice(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> Notice | None:

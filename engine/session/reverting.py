@@ -60,7 +60,6 @@ class Change:
             if now.work != after.work and _is_live(before, after):
                 session.follow(before.dataset)
                 session.change(_settings_changed(after, before))
-                session.stop_early(before.patience)
             else:
                 self._restore(before, now, session)
                 playback.pause()

@@ -68,7 +68,6 @@ class Session:
         self.focus: Focus | None = None
         self.pointer: tuple[float, float] | None = None
         self.cover = Cover()
-        self.patience = 0
         self.made = False  # something in it was typed, drawn or painted
         self.comparison: Compared | None = None
         self._settings: Settings = self.algorithm.settings.checked(changes or {})
@@ -96,12 +95,13 @@ class Session:
         """Take up a saved run's latest data and settings, which it may be `waiting` to use."""
         self.dataset = dataset
         self._settings = settings
+        if self.timeline:
+            self.timeline.stop_early(settings)
         if waiting:
             self._edit(settings, None, None)
 
     def take_up(self, run: Record) -> None:
         self.timeline, self.problem = Timeline(self.algorithm, run), None
-        self.timeline.patience = self.patience
 
     def become(self, other: "Session") -> None:
         """Turn into another session, for all who hold this one."""
@@ -144,15 +144,9 @@ class Session:
         except InputError as error:
             self.problem, self._stalled = error, old
             return
-        self.timeline.patience = self.patience
+        self.timeline.stop_early(self._settings)
         if old:
             _set_start_by_hand(self.timeline, old)
-
-    def stop_early(self, patience: int) -> None:
-        """End runs once the validation loss has not improved for so many steps; 0 is never."""
-        self.patience = patience
-        if self.timeline:
-            self.timeline.patience = patience
 
     def uncover(self) -> None:
         """Show the test rows and their score from now on."""
@@ -178,6 +172,8 @@ class Session:
         effects = {after.declared()[key].effect for key in before.differences(after)}
         if not effects:
             return
+        if self.timeline:
+            self.timeline.stop_early(after)
         if effects == {"view"}:
             self._settings = self._settings.changed(changes)
             return

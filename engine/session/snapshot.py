@@ -33,7 +33,6 @@ class Snapshot:
     run: Record | None = None  # None if it has not started, or never could train
     waiting: bool = False  # the run cannot go on with the latest data or settings
     result: dict[str, Any] | None = None
-    patience: int = 0
     made: bool = False  # something in it was typed, drawn or painted
     comparison: Compared | None = None
     uncovered: Mapping[str, Look] = field(default_factory=dict)
@@ -50,7 +49,7 @@ class Snapshot:
         """The same choices, at their start on other data."""
         fresh = self.unstarted(self.algorithm, dataset, self.settings, self.seed)
         compared = self.comparison.moved_to(dataset) if self.comparison else None
-        return replace(fresh, pace=self.pace, patience=self.patience, comparison=compared)
+        return replace(fresh, pace=self.pace, comparison=compared)
 
     @property
     def trained(self) -> bool:
@@ -62,7 +61,7 @@ class Snapshot:
         """Whether it is more than the algorithm's defaults at their start."""
         changed = self.settings.without_looks() != self.algorithm.settings().without_looks()
         compared = self.comparison is not None and self.comparison.begun
-        return self.trained or self.made or changed or compared or bool(self.patience)
+        return self.trained or self.made or changed or compared
 
     @property
     def settings_in_force(self) -> Settings:
@@ -77,7 +76,7 @@ class Snapshot:
         """Equal for snapshots whose runs differ only in what is being looked at."""
         run = self.run
         steps = (run.events, run.frontier) if run and (self.trained or run.events) else None
-        choices = self.settings.without_looks(), self.seed, self.patience
+        choices = self.settings.without_looks(), self.seed
         return self.algorithm, self.dataset, choices, steps
 
     def thinned(self, most_bytes: int) -> "Snapshot":
@@ -114,7 +113,6 @@ def capture(
         timeline.record(WAYPOINTS if waypoints or thorough else 0) if timeline else None,
         timeline is not None and session.problem is not None,
         result,
-        session.patience,
         session.made,
         session.comparison,
         session.cover.looks,
@@ -139,6 +137,6 @@ def stalled(snapshot: Snapshot) -> Session:
     session = Session(name, snapshot.dataset, settings, snapshot.seed, start=False)
     session.problem = InputError("The model could not start. Reset it to try again.")
     session.axes, session.made = snapshot.axes, snapshot.made
-    session.comparison, session.patience = snapshot.comparison, snapshot.patience
+    session.comparison = snapshot.comparison
     session.cover = Cover.as_seen(snapshot.uncovered)
     return session

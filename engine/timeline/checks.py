@@ -9,6 +9,7 @@ import numpy as np
 from chalkstep.engine.base.arrays import Floats, frozen
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job
+from chalkstep.engine.scoring.fresh import unseen_rows
 from chalkstep.engine.scoring.scores import at_most, scored
 
 PER_DOUBLING = 16  # a power of two
@@ -16,10 +17,11 @@ MOST_ROWS = 2000  # of each part
 MOST_VALUES = 200_000  # fewer of wide rows such as images, so that play does not stall
 
 
-def watches(algorithm: AnyAlgorithm, job: Job[Any]) -> bool:
-    """Whether there is a validation curve to draw. Answering a query changes no model."""
-    supervised = job.data.task != "clustering" and not algorithm.answers_queries
-    return supervised and job.data.validation is not None
+def watches(algorithm: AnyAlgorithm, job: Job[Any], *, stopping: bool) -> bool:
+    """Whether there is a validation curve. Only for `stopping` early may it be of fresh points."""
+    if job.data.task == "clustering" or algorithm.answers_queries:
+        return False
+    return (unseen_rows(job.dataset, job.data) if stopping else job.data.validation) is not None
 
 
 def next_check(step: int) -> int:
@@ -45,7 +47,7 @@ class Checks:
             return self
         row = [state.step]
         most = min(MOST_ROWS, max(100, MOST_VALUES // max(1, job.data.x.shape[1])))
-        for rows in (job.data, job.data.validation or job.data):
+        for rows in (job.data, unseen_rows(job.dataset, job.data) or job.data):
             score = scored(algorithm, state, job, at_most(rows, most))
             if score is None or (loss := score.loss) is None:
                 return self

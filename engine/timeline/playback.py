@@ -104,4 +104,5 @@ class Playback:
             elif due:
                 timeline.forward(due, seconds=self._work)
             if timeline.ended:
+                timeline.forward(0)  # to the step that early stopping keeps
                 self.playing, self._ran_out = False, timeline.stop.state.status == "converged"

@@ -15,7 +15,7 @@ from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.jobs import make_job
 from chalkstep.engine.contract.learning import DivergedError
-from chalkstep.engine.contract.records import Edit, Job
+from chalkstep.engine.contract.records import Edit, Job, Status
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.timeline.checkpoints import BUDGET_BYTES, Checkpoints, Stop
 from chalkstep.engine.timeline.checks import Checks, next_check, watches
@@ -31,7 +31,8 @@ ASIDE_BYTES = 4 * 2**20  # for the checkpoints of a run that is one of many
 class Timeline:
     """The position is `stop` and `phase`. Event i leads from segment i to segment i + 1.
 
-    A run made `aside`, as one of many, keeps few checkpoints and no validation curve.
+    A run made `aside`, as one of many, keeps few checkpoints, and a validation curve only if it
+    is to stop early.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Timeline:
         """Begin a job, or take up a recorded run without working anything out again."""
         self.algorithm, self._aside = algorithm, aside
         self.patience = 0  # steps without a better validation loss that end the run; 0 is never
+        self._keeps_best = True
         if isinstance(start, Record):
             self._stand_at(start.first, float(start.values[0]))
             self.resume(start)
@@ -48,13 +50,13 @@ class Timeline:
 
     def _begin(self, job: Job[Any]) -> None:
         state = self.algorithm.start(job)
-        self._stand_at(Stop(0, 0, job, state), self.algorithm.measure(state, job))
+        stop = Stop(0, 0, job, state)
+        self._stand_at(stop, self.algorithm.measure(state, job))
         self._check(state, job)
         if self.algorithm.constructive:
-            patience, self.patience = self.patience, 0
-            self.forward(math.inf)
-            self.go(0, 0, phase=0)
-            self.patience = patience
+            while not self._finished(stop):
+                stop = self._onward(stop, math.inf)
+            self.start()
 
     def _stand_at(self, first: Stop, measure: float) -> None:
         self.first = self.stop = self._latest = first  # the latest stop known
@@ -78,7 +80,7 @@ class Timeline:
     @property
     def ended(self) -> bool:
         """Whether there is nothing after this position."""
-        over = self._finished(self.stop) or self.out_of_patience(self.stop)
+        over = self._finished(self.stop) or self._stopped(self.stop)
         return over and self.phase == len(self.phases) - 1
 
     @property
@@ -88,12 +90,50 @@ class Timeline:
         since = max((after.step + 1 for event, after in edits if event.patch), default=0)
         return self.checks.between(since).best
 
-    def out_of_patience(self, stop: Stop) -> bool:
-        """Whether early stopping ends the run here. The wait begins anew after a live edit."""
-        if not self.patience or stop.segment < len(self.events):
-            return False
-        since = self.segments[-1].step + bool(self.events)
-        return self.checks.between(since, stop.state.step).stop(self.patience) is not None
+    @property
+    def wait(self) -> tuple[int, int] | None:
+        """Once early stopping has waited in vain, or training is over: the best step and the last.
+
+        The wait begins anew after a live edit.
+        """
+        if not self.patience:
+            return None
+        checks = self.checks.between(self.segments[-1].step + bool(self.events))
+        last = checks.stop(self.patience)
+        if last is None and self._finished(self._latest):
+            last = self._latest.state.step
+        if last is None or (best := checks.between(0, last).best) is None:
+            return None
+        return best, last
+
+    @property
+    def kept(self) -> int | None:
+        """The step on which early stopping leaves the run."""
+        if (wait := self.wait) is None:
+            return None
+        return wait[0] if self._keeps_best else wait[1]
+
+    @property
+    def stopped_early(self) -> bool:
+        return self.stop.state.status == "running" and self._stopped(self.stop)
+
+    @property
+    def status(self) -> Status:
+        return "finished" if self.stopped_early else self.stop.state.status
+
+    def stop_early(self, settings: Settings | None) -> None:
+        """Go by the patience in these settings from now on. None lets the run go on."""
+        self.patience = (settings and settings.value_for("patience")) or 0
+        self._keeps_best = not settings or settings.value_for("keep") != "last"
+        if not self._watches(self.stop.job):
+            self.checks = Checks()
+        elif self.patience and not len(self.checks):  # the steps so far went unwatched
+            shown, step = (self.stop, self.phase), 0
+            while step <= self.furthest:
+                self.seek(step)
+                self._check(self.stop.state, self.stop.job)
+                step = next_check(step)
+            self.stop, self.phase = shown
 
     @property
     def steps(self) -> float:
@@ -135,12 +175,15 @@ class Timeline:
                 return
 
     def forward(self, parts: float, step: float = math.inf, seconds: float = math.inf) -> None:
-        """Run on for some parts, stopping early at a step, after a time, or where the run ends."""
+        """Run on for some parts, stopping early at a step, after a time, or where the run ends.
+
+        If early stopping ends it, the position goes back to the step that is kept.
+        """
         deadline = perf_counter() + 0.7 * seconds  # later, another chunk would overrun
         stop, goal = self.stop, self.stop.tick + parts
         while stop.tick < goal and stop.state.step < step:
             segment = self.segments[stop.segment]
-            if self._finished(stop) or self.out_of_patience(stop):
+            if self._finished(stop) or self._stopped(stop):
                 break
             limit = goal if math.isinf(step) else min(goal, segment.tick_of(int(step)))
             stop = self._onward(stop, limit, min(seconds, CHUNK_SECONDS))
@@ -148,6 +191,8 @@ class Timeline:
                 break
         self.stop = stop
         self.phase = len(self.phases) - 1
+        if self._keeps_best and (kept := self.kept) is not None and self.steps > kept:
+            self.seek(kept)
 
     def next_phase(self) -> None:
         if self.phase < len(self.phases) - 1:
@@ -265,7 +310,12 @@ class Timeline:
         return stop.state.status != "running" and stop.segment == len(self.events)
 
     def _watches(self, job: Job[Any]) -> bool:
-        return not self._aside and watches(self.algorithm, job)
+        stopping = bool(self.patience)
+        return (stopping or not self._aside) and watches(self.algorithm, job, stopping=stopping)
+
+    def _stopped(self, stop: Stop) -> bool:
+        kept = self.kept
+        return kept is not None and stop.segment == len(self.events) and stop.state.step >= kept
 
     def _check(self, state: Any, job: Job[Any]) -> None:
         if self._watches(job):

@@ -17,7 +17,6 @@ from chalkstep.engine.features.evaluate.pages.judge import PAGES, Judge
 from chalkstep.engine.features.evaluate.pages.page import Choices
 from chalkstep.engine.features.evaluate.studies import BREAST_CANCER, CAPACITIES
 from chalkstep.engine.saving.opening import open_experiment
-from chalkstep.engine.saving.writing import save_experiment
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Lines, Points
 from chalkstep.engine.scoring.fresh import fresh_rows, places, shifted
@@ -26,8 +25,8 @@ from chalkstep.engine.scoring.scores import Scored, at_most, baseline, score_par
 from chalkstep.engine.scoring.threshold import CANDIDATES, balanced_accuracies, best_threshold
 from chalkstep.engine.session.cover import TUNED
 from chalkstep.engine.session.session import Session
-from chalkstep.engine.session.snapshot import capture
 from chalkstep.engine.timeline.checks import Checks
+from tests.engine.files import save
 from tests.support import dataset, run
 
 CLASSIFIERS = ["logistic-regression", "network", "k-nn", "decision-tree"]
@@ -138,19 +137,19 @@ def test_early_stopping_waits_for_its_patience():
     checks = Checks(np.array([[0, 0, 5], [1, 0, 3], [2, 0, 4], [3, 0, 2], [4, 0, 2], [5, 0, 9.0]]))
     assert (checks.best, checks.stop(1), checks.stop(2), checks.stop(3)) == (3, 2, 5, None)
     session = run("network", noisy(), 0, optimizer="adam")
-    session.stop_early(20)
+    session.change({"patience": 20})
     timeline = session.timeline
     timeline.forward(math.inf, 2000)
-    assert timeline.ended
-    assert 20 <= timeline.stop.state.step - timeline.best < 30
+    assert timeline.ended and timeline.steps == timeline.best
+    assert 20 <= timeline.furthest - timeline.best < 30
     assert "Stopped early" in session.frame({}).notice.text
-    session.stop_early(0)
+    session.change({"patience": 0})
     assert not timeline.ended
 
 
 def test_a_reopened_run_keeps_its_curves_and_generator(tmp_path):
     session = run("network", noisy(), 70)
-    save_experiment(tmp_path / "a.chalk", capture(session, 0, thorough=True))
+    save(session, tmp_path / "a.chalk")
     opened = open_experiment(tmp_path / "a.chalk")
     assert not opened.replayed
     assert np.array_equal(opened.session.timeline.checks.rows, session.timeline.checks.rows)

@@ -1,14 +1,12 @@
 """Looking inside the network: the chain rule, hand edits, inputs, presets and their pictures."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from chalkstep.engine.algorithms.network import offers
-from chalkstep.engine.algorithms.network.training import unseen_rows
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.generated import generate
@@ -166,8 +164,8 @@ def test_more_units_fit_the_sine_closer_but_lose_on_fresh_points():
     assert math.sqrt(result(alone)["loss"]) == pytest.approx(training[0], abs=5e-4)
 
 
-@pytest.mark.parametrize("settings", [{"patience": 4}, {"learning_rate": 0.5, "hidden": [1]}])
-def test_rivals_and_early_stopping_do_not_depend_on_chunks(settings):
+@pytest.mark.parametrize("settings", [{}, {"learning_rate": 0.5, "hidden": [1]}])
+def test_rivals_do_not_depend_on_chunks(settings):
     session = Session("network", generate("sine"), {"compare": [2, 40], **settings})
     algorithm, job = session.algorithm, session.moment().job
     single = start = algorithm.start(job)
@@ -175,28 +173,7 @@ def test_rivals_and_early_stopping_do_not_depend_on_chunks(settings):
         if single.status == "running":
             single = algorithm.advance(single, job, 1)[0]
     assert fingerprint(algorithm.advance(start, job, 400)[0]) == fingerprint(single)
-    assert "finished" in single.status or single.rivals[1].status == "diverged"
-
-
-def test_early_stopping_waits_its_patience_after_the_best_epoch():
-    session = run("network", generate("sine"), patience=10)
-    x, y = unseen_rows(session.moment().job)
-    end, notice, losses = session.moment().state.step, session.frame({}).notice, []
-    for step in range(end + 1):
-        session.timeline.seek(step)
-        losses.append(np.mean((guesses(session, x) - y) ** 2))
-    assert np.argmin(losses) == end - 10 and f"epoch {end - 10} " in notice.text
-    assert "validation rows" in str(Session("network", generate("moons"), {"patience": 9}).problem)
-
-
-def test_early_stopping_watches_the_validation_rows_of_a_split():
-    data = load_data("breast-cancer")
-    data = replace(data, preparation=type(data.preparation)(split=(60, 20, 20)))
-    session = run("network", data, patience=5)
-    state, held = session.moment().state, session.moment().job.data.validation
-    session.timeline.seek(state.step - 5)
-    chances = session.algorithm.predict(session.moment().state, session.moment().job, held.x)
-    assert state.best[0] == pytest.approx(-np.log(chances[range(len(held)), held.labels]).mean())
+    assert (single.rivals[1].status == "diverged") == bool(settings)
 
 
 @pytest.mark.parametrize("hidden", [[4], [4, 3]])

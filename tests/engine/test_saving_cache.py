@@ -10,6 +10,7 @@ from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.editing import sample_rows
 from chalkstep.engine.saving.opening import open_experiment
 from chalkstep.engine.saving.writing import save_experiment
+from chalkstep.engine.session.experiment import Experiment
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture
 from tests.engine.checks import fingerprint
@@ -56,11 +57,11 @@ def with_field(value, names, change):
 def test_a_misshapen_state_is_worked_out_again(name, way, change, tmp_path):
     session, path = trained(name), tmp_path / "other.chalk"
     snapshot, names = capture(session, 0), ["run", "stop", "state", *way.split(".")]
-    save_experiment(path, snapshot)
+    save_experiment(path, Experiment.of(snapshot))
     assert not open_experiment(path).replayed
     altered = with_field(snapshot, names, change)
     assert reduce(getattr, names, altered) is not reduce(getattr, names, snapshot)
-    save_experiment(path, altered)
+    save_experiment(path, Experiment.of(altered))
     opened = open_experiment(path)
     assert opened.replayed and opened.notes == ()
     assert fingerprint(opened.session.timeline.stop.state) == fingerprint(snapshot.run.stop.state)

@@ -19,11 +19,11 @@ from chalkstep.engine.base.errors import CancelledError, InputError
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.features.export.orders import SUFFIXES, Order, export
 from chalkstep.engine.features.export.pictures import panels_of
-from chalkstep.engine.saving.writing import save_experiment
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture, revive
 from chalkstep.gui.features.export.dialog import ExportDialog
 from chalkstep.gui.features.export.making import paint
+from tests.engine import files
 from tests.engine.cases import AWKWARD, example
 from tests.support import dataset, run
 
@@ -61,7 +61,7 @@ def finish(app):
 
 @pytest.fixture
 def saved(application, tmp_path):
-    save_experiment(tmp_path / "run.chalk", capture(run("k-means", load_data("blobs"), 2), 0))
+    files.save(run("k-means", load_data("blobs"), 2), tmp_path / "run.chalk")
     return str(tmp_path / "run.chalk")
 
 

@@ -117,7 +117,7 @@ class NeuralNetwork(
         return Edit("weight", key, xy[:1]) if key else None
 
     def apply(self, state: NetworkState, job: NetworkJob, edit: Edit) -> NetworkState:
-        return training.edited(state, job, edit)
+        return training.edited(state, edit)
 
     def phases(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
         return phases_of(state)

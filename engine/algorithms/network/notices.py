@@ -17,13 +17,6 @@ VANISHED = 500.0  # how many times smaller the first layer's gradient is than th
 def notice_for(state: NetworkState, job: NetworkJob) -> Notice | None:
     if state.status == "diverged":
         return divergence_notice(state)
-    if state.status == "finished" and state.best:
-        loss, epoch = state.best
-        return Notice(
-            f"Stopped early: the loss on unseen points was lowest at epoch {epoch:,} "
-            f"({figure(loss)}), and {counted(state.step - epoch, 'more epoch')} did not better it.",
-            trouble=False,
-        )
     trouble = _no_slope(state) or _twins(state, job) or _dead_units(state) or _flailing(state)
     trouble = trouble or _vanishing(state)
     if trouble or state.status != "converged":

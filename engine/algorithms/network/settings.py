@@ -17,6 +17,7 @@ from chalkstep.engine.algorithms.shared.descent.settings import (
     Threshold,
     Tolerance,
 )
+from chalkstep.engine.algorithms.shared.settings import PATIENCE, Keep
 from chalkstep.engine.base.settings import Trials, Ui
 
 MOST_LAYERS = 8
@@ -52,7 +53,7 @@ class NetworkSettings(DescentSettings):
     trials: ClassVar = Trials(
         compared=("hidden", "learning_rate", "degree"),
         searched=("hidden", "learning_rate"),
-        untuned=("task", "compare", "patience"),
+        untuned=("task", "compare"),
         values={"hidden": ((3,), (5,), (10,))},
         labels={"hidden": "Hidden units"},
     )
@@ -97,18 +98,8 @@ class NetworkSettings(DescentSettings):
             folded=True,
         ),
     ] = "auto"  # type: ignore[assignment]
-    patience: Annotated[
-        int,
-        Field(ge=0),
-        Ui(
-            "Early stopping",
-            "Stop after this many epochs without a lower loss on the validation rows.",
-            "live",
-            slider=(0, 200),
-            folded=True,
-            names={0: "off"},
-        ),
-    ] = 0
+    patience: Annotated[int, Field(ge=0), PATIENCE] = 0  # older files have it too
+    keep: Keep = "best"
     compare: Annotated[
         Sizes,
         Field(max_length=3),

@@ -69,7 +69,7 @@ def described(algorithm: AnyAlgorithm, settings: Settings) -> str:
     """The settings that differ from the defaults and change what is predicted."""
     changed, words = algorithm.settings().differences(settings), []
     for key, ui in settings.declared().items():
-        if key in changed and (ui.effect != "view" or key == "threshold") and ui.applies(settings):
+        if key in changed and ui.changes_answers and ui.applies(settings):
             label = ui.label.rpartition(", ")[2]  # of "Neighbours, k", the symbol
             value = ui.names.get(changed[key]) or _text(changed[key])
             words.append(f"{label[0].lower()}{label[1:]} {value}")

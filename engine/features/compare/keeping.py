@@ -18,7 +18,6 @@ def kept(comparison: Comparison, **more: Any) -> Kept:
             "seconds": run.ledger,
             "fork": run.fork and (run.fork.parent, run.fork.step),
             "own_points": run.own_points,
-            "patience": run.session.patience,
         }
         for run in comparison.runs
     }
@@ -31,7 +30,6 @@ def reopened(saved: Kept, dataset: Dataset) -> Comparison:
     runs = []
     for letter, one in sorted(saved.runs.items()):
         session = revive(one.experiment)
-        session.stop_early(one.patience)
         fork = Fork(*one.fork) if one.fork else None
         runs.append(Run(letter, session, list(one.seconds), fork, one.own_points))
     if not continues(runs[0].session.dataset, dataset):

@@ -153,6 +153,8 @@ def _parts(timeline: Timeline) -> int:
 
 def _place(timeline: Timeline, steps: Fraction) -> tuple[int, int]:
     """The first place with all the parts up to so many steps done. It may not be reached yet."""
+    if (kept := timeline.kept) is not None:
+        steps = min(steps, Fraction(kept))
     ends = [*(event.tick for event in timeline.events), math.inf]
     for index, (segment, end) in enumerate(zip(timeline.segments, ends, strict=True)):
         tick = segment.tick_of(0) + steps.numerator * segment.parts // steps.denominator

@@ -37,6 +37,7 @@ def trained(
 ) -> Any:
     """The state that the window's own run has after so many steps, or where it ends before."""
     timeline = Timeline(algorithm, job, aside=True)
+    timeline.stop_early(job.settings)
     run_to_step(timeline, steps, progress)
     return timeline.stop.state
 

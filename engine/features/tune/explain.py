@@ -88,7 +88,7 @@ def flattery(board: Board) -> list[str]:
     """The ways in which a model may have seen the rows that score it."""
     if board.setup.dataset.preparation.leak:
         return ["Leak is on: every row helps to prepare the data, so these scores may flatter."]
-    if getattr(board.setup.settings, "patience", 0):
+    if board.setup.settings.value_for("patience"):
         return ["Early stopping watches the very fold that is scored, so these scores may flatter."]
     return []
 

@@ -70,7 +70,8 @@ def _declared(kind: type[Settings]) -> tuple[Knob, ...]:
     knobs = (
         _knob(key, ui, schemas[key])
         for key, ui in kind.declared().items()
-        if not (ui.hidden or key in kind.trials.untuned) and ui.changes_answers
+        if ui.changes_answers
+        and not (ui.hidden or key in kind.trials.untuned or ui.role in ("patience", "keep"))
     )
     return tuple(knob for knob in knobs if len(knob.proposed) > 1)
 

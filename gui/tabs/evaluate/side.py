@@ -1,5 +1,8 @@
 """The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
 
+from dataclasses import replace
+
+from chalkstep.engine.algorithms.shared.settings import PATIENCE
 from chalkstep.engine.base.settings import Ui
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.features.evaluate.pages.judge import Assessment
@@ -14,14 +17,7 @@ from chalkstep.gui.panels.fixes import FixButtons
 SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
 SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
 PART = Ui("Rows to look at", "The part that the confusion matrix and baseline are about.", "view")
-PATIENCE = Ui(
-    "Stop early after",
-    "Ends training after this many steps without a lower validation loss.",
-    "view",
-    slider=(0, 500),
-    log=True,
-    names={0: "never"},
-)
+STOP_EARLY = replace(PATIENCE, label="Stop early after", names={0: "never"})
 
 
 class Side(Scroller):
@@ -36,7 +32,7 @@ class Side(Scroller):
         self.deal = push_button(
             "Deal again", "Deal the rows into the parts anew, and start again.", wrap=True
         )
-        self.patience = Number(PATIENCE, whole=True)
+        self.patience = Number(STOP_EARLY, whole=True)
         self.best = push_button(
             "", "Go to where the validation loss was lowest: the timeline's star.", wrap=True
         )

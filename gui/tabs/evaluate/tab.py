@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms.shared.settings import MOST_PATIENCE
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.features.choose.leaderboard import Leaderboard, Ranker
 from chalkstep.engine.features.choose.page import PICK, leaderboard_page
@@ -38,7 +39,6 @@ from chalkstep.gui.tabs.evaluate.side import Side
 from chalkstep.gui.tabs.tab import Tab
 
 MODELS = "Models"
-MOST_PATIENCE = 10**9
 
 
 class Evaluate(Tab):
@@ -115,7 +115,7 @@ class Evaluate(Tab):
         title, verdict, board = payload
         self.side.show_verdict(frame, verdict)
         if not self.controller.requests.behind:
-            self.side.patience.show_value(self.controller.snapshot.patience)
+            self._show_patience()
         self.offers.show_fixes(verdict.offers)
         if title == self.pages.view.panel.key:
             self.leaderboard = board
@@ -165,10 +165,12 @@ class Evaluate(Tab):
 
     def _stop_early(self, typed: object) -> None:
         if (steps := _steps(typed)) is None:
-            self.side.patience.show_value(self.controller.snapshot.patience)
+            self._show_patience()
         else:
-            label = "changing early stopping"
-            self.controller.document.act(lambda session, _: session.stop_early(steps), label)
+            self.controller.change_settings({"patience": steps}, label="changing early stopping")
+
+    def _show_patience(self) -> None:
+        self.side.patience.show_value(self.controller.snapshot.settings.value_for("patience") or 0)
 
     def _uncover(self) -> None:
         self.controller.tell(lambda _, playback: playback.pause())

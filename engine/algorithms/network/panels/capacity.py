@@ -4,11 +4,11 @@ import numpy as np
 
 from chalkstep.engine.algorithms.network.problem import predictions
 from chalkstep.engine.algorithms.network.selection import NetworkMoment
-from chalkstep.engine.algorithms.network.training import unseen_rows
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.base.arrays import Floats, random_rows
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.marks import Boxes, Curve, Labels, Mark, Points, Scene
+from chalkstep.engine.scoring.fresh import unseen_rows
 
 HEADER, FOOTER = 22.0, 38.0
 MOST_SCORED, MOST_DRAWN = 2000, 200
@@ -16,11 +16,11 @@ MOST_SCORED, MOST_DRAWN = 2000, 200
 
 def draw_capacity(moment: NetworkMoment, view: View) -> Scene:
     job, state, plane = moment.job, moment.state, moment.plane.flat
-    unseen, bounds = unseen_rows(job), plane.bounds
+    unseen, bounds = unseen_rows(job.dataset, job.data), plane.bounds
     sets = {"training": (job.data.x, job.data.y)}
     kind = "validation" if job.data.validation else "fresh"
     if unseen:
-        sets[kind] = unseen
+        sets[kind] = unseen.x, unseen.y
     line = np.column_stack([np.linspace(bounds.left, bounds.right, 100), np.zeros(100)])
     width = view.width / len(state.rivals)
     bottom = max(view.height - FOOTER, HEADER + 10)
@@ -30,7 +30,7 @@ def draw_capacity(moment: NetworkMoment, view: View) -> Scene:
         frame = Rect(index * width + 3, (index + 1) * width - 3, bottom, HEADER)
         model = rival.problem, job, state.features, rival.params
         if unseen:
-            x, y = (values[:MOST_DRAWN] for values in unseen)
+            x, y = unseen.x[:MOST_DRAWN], unseen.y[:MOST_DRAWN]
             xy = _placed(np.column_stack([plane.project(x)[:, 0], y[:, 0]]), bounds, frame)
             marks.append(Points(xy, "plus", 3.0, "circle", opacity=0.4))
         trained = plane.xy[random_rows(len(plane.xy), MOST_DRAWN)]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.dense.passes import Optimizer, Recipe
-from chalkstep.engine.algorithms.shared.settings import Share
+from chalkstep.engine.algorithms.shared.settings import Keep, Patience, Share
 from chalkstep.engine.base.settings import Settings, Ui
 
 LearningRate = Annotated[
@@ -130,3 +130,5 @@ class UnitSettings(DescentSettings):
         ),
     ] = "auto"  # type: ignore[assignment]
     degree: Degree = 1
+    patience: Patience = 0
+    keep: Keep = "best"

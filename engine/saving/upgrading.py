@@ -1,0 +1,32 @@
+"""Bringing what an earlier release saved into today's form."""
+
+from typing import Any
+
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.data.preparation import Preparation
+from chalkstep.engine.saving.recipe import EVALUATE, SavedModel
+
+
+def upgraded(recipe: SavedModel, compared: Any = None) -> SavedModel:
+    """Early stopping once stayed on its last step, and had a second patience beside the network's.
+
+    That was among the Evaluate tab's extras or, for a run of a comparison, in `compared`.
+    """
+    if "keep" in recipe.settings or not algorithm_named(recipe.algorithm).settings.key_for("keep"):
+        return recipe
+    places = [recipe.settings | recipe.latest_settings]
+    if Preparation.saved(recipe.data.preparation).split[1]:  # or that one had nothing to watch
+        places += [recipe.screen.extras.get(EVALUATE, {}), compared]
+    waits = [place.get("patience") for place in places if isinstance(place, dict)]
+    if not (waits := [wait for wait in waits if isinstance(wait, int) and wait > 0]):
+        return recipe
+    latest = recipe.latest_settings | {"patience": min(waits), "keep": "last"}
+    return recipe.model_copy(update={"latest_settings": latest})
+
+
+def upgraded_state(packed: Any) -> Any:
+    """A network that watched `unseen` rows itself marked its last state as finished."""
+    fields = packed["fields"]
+    if fields.get("unseen") and fields["status"] == "finished":
+        return packed | {"fields": fields | {"status": "running"}}
+    return packed
