@@ -25,8 +25,12 @@ def upgraded(recipe: SavedModel, compared: Any = None) -> SavedModel:
 
 
 def upgraded_state(packed: Any) -> Any:
-    """A network that watched `unseen` rows itself marked its last state as finished."""
+    """A network once ended its own run on `unseen` rows, and its rivals were of a plainer class."""
     fields = packed["fields"]
-    if fields.get("unseen") and fields["status"] == "finished":
-        return packed | {"fields": fields | {"status": "running"}}
-    return packed
+    if packed["class"][1] != "NetworkState" or "unseen" not in fields:
+        return packed
+    status = "running" if fields["status"] == "finished" else fields["status"]
+    lacking = {"features": fields["features"], "rivals": fields["rivals"] | {"items": []}}
+    rivals = [packed | {"fields": one["fields"] | lacking} for one in fields["rivals"]["items"]]
+    changes = {"status": status, "rivals": fields["rivals"] | {"items": rivals}}
+    return packed | {"fields": fields | changes}

@@ -176,6 +176,11 @@ def test_the_cache_of_format_1_is_used_where_a_replay_would_differ(name, tmp_pat
     assert not open_experiment(copy_of(name, tmp_path)).replayed
 
 
+def test_the_cache_of_format_1_is_used_for_a_network_with_rivals(tmp_path):
+    opened = open_experiment(copy_of("network-compare", tmp_path))
+    assert not opened.replayed and opened.session.moment().state.rivals
+
+
 def stored_places(path):
     with ZipFile(path) as archive:
         return {(s, tick) for s, tick, _ in json.loads(archive.read("cache/states.json"))["stops"]}

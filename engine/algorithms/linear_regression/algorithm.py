@@ -29,6 +29,7 @@ from chalkstep.engine.algorithms.linear_regression.training import (
 from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_activation
 from chalkstep.engine.algorithms.shared.descent.penalty import flattened, penalty_of, stronger
+from chalkstep.engine.algorithms.shared.rivals import Changes, Rivalry
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
@@ -63,7 +64,9 @@ RACE = Fix(
 
 
 class LinearRegression(
-    Algorithm[LinearSettings, LinearState], Editing[LinearSettings, LinearState]
+    Algorithm[LinearSettings, LinearState],
+    Editing[LinearSettings, LinearState],
+    Rivalry[LinearSettings, LinearState],
 ):
     """The training itself is `engine.algorithms.shared.descent`, which the network uses too."""
 
@@ -82,6 +85,7 @@ class LinearRegression(
     )
     sensitivity = "weights"
     write_script = staticmethod(write_script)
+    rivals_fork = True
     pace = 3
     horizon = 10_000  # enough for a grid over three weights
 
@@ -127,7 +131,10 @@ class LinearRegression(
             LinearState, problem, weights, features=features, bowl=bowl,
             trail=Trail.starting(weights), status="finished" if solver == "exact" else "running",
         )  # fmt: skip
-        return race.with_rivals(state, job) if solver == "descent" else state
+        return self.with_rivals(state, job)
+
+    def rivals(self, job: LinearJob) -> list[Changes]:
+        return race.runners(job.settings)
 
     def random_start(self, settings: LinearSettings) -> Mapping[str, Any]:
         return {"init": "random"}
@@ -136,7 +143,10 @@ class LinearRegression(
         return steps.batches(job) if job.settings.solver == "descent" else 1
 
     def advance(self, state: LinearState, job: LinearJob, count: int) -> tuple[LinearState, Floats]:
-        return (grid.search if job.settings.solver == "grid" else race.descend)(state, count)
+        if job.settings.solver == "grid":
+            return grid.search(state, count)
+        after, curve, run = steps.advanced(state, count, keep_path=True)
+        return self.kept_up(state, replace(after, trail=state.trail.extended(run.path)), job), curve
 
     def measure(self, state: LinearState, job: LinearJob) -> float:
         return state.loss
@@ -146,12 +156,11 @@ class LinearRegression(
             return None
         problem, features, bowl = pose(new, state if keeps_its_bowl(old, new) else None)
         state = replace(steps.adapted(state, problem), features=features, bowl=bowl)
-        return race.with_rivals(state, new)
+        return self.with_rivals(state, new, old)
 
     def apply(self, state: LinearState, job: LinearJob, edit: Edit) -> LinearState:
         state = steps.with_weight(state, edit.key[0], edit.values[0])
-        state = replace(state, trail=Trail.starting(state.params), rivals=())
-        return race.with_rivals(state, job)
+        return self.with_rivals(replace(state, trail=Trail.starting(state.params)), job)
 
     def react(
         self, moment: LinearMoment, handle: Focus, xy: tuple[float, float]

@@ -10,7 +10,7 @@ from chalkstep.engine.algorithms.linear_regression.bowl import Bowl
 from chalkstep.engine.algorithms.linear_regression.settings import LinearSettings
 from chalkstep.engine.algorithms.linear_regression.trail import Trail
 from chalkstep.engine.algorithms.shared.dense.dense import Network
-from chalkstep.engine.algorithms.shared.dense.passes import Examples, Optimizer, Recipe
+from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe
 from chalkstep.engine.algorithms.shared.descent.classes import one_hot
 from chalkstep.engine.algorithms.shared.descent.family import add_activation
 from chalkstep.engine.algorithms.shared.descent.features import (
@@ -21,6 +21,7 @@ from chalkstep.engine.algorithms.shared.descent.features import (
 )
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
 from chalkstep.engine.algorithms.shared.descent.units import Units, unscaled
+from chalkstep.engine.algorithms.shared.rivals import Rivalled
 from chalkstep.engine.algorithms.shared.typed_weights import LARGEST, given_weights
 from chalkstep.engine.base.arithmetic import rounded
 from chalkstep.engine.base.arrays import Floats
@@ -31,13 +32,12 @@ USUAL_RATE = 0.1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class LinearState(DescentState):
+class LinearState(DescentState, Rivalled):
     """The target is never scaled, so predictions and losses are in the user's units."""
 
     features: Features
     bowl: Bowl
     trail: Trail
-    rivals: tuple["LinearState", ...] = ()  # in a race, the other optimisers
     trial: tuple[float, float] | None = None  # of the grid: this try's loss and the one to beat
 
     def inputs(self) -> Features:
@@ -74,7 +74,7 @@ def pose(job: LinearJob, like: LinearState | None = None) -> tuple[Problem, Feat
         examples = Examples(features(data.x), y)
         bowl = Bowl.of(examples, settings.l2, bias=settings.bias)
     network = Network((len(features.terms), 1), ("identity",), bias=settings.bias)
-    recipe = recipe_for(job, examples, bowl, settings.optimizer)
+    recipe = _recipe(job, examples, bowl)
     return Problem(network, examples, Units(features.scale, unscaled(1)), recipe), features, bowl
 
 
@@ -97,8 +97,8 @@ def _targets(job: LinearJob) -> Floats:
     return data.y
 
 
-def recipe_for(job: LinearJob, examples: Examples, bowl: Bowl, optimizer: Optimizer) -> Recipe:
-    recipe = replace(job.settings.recipe(job.seed), optimizer=optimizer)
+def _recipe(job: LinearJob, examples: Examples, bowl: Bowl) -> Recipe:
+    recipe = job.settings.recipe(job.seed)
     if job.settings.learning_rate != "auto":
         return recipe
     return replace(recipe, learning_rate=_suitable_rate(examples, recipe, bowl))

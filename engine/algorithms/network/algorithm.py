@@ -25,7 +25,8 @@ from chalkstep.engine.algorithms.network.training import NetworkState
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM
 from chalkstep.engine.algorithms.shared.descent.penalty import flattened, stronger
 from chalkstep.engine.algorithms.shared.descent.question import ask_update
-from chalkstep.engine.algorithms.shared.descent.steps import batches
+from chalkstep.engine.algorithms.shared.descent.steps import advanced, batches
+from chalkstep.engine.algorithms.shared.rivals import Changes, Rivalry
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
@@ -60,7 +61,9 @@ PICTURES = {
 
 
 class NeuralNetwork(
-    Algorithm[NetworkSettings, NetworkState], Editing[NetworkSettings, NetworkState]
+    Algorithm[NetworkSettings, NetworkState],
+    Editing[NetworkSettings, NetworkState],
+    Rivalry[NetworkSettings, NetworkState],
 ):
     """A part is one batch: forward layer by layer, the loss, back again, and the update."""
 
@@ -93,7 +96,11 @@ class NeuralNetwork(
         return offers_for(settings, dataset)
 
     def start(self, job: NetworkJob) -> NetworkState:
-        return training.start(job)
+        return self.with_rivals(training.start(job), job)
+
+    def rivals(self, job: NetworkJob) -> list[Changes]:
+        sizes = job.settings.compare if job.data.task == "regression" else ()
+        return [job.settings.reshaped((units,)) | {"compare": ()} for units in sizes]
 
     def random_start(self, settings: NetworkSettings) -> Mapping[str, Any]:
         return {"init": "random"} if settings.init == "zeros" else settings.refitting
@@ -104,13 +111,14 @@ class NeuralNetwork(
     def advance(
         self, state: NetworkState, job: NetworkJob, count: int
     ) -> tuple[NetworkState, Floats]:
-        return training.advance(state, job, count)
+        after, curve, _ = advanced(state, count)
+        return self.kept_up(state, after, job), curve
 
     def measure(self, state: NetworkState, job: NetworkJob) -> float:
         return state.loss
 
     def adapt(self, state: NetworkState, old: NetworkJob, new: NetworkJob) -> NetworkState:
-        return training.adapt(state, old, new)
+        return self.with_rivals(training.adapt(state, old, new), new, old)
 
     def react(self, moment: NetworkMoment, handle: Focus, xy: tuple[float, float]) -> Edit | None:
         key = selection(replace(moment, focus=handle))

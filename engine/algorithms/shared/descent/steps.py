@@ -1,6 +1,5 @@
 """Gradient descent on the timeline: a step is an epoch, and a part is one batch's update."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -127,16 +126,6 @@ def advanced(state: T, count: int, *, keep_path: bool = False) -> tuple[T, Float
         last=run.last,
     )
     return after, curve, run
-
-
-def kept_up(rival: T, count: int, advance: Callable[[T, int], T]) -> T:
-    """A model trained beside the main one. If it diverges, it stays at its last good update."""
-    if rival.status != "running" or not count:
-        return rival
-    try:
-        return advance(rival, count)
-    except DivergedError as error:
-        return replace(kept_up(rival, error.good, advance), status="diverged")
 
 
 def adapted(state: T, problem: Problem, params: Floats | None = None) -> T:
