@@ -2,14 +2,24 @@
 
 from collections.abc import Collection, Sequence
 from textwrap import wrap
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from chalkstep.engine.scene.geometry import Rect, View
-from chalkstep.engine.scene.marks import Boxes, Labels, Mark, Scene
-from chalkstep.engine.scene.shapes import boxes_at
+from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Scene
 
 ROW_HEIGHT = 20.0
+
+
+class Cell(NamedTuple):
+    """Text with a look of its own, and perhaps a note under it."""
+
+    text: str
+    note: str = ""
+    ink: Ink = "text"
+    bold: bool = False
 
 
 def rows_that_fit(area: Rect) -> int:
@@ -18,29 +28,64 @@ def rows_that_fit(area: Rect) -> int:
 
 
 def text_grid(
-    header: Sequence[str],
-    rows: Sequence[Sequence[str]],
+    header: Sequence[str | Cell],
+    rows: Sequence[Sequence[str | Cell]],
     area: Rect,
     lit: Collection[tuple[int, int]] = (),
     pick: str | None = None,
+    keys: ArrayLike | None = None,
+    *,
+    widths: Sequence[float] = (),
+    pitch: float = ROW_HEIGHT,
 ) -> list[Mark]:
-    """Equal columns from the top of `area`. `lit` cells stand out; a key is (row, column)."""
-    width = min(140.0, area.width / len(header))
-    height = min(ROW_HEIGHT, (area.bottom - area.top) / (len(rows) + 1))
-    left = area.centre[0] - width * len(header) / 2
-    cells = np.argwhere(np.ones((len(rows) + 1, len(header))))
-    centres = (cells[:, ::-1] + 0.5) * (width, height) + (left, area.top)
-    corners = boxes_at(centres, width, height)
-    head, size = len(header), 12 if width > 48 else 11
-    chosen = [(row + 1) * head + column for row, column in lit]
-    texts = [text for row in rows for text in row]
-    return [
-        Boxes(corners[:head], "faint", width=0, fill=0.5, radius=0),
-        Boxes(corners[head:], "faint", radius=0, pick=pick, keys=cells[head:] - (1, 0)),
-        Boxes(corners[chosen], "accent", width=0, fill=0.22, radius=0),
-        Labels(centres[:head], header, size=size, bold=True, room=width - 4),
-        Labels(centres[head:], texts, size=size, room=width - 2),
+    """Equal boxed columns from the top of `area`, in which `lit` cells stand out.
+
+    With the `widths` of all columns but the first, the rows are ruled instead, and their names
+    have the room that is left. A cell's key is (row, column), or its row's among `keys`.
+    """
+    count, named = len(header), bool(widths)
+    spans = [area.width - sum(widths), *widths] if named else [min(140, area.width / count)] * count
+    height = min(pitch, (area.bottom - area.top) / (len(rows) + 1))
+    xs = area.centre[0] - sum(spans) / 2 + np.cumsum([0, *spans])
+    cells = np.argwhere(np.ones((len(rows) + 1, count)))
+    ends = np.stack([cells, cells + 1], axis=1)
+    corners = np.stack([xs[ends[..., 1]], area.top + height * ends[..., 0]], axis=2)
+    head, body = corners[:count], corners[count:]
+    each = cells[count:] - (1, 0) if keys is None else np.repeat(keys, count, axis=0)
+    rules = np.array([[(xs[0], y), (xs[-1], y)] for y in body[::count, 0, 1]])
+    glow = body[[row * count + column for row, column in lit]]
+    marks: list[Mark] = [
+        Lines(rules, "faint", opacity=0.6) if named else Boxes(head, "faint", 0, 0.5, 0),
+        Boxes(body, "faint", 0 if named else 1, radius=0, pick=pick, keys=each),
+        Boxes(glow, "accent", 0, 0.14 if named else 0.22, 0),
     ]
+    looks: dict[tuple[Any, ...], list[tuple[float, float, str]]] = {}
+    for (row, column), centre in zip(cells.tolist(), corners.mean(axis=1).tolist(), strict=True):
+        x, y = centre
+        line = rows[row - 1] if row else header
+        cell, room = _cell(line[column]), spans[column] - 2
+        align: Any = "centre"
+        if named and not column:  # a name runs on over empty cells
+            x, align = xs[0] + 6, "left"
+            room = next((xs[i] for i in range(1, count) if line[i]), xs[-1]) - x
+        gap = min(8, height / 4.4) if cell.note else 0
+        look = cell.ink, 12 if room > 46 else 11, align, cell.bold or not row, room
+        looks.setdefault(look, []).append((x, y - gap, cell.text))
+        if cell.note:
+            looks.setdefault(("muted", 11, align, False, room), []).append((x, y + gap, cell.note))
+    for (ink, size, align, bold, room), texts in looks.items():
+        xy, words = np.array([one[:2] for one in texts]), [one[2] for one in texts]
+        marks.append(Labels(xy, words, ink, size, align, bold=bold, room=room))
+    return marks
+
+
+def _cell(given: str | Cell) -> Cell:
+    return given if isinstance(given, Cell) else Cell(given)
+
+
+def whole_rows(rows: Collection[int], header: Sequence[object]) -> list[tuple[int, int]]:
+    """The cells of these rows, to be lit."""
+    return [(row, column) for row in rows for column in range(len(header))]
 
 
 def message_scene(text: str, view: View) -> Scene:

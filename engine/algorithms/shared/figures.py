@@ -12,7 +12,7 @@ from chalkstep.engine.data.plane import Plane
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.viewpoint import Model
 from chalkstep.engine.scene.geometry import Rect, View
-from chalkstep.engine.scene.grid import rows_that_fit, text_grid
+from chalkstep.engine.scene.grid import rows_that_fit, text_grid, whole_rows
 from chalkstep.engine.scene.marks import Boxes, Curve, Ink, Key, Labels, Mark, Points
 from chalkstep.engine.scene.shapes import text_at
 
@@ -117,8 +117,7 @@ def row_table(
     keys: ArrayLike = (),
 ) -> list[Mark]:
     """A `text_grid` whose rows light up whole, and are picked whole by their `keys`."""
-    cells = [(row, column) for row in lit for column in range(len(header))]
-    return picked_by_row(text_grid(header, rows, area, cells, pick), len(header), keys)
+    return text_grid(header, rows, area, whole_rows(lit, header), pick, keys)
 
 
 def picked_by_row(grid: list[Mark], columns: int, keys: ArrayLike) -> list[Mark]:

@@ -1,7 +1,5 @@
 """The leaderboard as a picture, and what its result means."""
 
-import numpy as np
-
 from chalkstep.engine.base.arithmetic import call, counted, figure, num, score_text
 from chalkstep.engine.base.explanation import Explanation, Worked
 from chalkstep.engine.features.choose.contest import BASELINE, Contest
@@ -9,12 +7,12 @@ from chalkstep.engine.features.choose.leaderboard import Leaderboard, Row
 from chalkstep.engine.features.evaluate.pages.page import PART_NAMES, Page, message_page
 from chalkstep.engine.features.tune.board import ERRORS
 from chalkstep.engine.features.tune.explain import flattery
-from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.marks import Boxes, Ink, Lines, Mark, Scene
-from chalkstep.engine.scene.shapes import boxes_at, text_at
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.grid import Cell, text_grid, whole_rows
+from chalkstep.engine.scene.marks import Ink, Mark, Scene
 
 PICK = "model"
-MARGIN, HEADER, TALLEST = 10, 40, 46
+TALLEST = 46
 PURPOSE = (
     "Which algorithm suits this data? Cross-validation trains each afresh on the same folds, and "
     "scores it on the rows that it did not see."
@@ -29,47 +27,28 @@ def leaderboard_page(board: Leaderboard, view: View) -> Page:
 
 
 def _table(board: Leaderboard, view: View) -> list[Mark]:
-    rows, right = board.rows, view.width - MARGIN
-    height = min(TALLEST, (view.height - HEADER) / len(rows))
-    narrow, wide = max(66.0, 0.13 * view.width), max(112.0, 0.2 * view.width)
-    folds = right - wide / 2
-    left = right - wide - narrow * len(board.parts)
-    xs = left + narrow * (np.arange(len(board.parts)) + 0.5)
-    ys = HEADER + height * (np.arange(len(rows)) + 0.5)
-    bands = boxes_at([(view.width / 2, y) for y in ys], view.width - 8, height)
-    names = [row.name for row in rows]
-    models = np.flatnonzero([name != BASELINE for name in names])
-    marks: list[Mark] = [
-        Lines(np.array([[(MARGIN, y), (right, y)] for y in ys - height / 2]), "faint", opacity=0.6),
-        Boxes(bands[[name == board.shown for name in names]], "accent", 0, 0.12, 6),
-        Boxes(bands[models], width=0, pick=PICK, keys=models),
-    ]
-
-    def cell(x: float, y: float, texts: tuple[str, str], ink: Ink, room: float, bold: bool) -> None:
-        """Two lines, or one in the middle."""
-        align, gap = "left" if x == MARGIN else "centre", min(8, height / 4.4)
-        top = y - gap if texts[1] else y
-        marks.append(text_at(x, top, texts[0], ink, bold=bold, align=align, room=room))
-        marks.append(text_at(x, y + gap, texts[1], "muted", 11, align=align, room=room))
-
-    some = next(row.standing.scores for row in rows if row.name == BASELINE)
-    cell(MARGIN, 21, ("model", "as it stands"), "text", left, True)
-    for x, part in zip(xs, board.parts, strict=True):
+    some = next(row.standing.scores for row in board.rows if row.name == BASELINE)
+    header = [Cell("model", "as it stands")]
+    for part in board.parts:
         size = counted(len(some[part].rows), "row") if part in some else ""
-        cell(x, 21, (PART_NAMES[part], size), "text", narrow + 8, True)
-    cell(folds, 21, ("cross-validated", "mean ± spread"), "text", wide, True)
-    for y, row in zip(ys, rows, strict=True):
-        ink: Ink = "muted" if row.name == BASELINE else "text"
-        about = " · ".join(filter(None, (row.standing.where, row.settings)))
-        room = left - MARGIN if row.standing.scores else right - wide - MARGIN
-        cell(MARGIN, y, (row.title, about), ink, room, row.name == board.shown)
-        for x, part in zip(xs, board.parts, strict=True):
-            if part in row.standing.scores:
-                cell(x, y, (_text(row, row.score(part)), ""), ink, narrow, False)
-        leads = row.name in board.contest.leaders
-        ink = "accent" if leads else "muted" if row.board.stale else ink
-        cell(folds, y, _folds(row, board.contest), ink, wide, leads)
-    return marks
+        header.append(Cell(PART_NAMES[part], size))
+    header.append(Cell("cross-validated", "mean ± spread"))
+    rows, area = [_cells(row, board) for row in board.rows], Rect(4, view.width - 4, view.height, 0)
+    lit = whole_rows([i for i, row in enumerate(board.rows) if row.name == board.shown], header)
+    widths = [max(72.0, 0.13 * view.width)] * len(board.parts) + [max(112.0, 0.2 * view.width)]
+    return text_grid(header, rows, area, lit, PICK, range(len(rows)), widths=widths, pitch=TALLEST)
+
+
+def _cells(row: Row, board: Leaderboard) -> list[str | Cell]:
+    ink: Ink = "muted" if row.name == BASELINE else "text"
+    about = " · ".join(filter(None, (row.standing.where, row.settings)))
+    cells: list[str | Cell] = [Cell(row.title, about, ink, row.name == board.shown)]
+    for part in board.parts:
+        scored = part in row.standing.scores
+        cells.append(Cell(_text(row, row.score(part)), ink=ink) if scored else "")
+    leads = row.name in board.contest.leaders
+    ink = "accent" if leads else "muted" if row.board.stale else ink
+    return [*cells, Cell(*_folds(row, board.contest), ink, leads)]
 
 
 def _text(row: Row, value: float | None) -> str:

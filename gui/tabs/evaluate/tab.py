@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction
 from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.algorithms.shared.settings import MOST_PATIENCE
 from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.features.choose.contest import BASELINE
 from chalkstep.engine.features.choose.leaderboard import Leaderboard, Ranker
 from chalkstep.engine.features.choose.page import PICK, leaderboard_page
 from chalkstep.engine.features.evaluate.pages.judge import (
@@ -136,8 +137,8 @@ class Evaluate(Tab):
 
     def _select(self, focus: Focus | None) -> None:
         if focus and focus.kind == PICK:
-            if self.leaderboard:
-                algorithm = algorithm_named(self.leaderboard.rows[focus.key[0]].name)
+            if self.leaderboard and (name := self.leaderboard.rows[focus.key[0]].name) != BASELINE:
+                algorithm = algorithm_named(name)
                 self.controller.document.choose(algorithm, self.controller.document.project)
         elif not focus or focus.kind not in ("strip", "roc"):  # a cell stays lit during a drag
             self._choose(focus=focus)

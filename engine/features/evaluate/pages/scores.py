@@ -12,11 +12,12 @@ from chalkstep.engine.features.evaluate.formulas import (
     value_of,
 )
 from chalkstep.engine.features.evaluate.pages.page import PART_NAMES, Case, Page
-from chalkstep.engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
-from chalkstep.engine.scene.shapes import boxes_at, text_at
+from chalkstep.engine.scene.geometry import Rect
+from chalkstep.engine.scene.grid import Cell, text_grid
+from chalkstep.engine.scene.marks import Scene
 from chalkstep.engine.scoring.scores import Scored, baseline, parts_of
 
-MARGIN, NAME_WIDTH, HEADER = 10, 122, 42
+MARGIN, NAME_WIDTH = 4, 128
 COLUMNS = (*PART_NAMES, "baseline")
 
 
@@ -25,38 +26,28 @@ def scores_page(case: Case) -> Page:
     parts, judged = parts_of(data), case.scores[case.part]
     scores = {**case.scores, "baseline": baseline(data, judged)}
     names, keys = [name for name in COLUMNS if name in parts or name in scores], metric_keys(judged)
-    row, column = case.selected("metric") or (0, COLUMNS.index(case.part))
+    row, column = case.selected("metric") or (0, 0)
     key = keys[row] if row < len(keys) else keys[0]
-    chosen = COLUMNS[column] if COLUMNS[column] in scores else case.part
+    clicked = dict(enumerate(names, 1)).get(column, "")
+    chosen = clicked if clicked in scores else case.part
 
-    width = (view.width - 2 * MARGIN - NAME_WIDTH) / len(names)
-    height = min(34.0, (view.height - HEADER - 4) / len(keys))
-    xs = MARGIN + NAME_WIDTH + width * (np.arange(len(names)) + 0.5)
-    ys = HEADER + height * (np.arange(len(keys)) + 0.5)
-    half = np.array([[-width, -height], [width, height]]) / 2
-    rules = np.array([[(MARGIN, y), (view.width - MARGIN, y)] for y in ys - height / 2])
-    titles = np.column_stack([np.full(len(ys), MARGIN), ys])
-    lit = np.array([xs[names.index(chosen)], ys[keys.index(key)]])
-    marks: list[Mark] = [
-        Lines(rules, "faint", opacity=0.6),
-        Boxes(boxes_at(lit, width, height), "accent", 0, 0.18),
-        Labels(titles, [METRICS[each][0] for each in keys], align="left"),
-    ]
-    for x, name in zip(xs, names, strict=True):
+    def heading(name: str) -> Cell:
         under = f"{len(parts[name]):,} rows" if name in parts else PART_NAMES[case.part]
-        marks.append(text_at(x, 14, PART_NAMES.get(name, name), bold=True, room=width))
-        marks.append(text_at(x, 30, under, ink="muted", size=11, room=width))
-        if name not in scores:
-            marks.append(
-                Boxes(np.array([[(x, ys[0]), (x, ys[-1])]]) + 0.85 * half, "faint", 0, 0.9)
-            )
-            marks.append(text_at(x, ys.mean(), "covered", ink="muted"))
-            continue
-        centres = np.column_stack([np.full(len(ys), x), ys])
-        cells = np.column_stack([np.arange(len(keys)), np.full(len(keys), COLUMNS.index(name))])
-        values = [_written(scores[name], each) for each in keys]
-        marks.append(Boxes(boxes_at(centres, width, height), width=0, pick="metric", keys=cells))
-        marks.append(Labels(centres, values, "muted" if name == "baseline" else "text", room=width))
+        return Cell(PART_NAMES.get(name, name), under)
+
+    def cell(name: str, metric: str) -> Cell:
+        text = _written(scores[name], metric) if name in scores else "covered"
+        return Cell(text, ink="text" if name in case.scores else "muted")
+
+    area = Rect(MARGIN, view.width - MARGIN, view.height - 4, 6)
+    rows: list[list[str | Cell]] = [
+        [METRICS[each][0], *(cell(name, each) for name in names)] for each in keys
+    ]
+    lit = [(keys.index(key), names.index(chosen) + 1)]
+    widths = [(area.width - NAME_WIDTH) / len(names)] * len(names)
+    marks = text_grid(
+        ["", *map(heading, names)], rows, area, lit, "metric", widths=widths, pitch=34
+    )
 
     if data.task == "regression":
         guess = "the mean of the training targets"
