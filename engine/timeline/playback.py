@@ -88,7 +88,9 @@ class Playback:
         work = self._work * 0.8 if seconds > 1.1 * FRAME_SECONDS else self._work + 0.0003
         self._work = min(max(work, FRAME_WORK_SECONDS), MOST_WORK_SECONDS)
         if self._goal is not None:
-            timeline.forward(math.inf, self._goal, self._work)
+            # If drawing alone makes frames late, hurrying takes half the time, not what is left.
+            late = seconds > 2 * FRAME_SECONDS
+            timeline.forward(math.inf, self._goal, seconds / 2 if late else self._work)
             if timeline.ended or timeline.stop.state.step >= self._goal:
                 self._goal = None
         elif self.playing:

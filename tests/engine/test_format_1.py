@@ -45,6 +45,8 @@ def check(report, path, then, tmp_path):
     if then["rows"]:
         (tmp_path / "rows.csv").write_text(then["rows"], encoding="utf-8")
         predict = ["--predict", tmp_path / "rows.csv"]
+    if patience := then.get("window", {}).get("patience"):  # the Evaluate tab's is now the setting
+        then["opened"]["settings"]["patience"] = patience
     opened = report(path, "--steps", 0, *predict)
     assert not {DIFFERS, BEGUN_AGAIN} & set(opened["notes"])
     assert_same(opened, then["opened"], tolerance)

@@ -104,7 +104,7 @@ class Lockstep:
         self.clock = here + Fraction(count, cut)
         if count > cut and count == reach:  # at speed, every run shows a whole step
             self.clock = Fraction(int(self.clock))
-        self.align()
+        self.align(max(seconds, CATCH_UP_SECONDS))
         for timeline in self.timelines:
             timeline.phase = len(timeline.phases) - 1
         taken = thread_time() - began
@@ -114,11 +114,11 @@ class Lockstep:
             tried = max(self._stride * (count == reach), count / cut)
             self._stride = tried * min(2.0, allowed / max(taken, 1e-6))
 
-    def align(self) -> None:
+    def align(self, seconds: float = CATCH_UP_SECONDS) -> None:
         """Bring the runs to the clock, as far as a frame's time allows."""
         for run in self.runs:
             run.move(self._return)
-            run.move(self._pursue)
+            run.move(lambda timeline: self._pursue(timeline, seconds))
         if self.timelines and self.ended:
             self.clock = position(self._latest)
 
@@ -132,9 +132,9 @@ class Lockstep:
         if place[1] != timeline.stop.tick:
             timeline.go(*place)
 
-    def _pursue(self, timeline: Timeline) -> None:
+    def _pursue(self, timeline: Timeline, seconds: float) -> None:
         if (parts := _place(timeline, self.clock)[1] - timeline.stop.tick) > 0:
-            timeline.forward(parts, seconds=CATCH_UP_SECONDS)
+            timeline.forward(parts, seconds=seconds)
 
     def _led_by(self, lead: Timeline, act: Callable[[Timeline], object]) -> None:
         """Move one run. The others follow, to its very phase if they have the same phases."""
