@@ -7,7 +7,7 @@ from chalkstep.engine.base.remembering import remembered
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job, Moment, Notice
 from chalkstep.engine.data.dataset import Dataset
-from chalkstep.engine.data.distances import Placed
+from chalkstep.engine.data.distances import AS_COORDINATES, BETWEEN, LAPSED, Placed, has_lapsed
 from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.session.advice.data import data_troubles
@@ -85,7 +85,7 @@ def run_notes(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> tuple[Notic
 def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
     if not len(data):  # the algorithm reads no table
         return ()
-    notes = list(dataset.reading_notes(data.task))
+    notes = [text for text in dataset.reading_notes(data.task) if not text.startswith(BETWEEN)]
     if isinstance(data, Placed):
         notes.append(data.given.note)
     if data.account:
@@ -97,4 +97,5 @@ def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
         spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
         notes.append(f"The arithmetic uses {'numbers' if spared else 'features'} {how}.")
     told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
-    return (*data_troubles(dataset, data), *told)
+    lapsed = [Notice(LAPSED, (AS_COORDINATES,))] if has_lapsed(dataset) else []
+    return (*lapsed, *data_troubles(dataset, data), *told)

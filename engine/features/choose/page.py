@@ -1,5 +1,7 @@
 """The leaderboard as a picture, and what its result means."""
 
+from itertools import takewhile
+
 from chalkstep.engine.base.arithmetic import call, counted, figure, num, score_text
 from chalkstep.engine.base.explanation import Explanation, Worked
 from chalkstep.engine.features.choose.contest import BASELINE, Contest
@@ -12,6 +14,7 @@ from chalkstep.engine.scene.grid import Cell, text_grid, whole_rows
 from chalkstep.engine.scene.marks import Ink, Mark, Scene
 
 PICK = "model"
+NOISY = "too noisy to tell"
 TALLEST = 46
 PURPOSE = (
     "Which algorithm suits this data? Cross-validation trains each afresh on the same folds, and "
@@ -46,7 +49,7 @@ def _cells(row: Row, board: Leaderboard) -> list[str | Cell]:
     for part in board.parts:
         scored = part in row.standing.scores
         cells.append(Cell(_text(row, row.score(part)), ink=ink) if scored else "")
-    leads = row.name in board.contest.leaders
+    leads = row.name in _at_the_top(board.contest)
     ink = "accent" if leads else "muted" if row.board.stale else ink
     return [*cells, Cell(*_folds(row, board.contest), ink, leads)]
 
@@ -71,9 +74,16 @@ def _folds(row: Row, contest: Contest) -> tuple[str, str]:
         return text, "cannot run" if trouble[0] == "invalid" else trouble[0]
     if not board.complete:
         return text, f"{len(board.fits)} of {board.total} done" if board.fits else ""
+    if row.name in (top := _at_the_top(contest)):
+        return text, "tied for best" if len(top) > 1 else "best"
     if row.name in contest.leaders:
-        return text, "tied for best" if len(contest.leaders) > 1 else "best"
+        return text, NOISY
     return text, "worse" if contest.leaders else ""
+
+
+def _at_the_top(contest: Contest) -> list[str]:
+    """The leaders above every model that is worse. Any below owe their tie to their own noise."""
+    return list(takewhile(contest.leaders.__contains__, contest.ranking))
 
 
 def _caption(board: Leaderboard) -> str:
@@ -135,7 +145,8 @@ def _test(contest: Contest, rows: dict[str, Row], shown: str) -> list[Worked | s
     gap = contest.gap(best, other)
     root = call("√", num(1) / gap.folds + num(1) / (gap.folds - 1))
     margin = num(gap.critical, "t") * num(gap.deviation, "sd") * root
-    verdict = "within the margin: a tie" if gap.tie else "more than the margin"
+    tie = "a tie" if other in _at_the_top(contest) else NOISY
+    verdict = f"within the margin: {tie}" if gap.tie else "more than the margin"
     return [
         f"{rows[other].title} trails by {figure(gap.mean)}, which is {verdict}.",
         Worked("margin", margin, gap.margin),

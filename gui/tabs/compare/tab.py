@@ -207,6 +207,7 @@ class Compare(Tab):
             fix.data
             or fix.sample
             or fix.preparation
+            or fix.target is not None
             or (fix.command and fix.command not in RESTARTS)
         ):
             self.controller.apply_fix(fix)
