@@ -17,7 +17,7 @@ from chalkstep.engine.contract.script import Script, listed, literal
 
 
 def write_script(script: Script, run: Run) -> None:
-    stretches = run.stretches(script, "learning_rate", "tolerance", "patience")
+    stretches = run.stretches(script, "learning_rate", "tolerance")
     start, problem = stretches[0].state, run.state.problem
     shape, recipe, scale = problem.network, problem.recipe, problem.units.outputs
     write_data(script, run, run.state.features)

@@ -1,7 +1,6 @@
 """Shapes and small diagrams that several algorithms draw."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -118,12 +117,6 @@ def row_table(
 ) -> list[Mark]:
     """A `text_grid` whose rows light up whole, and are picked whole by their `keys`."""
     return text_grid(header, rows, area, whole_rows(lit, header), pick, keys)
-
-
-def picked_by_row(grid: list[Mark], columns: int, keys: ArrayLike) -> list[Mark]:
-    """A `text_grid` in which any cell of a row gives that row's key."""
-    each = np.repeat(keys, columns, axis=0)
-    return [replace(mark, keys=each) if mark.pick else mark for mark in grid]
 
 
 def class_bars(data: Data, area: Rect, shares: Floats, texts: Sequence[str]) -> list[Mark]:

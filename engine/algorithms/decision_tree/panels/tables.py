@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.engine.algorithms.decision_tree.selection import stage, subject_of
 from chalkstep.engine.algorithms.decision_tree.training import TreeMoment
-from chalkstep.engine.algorithms.shared.figures import picked_by_row, row_table
+from chalkstep.engine.algorithms.shared.figures import row_table
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene, rows_that_fit, text_grid
@@ -71,7 +71,7 @@ def draw_rows(moment: TreeMoment, view: View) -> Scene:
     header = ["point", *(state.attributes[c].name for c in columns), data.target_names[0]]
     lit = [(i, columns.index(c) + 1) for c in asked for i in range(len(rows))]
     lit += [(i, c) for i, row in enumerate(rows) if row == subject.row for c in range(len(header))]
-    marks = picked_by_row(text_grid(header, texts, area, lit, "point"), len(header), data.ids[rows])
+    marks = text_grid(header, texts, area, lit, "point", data.ids[rows])
     some = f"{len(rows)} of the" if len(rows) < len(held) else "The"
     caption = f"{some} {counted(len(held), 'point')} in this node. Click one to follow its path."
     return Scene(marks, view.pixels, caption=caption)
