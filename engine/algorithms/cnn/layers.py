@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ USE_USUAL = Fix("Use the usual layers", {"layers": USUAL_LAYERS})
 MOST_LAYERS = 6
 MOST_UNITS = {"conv": 32, "dense": 256}
 SIZES = {"conv": (1, 3, 5, 7), "pool": (2, 3, 4)}
-RIVAL_UNITS = 16  # gives the dense network about as many weights as the usual CNN
+RIVAL_LAYERS = ("dense16",)  # about as many weights as the usual CNN
 
 Shape = tuple[int, int, int]  # maps, rows, columns; a dense layer's maps are single numbers
 
@@ -104,9 +104,10 @@ class Design(Blueprint):
         """The weights and biases of each layer."""
         return tuple(map(Layer.weight_count, self.layers, self.shapes))
 
-    @property
-    def rival_count(self) -> int:
-        return RIVAL_UNITS * (self.height * self.width + 1) + self.classes * (RIVAL_UNITS + 1)
+    @cached_property
+    def dense(self) -> "Design":
+        """The rival: the same kind of network, with other layers."""
+        return replace(self, words=RIVAL_LAYERS)
 
     @property
     def possible(self) -> bool:
@@ -123,7 +124,7 @@ class Design(Blueprint):
                 )
 
     def weight_count(self) -> int:
-        return sum(self.counts) + self.rival_count
+        return sum(self.counts) + sum(self.dense.counts)
 
     def activation_count(self) -> int:
         return 2 * sum(map(math.prod, self.shapes))
@@ -140,10 +141,10 @@ class Design(Blueprint):
                 return nn.MaxPool2d(layer.size)
             return nn.Linear(layer.inputs(shape), layer.units)
 
-        cnn = CNN(map(module, self.layers, self.shapes))
-        hidden = nn.Linear(self.height * self.width, RIVAL_UNITS)
-        rival = nn.Sequential(nn.Flatten(), hidden, nn.ReLU(), nn.Linear(RIVAL_UNITS, self.classes))
-        return nn.ModuleDict({"cnn": cnn, "rival": rival})
+        designs = {"cnn": self, "rival": self.dense}
+        return nn.ModuleDict(
+            {name: CNN(map(module, one.layers, one.shapes)) for name, one in designs.items()}
+        )
 
     def forward(
         self, module: "nn.Module", images: "Tensor", keep: "Tensor | None" = None
@@ -158,5 +159,5 @@ class Design(Blueprint):
         return outputs
 
     def rival(self, module: "nn.Module", images: "Tensor") -> "Tensor":
-        scores: Tensor = module.get_submodule("rival")(images)
+        scores: Tensor = module.get_submodule("rival")(images, None)[-1]
         return scores

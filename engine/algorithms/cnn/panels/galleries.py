@@ -120,7 +120,7 @@ def draw_shifts(moment: CnnMoment, view: View) -> Scene:
     scored = survey_at(moment, view, Exam(SHIFTED_QUICK, SHIFTED_THOROUGH, trials))
     models: tuple[tuple[str, int, Ink], ...] = (
         ("CNN", sum(shown.design.counts), "accent"),
-        ("dense", shown.design.rival_count, "warning"),
+        ("dense", sum(shown.design.dense.counts), "warning"),
     )
     marks: list[Mark] = []
     for (_, _, ink), shares in zip(models, scored.accuracies.reshape(-1, 2).T, strict=True):
