@@ -183,7 +183,8 @@ class Timeline:
         stop, goal = self.stop, self.stop.tick + parts
         while stop.tick < goal and stop.state.step < step:
             segment = self.segments[stop.segment]
-            if self._finished(stop) or self._stopped(stop):
+            stopped = self._waited(stop) if stop is self.stop else self._stopped(stop)
+            if stopped or self._finished(stop):
                 break
             limit = goal if math.isinf(step) else min(goal, segment.tick_of(int(step)))
             stop = self._onward(stop, limit, min(seconds, CHUNK_SECONDS))
@@ -191,13 +192,13 @@ class Timeline:
                 break
         self.stop = stop
         self.phase = len(self.phases) - 1
-        if self._keeps_best and (kept := self.kept) is not None and self.steps > kept:
+        if self._keeps_best and self._waited(stop) and (kept := self.kept) is not None:
             self.seek(kept)
 
     def next_phase(self) -> None:
         if self.phase < len(self.phases) - 1:
             self.phase += 1
-        elif not self.ended:
+        elif not (self._finished(self.stop) or self._waited(self.stop)):
             before = self.stop
             self.stop = self._onward(before, before.tick + 1)
             if self.stop.place != before.place:
@@ -313,9 +314,15 @@ class Timeline:
         stopping = bool(self.patience)
         return (stopping or not self._aside) and watches(self.algorithm, job, stopping=stopping)
 
+    def _waited(self, stop: Stop) -> bool:
+        """Whether early stopping allows no more training from here."""
+        wait = self.wait
+        return wait is not None and stop.segment == len(self.events) and stop.state.step >= wait[1]
+
     def _stopped(self, stop: Stop) -> bool:
-        kept = self.kept
-        return kept is not None and stop.segment == len(self.events) and stop.state.step >= kept
+        """The same, or it is the step kept. The steps between the two can still be looked at."""
+        kept = stop.segment == len(self.events) and stop.state.step == self.kept
+        return (kept and not stop.state.part) or self._waited(stop)
 
     def _check(self, state: Any, job: Job[Any]) -> None:
         if self._watches(job):

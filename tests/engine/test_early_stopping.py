@@ -48,6 +48,11 @@ def test_every_way_of_asking_gives_the_same_model(capsys):
         assert (report["steps"], report["status"]) == (best, "finished")
         assert report["result"] == result(session)
 
+    session.timeline.forward(math.inf, best + 1)  # what came after can be stepped through
+    assert session.timeline.steps == best + 1 and not session.timeline.ended
+    to_the_end(session.timeline)
+    assert session.timeline.steps == best
+
     assert trained(session.algorithm, job, 2000).step == best  # as Tune fits
 
     runs = [Run("A", Session("network", session.dataset, {"patience": 20}))]
