@@ -238,7 +238,7 @@ def test_values_keep_their_types():
     value = (array, array[:, ::2], np.float32(0.1), math.inf, [None, {1: "a"}], Preparation())
     packer = Packer()
     packed = json.loads(json.dumps(packer.pack(value, {}), allow_nan=False))
-    assert fingerprint(unpack(packed, packer.members.get, {})) == fingerprint(value)
+    assert fingerprint(unpack(packed, packer.members.get, {}, packer.kinds)) == fingerprint(value)
 
 
 @dataclass(frozen=True)
@@ -258,8 +258,8 @@ class Stranger:
     ],
 )
 def test_only_the_engines_records_are_built(kind, capsys):
-    with pytest.raises((TypeError, KeyError)):
-        unpack({"class": list(kind), "fields": {}}, {}.get, {})
+    with pytest.raises(KeyError):
+        unpack({"class": list(kind), "fields": {}}, {}.get, {}, {"Preparation": Preparation})
     assert capsys.readouterr().out == ""  # importing `this` would print
 
 
