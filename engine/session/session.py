@@ -16,7 +16,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Axes
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Focus, Scene
-from chalkstep.engine.session.cover import Cover
+from chalkstep.engine.session.cover import TUNED, Cover
 from chalkstep.engine.session.frame import Frame, canvas_notes, idle_canvas, track_of
 from chalkstep.engine.session.held_out import mentioning_held_out
 from chalkstep.engine.session.notices import notice_at, run_notes
@@ -269,6 +269,9 @@ class Session:
         moment = self.moment()
         scenes = self._placed(moment.job).completed(algorithm, moment, self._scenes(moment, views))
         notes = canvas_notes(moment, timeline, scenes.get(CANVAS.key))
+        about_data = run_notes(algorithm, moment.state, moment.job)
+        if self.tuned():
+            about_data = (Notice(TUNED), *about_data)
         explanation = algorithm.explain(moment) if explained else Explanation(algorithm.summary)
         if algorithm.canvas == CANVAS:
             explanation = mentioning_held_out(explanation, moment)
@@ -284,7 +287,7 @@ class Session:
             moment.phase,
             track_of(timeline),
             notes,
-            data_notes=run_notes(algorithm, moment.state, moment.job),
+            data_notes=about_data,
         )
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from pyqtgraph import AxisItem, DateAxisItem
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from chalkstep.engine.base.arithmetic import SUPERSCRIPTS, figure
 from chalkstep.engine.data.dates import date_text
@@ -44,7 +44,7 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         self.setStyle(tickTextOffset=4 if self._upright else 3, autoExpandTextSpace=False)
         self.setZValue(-200)  # the grid lies under the view box
 
-    def lay_out(self, painter: QPainter, axis: Axis, box: QRectF) -> None:
+    def lay_out(self, axis: Axis, box: QRectF) -> None:
         """Work out the ticks now, since an exception while Qt paints an item ends the program."""
         self.setVisible(True)
         if (shown := (axis, box, tuple(self.range))) == self._shown:
@@ -53,7 +53,9 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
             self.setWidth(box.width()) if self._upright else self.setHeight(box.height())
             self.setGeometry(box)
         self.axis, self.note, self._reach = axis, "", QRectF(-1e4, -1e4, 2e4, 2e4)
-        _, lines, self.texts = self.generateDrawSpecs(painter)
+        scratch = QImage(1, 1, QImage.Format.Format_RGB32)  # so that it leaves no trace in a file
+        with QPainter(scratch) as measurer:
+            _, lines, self.texts = self.generateDrawSpecs(measurer)
         room = box.height() + 40 if self._upright else box.width()
         room -= metrics(TITLE_SIZE).horizontalAdvance(self.note)  # which must never be cut off
         self._title = elided(axis.title, TITLE_SIZE, room) + self.note if axis.title else ""

@@ -74,12 +74,12 @@ class Plot(QGraphicsScene):
         progress: float = 1.0,
     ) -> None:
         self._aim(mapping)
-        self._lay_out_axes(painter, scene.axes, mapping.area)
+        self._lay_out_axes(scene.axes, mapping.area)
         self._lay_out_rules(scene.rules, mapping, painter.transform().m11())
         if scene.colour_bar:
             self._bar = self._bar or _Bar(self)
         if self._bar:
-            self._bar.lay_out(painter, scene.colour_bar, mapping.area)
+            self._bar.lay_out(scene.colour_bar, mapping.area)
         self._marks.work = partial(
             self._painter.paint, marks=marks, mapping=mapping, progress=progress
         )
@@ -127,9 +127,7 @@ class Plot(QGraphicsScene):
         ranges = (flat.left, flat.right), (flat.bottom, flat.top)
         self.box.setRange(None, *ranges, padding=0, disableAutoRange=False)
 
-    def _lay_out_axes(
-        self, painter: QPainter, axes: tuple[Axis, Axis] | None, area: QRectF
-    ) -> None:
+    def _lay_out_axes(self, axes: tuple[Axis, Axis] | None, area: QRectF) -> None:
         self.box.border = QPen(theme.colour("faint")) if axes else None
         if axes is None:
             for item in self.axes:
@@ -138,8 +136,8 @@ class Plot(QGraphicsScene):
         margin = left_margin(axes[1])
         below = QRectF(area.left(), area.bottom(), area.width(), BOTTOM_MARGIN)
         beside = QRectF(area.left() - margin, area.top(), margin, area.height())
-        self.axes[0].lay_out(painter, axes[0], below)
-        self.axes[1].lay_out(painter, axes[1], beside)
+        self.axes[0].lay_out(axes[0], below)
+        self.axes[1].lay_out(axes[1], beside)
 
     def _lay_out_rules(self, rules: Sequence[Rule], mapping: Mapping, scale: float) -> None:
         while len(self._rules) < len(rules):
@@ -168,7 +166,7 @@ class _Bar:
         plot.addItem(self._item)
         plot.addItem(self._axis)
 
-    def lay_out(self, painter: QPainter, bar: ColourBar | None, area: QRectF) -> None:
+    def lay_out(self, bar: ColourBar | None, area: QRectF) -> None:
         self._item.setVisible(bar is not None)
         if bar is None:
             self._axis.setVisible(False)
@@ -186,4 +184,4 @@ class _Bar:
             self._item.setColorMap(pg.ColorMap(None, rgba))
         self._axis.setRange(bar.low, bar.high)
         beside = QRectF(box.right(), box.top(), BAR_ROOM - BAR_GAP - BAR_WIDTH, height)
-        self._axis.lay_out(painter, Axis(bar.title), beside)
+        self._axis.lay_out(Axis(bar.title), beside)

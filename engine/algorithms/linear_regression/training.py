@@ -12,6 +12,7 @@ from chalkstep.engine.algorithms.linear_regression.trail import Trail
 from chalkstep.engine.algorithms.shared.dense.dense import Network
 from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe
 from chalkstep.engine.algorithms.shared.descent.classes import one_hot
+from chalkstep.engine.algorithms.shared.descent.curvature import calm_rate
 from chalkstep.engine.algorithms.shared.descent.family import add_activation
 from chalkstep.engine.algorithms.shared.descent.features import (
     Features,
@@ -101,7 +102,10 @@ def _recipe(job: LinearJob, examples: Examples, bowl: Bowl) -> Recipe:
     recipe = job.settings.recipe(job.seed)
     if job.settings.learning_rate != "auto":
         return recipe
-    return replace(recipe, learning_rate=_suitable_rate(examples, recipe, bowl))
+    rate = _suitable_rate(examples, recipe, bowl)
+    if recipe.l1 and job.settings.l1_limit and recipe.optimizer in ("sgd", "momentum"):
+        rate = rounded(min(rate, calm_rate(recipe.l1, examples.x, float(examples.y.std()))), 1)
+    return replace(recipe, learning_rate=rate)
 
 
 def first_weights(job: LinearJob, problem: Problem) -> Floats:

@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.dense.dense import Network
 from chalkstep.engine.algorithms.shared.dense.passes import Examples, Recipe, predict
 from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.classes import one_hot, pairs, two_scores, votes
-from chalkstep.engine.algorithms.shared.descent.curvature import largest_eigenvalue
+from chalkstep.engine.algorithms.shared.descent.curvature import calm_rate, largest_eigenvalue
 from chalkstep.engine.algorithms.shared.descent.features import (
     Features,
     check_reach,
@@ -155,6 +155,8 @@ def _recipe(job: LogisticJob, x: Floats, *, softmax: bool) -> Recipe:
     else:
         steepest = largest_eigenvalue(moments) / (2 if softmax else 4) + 2 * recipe.l2
         rate = min(HIGHEST_RATE, 1 / steepest)
+    if recipe.l1 and job.settings.l1_limit and recipe.optimizer in ("sgd", "momentum"):
+        rate = min(rate, calm_rate(recipe.l1, x, 1.0))
     return replace(recipe, learning_rate=rounded(float(rate), 1))
 
 

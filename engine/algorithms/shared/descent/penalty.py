@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.engine.algorithms.shared.dense.passes import Recipe
+from chalkstep.engine.algorithms.shared.descent.curvature import calm_rate
 from chalkstep.engine.algorithms.shared.descent.steps import DescentState, Problem
 from chalkstep.engine.base.arithmetic import figure, rounded
 from chalkstep.engine.base.arrays import Floats, random_rows
@@ -31,6 +32,8 @@ def flattened(model: DescentState, job: Job[Any]) -> Notice | None:
     if not any(value and value != "auto" for value in chosen.values()):
         return None
     if len(model.problem.network.activations) == 1:
+        if hopping := _hopping(model.problem):
+            return hopping
         share = _bearable_share(model.problem)
         if share is None:
             return None
@@ -45,6 +48,24 @@ def flattened(model: DescentState, job: Job[Any]) -> Notice | None:
         f"{_named(recipe)} costs more than fitting the data gains, so it flattens the weights and "
         "the model answers nearly the same everywhere.",
         (fix,),
+    )
+
+
+@remembered
+def _hopping(problem: Problem) -> Notice | None:
+    """An L1 penalty at a high rate flattens nothing: it throws the weights from side to side."""
+    recipe, examples = problem.recipe, problem.examples
+    if not recipe.l1 or recipe.optimizer not in ("sgd", "momentum"):
+        return None
+    spread = float(examples.y.std()) if problem.network.loss == "mse" else 1.0
+    calm = calm_rate(recipe.l1, examples.x, spread)
+    if recipe.learning_rate < 10 * calm:
+        return None
+    rate = rounded(calm, 1)
+    return Notice(
+        f"At this learning rate, the L1 penalty of {figure(recipe.l1)} throws small weights past "
+        "zero at every update, so they hop about it and never settle.",
+        (Fix(f"Lower the rate to {figure(rate)}", {"learning_rate": rate}),),
     )
 
 

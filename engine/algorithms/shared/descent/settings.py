@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.dense.passes import Optimizer, Recipe
 from chalkstep.engine.algorithms.shared.settings import Keep, Patience, Share
-from chalkstep.engine.base.settings import Settings, Ui
+from chalkstep.engine.base.settings import Formerly, Settings, Ui
 
 LearningRate = Annotated[
     float,
@@ -132,3 +132,8 @@ class UnitSettings(DescentSettings):
     degree: Degree = 1
     patience: Patience = 0
     keep: Keep = "best"
+    l1_limit: Annotated[
+        bool,
+        Ui("L1 limit", "Whether an automatic rate allows for the L1 penalty.", "live", hidden=True),
+        Formerly(False),
+    ] = True
