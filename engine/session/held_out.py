@@ -90,7 +90,8 @@ class HeldOut:
         if focus and focus.kind == "point" and len(xy := self._place(focus.key[0])):
             marks.append(spotlight(xy))
         legend = [self._counted(mark, part[1]) for mark, part in zip(own, self.parts, strict=True)]
-        note = "Thin rings mark wrong answers." if rings else self.note
+        judged = rings and self.plane.data.task == "classification"  # others ring for other reasons
+        note = "Thin rings mark wrong answers." if judged else self.note
         caption = f"{note} {canvas.caption}".strip()
         return replace(canvas, marks=marks, legend=[*legend, *canvas.legend], caption=caption)
 

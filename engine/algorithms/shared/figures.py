@@ -113,7 +113,7 @@ def row_table(
     area: Rect,
     lit: Collection[int] = (),
     pick: str | None = None,
-    keys: ArrayLike = (),
+    keys: ArrayLike | None = None,
 ) -> list[Mark]:
     """A `text_grid` whose rows light up whole, and are picked whole by their `keys`."""
     return text_grid(header, rows, area, whole_rows(lit, header), pick, keys)

@@ -93,6 +93,7 @@ def pdf(block: Block) -> bytes:
 
 
 def _paint(painter: QPainter, block: Block) -> None:
+    painter.setFont(theme.font())  # or a file would name whichever the application has
     painter.fillRect(QRectF(0, 0, block.width + 1, block.height + 1), theme.colour("paper"))
     block.paint_at(painter, 0, 0)
 
