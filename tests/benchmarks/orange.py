@@ -43,6 +43,7 @@ def launch_ms() -> float:
 
 
 def _command(task, points):
+    os.environ.pop("PYQTGRAPH_QT_LIB", None)  # ours, which is not Orange's binding
     # -I keeps our own modules and PYTHONPATH out of Orange's way.
     return [orange_python(), "-I", SCRIPT, task, str(points)]
 
