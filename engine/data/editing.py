@@ -7,7 +7,6 @@ from string import ascii_uppercase
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, random_rows
-from chalkstep.engine.data.cell_editing import remove_column
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.generated import generate
@@ -89,6 +88,8 @@ def erase_points(dataset: Dataset, ids: Ints) -> Dataset:
     """In a table of distances a point is a column too."""
     erased = np.isin(dataset.table.ids, ids)
     if (given := given_distances(dataset)) and not erased.all():
+        from chalkstep.engine.data.cell_editing import remove_column  # it loads the reader
+
         dataset = remove_column(dataset, *compress(given.columns, erased))
     return replace(dataset, table=dataset.table.take(~erased))
 

@@ -15,7 +15,6 @@ from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data import editing
-from chalkstep.engine.data.cell_editing import set_role
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.default_axes import editing_axes, telling_axes
@@ -252,6 +251,8 @@ class Controller(QObject):
                 editing.sample_rows(self.dataset, fix.sample), own=self.document.project.own
             )
         if fix.target is not None:
+            from chalkstep.engine.data.cell_editing import set_role  # it loads the reader
+
             self._edit(set_role(self.dataset, fix.target, "target"), "")
         if fix.preparation:
             self.change_preparation(fix.preparation)

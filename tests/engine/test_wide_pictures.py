@@ -169,6 +169,15 @@ def test_a_linear_model_is_drawn_along_its_sum():
 
 
 @pytest.mark.parametrize("name", REGRESSORS)
+@pytest.mark.parametrize("look", ["auto", "answers", "slice"])
+def test_wide_regression_can_be_drawn_in_every_view(name, look):
+    x = np.random.default_rng(0).normal(size=(40, 5))
+    session = Session(name, dataset(x, x.sum(axis=1)))
+    session.axes = Viewpoint((0, 1), look)
+    check_scene(canvas(session, View(300, 200)))
+
+
+@pytest.mark.parametrize("name", REGRESSORS)
 def test_wide_regression_is_predicted_against_actual(name):
     session = shown(name, split(numbers(classes=0)))
     session.uncover()

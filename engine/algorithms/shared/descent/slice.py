@@ -31,6 +31,8 @@ class Slice:
     @property
     def places(self) -> Plane:
         """For `regions` and `fitted_curve`, so that they hand their model places and not rows."""
+        if self.plane.data.task == "regression" and not self.plane.sliced:
+            return self.plane  # the fit is drawn at the rows themselves
         return replace(self.plane, origin=np.zeros(2), basis=np.eye(2), lookups=())
 
     def cost(self, network: Network) -> int:
