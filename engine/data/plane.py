@@ -110,11 +110,9 @@ def column_axes(
         if side is None:
             return Axis("", ("",))
         own = next((e for e in encoders if e.column == side), None) or dataset.table.columns[side]
-        dates = any(
-            one.unit == DATE and one.name == own.name
-            for one in dataset.table.columns[side : side + 1]
-        )
-        return Axis(own.name, own.levels, dates=dates)
+        same = [one for one in dataset.table.columns[side : side + 1] if one.name == own.name]
+        dates, whole = any(one.unit == DATE for one in same), any(one.whole for one in same)
+        return Axis(own.name, own.levels, dates=dates, whole=whole and not own.levels)
 
     return axis(shown[0]), axis(shown[1])
 

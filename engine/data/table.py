@@ -40,6 +40,12 @@ class Column:
         return bool(np.isnan(self.values).any())
 
     @cached_property
+    def whole(self) -> bool:
+        """Whether it has numbers, and all are whole and below 10,000, like counts and years."""
+        known = np.abs(self.values[~np.isnan(self.values)])
+        return bool(len(known) and known.max() < 1e4 and (known == np.round(known)).all())
+
+    @cached_property
     def used_levels(self) -> tuple[int, ...]:
         """Of a category or text, the positions in `levels` that some row has."""
         codes = self.values[~np.isnan(self.values)].astype(np.int64)

@@ -1,6 +1,6 @@
 """The run's curve, which is also the handle for moving through it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html import escape
 from math import ceil
 
@@ -17,14 +17,32 @@ from chalkstep.engine.session.frame import Track
 from chalkstep.gui.base import theme
 from chalkstep.gui.base.widgets import enlargement
 from chalkstep.gui.plot.mapping import Mapping
-from chalkstep.gui.plot.text import Writer
+from chalkstep.gui.plot.text import Writer, elided, metrics
 from chalkstep.gui.plot.view_box import Plot
 
 TEXT_SIZE = 11
 REPAINT_MS = 30  # at speed, the pictures need the time more than the curve does
 HEADING, TICKS, LEFT = 16, 17, 40  # pixels over a chart, under the last, and beside them
 INSET = 0.012 / 1.024  # the share of a chart's width that lies before step 0
+LEAST_NAME = 80  # pixels of a curve's name that matter more than how far the run goes
 NO_TICKS = Axis("", ("",))
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The ticks would mislead without `note` and `scales`, so those are never shortened."""
+
+    name: str
+    note: str
+    step_name: str
+    scales: str
+
+    def within(self, room: float) -> str:
+        width = metrics(TEXT_SIZE).horizontalAdvance
+        whole, kept = f"{self.name}{self.note} by {self.step_name}", self.note + self.scales
+        if width(whole + self.scales) <= room:
+            return whole + self.scales
+        return elided(self.name, TEXT_SIZE, room - width(kept)) + kept
 
 
 class Scrubber(QWidget):
@@ -43,6 +61,7 @@ class Scrubber(QWidget):
         self.enlarged = False
         self.log: bool | None = None  # the user's choice
         self.scenes: list[Scene] = []  # as last painted
+        self.title = ""  # of the first chart, as last painted
         self._plots: list[Plot] = []
         self._painted, self._pause = QElapsedTimer(), QTimer(self, singleShot=True)
         self._painted.start()
@@ -110,13 +129,12 @@ class Scrubber(QWidget):
             area = QRectF(LEFT, top + head, whole.width(), height - head)
             plot.paint(painter, scene, Mapping.of(scene, scene.bounds, area), scene.marks)
             self.scenes.append(scene)
-            title = f"{chart.name}{plot.axes[1].note} by {self.step_name}"
-            title += ", log scale" if log else ""
+            heading = Heading(chart.name, plot.axes[1].note, self.step_name, self._scales(log=log))
             if index:
                 painter.setPen(theme.colour("muted"))
-                Writer(painter, TEXT_SIZE).write(title, LEFT, top + 12, room=area.width())
+                Writer(painter, TEXT_SIZE).write(heading.within(area.width()), LEFT, top + 12)
             else:
-                self._paint_heading(painter, track, title, [one.key for one in chart.series])
+                self._paint_heading(painter, track, heading, [one.key for one in chart.series])
                 self.scaled.emit(log, chart.extremes[0] > 0)
 
     def _scene(self, chart: Chart, track: Track, *, first: bool, last: bool) -> Scene:
@@ -140,19 +158,29 @@ class Scrubber(QWidget):
     def _rules(self, track: Track) -> list[Rule]:
         return [Rule(track.at, "accent", opacity=0.4)]
 
-    def _paint_heading(self, painter: QPainter, track: Track, title: str, keys: list[Key]) -> None:
-        """The curve's name and key, the latest live edit, and how far the run goes."""
+    def _scales(self, *, log: bool) -> str:
+        return ", log scale" if log else ""
+
+    def _paint_heading(
+        self, painter: QPainter, track: Track, heading: Heading, keys: list[Key]
+    ) -> None:
+        """The curve's name and, as room allows, its key, its reach and the latest live edit."""
         writer, right = Writer(painter, TEXT_SIZE), self._area.right()
         unstarted = "press Space to train" if track.trains else "nothing to train"
         reach = f"0 to {ceil(self._span):,}" if track.furthest else unstarted
-        painter.setPen(theme.colour("muted"))
-        right -= writer.write(reach, right, 7, "right") + 12
         names = {f"— {key.label}": key.ink for key in keys if key.label}
         room = right - LEFT - sum(writer.width(name) + 10 for name in names)
-        left = LEFT + writer.write(title, LEFT, 7, room=max(0, room)) + 12
+        painter.setPen(theme.colour("muted"))
+        least = writer.width(heading.name, LEAST_NAME) + writer.width(heading.note + heading.scales)
+        if least + writer.width(reach) + 12 <= room:
+            taken = writer.write(reach, right, 7, "right") + 12
+            right, room = right - taken, room - taken
+        self.title = heading.within(room)
+        left = LEFT + writer.write(self.title, LEFT, 7) + 10
         for name, ink in names.items():
-            painter.setPen(theme.colour(ink))
-            left += writer.write(name, left, 7) + 10
+            if left + writer.width(name) <= right + 1:
+                painter.setPen(theme.colour(ink))
+                left += writer.write(name, left, 7) + 10
         earlier = [mark for mark in track.marks if mark[0] <= track.at]
         if earlier and right - left > 30:
             step, text = earlier[-1]

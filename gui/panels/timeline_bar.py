@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QToolButton
 
 from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.timeline.pace import PACES
@@ -23,7 +23,7 @@ from chalkstep.gui.base.widgets import (
 from chalkstep.gui.panels.controls import Slider
 from chalkstep.gui.panels.scrubber import Scrubber
 
-ENLARGED = 220  # pixels high
+ENLARGED, ENLARGED_SHARE = 180, 0.26  # the least height in pixels, and its share of the window's
 
 
 class TimelineBar(Card):
@@ -60,19 +60,20 @@ class TimelineBar(Card):
         self.log.setToolTip("A log scale for the curve. Its values must all be above 0.")
         self.log.clicked.connect(self._choose_scale)
         self.scrubber.scaled.connect(self._show_scale)
-        restart = column(self.buttons["reset"], self.buttons["reseed"], gap=0)
-        restart.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        layout = row(
+        self._restart = column(self.buttons["reset"], self.buttons["reseed"], gap=0)
+        self._restart.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._controls = row(
             holder(row(*(self.buttons[name] for name in names), gap=0)),
             column(None, self._pace, self.speed, None, gap=0),
-            self.scrubber,
-            column(self.enlarge, self.log, None, gap=2),
+            row(self.log, self.enlarge),
             column(None, self.where, self._detail, None, gap=0),
-            restart,
+            self._restart,
             gap=4,
         )
+        self._controls.insertStretch(2)
+        self._controls.insertWidget(2, self.scrubber, 1)
+        layout = self._rows = column(self._controls, gap=0)
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)
-        layout.setStretch(2, 1)
         self.setLayout(layout)
         self._fit_height()
 
@@ -81,12 +82,28 @@ class TimelineBar(Card):
         if event.type() == QEvent.Type.FontChange and self.layout():
             self._fit_height()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit_height()
+        return False
+
     def _fit_height(self) -> None:
-        height = ENLARGED if self.scrubber.enlarged else self._height
-        self.setFixedHeight(round(height * enlargement(self)))
+        height = self._height * enlargement(self)
+        if self.scrubber.enlarged:
+            height = max(ENLARGED * enlargement(self), ENLARGED_SHARE * self.window().height())
+        self.setFixedHeight(round(height))
 
     def _toggle_size(self) -> None:
+        """Enlarged, the curve has a row of its own over the controls."""
         enlarged = self.scrubber.enlarged = not self.scrubber.enlarged
+        if enlarged:
+            self._rows.insertWidget(0, self.scrubber, 1)
+            self._restart.setDirection(QBoxLayout.Direction.LeftToRight)
+            self.window().installEventFilter(self)
+        else:
+            self._controls.insertWidget(2, self.scrubber, 1)
+            self._restart.setDirection(QBoxLayout.Direction.TopToBottom)
+            self.window().removeEventFilter(self)
         self.enlarge.show_icon("down" if enlarged else "up")
         self.enlarge.describe("Shrink the curve" if enlarged else "Enlarge the curve")
         self.log.setVisible(enlarged)

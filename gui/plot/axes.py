@@ -18,6 +18,7 @@ LEFT_MARGIN, BOTTOM_MARGIN = 54, 33
 TICK_SIZE, TITLE_SIZE = 11, 12
 DAY = 86_400  # seconds, in which pyqtgraph counts dates
 CALENDAR = -700_000, 2_900_000  # the days from 1970 that have a year of four figures or fewer
+LABEL_ROOM = {"left": 38, "right": 28}  # pixels between an upright axis and its title
 MOST_MARGIN, MOST_MEASURED = 110, 40  # pixels, and names
 
 
@@ -56,7 +57,8 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         scratch = QImage(1, 1, QImage.Format.Format_RGB32)  # so that it leaves no trace in a file
         with QPainter(scratch) as measurer:
             _, lines, self.texts = self.generateDrawSpecs(measurer)
-        room = box.height() + 40 if self._upright else box.width()
+        spare = 40 if self.orientation == "left" else 18  # over a colour bar stands the legend
+        room = box.height() + spare if self._upright else box.width()
         room -= metrics(TITLE_SIZE).horizontalAdvance(self.note)  # which must never be cut off
         self._title = elided(axis.title, TITLE_SIZE, room) + self.note if axis.title else ""
         self._lines, self._shown = [QLineF(start, end) for _, start, end in lines], shown
@@ -116,25 +118,35 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         # pyqtgraph's round step is between 1/5.6 and 1/2.25 of the span that it is given.
         step = AxisItem.tickSpacing(self, 0, 5.6 * (high - low) * self._gap(size) / size, 1)[0][0]
-        return [(max(step, 1) if self.axis.whole else step, 0)]
+        return [(max(step, 1) if self.axis.whole and high - low >= 1 else step, 0)]
 
     def _even(self, low: float, high: float, size: float) -> tuple[float, list[float]]:
         step, values = AxisItem.tickValues(self, low, high, size)[0]
         return step, [value for value in values if value <= high]
 
     def _numbered(self, low: float, high: float, size: float) -> dict[float, str]:
-        """Long numbers would not fit, so a common offset and power of ten go to the note."""
+        """Where long numbers would not fit, a common offset goes to the note."""
         step, values = self._even(low, high, size)
         reach = max(abs(low), abs(high))
-        offset = values[0] if values and reach / step > 5000 else 0.0
-        reach = high - low if offset else reach
+        if reach / step < 1e8:
+            labels = self._less(0.0, values, step, reach)
+            widest = max(map(metrics(TICK_SIZE).horizontalAdvance, labels.values()), default=0)
+            room = LABEL_ROOM.get(self.orientation, size * step / (high - low) - 4)
+            if reach / step <= 5000 or widest <= room:
+                return labels
+        return self._less(values[0] if values else 0.0, values, step, high - low)
+
+    def _less(
+        self, offset: float, values: list[float], step: float, reach: float
+    ) -> dict[float, str]:
+        """Labels without the offset, and without a power of ten if they `reach` far."""
         short = step >= 1e-3 and reach < (1e7 if self.axis.whole else 1e4)
         power = 0 if short else 3 * math.floor(math.log10(reach) / 3)
         notes = ["×10" + str(power).translate(SUPERSCRIPTS)] if power else []
         if offset:
             notes.append(f"from {figure(offset, 15)}")
         self.note = f"  ({', '.join(notes)})" if notes else ""
-        return {v: figure(round((v - offset) / step) * step / 10.0**power, 7) for v in values}
+        return {v: figure(round((v - offset) / step) * step / 10.0**power, 10) for v in values}
 
     def _named(self, low: float, high: float, size: float) -> dict[float, str]:
         names, apart = self.axis.names, size / (high - low)

@@ -164,16 +164,16 @@ def _curve(painter: QPainter, mark: Curve, mapping: Mapping) -> None:
 
 
 def _thinned(pixels: Floats) -> Floats:
-    """At most the highest and lowest point of every third pixel column."""
-    columns = (pixels[:, 0] // 3).astype(np.int64)
-    starts = np.flatnonzero(np.diff(columns, prepend=-1))
+    """The two ends, and the highest and lowest point in every three pixel columns, in order."""
+    columns, y, last = pixels[:, 0] // 3, pixels[:, 1], len(pixels) - 1
+    starts = np.flatnonzero(np.diff(columns, prepend=-np.inf))
     if 2 * len(starts) >= len(pixels):
         return pixels
-    x, y = pixels[starts, 0], pixels[:, 1]
-    pairs = np.column_stack(
-        [x, np.minimum.reduceat(y, starts), x + 1.5, np.maximum.reduceat(y, starts)]
-    )
-    return np.concatenate([pairs.reshape(-1, 2)[:-1], pixels[-1:]])
+    kept, counts = [np.array([0, last])], np.diff(starts, append=len(y))
+    for extreme in (np.minimum, np.maximum):
+        reached = y == extreme.reduceat(y, starts).repeat(counts)
+        kept.append(np.minimum.reduceat(np.where(reached, np.arange(len(y)), last), starts))
+    return pixels[np.unique(np.concatenate(kept))]
 
 
 def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:

@@ -13,14 +13,18 @@ from chalkstep.engine.data.dates import days_of
 from chalkstep.engine.features.export.pictures import Drawing
 from chalkstep.engine.scene.curves import Chart, Series
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import CANVAS, ColourBar, Key, Points, Scene
+from chalkstep.engine.scene.marks import CANVAS, Boxes, ColourBar, Curve, Key, Points, Scene
 from chalkstep.engine.scene.shapes import shade_codes
 from chalkstep.gui.base import theme
 from chalkstep.gui.features.export.blocks import drawing
 from chalkstep.gui.features.export.formats import image_of, svg
+from chalkstep.gui.panels.scrubber import TEXT_SIZE
 from chalkstep.gui.plot.mapping import Mapping
+from chalkstep.gui.plot.painter import MarkPainter
 from chalkstep.gui.plot.scene_view import SceneView
+from chalkstep.gui.plot.text import metrics
 from chalkstep.gui.plot.view_box import Plot
+from tests.gui.test_importing import load, preview
 from tests.gui.test_tune import run_all, searching
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
@@ -63,6 +67,64 @@ def test_huge_values_lose_a_common_offset_to_the_title(qtbot):
     view = shown(qtbot, scene_across(Axis("x"), 1e12 - 0.2, 1e12 + 4))
     assert view.plot.axes[0].note == "  (from 1000000000000)"
     assert ticks(view)["2"] == pytest.approx(1e12 + 2, abs=0.01)
+
+
+def test_zoomed_years_are_written_out_while_they_fit(qtbot):
+    view = shown(qtbot, scene_across(Axis("year", whole=True), 2020.66, 2021.15))
+    assert not view.plot.axes[0].note and ticks(view)["2020.8"] == pytest.approx(2020.8)
+
+
+def test_a_column_of_whole_numbers_has_no_ticks_between_them(launch, tmp_path):
+    app, path = launch("linear-regression"), tmp_path / "fares.csv"
+    path.write_text("deck,fare\n" + "".join(f"{1 + i % 3},{i / 7}\n" for i in range(30)))
+    load(app, preview(app, path))
+    app.canvas.grab()
+    assert list(ticks(app.canvas)) == ["1", "2", "3"]
+    assert not app.canvas.scene.axes[1].whole
+
+
+def inked(xy):
+    """Which of 100 × 100 pixels a run's curve covers."""
+    image = QImage(100, 100, QImage.Format.Format_RGB32)
+    image.fill(0)
+    mapping = Mapping(Rect(0, 100, 100, 0), QRectF(0, 0, 100, 100))
+    with QPainter(image) as painter:
+        MarkPainter().paint(painter, [Curve(xy, "accent", 1.6, by_step=True)], mapping)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(100, 100, 4)[..., :3].any(axis=2)
+
+
+@pytest.mark.parametrize("ends", [(90, 10), (10, 90)])
+def test_a_crowded_curve_keeps_a_sudden_leap_and_gains_no_stairs(application, ends):
+    assert inked(np.linspace((9.1, ends[0]), (9.9, ends[1]), 6))[11:89].any(axis=1).all()
+    smooth = np.linspace((30, ends[0]), (60, ends[1]), 900)
+    assert (inked(smooth) ^ inked(smooth[[0, -1]])).sum() < 10
+
+
+@pytest.mark.parametrize("tab", ["Train", "Compare"])
+def test_a_narrow_heading_keeps_the_curves_scale(launch, tmp_path, tab):
+    app, path = launch("linear-regression"), tmp_path / "pay.csv"
+    path.write_text("years,pay\n" + "".join(f"{i},{9000 * i + i % 3}\n" for i in range(30)))
+    load(app, preview(app, path))
+    scrubber = (app.open_tab(tab).bar or app.window.bar).scrubber
+    app.keys("Shift+Right")
+    scrubber.setFixedWidth(150)
+    for scrubber.log, words in ((False, "(×10⁹)"), (True, "log scale")):
+        scrubber.grab()
+        assert words in scrubber.title
+        assert metrics(TEXT_SIZE).horizontalAdvance(scrubber.title) < 110
+
+
+def test_a_heat_maps_cells_have_the_shade_of_their_score_on_an_even_bar(launch):
+    app = launch("linear-regression")
+    tune = searching(app)
+    app.choose(tune.side.settings[1].combo, "Learning rate")
+    app.type_into(tune.side.values[1].box, "0.0001, 0.01")
+    board, bar = run_all(app, tune), tune.view.scene.colour_bar
+    cells = [box for box in app.marks(Boxes, tune.view, ink="accent") if box.fill]
+    assert len(cells) == len(board.means) > 4 and np.ptp(np.diff(bar.codes.astype(int))) <= 1
+    for cell, (_, mean) in zip(cells, sorted(board.means.items()), strict=True):
+        code = np.interp(float(f"{mean:.3g}"), np.linspace(bar.low, bar.high, 64), bar.codes)
+        assert 255 * cell.fill == pytest.approx(code, abs=1.5)
 
 
 def test_dates_are_ticked_by_the_calendar(qtbot):
@@ -131,13 +193,16 @@ def test_the_curve_can_be_enlarged_and_put_on_a_log_scale(launch):
     app.keys(*["Shift+Right"] * 6)
     app.click(bar.enlarge)
     scrubber.grab()
-    assert scrubber.height() > 180 and app.window.height() == 720
+    assert scrubber.height() > 130 and scrubber.width() > 1200 and app.window.height() == 720
+    assert bar.height() < 190
     assert not scrubber.scenes[0].axes[1].log
     app.click(bar.log)
     scrubber.grab()
     assert scrubber.scenes[0].axes[1].log and bar.log.isChecked()
     app.click(scrubber, QPoint(round(scrubber.x_of(2)), 100))
     assert app.frame.track.at == 2
+    app.window.resize(1280, 1000)
+    app.until(lambda: bar.height() == 260)
     app.click(bar.enlarge)
     assert scrubber.height() < 80 and not bar.log.isVisible()
 

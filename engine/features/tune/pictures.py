@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import figure, score_text
+from chalkstep.engine.base.arithmetic import as_shown, figure, score_text
+from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.features.tune.board import Board, Part
 from chalkstep.engine.scene.curves import LOG_RATIO
 from chalkstep.engine.scene.geometry import Axis, Rect, View
@@ -172,7 +173,7 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
         rules += [[(left, y), (view.width - 10, y)] for y in ys]
         marks.append(Lines(np.array(rules), "faint", opacity=0.6))
     marks.append(Boxes(boxes, "faint", radius=radius, pick=PICK))
-    shades = _shades(board)
+    shades, bar = _shades(board)
     for i in range(board.done):
         at, shade = centres[i : i + 1], shades.get(i)
         ink: Ink = "warning" if shade is None else "accent"
@@ -189,24 +190,25 @@ def _heat_map(board: Board, chosen: int | None, view: View) -> Scene:
             Boxes(boxes_at(centres[chosen], width + 2, height + 2), "text", 2, 0, radius + 1)
         )
     caption = f"Mean {board.score_name} of {board.setup.folds} folds; more colour is better. {LOAD}"
-    bar = None
-    if shades:
-        means, tints = np.array(sorted((board.means[i], shades[i]) for i in shades)).T
-        bar = ColourBar.of(
-            board.score_name,
-            means[0],
-            means[-1],
-            "heat",
-            lambda scores: shade_codes(np.interp(scores, means, tints)),
-        )
     return Scene(marks, view.pixels, caption=caption, facts=_best(board), colour_bar=bar)
 
 
-def _shades(board: Board) -> dict[int, float]:
-    """By rank, so that one dreadful result does not make all the others look alike."""
-    merits = {trial: board.merit(mean) for trial, mean in board.means.items()}
-    ranked = sorted(set(merits.values()))
-    return {i: 0.9 * ((ranked.index(m) + 1) / len(ranked)) ** 1.5 + 0.03 for i, m in merits.items()}
+def _shades(board: Board) -> tuple[dict[int, float], ColourBar | None]:
+    """Even in the score as written. The scale stops short of dreadful results, which would make
+    all the others look alike."""
+    if board.best is None:
+        return {}, None
+    scores = {trial: as_shown(mean, 3) for trial, mean in board.means.items()}
+    best = scores[board.best]
+    gaps = np.unique(list(scores.values())) - best
+    usual = 3 * np.median(np.abs(gaps))
+    low, high = (best + gaps[[0, -1]].clip(-usual, usual)).tolist()
+
+    def shade(values: Floats) -> Floats:
+        return 0.93 - 0.87 * np.minimum(1, np.abs(values - best) / (high - low or 1))
+
+    bar = ColourBar.of(board.score_name, low, high, "heat", lambda at: shade_codes(shade(at)))
+    return dict(zip(scores, shade(np.array([*scores.values()])).tolist(), strict=True)), bar
 
 
 def _word(board: Board, trial: int) -> str:

@@ -16,7 +16,7 @@ from chalkstep.engine.session.frame import Track
 from chalkstep.engine.timeline.checks import Checks
 from chalkstep.engine.timeline.pace import PACES
 from chalkstep.gui.base import theme
-from chalkstep.gui.panels.scrubber import TEXT_SIZE, Scrubber
+from chalkstep.gui.panels.scrubber import TEXT_SIZE, Heading, Scrubber
 from chalkstep.gui.panels.timeline_bar import TimelineBar
 from chalkstep.gui.plot.text import Writer
 from chalkstep.gui.tabs.compare import INKS
@@ -32,7 +32,6 @@ class Overlay(Scrubber):
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self.title = ""
 
     def show_track(self, track: Track | None, step_name: str) -> None:
         """A step has a name only if the runs agree on it."""
@@ -86,10 +85,15 @@ class Overlay(Scrubber):
         forks = [Rule(e.fork.step, INKS[e.letter], dashed=True) for e in self.entries if e.fork]
         return [Rule(track.at), *forks]
 
-    def _paint_heading(self, painter: QPainter, track: Track, title: str, keys: list[Key]) -> None:
+    def _scales(self, *, log: bool) -> str:
+        stretched = ", stretched before the fork" if len(self._ruler()[0]) > 2 else ""
+        return super()._scales(log=log) + stretched
+
+    def _paint_heading(
+        self, painter: QPainter, track: Track, heading: Heading, keys: list[Key]
+    ) -> None:
         """Each fork is named under the curves, as near to its line as the others allow."""
-        self.title = title + (", stretched before the fork" if len(self._ruler()[0]) > 2 else "")
-        super()._paint_heading(painter, replace(track, marks=()), self.title, keys)
+        super()._paint_heading(painter, replace(track, marks=()), heading, keys)
         area, writer = self._area, Writer(painter, TEXT_SIZE)
         forks = sorted((e.fork.step, e.letter, e.fork.parent) for e in self.entries if e.fork)
         texts = [

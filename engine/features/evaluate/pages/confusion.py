@@ -110,7 +110,7 @@ def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[M
                 down, classes, size=11, align="right", offset=(-size / 2 - 4, 0), room=area.left - 6
             ),
         ]
-    if len(classes) == 2:
+    if len(classes) == 2 and size >= 38:  # in a smaller cell the name would cover the count
         marks.append(Labels(corners[:, 0], CELL_NAMES, "text", 10, "left", (4, 9), opacity=0.7))
     if chosen:
         marks.append(Boxes(corners[(cells == chosen).all(axis=1)], "text", 2.5, radius=0))
