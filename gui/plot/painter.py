@@ -173,7 +173,7 @@ def _thinned(pixels: Floats) -> Floats:
     for extreme in (np.minimum, np.maximum):
         reached = y == extreme.reduceat(y, starts).repeat(counts)
         kept.append(np.minimum.reduceat(np.where(reached, np.arange(len(y)), last), starts))
-    return pixels[np.unique(np.concatenate(kept))]
+    return pixels.take(np.unique(np.concatenate(kept)), axis=0)
 
 
 def _image(painter: QPainter, mark: Image, mapping: Mapping) -> None:

@@ -13,7 +13,7 @@ from chalkstep.engine.data.dates import days_of
 from chalkstep.engine.features.export.pictures import Drawing
 from chalkstep.engine.scene.curves import Chart, Series
 from chalkstep.engine.scene.geometry import Axis, Rect, View
-from chalkstep.engine.scene.marks import CANVAS, Boxes, ColourBar, Curve, Key, Points, Scene
+from chalkstep.engine.scene.marks import CANVAS, Boxes, ColourBar, Curve, Key, Labels, Points, Scene
 from chalkstep.engine.scene.shapes import shade_codes
 from chalkstep.gui.base import theme
 from chalkstep.gui.features.export.blocks import drawing
@@ -24,6 +24,7 @@ from chalkstep.gui.plot.painter import MarkPainter
 from chalkstep.gui.plot.scene_view import SceneView
 from chalkstep.gui.plot.text import metrics
 from chalkstep.gui.plot.view_box import Plot
+from tests.gui.test_evaluate import open_page
 from tests.gui.test_importing import load, preview
 from tests.gui.test_tune import run_all, searching
 
@@ -118,13 +119,25 @@ def test_a_heat_maps_cells_have_the_shade_of_their_score_on_an_even_bar(launch):
     app = launch("linear-regression")
     tune = searching(app)
     app.choose(tune.side.settings[1].combo, "Learning rate")
-    app.type_into(tune.side.values[1].box, "0.0001, 0.01")
+    app.type_into(tune.side.values[1].box, "0.0001, 0.01, 0.1")
     board, bar = run_all(app, tune), tune.view.scene.colour_bar
     cells = [box for box in app.marks(Boxes, tune.view, ink="accent") if box.fill]
     assert len(cells) == len(board.means) > 4 and np.ptp(np.diff(bar.codes.astype(int))) <= 1
+    assert ("or worse" in bar.title) == any(
+        not bar.low - 0.01 < mean < bar.high + 0.01 for mean in board.means.values()
+    )
     for cell, (_, mean) in zip(cells, sorted(board.means.items()), strict=True):
         code = np.interp(float(f"{mean:.3g}"), np.linspace(bar.low, bar.high, 64), bar.codes)
         assert 255 * cell.fill == pytest.approx(code, abs=1.5)
+
+
+def test_a_cramped_confusion_matrix_drops_the_names_that_would_cover_its_counts(launch):
+    app = launch("logistic-regression")
+    view = open_page(app, app.open_tab("Evaluate"), "Confusion")
+    assert any("TP" in labels.texts for labels in app.marks(Labels, view))
+    app.window.resize(1280, 640)
+    app.click(app.window.bar.enlarge)
+    app.until(lambda: not any("TP" in labels.texts for labels in app.marks(Labels, view)))
 
 
 def test_dates_are_ticked_by_the_calendar(qtbot):

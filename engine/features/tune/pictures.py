@@ -207,7 +207,10 @@ def _shades(board: Board) -> tuple[dict[int, float], ColourBar | None]:
     def shade(values: Floats) -> Floats:
         return 0.93 - 0.87 * np.minimum(1, np.abs(values - best) / (high - low or 1))
 
-    bar = ColourBar.of(board.score_name, low, high, "heat", lambda at: shade_codes(shade(at)))
+    title = board.score_name
+    if np.abs(gaps).max() > usual:
+        title += f" (palest: {figure(high if best == low else low, 3)} or worse)"
+    bar = ColourBar.of(title, low, high, "heat", lambda at: shade_codes(shade(at)))
     return dict(zip(scores, shade(np.array([*scores.values()])).tolist(), strict=True)), bar
 
 
