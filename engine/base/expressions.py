@@ -22,6 +22,7 @@ from chalkstep.engine.base.errors import InputError
 
 MOST_CHARACTERS = 500
 MOST_NESTING = 20
+LIKE = "Type one like 0.5, 1/3 or sqrt(10)."
 
 ValueT = TypeVar("ValueT")
 
@@ -182,6 +183,21 @@ def parse(text: str) -> Expression:
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"A formula can have {MOST_CHARACTERS} characters at most.")
     return _parsed(text, MOST_NESTING)
+
+
+def number_of(text: str) -> float:
+    """What was typed into a number box, such as `0,5`, `1/3` or `sqrt(10)`, or an InputError."""
+    refusal = f"“{text.strip()[:30]}” is not a number."
+    try:
+        expression = parse(text if "(" in text else text.replace(",", "."))
+    except InputError as error:
+        unclosed = text.count("(") > text.count(")")
+        raise InputError(f"{refusal} {error if unclosed else LIKE}") from None
+    if expression.names or any(step in COMPARISONS.values() for step in expression.steps):
+        raise InputError(f"{refusal} {LIKE}")
+    if math.isnan(value := float(expression.values({}))):
+        raise InputError(f"{refusal} It cannot be worked out, or is too large.")
+    return value
 
 
 @lru_cache(maxsize=256)

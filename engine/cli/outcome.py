@@ -15,7 +15,7 @@ from chalkstep.engine.data.new_rows import NewRows
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.features.evaluate.folds import mean_and_spread
 from chalkstep.engine.scoring.outputs import input_scaling
-from chalkstep.engine.session.notices import run_notes
+from chalkstep.engine.session.notices import SCALING_OFF, run_notes
 
 SHOWN = 40  # items of a long list; `--json` has them all
 
@@ -51,6 +51,7 @@ def outcome(training: Training, rows: NewRows | None) -> Report:
             {"for": each.text, "label": fix.label, "options": _options(fix, algorithm.settings)}
             for each in (*([notice] if notice else []), *notes)
             for fix in _own(each.fixes, algorithm.name)
+            if fix is not SCALING_OFF  # it mends nothing
         ],
         "result": training.result(),
         "metrics": training.metrics(),

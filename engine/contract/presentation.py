@@ -6,6 +6,7 @@ from typing import ClassVar, Generic
 from chalkstep.engine.base.explanation import Explanation
 from chalkstep.engine.contract.records import Job, Moment, Notice, S, T
 from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.viewpoint import ShownModel
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Panel, Scene
@@ -44,6 +45,19 @@ class Presentation(ABC, Generic[S, T]):
     def foremost_notice(self, state: T, job: Job[S]) -> Notice | None:
         """Trouble that is the cause of any other, so that it is said in its place."""
         return None
+
+    def scaling_note(self, state: T, job: Job[S]) -> str:
+        """What is worked with in other units than the user's; empty if nothing is."""
+        data = job.data
+        scale = (state.inputs() or data).scale
+        if scale.method == "none":
+            return ""
+        how = "standardised" if scale.method == "standard" else "scaled to 0…1"
+        scaled = (data.scale.shift != 0) | (data.scale.size != 1)
+        coded = zip(data.encoders, spans(data.encoders), strict=True)
+        spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
+        what = "numbers" if spared and scaled.any() else "features"
+        return f"The arithmetic uses {what} {how}."
 
     def notes(self, state: T, job: Job[S]) -> tuple[str, ...]:
         """What it chose for itself, to be said beside what was done to the data."""

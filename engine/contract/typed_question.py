@@ -8,7 +8,9 @@ from functools import partial
 from typing import Any, ClassVar, Protocol
 
 from chalkstep.engine.base.arithmetic import DIGITS, Expr, Number, Operation, as_shown, figure
+from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import MOST_DIGITS, Explanation, Worked
+from chalkstep.engine.base.expressions import number_of
 from chalkstep.engine.contract.question import Question, Verdict
 from chalkstep.engine.contract.records import Moment
 from chalkstep.engine.scene.geometry import View
@@ -62,8 +64,8 @@ class Typed(Question):
 def read_number(text: str) -> float:
     """What a student typed, with either decimal mark; NaN if it is not a number."""
     try:
-        return float(text.replace("−", "-").replace(",", "."))
-    except ValueError:
+        return number_of(text)
+    except InputError:
         return math.nan
 
 

@@ -1,7 +1,9 @@
 """Edits made in the table view, to cells and columns. Each returns a new data set."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, zip_longest
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from chalkstep.engine.base.arrays import Ints
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.expressions import number_of
 from chalkstep.engine.data.dataset import Dataset, Layout, Task
 from chalkstep.engine.data.dates import DATE, TIME
 from chalkstep.engine.data.origin import Role
@@ -20,6 +23,8 @@ from chalkstep.engine.data.table import Column, Form, Table
 from chalkstep.engine.data.units import factor
 
 MOST_CONVERTED = 100_000  # different values; more would hold up the window
+# Ranges, codes and dates, such as 10-20 and 1/3/2024, are not there to be worked out.
+NO_FORMULA = re.compile(r"[\d.,]+(-[\d.,]+)+|\d+/\d+/\d+")
 
 
 def new_table(task: Task) -> Dataset:
@@ -32,14 +37,18 @@ def new_table(task: Task) -> Dataset:
 
 
 def typed_number(text: str) -> float | None:
-    """A number with either decimal mark; NaN for a gap, and None for anything else."""
+    """A number with either decimal mark, or a formula; NaN for a gap, and otherwise None."""
     point, comma = parse_number(text, "."), parse_number(text, ",")
     if point and comma and "," in text and point != comma:
         raise InputError(
             f"{quoted(text)} could be {point.value:.15g} or {comma.value:.15g}. Type one of those."
         )
-    number = point or comma
-    return None if number is None or math.isinf(number.value) else number.value
+    if number := point or comma:
+        return None if math.isinf(number.value) else number.value
+    if not NO_FORMULA.fullmatch(text.strip()):
+        with suppress(InputError):
+            return number_of(text)
+    return None
 
 
 def typed_value(column: Column, text: str) -> tuple[Column, float]:

@@ -11,6 +11,8 @@ from chalkstep.engine.data.origin import Guess, Note, Origin, Role
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.data.table import Column, Table
 
+MOST_BY_HAND = 20  # rows
+
 Task = Literal["regression", "classification", "clustering"]
 
 MOST_NUMBERED_CLASSES = 10
@@ -118,6 +120,12 @@ class Dataset:
         if task != "clustering" or self.targets[0] in roles.features:
             return []
         return [f"Column “{guess.column}” is left out, on the guess that it holds known classes."]
+
+    @property
+    def is_exercise(self) -> bool:
+        """Whether the table is small enough to be worked by hand, so its own numbers matter."""
+        small = self.layout.kind == "table" and len(self.table) <= MOST_BY_HAND
+        return small and self.preparation.exercise
 
     @cached_property
     def natural_task(self) -> Task:

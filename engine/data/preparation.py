@@ -218,6 +218,15 @@ class Preparation(Unscaled):
         ),
         Formerly(False),
     ] = True
+    exercise: Annotated[
+        bool,
+        Ui(
+            "Small tables are exercises",
+            "Up to 20 rows keep their own numbers if they can be learnt so, and get a tighter ε.",
+            hidden=True,
+        ),
+        Formerly(False),
+    ] = True
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:

@@ -73,7 +73,8 @@ def prepare(
     if scaling == "auto":
         # Pixels already share one scale, so their distances are right as they are.
         pixels = dataset.layout.kind != "table" and sensitivity == "distances"
-        scaling = "none" if dataset.drawn or pixels else suitable_method(fitted, sensitivity)
+        as_given = dataset.drawn or pixels
+        scaling = "none" if as_given else suitable_method(fitted, sensitivity, dataset.is_exercise)
     scale = Scale.fit(fitted, scaling)
     if once and scaling == "standard":
         scale = _sparing_categories(scale, encoders)

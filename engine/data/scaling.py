@@ -9,10 +9,13 @@ from chalkstep.engine.base.arrays import Floats, freeze_fields
 
 Method = Literal["none", "standard", "min-max"]
 # What an algorithm is sensitive to, which decides when "auto" scales.
-Sensitivity = Literal["weights", "distances", "nothing"]
+Sensitivity = Literal["weights", "saturation", "distances", "nothing"]
 
 CANVAS_REACH = 4.0
 UNEVEN_SPREAD = 10.0
+# An exercise is scaled only beyond these.
+EXERCISE_REACH = EXERCISE_SPREAD = 100.0
+NARROWEST_BOWL = 1000.0  # steepest curvature over gentlest; descent takes a few times as many steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ class Scale:
         return scaled if self.method == "none" else scaled * self.size + self.shift
 
 
-def suitable_method(values: Floats, sensitivity: Sensitivity) -> Method:
+def suitable_method(values: Floats, sensitivity: Sensitivity, exercise: bool = False) -> Method:
     """Scale only where it is needed, so that the arithmetic shows the user's own numbers."""
     if sensitivity == "nothing":
         return "none"
@@ -56,7 +59,19 @@ def suitable_method(values: Floats, sensitivity: Sensitivity) -> Method:
     varies = spans > 0
     if sensitivity == "distances":
         spreads = columns[varies].std(axis=1)
-        even = not varies.any() or spreads.max() <= UNEVEN_SPREAD * spreads.min()
+        most = EXERCISE_SPREAD if exercise else UNEVEN_SPREAD
+        even = not varies.any() or spreads.max() <= most * spreads.min()
     else:
         even = np.abs(columns).max() <= CANVAS_REACH and bool(np.all(spans[varies] >= 0.5))
+        even = even or (exercise and sensitivity == "weights" and can_descend(values))
     return "none" if even else "standard"
+
+
+def can_descend(values: Floats) -> bool:
+    """Whether gradient descent on these few rows, as they are, ends in some thousands of steps."""
+    if np.abs(values).max() > EXERCISE_REACH:
+        return False
+    # Directions in which the rows do not vary at all have nothing to be learnt.
+    rank = np.linalg.matrix_rank(Scale.fit(values, "standard").apply(values), tol=1e-8)
+    strengths = np.linalg.svd(np.column_stack([np.ones(len(values)), values]), compute_uv=False)
+    return bool(strengths[0] ** 2 <= NARROWEST_BOWL * strengths[: rank + 1][-1] ** 2)

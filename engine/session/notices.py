@@ -8,7 +8,6 @@ from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Job, Moment, Notice
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import AS_COORDINATES, BETWEEN, LAPSED, Placed, has_lapsed
-from chalkstep.engine.data.encoding import spans
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.session.advice.data import data_troubles
 from chalkstep.engine.session.advice.overfitting import (
@@ -18,6 +17,7 @@ from chalkstep.engine.session.advice.overfitting import (
 )
 from chalkstep.engine.timeline.timeline import Timeline
 
+SCALING_OFF = Fix("Turn scaling off", {"scaling": "none"}, tip="Work in the table’s own numbers.")
 UNWATCHED = Notice(
     "Early stopping watches the validation rows, and there are none: split the data first.",
     (Fix("Turn early stopping off", {"patience": 0}),),
@@ -78,7 +78,9 @@ def _foremost(
 def run_notes(algorithm: AnyAlgorithm, state: Any, job: Job[Any]) -> tuple[Notice, ...]:
     """Every guess and change between the file and the model, after any trouble in the data."""
     own = (Notice(text, trouble=False) for text in algorithm.notes(state, job))
-    return (*_data_notes(job.data, job.dataset), *own)
+    scaling = algorithm.scaling_note(state, job)
+    scaled = [Notice(scaling, (SCALING_OFF,), trouble=False)] if scaling else []
+    return (*_data_notes(job.data, job.dataset), *scaled, *own)
 
 
 @remembered
@@ -90,12 +92,6 @@ def _data_notes(data: Data, dataset: Dataset) -> tuple[Notice, ...]:
         notes.append(data.given.note)
     if data.account:
         notes += data.account.notes
-    if data.scale.method != "none":
-        how = "standardised" if data.scale.method == "standard" else "scaled to 0…1"
-        scaled = (data.scale.shift != 0) | (data.scale.size != 1)
-        coded = zip(data.encoders, spans(data.encoders), strict=True)
-        spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
-        notes.append(f"The arithmetic uses {'numbers' if spared else 'features'} {how}.")
     told = (Notice(text, trouble=False) for text in dict.fromkeys(notes))
     lapsed = [Notice(LAPSED, (AS_COORDINATES,))] if has_lapsed(dataset) else []
     return (*lapsed, *data_troubles(dataset, data), *told)

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QWidget
 
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.expressions import number_of
 from chalkstep.engine.base.settings import Ui
 from chalkstep.gui.base.widgets import column, enlargement, fix_size, label, row
 from chalkstep.gui.plot.scene_view import gestures
@@ -73,6 +75,7 @@ class Control(QWidget):
     def __init__(self, ui: Ui) -> None:
         super().__init__()
         self.ui = ui
+        self.refusal = ""  # why the latest entry could not be read
         self.setToolTip(f"<p>{ui.help} {EFFECTS[ui.effect]}</p>")
 
     def show_value(self, value: object) -> None:
@@ -193,8 +196,19 @@ class Number(Typed):
 
     def read(self, text: str) -> object:
         named = {name.casefold(): value for value, name in self.ui.names.items()}
-        text = text.strip().replace("−", "-")
-        return named.get(text.casefold(), text.replace(",", "" if self._whole else "."))
+        text, self.refusal = text.strip(), ""
+        if text.casefold() in named:
+            return named[text.casefold()]
+        if self._whole and (digits := text.replace(",", "")).isdecimal():
+            return digits  # a long seed would not survive as a float
+        try:
+            value = number_of(text)
+        except InputError as error:
+            self.refusal = str(error)  # unless it is a word that the setting takes, such as “auto”
+            return text
+        if self._whole and not value.is_integer():
+            self.refusal = f"“{text[:30]}” is not a whole number."
+        return repr(value).removesuffix(".0")
 
     def write(self, value: object) -> str:
         return self.ui.names.get(value) or (

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.contract.records import Notice
+from chalkstep.engine.session.notices import SCALING_OFF
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import Scroller, column, label, push_button, row
 from chalkstep.gui.panels.banner import Banner
@@ -27,12 +28,15 @@ class NotesBar(QWidget):
         self.banner.fixes.chosen.connect(self.chosen)
         self.banner.closed.connect(self._close_banner)
         self.line = _Line()
+        self.unscale = push_button(SCALING_OFF.label, SCALING_OFF.tip)
+        self.unscale.clicked.connect(lambda: self.chosen.emit(SCALING_OFF))
         self.button = push_button("Notes", "Show every guess and change made to this data")
-        self.button.setStyleSheet("padding: 1px 8px")
+        for button in (self.unscale, self.button):
+            button.setStyleSheet("padding: 1px 8px")
         self.button.clicked.connect(self._open)
         self.popup = NotesList(self)
         self.popup.chosen.connect(self.chosen)
-        summary = row(self.line, self.button)
+        summary = row(self.line, self.unscale, self.button)
         summary.setStretch(0, 1)
         self.setLayout(column(self.banner, summary))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
@@ -47,7 +51,10 @@ class NotesBar(QWidget):
     def _show(self) -> None:
         troubles = (note for note in self.notes if note.trouble and note.text not in self._closed)
         first = next(troubles, None)
-        rest = [note.text for note in self.notes if note is not first]
+        scaling = [note for note in self.notes if SCALING_OFF in note.fixes]
+        others = [note for note in self.notes if note is not first and note not in scaling]
+        rest = [note.text for note in scaling + others]  # the end of the line may be cut off
+        self.unscale.setVisible(bool(scaling))
         self.banner.show_notice(first)
         self.banner.arrange(self.width())
         self.line.setText(" ".join(rest))

@@ -98,7 +98,7 @@ class SettingsForm(QWidget):
             self._settings = self._settings.changed({key: value})
         except InputError as error:
             self._put_error_away()
-            self.error.setText(str(error).replace(key, control.ui.label, 1))
+            self.error.setText(control.refusal or str(error).replace(key, control.ui.label, 1))
             layout = self._folded if control.ui.folded else self._main
             layout.insertWidget(layout.indexOf(control) + 1, self.error)
             self.error.show()

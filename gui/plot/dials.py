@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable
+from html import escape
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolTip, QWidget
 
 from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.expressions import number_of
 from chalkstep.engine.scene.marks import Dial
 from chalkstep.gui.base import theme
 from chalkstep.gui.plot.mapping import Mapping
@@ -67,25 +70,32 @@ class DialEditor(QLineEdit):
         spare = max(0.0, 76 - box.width()) / 2
         box, factor = box.adjusted(-spare, -2, spare, 2), theme.magnification()
         self.setGeometry(QRectF(box.topLeft() * factor, box.size() * factor).toRect())
-        self.editingFinished.connect(self._finish)
         self.show()
         self.setFocus()
         self.selectAll()
 
     def _finish(self) -> None:
-        try:
-            value = float(self.text().replace("−", "-").replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if self.isModified() and abs(value) < LARGEST:
-            self.setModified(False)
-            self._entered(value)
+        if self.isModified():
+            try:
+                value = number_of(self.text())
+                if abs(value) >= LARGEST:
+                    raise InputError(f"{figure(value)} is too large a number.")
+            except InputError as error:
+                below = self.mapToGlobal(self.rect().bottomLeft())
+                QToolTip.showText(below, f"<p>{escape(str(error))}</p>", self.parentWidget())
+                if self.hasFocus():  # it stays, to be mended
+                    return
+            else:
+                self.setModified(False)
+                self._entered(value)
         self.hide()
         self.deleteLater()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)
+            self._finish()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._finish()
         else:
             super().keyPressEvent(event)

@@ -55,7 +55,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread], Editing[DbscanSettings, Spread])
         return (() if settings.eps == "auto" else (AUTO,)) + other_reading(dataset)
 
     def start(self, job: DJob) -> Spread:
-        return spread(job.data, job.settings)
+        return spread(job.data, job.settings, job.dataset.is_exercise)
 
     def advance(self, state: Spread, job: DJob, count: int) -> tuple[Spread, Floats]:
         after = state.revealed(count, len(job.data))
@@ -100,7 +100,7 @@ class Dbscan(Algorithm[DbscanSettings, Spread], Editing[DbscanSettings, Spread])
             )
         core, noise = int(state.core.sum()), int((state.labels < 0).sum())
         if not core:
-            eps = knee_radius(job.data, least)
+            eps = knee_radius(job.data, least, job.dataset.is_exercise)
             return Notice(
                 f"Everything is noise: no circle of radius {figure(state.eps)} holds {least:,} "
                 "points.",

@@ -28,11 +28,12 @@ def k_distances(data: Data, k: int) -> Floats:
     return frozen(np.sort(nearest(index_for(data), data.x[rows], k).distances[:, -1]))
 
 
-def knee_radius(data: Data, k: int) -> float:
+def knee_radius(data: Data, k: int, exercise: bool = False) -> float:
     """The k-distance that lies farthest below the line joining the ends of the sorted curve.
 
     Without stray points that knee lies low, and chance gaps would cut a shape into pieces. So the
-    radius always leaves a typical point some room to spare.
+    radius always leaves a typical point some room to spare. The few points of an `exercise` make no
+    curve with a knee, and have no chance gaps: there the radius makes half of them core points.
     """
     distances = k_distances(data, max(k, 2))
     distances = distances[distances > 0]
@@ -43,5 +44,7 @@ def knee_radius(data: Data, k: int) -> float:
     ]
     typical = np.median(k_distances(data, min(max(k, 2), MOST_SPARED)))
     knee = max(knee, typical * SPARE ** (1 / max(2, len(data.names))))
+    if exercise:
+        knee = distances[(len(distances) - 1) // 2]
     unit = 10.0 ** (math.floor(math.log10(knee)) - 1)
     return rounded((math.floor(knee / unit + 1e-6) + 1) * unit, 2)  # two figures, just above it

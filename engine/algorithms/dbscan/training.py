@@ -33,11 +33,13 @@ class Spread(State):
         return (self.visited <= steps) & (self.joined > steps)
 
 
-def spread(data: Data, settings: DbscanSettings) -> Spread:
+def spread(data: Data, settings: DbscanSettings, exercise: bool = False) -> Spread:
     from chalkstep.engine.algorithms.dbscan.given import visit_given
     from chalkstep.engine.algorithms.dbscan.kernel import dbscan
 
-    eps = knee_radius(data, settings.min_points) if settings.eps == "auto" else settings.eps
+    eps = settings.eps
+    if eps == "auto":
+        eps = knee_radius(data, settings.min_points, exercise)
     report(0.1)
     if isinstance(data, Placed):
         visits = visit_given(data.given.matrix, eps, settings.min_points)

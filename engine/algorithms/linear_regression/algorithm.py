@@ -185,6 +185,13 @@ class LinearRegression(
     def draw(self, panel: str, moment: LinearMoment, view: View) -> Scene:
         return PICTURES[panel](moment, view)
 
+    def scaling_note(self, state: LinearState, job: LinearJob) -> str:
+        note = super().scaling_note(state, job)
+        if not note or job.settings.solver != "exact":
+            return note
+        scaled = "the L2 penalty and the loss map use" if job.settings.l2 else "the loss map uses"
+        return f"The sums are in your own numbers; only {scaled} scaled features."
+
     def notice(self, state: LinearState, job: LinearJob) -> Notice | None:
         return notice_for(state, job)
 

@@ -74,7 +74,7 @@ class NeuralNetwork(
     example = "moons"
     stands_in_for: ClassVar = {"classification": {}}
     panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
-    sensitivity = "weights"
+    sensitivity = "saturation"
     write_script = staticmethod(write_script)
     pace = 7
     horizon = 2000
@@ -179,6 +179,12 @@ class NeuralNetwork(
 
     def foremost_notice(self, state: NetworkState, job: NetworkJob) -> Notice | None:
         return flattened(state, job)
+
+    def scaling_note(self, state: NetworkState, job: NetworkJob) -> str:
+        inputs = super().scaling_note(state, job)
+        if state.problem.units.outputs.method == "none":
+            return inputs
+        return f"{inputs} The target is standardised.".strip()
 
     def notes(self, state: NetworkState, job: NetworkJob) -> tuple[str, ...]:
         recipe = state.problem.recipe

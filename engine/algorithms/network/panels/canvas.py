@@ -58,8 +58,6 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         caption = "The curve is the network's prediction. Add or drag points while it trains."
         if plane.hidden:
             caption = ""
-    if problem.units.inputs.method != data.scale.method:
-        caption = f"The arithmetic uses the inputs standardised. {caption}".strip()
 
     last = moment.state.last
     working = last is not None and moment.name != "update"

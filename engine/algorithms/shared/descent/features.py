@@ -20,7 +20,7 @@ from chalkstep.engine.base.arithmetic import SUPERSCRIPTS
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.contract.records import Job
-from chalkstep.engine.data.scaling import CANVAS_REACH, Scale
+from chalkstep.engine.data.scaling import CANVAS_REACH, Scale, can_descend
 
 MOST_TERMS = 500
 MOST_VALUES = 30_000_000
@@ -125,6 +125,8 @@ def features_of(
     values = expanded(data.scale.undo(data.x), terms)
     if _reach(values) >= LARGEST:
         raise InputError("The features’ powers are too large to work with.", STRAIGHT)
+    if job.dataset.is_exercise and not (job.dataset.drawn or saturates) and can_descend(values):
+        free = False
     method = "standard" if free and _reach(values) > CANVAS_REACH else data.scale.method
     scale = Scale.fit(values, method)
     if not bias and method != "none":
