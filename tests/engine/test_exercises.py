@@ -52,7 +52,7 @@ def test_a_network_scales_an_exercise_and_says_so():
 
 def test_least_squares_claims_no_scaling_of_its_sums():
     notes = " ".join(chalkstep.run("linear-regression", HOUSES, "y", solver="exact").notes)
-    assert "sums are in your own numbers" in notes and "arithmetic uses" not in notes
+    assert "sums are not scaled" in notes and "arithmetic uses" not in notes
 
 
 def test_k_means_on_eight_points():

@@ -189,8 +189,8 @@ class LinearRegression(
         note = super().scaling_note(state, job)
         if not note or job.settings.solver != "exact":
             return note
-        scaled = "the L2 penalty and the loss map use" if job.settings.l2 else "the loss map uses"
-        return f"The sums are in your own numbers; only {scaled} scaled features."
+        scaled = "the L2 penalty and the loss map are" if job.settings.l2 else "the loss map is"
+        return f"The sums are not scaled, but {scaled}."
 
     def notice(self, state: LinearState, job: LinearJob) -> Notice | None:
         return notice_for(state, job)
