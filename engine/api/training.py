@@ -69,7 +69,7 @@ class Training:
         scores = [] if folds is None else self._cross_validate(folds, goal)
         if stopping and timeline.best is None:
             raise InputError(
-                "--patience needs a model that trains, and validation rows from --split."
+                "Early stopping needs a model that trains, and validation rows from a split."
             )
         (walk or self._run_to)(goal)
         keeps_best = self.session.settings.value_for("keep") == "best"

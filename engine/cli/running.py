@@ -61,7 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--patience",
         type=whole_number,
         metavar="N",
-        help="stop N steps after the best on validation",
+        help="stop N or more steps after the best on validation",
     )
     add("--predict", metavar="TABLE", help="predict for rows with the same feature columns")
     add("--explain", action="store_true", help="print each step's arithmetic")

@@ -169,19 +169,29 @@ class Session:
         """Change settings. Raises InputError, changing nothing, if they are not valid."""
         before = self.settings
         after = before.changed(changes)
-        effects = {after.declared()[key].effect for key in before.differences(after)}
+        changed = [after.declared()[key] for key in before.differences(after)]
+        effects = {ui.effect for ui in changed}
         if not effects:
             return
+        was_kept = self.timeline is not None and self.timeline.steps == self.timeline.kept
         if self.timeline:
             self.timeline.stop_early(after)
         if effects == {"view"}:
             self._settings = self._settings.changed(changes)
+            if any(ui.role in ("patience", "keep") for ui in changed):
+                self._go_to_kept(onward=was_kept)
             return
         self._settings = after
         if "restart" in effects and not self.algorithm.constructive:
             self.reset()
         else:
             self._edit(after, None, gesture)
+
+    def _go_to_kept(self, *, onward: bool) -> None:
+        """Go back to the step that early stopping now keeps, or if need be `onward` to it."""
+        timeline = self.running
+        if timeline and (kept := timeline.kept) is not None and (onward or timeline.steps > kept):
+            timeline.seek(kept)
 
     def edit_points(self, dataset: Dataset, gesture: int | None = None) -> None:
         """Go on from here with edited rows of the same table."""

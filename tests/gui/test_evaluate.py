@@ -103,3 +103,16 @@ def test_the_dot_on_the_precision_recall_curve_moves_the_threshold(app):
     app.drag(view, grip, grip + QPoint(-90, -40))
     assert app.frame.settings.threshold > 0.6
     assert "← specificity 1" in texts(app, view)
+
+
+def test_stopping_early_after_the_event_shows_the_best_epoch_and_can_be_undone(app):
+    tab = app.open_tab("Evaluate")
+    app.click(tab.side.study.buttons[0])
+    app.window.controller.tell(lambda session, _: session.timeline.forward(10**6, 200))
+    app.settle()
+    app.type_into(tab.side.patience.box, "20")
+    track = app.frame.track
+    assert track.at < track.furthest == 200 and f"lowest at epoch {track.at:.0f}," in app.banner
+    app.canvas.setFocus()
+    app.keys("Ctrl+Z")
+    assert (app.frame.track.at, app.frame.settings.patience) == (200, 0)
