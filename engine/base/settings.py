@@ -1,6 +1,6 @@
 """Declared settings. Forms, validation and the command line's listing all come from here."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -33,6 +33,7 @@ class Ui:
     made: bool = False  # it is typed or drawn, and so is work wherever it is set
     role: Role | None = None
     classes: Literal["any", "two", "many"] = "any"  # and only on data with so many
+    most: Callable[[int, int], int] | None = None  # that can start on so many rows and features
 
     @property
     def changes_answers(self) -> bool:

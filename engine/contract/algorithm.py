@@ -9,10 +9,10 @@ from chalkstep.engine.contract.description import Description
 from chalkstep.engine.contract.learning import Learning
 from chalkstep.engine.contract.presentation import Presentation
 from chalkstep.engine.contract.question import Question
-from chalkstep.engine.contract.records import Moment, S, T
+from chalkstep.engine.contract.records import Job, Moment, S, T
 from chalkstep.engine.contract.run import Run
 from chalkstep.engine.contract.script import Script
-from chalkstep.engine.contract.textbook import Textbook
+from chalkstep.engine.contract.textbook import Pieces, Textbook
 from chalkstep.engine.contract.typed_question import any_number
 
 
@@ -23,10 +23,16 @@ class Algorithm(Description[S], Learning[S, T], Presentation[S, T]):
         """What to ask before the next phase is shown. By default, a number of its arithmetic."""
         return any_number(self, before, after)
 
-    def textbook(self) -> Textbook:
-        """The `textbook.py` of its package: its mathematics, as plainly as they can be put."""
+    def textbook(self, pieces: Pieces = ()) -> Textbook:
+        """The `textbook.py` of its package, its mathematics put plainly, and then the pieces."""
         path = Path(inspect.getfile(type(self))).with_name("textbook.py")
-        return Textbook(path.read_text(encoding="utf-8"))
+        sources = path.read_text(encoding="utf-8"), *map(inspect.getsource, pieces)
+        return Textbook("\n\n".join(sources))
+
+    @staticmethod
+    def pieces(state: Any, job: Job[Any]) -> Pieces:
+        """The shared code that this run calls, for its script and for the Code page."""
+        return ()
 
     @staticmethod
     @abstractmethod

@@ -17,7 +17,7 @@ from chalkstep.engine.data.plane import (
     shown_columns,
 )
 from chalkstep.engine.data.prepared import Data
-from chalkstep.engine.data.viewpoint import Model
+from chalkstep.engine.data.viewpoint import Model, sides_of
 from chalkstep.engine.scene.geometry import Axis, Rect, View
 from chalkstep.engine.scene.marks import Curve, Image, Ink, Key, Lines, Mark, Points, Scene
 
@@ -197,7 +197,7 @@ def bare_canvas(dataset: Dataset, task: Task, axes: Axes) -> Scene:
     if (given := given_distances(dataset)) and not given.fault:
         points = Points(given.places, pick="point", keys=table.ids)
         return Scene([points], framing(dataset, given.places), PICTURE_AXES, 1.0)
-    if shown is None:
+    if shown is None or sides_of(axes) == "pca":  # components take too long to find here
         return Scene([], DRAWING_AREA, (Axis(""), Axis("")))
     xy = np.column_stack(
         [np.zeros(len(table)) if i is None else table.columns[i].values for i in shown]

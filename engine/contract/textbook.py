@@ -1,10 +1,15 @@
 """An algorithm's `textbook.py` as text, and the lines of it that belong to each phase."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from types import ModuleType
 
 # "# Predict: ..." begins the block of a phase, and "# Loss, gradient: ..." that of two.
 MARK = re.compile(r"( *)# ([A-Z][\w ,-]*):")
+
+# Shared code that a textbook calls, such as an optimiser.
+Pieces = tuple[ModuleType | Callable[..., object], ...]
 
 
 @dataclass(frozen=True)

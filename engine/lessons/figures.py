@@ -1,6 +1,7 @@
 """The numbers of a session that a lesson can quote and test, each under a first word."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,7 @@ from chalkstep.engine.features.evaluate.pages.page import Choices
 from chalkstep.engine.features.evaluate.search import search
 from chalkstep.engine.features.prepare.steps import STEPS, Previewer
 from chalkstep.engine.features.prepare.study import StepRequest
-from chalkstep.engine.features.tune.board import Board, can_tune, score_of
+from chalkstep.engine.features.tune.page import board_of
 from chalkstep.engine.features.tune.plan import Plan
 from chalkstep.engine.lessons.lesson import Setup
 from chalkstep.engine.scene.geometry import View
@@ -118,20 +119,17 @@ class Figures:
     def _tune(self) -> dict[str, Any]:
         """What the Tune tab finds with the setup's plan."""
         session, plan = self._session, Plan.checked(self._setup.tune)
-        setup = plan.setup(session.algorithm, session.dataset, session.settings, session.seed)
-        if not can_tune(setup):
+        if (board := board_of(session, plan, None)) is None:
             raise InputError(f"{session.algorithm.title} cannot be tuned.")
-        design, score = plan.design(session.settings), score_of(plan, setup.task)
-        fits = tuple(search(setup, design.trials, self._progress))
-        results = Board(setup, design, score).blank.model_copy(update={"fits": fits})
-        board = Board(setup, design, score, results)
+        fits = tuple(search(board.setup, board.design.trials, self._progress))
+        board = replace(board, kept=board.blank.model_copy(update={"fits": fits}))
         best = board.best or 0
         return {
             "fits": len(fits),
             "means": [board.means.get(trial) for trial in range(board.done)],
             "mean": board.means.get(best),
             "folds": board.scores(best),
-            "best": dict(design.trials[best].changes),
+            "best": dict(board.design.trials[best].changes),
         }
 
 

@@ -1,6 +1,7 @@
 """What the window is given to show, and its parts that no algorithm draws."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,13 +9,20 @@ import numpy as np
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.base.remembering import remembered
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
-from chalkstep.engine.contract.canvas import bare_canvas
+from chalkstep.engine.contract.canvas import bare_canvas, data_points
+from chalkstep.engine.contract.labelling import labelled
 from chalkstep.engine.contract.records import Moment, Notice
+from chalkstep.engine.contract.textbook import Pieces
 from chalkstep.engine.data.dataset import Dataset, Task
-from chalkstep.engine.data.plane import Axes
+from chalkstep.engine.data.plane import Axes, plane_of
+from chalkstep.engine.data.prepared import prepare
+from chalkstep.engine.data.scaling import Sensitivity
+from chalkstep.engine.data.viewpoint import sides_of
 from chalkstep.engine.scene.curves import PAIR_LOG_RATIO, Chart, Series
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.grid import message_scene
@@ -73,6 +81,7 @@ class Frame:
     track: Track | None = None
     notes: tuple[str, ...] = ()  # what the canvas leaves out or has changed
     data_notes: tuple[Notice, ...] = ()  # every guess and change, and trouble in the data
+    pieces: Pieces = ()  # the shared code that the run calls
 
 
 def idle_canvas(
@@ -82,6 +91,25 @@ def idle_canvas(
     if algorithm.canvas == CANVAS:
         return bare_canvas(dataset, task, axes)
     return message_scene(algorithm.summary, view)
+
+
+def waiting_canvas(
+    algorithm: AnyAlgorithm, dataset: Dataset, settings: Settings, axes: Axes, view: View
+) -> Scene:
+    """The same from the worker, which has the time to find principal components."""
+    task = algorithm.task(settings, dataset)
+    if sides_of(axes) == "pca" and algorithm.has_points(dataset):
+        with suppress(InputError):  # or else there are none
+            return _on_components(dataset, task, settings.scaling, algorithm.sensitivity)
+    return idle_canvas(algorithm, dataset, task, axes, view)
+
+
+@remembered
+def _on_components(dataset: Dataset, task: Task, scaling: Any, sensitivity: Sensitivity) -> Scene:
+    data = prepare(dataset, task, scaling, sensitivity)
+    plane = plane_of(dataset, data, "pca")
+    scene = Scene([data_points(plane)], plane.bounds, plane.axes, plane.aspect)
+    return labelled(scene, dataset, data)
 
 
 def track_of(timeline: Timeline) -> Track:

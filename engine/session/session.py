@@ -17,7 +17,7 @@ from chalkstep.engine.data.plane import Axes
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import CANVAS, Focus, Scene
 from chalkstep.engine.session.cover import TUNED, Cover
-from chalkstep.engine.session.frame import Frame, canvas_notes, idle_canvas, track_of
+from chalkstep.engine.session.frame import Frame, canvas_notes, track_of, waiting_canvas
 from chalkstep.engine.session.held_out import mentioning_held_out
 from chalkstep.engine.session.notices import notice_at, run_notes
 from chalkstep.engine.session.placing import Placing
@@ -270,7 +270,8 @@ class Session:
         if timeline is None:
             task = algorithm.task(self._settings, self.dataset)
             view = views.get(CANVAS.key, View())
-            scenes = {CANVAS.key: idle_canvas(algorithm, self.dataset, task, self.axes, view)}
+            canvas = waiting_canvas(algorithm, self.dataset, self._settings, self.axes, view)
+            scenes = {CANVAS.key: canvas}
             notice = Notice(str(self.problem), self.problem.fixes if self.problem else ())
             return Frame(
                 algorithm, self._settings, task, scenes, Explanation(algorithm.summary), notice
@@ -298,6 +299,7 @@ class Session:
             track_of(timeline),
             notes,
             data_notes=about_data,
+            pieces=algorithm.pieces(moment.state, moment.job),
         )
 
 

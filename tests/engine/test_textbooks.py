@@ -35,7 +35,9 @@ def test_it_marks_every_phase_and_is_the_body_of_the_script(name):
         session.timeline.forward(1)
         assert [phase for phase in session.moment().phases if not textbook.lines_of(phase)] == []
     script = script_for(session)
-    assert textbook.source in script and "chalkstep" not in imported(script)
+    shown = session.algorithm.textbook(session.frame({}).pieces).source
+    assert shown.startswith(textbook.source)
+    assert shown in script and "chalkstep" not in imported(script)
 
 
 def test_a_block_ends_at_a_blank_line_a_mark_or_a_dedent():

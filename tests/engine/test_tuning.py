@@ -221,3 +221,15 @@ def test_a_fold_that_diverges_says_so_and_offers_a_remedy():
     while again:
         frame, again = fold.shown(board, 0, session, session.frame({"canvas": VIEW}))
     assert frame.notice.trouble and frame.notice.fixes[0].changes["learning_rate"] < 9
+
+
+@pytest.mark.parametrize("method", ["grid", "random"])
+@pytest.mark.parametrize("degree", [1, 12])
+def test_only_degrees_that_can_start_are_proposed_unless_the_plan_is_older(method, degree):
+    x = np.random.default_rng(0).normal(size=(40, 6))
+    session = Session("linear-regression", dataset(x, x.sum(axis=1)), {"degree": degree})
+    board = finished(session, method=method, folds=2, steps=1)
+    assert board.design.sides[0].words == tuple("12345")  # 461 terms, and degree 6 has 923
+    assert len(board.means) == len(board.design.spots)
+    older = board_of(session, Plan.saved({"method": method}), None)
+    assert older.design.sides[0].words[-2:] == ("7", "12")

@@ -97,3 +97,12 @@ def test_an_algorithm_without_a_target_is_offered_one_that_has(launch):
     assert not tune.bar.run.isEnabled()
     app.click(tune.offers.buttons[1])
     assert run_all(app, tune).best == 0
+
+
+def test_the_degrees_proposed_follow_the_data(launch):
+    app = launch("logistic-regression")
+    tune = searching(app)
+    assert tune.side.values[0].box.text().endswith("7, 12")
+    app.choose_data("breast-cancer")
+    assert tune.side.values[0].box.text() == "1, 2"
+    assert tune.page.board.design.sides[0].words == ("1", "2")

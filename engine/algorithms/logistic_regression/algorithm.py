@@ -21,6 +21,7 @@ from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_layer, remove_activation
 from chalkstep.engine.algorithms.shared.descent.penalty import flattened, stronger
 from chalkstep.engine.algorithms.shared.descent.question import ask_update
+from chalkstep.engine.algorithms.shared.scripts.descent import descent_pieces
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
@@ -64,6 +65,7 @@ class LogisticRegression(
     classifier = True
     pace = 5
     write_script = staticmethod(write_script)
+    pieces = staticmethod(descent_pieces)
 
     def task(self, settings: LogisticSettings, dataset: Dataset) -> Task:
         return "regression" if dataset.natural_task == "regression" else "classification"

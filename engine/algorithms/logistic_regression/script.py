@@ -58,7 +58,7 @@ def _several_models(script: Script, run: Run) -> None:
         header = f"i, pair in enumerate(combinations(range({classes}), 2))"
         x, target = "X[np.isin(y, pair)]", "y[np.isin(y, pair), None] == pair[1]"
         answer = f"vote({chances}, {classes})"
-    batches = batches_source(script, problem, x="x")
+    batches = batches_source(problem, x="x")
     script.add(
         """
         # A row for each model of $scheme. One that converges stops before the others.

@@ -11,7 +11,6 @@ from chalkstep.engine.algorithms.shared.scripts.rows import (
     compare_weights,
     write_data,
 )
-from chalkstep.engine.algorithms.shared.textbook import chance
 from chalkstep.engine.contract.run import Run
 from chalkstep.engine.contract.script import Script, listed, literal
 
@@ -27,7 +26,6 @@ def write_script(script: Script, run: Run) -> None:
     mse = f"mse={shape.loss == 'mse'}"
     call = f"W = train(W, f, X, Y, $turns, rate=$rate, {mse}"
     if recipe.dropout and len(shape.sizes) > 2:
-        script.include(chance.scramble, chance.Dropout)
         sizes = literal(shape.sizes)
         script.add(f"dropout = Dropout({recipe.dropout!r}, {sizes}, {kernel_seed(recipe)})")
         call += ", dropout=dropout"

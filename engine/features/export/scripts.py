@@ -13,7 +13,7 @@ from chalkstep.engine.timeline.timeline import Timeline
 def script_for(session: Session) -> str:
     """The script for the position on show. Raises InputError if there is nothing to write."""
     algorithm, run, script = session.algorithm, _run_of(session), Script()
-    script.include(algorithm.textbook().source)
+    script.include(algorithm.textbook(algorithm.pieces(run.state, run.job)).source)
     algorithm.write_script(script, run)
     return script.text(f"{algorithm.title}, exported from Chalkstep {run.position}.")
 

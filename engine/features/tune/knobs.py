@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,8 @@ from chalkstep.engine.base.settings import Settings, Ui
 
 MOST_VALUES = 12
 LAYERS = ("2", "4", "8", "4-4", "8-8")
+
+Shape = tuple[int, int] | None  # the rows and features of the prepared data, if they are known
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,14 @@ class Knob:
             return () if word.casefold() == "none" else tuple(re.split(r"\s*[-×x ]\s*", word))
         named = {name.casefold(): value for name, value in self.named.items()}
         return named.get(word.casefold(), word)
+
+    def proposed_for(self, shape: Shape) -> tuple[str, ...]:
+        """Only values that can start on such data."""
+        ui = self.ui
+        if not (shape and ui.most and ui.slider):
+            return self.proposed
+        slider = ui.slider[0], min(ui.slider[1], ui.most(*shape))
+        return _numbers(replace(ui, slider=slider), {}, whole=self.whole)
 
     def drawn(self, words: tuple[str, ...], share: float) -> tuple[float, str]:
         """A value that share of the way along the words, and its place, counting from 0.

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
+from chalkstep.engine.contract.jobs import make_job
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.features.tune.board import Board, Results, can_tune, score_of
 from chalkstep.engine.features.tune.explain import explain_board
+from chalkstep.engine.features.tune.knobs import Shape
 from chalkstep.engine.features.tune.pictures import draw_board
 from chalkstep.engine.features.tune.plan import Plan
 from chalkstep.engine.features.tune.showing import FoldRun
@@ -32,6 +34,7 @@ class TunePage:
     frame: Frame
     where: str = ""  # what the canvas shows
     again: bool = False
+    shape: Shape = None
 
 
 def supervised_offers(dataset: Dataset) -> tuple[Fix, ...]:
@@ -43,11 +46,21 @@ def supervised_offers(dataset: Dataset) -> tuple[Fix, ...]:
     )
 
 
+def _shape_of(session: Session) -> Shape:
+    like = session.timeline.stop.job if session.timeline else None
+    try:
+        data = make_job(session.algorithm, session.dataset, session.settings, 0, like).data
+    except InputError:
+        return None
+    return len(data), len(data.names)
+
+
 def board_of(session: Session, plan: Plan, kept: Results | None) -> Board | None:
     setup = plan.setup(session.algorithm, session.dataset, session.settings, session.seed)
     if not can_tune(setup):
         return None
-    return Board(setup, plan.design(setup.settings), score_of(plan, setup.task), kept)
+    design = plan.design(setup.settings, _shape_of(session))
+    return Board(setup, design, score_of(plan, setup.task), kept)
 
 
 def page_of(
@@ -68,5 +81,5 @@ def page_of(
         chosen = board.choices - 1 if chosen is None else chosen
         frame, again = run.shown(board, chosen, main, frame)
         where = f"Fold 1, with {board.design.spots[chosen].words[0]} of its rows"
-    scene = draw_board(board, chosen, view)
-    return TunePage(board, scene, explain_board(board, chosen), frame, where, again)
+    scene, explanation = draw_board(board, chosen, view), explain_board(board, chosen)
+    return TunePage(board, scene, explanation, frame, where, again, _shape_of(main))

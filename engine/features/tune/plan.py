@@ -12,7 +12,7 @@ from chalkstep.engine.base.settings import Formerly, Settings, Ui, Unscaled
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.features.evaluate.search import Setup, Trial
-from chalkstep.engine.features.tune.knobs import MOST_VALUES, Knob, knobs_of
+from chalkstep.engine.features.tune.knobs import MOST_VALUES, Knob, Shape, knobs_of
 
 Method = Literal["folds", "grid", "random", "sizes"]
 
@@ -51,6 +51,11 @@ class Plan(Unscaled):
         Formerly(1),
         Ui("Fewest steps", "The usual steps per fit never cut a run below this.", hidden=True),
     ] = 20
+    suited: Annotated[
+        bool,
+        Formerly(False),
+        Ui("Suited", "Whether only values that can start on the data are proposed.", hidden=True),
+    ] = True
 
     @model_validator(mode="after")
     def _fits_the_picture(self) -> Self:
@@ -73,23 +78,23 @@ class Plan(Unscaled):
         """Usually a tenth of a whole run. A short run is not cut shorter, as it would score low."""
         return self.steps or max(algorithm.horizon // 10, min(algorithm.horizon, self.fewest_steps))
 
-    def searched(self, settings: Settings) -> dict[Knob, tuple[str, ...]]:
+    def searched(self, settings: Settings, shape: Shape = None) -> dict[Knob, tuple[str, ...]]:
         """The settings to search, each with the values typed for it, or else those proposed."""
         knobs = knobs_of(settings)
         keys = [key for key in self.varying or () if key in knobs]
         if not keys:
             keys = [key for key in settings.trials.searched if key in knobs] or [*knobs][:1]
-        typed = dict(self.typed)
-        return {knobs[key]: _words(typed.get(key, "")) or knobs[key].proposed for key in keys}
+        typed, shape = dict(self.typed), shape if self.suited else None
+        return {knobs[k]: _words(typed.get(k, "")) or knobs[k].proposed_for(shape) for k in keys}
 
-    def design(self, settings: Settings) -> "Design":
+    def design(self, settings: Settings, shape: Shape = None) -> "Design":
         if self.method == "folds":
             return Design(self.method, (), (Spot((), (), Trial()),))
         if self.method == "sizes":
             words = tuple(f"{share}%" for share in SHARES)
             spots = [Spot((i,), (words[i],), Trial(share=s / 100)) for i, s in enumerate(SHARES)]
             return Design(self.method, (Side("Share of the training rows", words),), tuple(spots))
-        searched = self.searched(settings)
+        searched = self.searched(settings, shape)
         picks: list[tuple[tuple[float, str], ...]]
         if self.method == "grid":
             picks = list(product(*map(enumerate, searched.values())))

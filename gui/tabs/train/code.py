@@ -1,4 +1,4 @@
-"""The algorithm's textbook code, with the lines of the present phase lit."""
+"""The algorithm's textbook code and the pieces that the run calls, with this phase's lines lit."""
 
 import keyword
 import re
@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
-from chalkstep.engine.contract.textbook import Textbook
+from chalkstep.engine.contract.textbook import Pieces, Textbook
 from chalkstep.gui.base import theme
 
 CODE_SIZE = 12  # of the type
@@ -50,8 +50,9 @@ class CodeView(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True)
-        self._algorithm: AnyAlgorithm | None = None
+        self._shown: tuple[AnyAlgorithm, Pieces] | None = None
         self._textbook, self._phase, self._size = Textbook(""), "", 0
+        self._own = 0  # lines before the pieces
         self.lit: tuple[int, ...] = ()  # lines, from 0
         self._colours = _Colours(self.document())
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -59,11 +60,13 @@ class CodeView(QTextEdit):
         self.setAccessibleName("The algorithm in Python")
         self.document().setDocumentMargin(2 * theme.GAP)
 
-    def show_phase(self, algorithm: AnyAlgorithm, phase: str) -> None:
-        if (algorithm, phase) == (self._algorithm, self._phase):
+    def show_phase(self, algorithm: AnyAlgorithm, pieces: Pieces, phase: str) -> None:
+        if (algorithm, pieces) != self._shown:
+            self._shown = algorithm, pieces
+            self._textbook, self._size = algorithm.textbook(pieces), 0
+            self._own = len(algorithm.textbook().source.splitlines())
+        elif phase == self._phase:
             return
-        if algorithm is not self._algorithm:
-            self._algorithm, self._textbook, self._size = algorithm, algorithm.textbook(), 0
         self._phase = phase
         self._refresh()
 
@@ -82,8 +85,9 @@ class CodeView(QTextEdit):
             self._set_type()
         self.lit = self._textbook.lines_of(self._phase)
         self.viewport().update()
-        if self.lit:
-            whole, room = self.band(self.lit[0]) | self.band(self.lit[-1]), self.viewport().height()
+        # A piece has the arithmetic, of which the textbook has only the call.
+        if seen := [line for line in self.lit if line >= self._own] or self.lit:
+            whole, room = self.band(seen[0]) | self.band(seen[-1]), self.viewport().height()
             if whole.top() < 0 or whole.bottom() > room:
                 bar = self.verticalScrollBar()
                 bar.setValue(round(bar.value() + whole.top() - max(0, room - whole.height()) / 2))

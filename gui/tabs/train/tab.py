@@ -83,7 +83,8 @@ class Train(Tab):
         elif view.panel.key in frame.scenes:
             view.show_scene(frame.scenes[view.panel.key], glide_ms)
         self.step.chips.show_phases(frame.phases, frame.phase)
-        self.code.show_phase(frame.algorithm, frame.phases[frame.phase] if frame.phases else "")
+        phase = frame.phases[frame.phase] if frame.phases else ""
+        self.code.show_phase(frame.algorithm, frame.pieces, phase)
         self.quiz.answers.next.setEnabled(frame.track is not None and not frame.track.ended)
         self.quiz.show_standing(payload)
         self.step.working.show_explanation(frame.explanation)

@@ -11,7 +11,7 @@ from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.settings import Ui
 from chalkstep.engine.features.evaluate.search import Setup
 from chalkstep.engine.features.tune.explain import PURPOSES
-from chalkstep.engine.features.tune.knobs import Knob, knobs_of
+from chalkstep.engine.features.tune.knobs import Knob, Shape, knobs_of
 from chalkstep.engine.features.tune.plan import Plan
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import ListButton, Scroller, column, holder, label
@@ -87,10 +87,10 @@ class TuneSide(Scroller):
         self.setEnabled(usable)
         self._form.setVisible(usable)
 
-    def show_plan(self, plan: Plan, setup: Setup) -> None:
+    def show_plan(self, plan: Plan, setup: Setup, shape: Shape) -> None:
         self._plan, algorithm = plan, setup.algorithm
         self.methods[plan.method].setChecked(True)
-        searched = plan.searched(setup.settings)
+        searched = plan.searched(setup.settings, shape)
         self._searched = knobs = list(searched)
         labels: dict[object, str] = {k: v.ui.label for k, v in knobs_of(setup.settings).items()}
         others = {key: text for key, text in labels.items() if key != knobs[0].key}

@@ -145,7 +145,7 @@ class Tune(Tab):
         self.offers.show_fixes(() if usable else supervised_offers(now.dataset))
         self.title.setText(METHODS[self.plan.method] if usable else "Nothing to tune")
         if usable:
-            self.side.show_plan(self.plan, setup)
+            self.side.show_plan(self.plan, setup, self.page.shape if self.page else None)
             self.score.clear()
             for key in SCORES[setup.task]:
                 self.score.addItem(METRICS[key][0], key)
@@ -165,7 +165,10 @@ class Tune(Tab):
         return report
 
     def show_frame(self, frame: Frame, payload: Any, glide_ms: int) -> None:
+        shape = self.page.shape if self.page else None
         self.page = page = payload
+        if page.shape != shape:  # which the proposed values go by
+            self.show_experiment(reframe=False)
         if (panel := PLOT if page.scene.axes else DIAGRAM) != self.view.panel:
             self.view.set_panel(panel)
         self.view.show_scene(page.scene)

@@ -1,13 +1,21 @@
 """The settings of gradient descent. To change a default, declare the field again by its alias."""
 
+import math
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.dense.passes import Optimizer, Recipe
+from chalkstep.engine.algorithms.shared.descent.features import MOST_TERMS, MOST_VALUES
 from chalkstep.engine.algorithms.shared.settings import Keep, Patience, Share
 from chalkstep.engine.base.settings import Formerly, Settings, Ui
+
+
+def _highest_degree(rows: int, width: int) -> int:
+    terms = min(MOST_TERMS, MOST_VALUES // max(rows, 1))
+    return max((d for d in range(2, 21) if math.comb(width + d, d) - 1 <= terms), default=1)
+
 
 LearningRate = Annotated[
     float,
@@ -57,6 +65,7 @@ DEGREE = Ui(
     "Degree",
     "Adds powers and products of the features as inputs, so that the model can curve.",
     slider=(1, 12),
+    most=_highest_degree,
 )
 MULTICLASS = Ui(
     "Many classes",

@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-from chalkstep.engine.algorithms.shared.grid_world import editor
+from chalkstep.engine.algorithms.shared.grid_world import editor, textbook
 from chalkstep.engine.algorithms.shared.grid_world.settings import CLASSIC, WorldSettings
 from chalkstep.engine.algorithms.shared.grid_world.world import MOST_SWEEPS, World, world_of
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.settings import Settings
 from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.editing import Editing
-from chalkstep.engine.contract.records import Moment, Notice, T
+from chalkstep.engine.contract.records import Job, Moment, Notice, T
+from chalkstep.engine.contract.textbook import Pieces
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Key, Mark, Panel, Scene
@@ -34,6 +35,10 @@ class InGridWorld(Algorithm[S, T], Editing[S, T]):
     reads = ()
     canvas = Panel("canvas", "Grid world", "diagram")
     partner: ClassVar[tuple[str, str]]  # the other algorithm's name, and a label for going to it
+
+    @staticmethod
+    def pieces(state: Any, job: Job[Any]) -> Pieces:
+        return (textbook,)
 
     def task(self, settings: S, dataset: Dataset) -> Task:
         return "clustering"  # there is no target to score

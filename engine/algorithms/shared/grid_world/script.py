@@ -1,6 +1,5 @@
 """The world and its values, in an exported script."""
 
-from chalkstep.engine.algorithms.shared.grid_world import textbook
 from chalkstep.engine.algorithms.shared.grid_world.settings import (
     FLOOR,
     GOAL,
@@ -21,7 +20,6 @@ def write_world(script: Script, run: Run) -> None:
     settings = run.job.settings
     pay = dict.fromkeys([FLOOR, START], settings.step_reward) | {WALL: 0.0}
     pay |= {GOAL: settings.goal_reward, PIT: settings.pit_reward, REWARD: settings.cell_reward}
-    script.include(textbook)
     script.add(
         """
         ROWS = [

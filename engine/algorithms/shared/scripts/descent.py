@@ -9,8 +9,10 @@ from chalkstep.engine.algorithms.shared.scripts.loop import training_source
 from chalkstep.engine.algorithms.shared.textbook import chance
 from chalkstep.engine.algorithms.shared.textbook.optimisers import Adam, Momentum, RMSProp
 from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.contract.records import Job
 from chalkstep.engine.contract.run import Run, Stretch
 from chalkstep.engine.contract.script import Script, listed
+from chalkstep.engine.contract.textbook import Pieces
 
 # Each optimiser, and what it remembers.
 OPTIMISERS: dict[str, tuple[Callable[..., Any], str]] = {
@@ -20,18 +22,32 @@ OPTIMISERS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
+def descent_pieces(state: Any, job: Job[Any]) -> Pieces:
+    """The optimiser, and the luck of any shuffling or dropout."""
+    if not job.settings.declared()["optimizer"].applies(job.settings):  # another solver
+        return ()
+    problem = max((model.problem for model in state.models()), key=lambda p: len(p.examples))
+    recipe, pieces = problem.recipe, list[Callable[..., Any]]()
+    if recipe.batches(len(problem.examples)) > 1:
+        pieces += chance.scramble, chance.shuffled
+    if recipe.dropout and len(problem.network.sizes) > 2:
+        pieces += chance.scramble, chance.Dropout
+    if recipe.optimizer in OPTIMISERS:
+        pieces.insert(0, OPTIMISERS[recipe.optimizer][0])
+    return tuple(dict.fromkeys(pieces))
+
+
 def penalties(problem: Problem) -> str:
     """Arguments to follow others, each with its comma."""
     sizes = {"l1": problem.recipe.l1, "l2": problem.recipe.l2}
     return "".join(f", {name}={size!r}" for name, size in sizes.items() if size)
 
 
-def batches_source(script: Script, problem: Problem, item: str = "rows", x: str = "X") -> str:
+def batches_source(problem: Problem, item: str = "rows", x: str = "X") -> str:
     """A generator of `item` for each batch of `x`, in the epochs `$steps`."""
     recipe = problem.recipe
     if recipe.batches(len(problem.examples)) == 1:
         return f"({item.replace('rows', f'np.arange(len({x}))')} for epoch in $steps)"
-    script.include(chance.scramble, chance.shuffled)
     order = f"shuffled(len({x}), {recipe.batch_size}, {kernel_seed(recipe)}, epoch)"
     return f"(\n    {item}\n    for epoch in $steps\n    for rows in {order}\n)"
 
@@ -46,7 +62,6 @@ def optimisers_source(
     if start.problem.recipe.optimizer not in OPTIMISERS:
         return []
     kind, memory = OPTIMISERS[start.problem.recipe.optimizer]
-    script.include(kind)
     learner, sources = start.learner, []
     for i, (v, s) in enumerate(zip(layers(learner.velocity), layers(learner.squares), strict=True)):
         known: dict[str, Floats | int] = {"v": v, "s": s, "t": learner.age}
@@ -69,6 +84,6 @@ def write_descent(
     if optimiser:
         script.add("optimiser = $source", source=optimiser)
         call += ", optimiser=optimiser"
-    batches = batches_source(script, problems[0], item)
+    batches = batches_source(problems[0], item)
     rates = [problem.recipe.learning_rate for problem in problems]
     script.add("$training", training=training_source(run, stretches, call + ")", batches, rates))

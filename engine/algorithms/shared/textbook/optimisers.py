@@ -11,6 +11,7 @@ class Momentum:
         self.v = v
 
     def __call__(self, g: Array) -> Array:
+        # Update: this is the textbook's optimiser.
         self.v = 0.9 * self.v + g
         return self.v
 
@@ -22,6 +23,7 @@ class RMSProp:
         self.s = s
 
     def __call__(self, g: Array) -> Array:
+        # Update: this is the textbook's optimiser.
         self.s = 0.99 * self.s + 0.01 * g**2
         return g / (np.sqrt(self.s) + 1e-8)
 
@@ -33,6 +35,7 @@ class Adam:
         self.v, self.s, self.t = v, s, t
 
     def __call__(self, g: Array) -> Array:
+        # Update: this is the textbook's optimiser.
         self.t += 1
         self.v = 0.9 * self.v + 0.1 * g
         self.s = 0.999 * self.s + 0.001 * g**2
