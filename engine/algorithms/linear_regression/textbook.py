@@ -45,15 +45,15 @@ def descend(
 
 def least_squares(X: Array, y: Array, l2: float = 0, bias: bool = True) -> Array:
     # Sums: the best slopes solve (A'A + n l2 I) w = A'b.
-    # With one input and a bias, A'b and A'A are just sums,
+    # With one input and a bias, these are plain sums,
     #   n A'b = n sum(xy) - sum(x) sum(y)
     #   n A'A = n sum(x^2) - sum(x)^2
     mean_x, mean_y = bias * X.mean(axis=0), bias * y.mean()
     A, b = X - mean_x, y - mean_y
 
-    # Solve: with one input w = A'b / A'A, the formula of sums.
-    # The SVD gives the same w, for any number of inputs,
-    # and keeps digits that forming A'A would lose.
+    # Solve: with one input, the formula of sums is
+    # w = A'b / A'A. The SVD gives the same w, takes
+    # any number of inputs, and loses fewer digits.
     size = np.ones(len(A.T)) if l2 else np.linalg.norm(A, axis=0)
     size[np.all(abs(A) <= 1e-14 * abs(X), axis=0)] = np.inf  # constant
     U, s, Vt = np.linalg.svd(A / size, full_matrices=False)

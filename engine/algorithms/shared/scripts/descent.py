@@ -18,7 +18,7 @@ from chalkstep.engine.contract.textbook import Pieces
 OPTIMISERS: dict[str, tuple[Callable[..., Any], str]] = {
     "momentum": (Momentum, "v"),
     "rmsprop": (RMSProp, "s"),
-    "adam": (Adam, "vst"),
+    "adam": (Adam, "mst"),
 }
 
 
@@ -64,7 +64,7 @@ def optimisers_source(
     kind, memory = OPTIMISERS[start.problem.recipe.optimizer]
     learner, sources = start.learner, []
     for i, (v, s) in enumerate(zip(layers(learner.velocity), layers(learner.squares), strict=True)):
-        known: dict[str, Floats | int] = {"v": v, "s": s, "t": learner.age}
+        known: dict[str, Floats | int] = {"v": v, "m": v, "s": s, "t": learner.age}
         given = (f"{key}={script.array(f'{key}{name}{i}', known[key])}" for key in memory)
         sources.append(kind.__name__ + listed(given if learner.age else (), "()"))
     return sources

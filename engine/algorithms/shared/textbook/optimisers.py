@@ -29,15 +29,15 @@ class RMSProp:
 
 
 class Adam:
-    """The mean gradient v over its usual size, both corrected for starting at 0."""
+    """The mean gradient m over its usual size, both corrected for starting at 0."""
 
-    def __init__(self, v: Array | float = 0, s: Array | float = 0, t: int = 0) -> None:
-        self.v, self.s, self.t = v, s, t
+    def __init__(self, m: Array | float = 0, s: Array | float = 0, t: int = 0) -> None:
+        self.m, self.s, self.t = m, s, t
 
     def __call__(self, g: Array) -> Array:
         # Update: this is the textbook's optimiser.
         self.t += 1
-        self.v = 0.9 * self.v + 0.1 * g
+        self.m = 0.9 * self.m + 0.1 * g
         self.s = 0.999 * self.s + 0.001 * g**2
-        v, s = self.v / (1 - 0.9**self.t), self.s / (1 - 0.999**self.t)
-        return v / (np.sqrt(s) + 1e-8)
+        m, s = self.m / (1 - 0.9**self.t), self.s / (1 - 0.999**self.t)
+        return m / (np.sqrt(s) + 1e-8)
