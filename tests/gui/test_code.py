@@ -69,6 +69,7 @@ def test_the_runs_optimiser_is_shown_and_lit_with_the_update(launch):
     app = launch("linear-regression")
     code = open_code(app)
     for optimiser, line in ("adam", "self.t += 1"), ("momentum", "self.v = 0.9 * self.v + g"):
+        app.keys("Home")
         app.window.controller.change_settings({"optimizer": optimiser})
         app.keys("Home", "Right", "Right", "Right", "Right")
         assert {"w = w - rate * optimiser(g)", line} <= set(lit(code))
