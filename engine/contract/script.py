@@ -88,7 +88,7 @@ class Script:
         """Print source, or that of modules, classes or functions, word for word at the top."""
         for piece in pieces:
             source = (piece if isinstance(piece, str) else inspect.getsource(piece)).strip()
-            if not any(source in each for each in self._included):
+            if source not in self._included:
                 self._included.append(source)
 
     def add(self, template: str, **sources: object) -> None:

@@ -48,6 +48,12 @@ def stopped_early(timeline: Timeline) -> Notice | None:
     if not timeline.stopped_early or (wait := timeline.wait) is None:
         return None
     name = timeline.algorithm.step_name_for(timeline.stop.job.settings)
+    if timeline.steps != timeline.kept and timeline.steps >= wait[1]:
+        return Notice(
+            f"Early stopping keeps {name} {timeline.kept:,}. This is a later model, "
+            f"from {name} {timeline.stop.state.step:,}.",
+            trouble=False,
+        )
     return Notice(
         f"Stopped early: the validation loss was lowest at {name} {wait[0]:,}, "
         f"and training on to {name} {wait[1]:,} did not better it.",

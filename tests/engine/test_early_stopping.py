@@ -107,6 +107,24 @@ def test_a_network_of_format_1_stays_where_it_stopped_and_can_go_on(cached, tmp_
     assert timeline.steps == 20
 
 
+def test_a_patience_already_outlasted_goes_to_the_step_kept_and_drops_nothing():
+    fresh, late = (Session("network", cancer(), asked) for asked in ({"patience": 20}, {}))
+    to_the_end(fresh.timeline)
+    best, timeline = fresh.timeline.steps, late.timeline
+    timeline.forward(math.inf, 200)
+    late.change({"patience": 20})
+    assert (timeline.steps, timeline.furthest, result(late)) == (best, 200, result(fresh))
+    assert late.frame({}).notice == fresh.frame({}).notice
+    late.change({"keep": "last"})
+    assert timeline.steps == best + 20 and "Stopped early" in late.frame({}).notice.text
+    timeline.seek(200)
+    late.change({"threshold": 0.4})
+    assert late.frame({}).notice.text.endswith("This is a later model, from epoch 200.")
+    timeline.seek(3)
+    late.change({"patience": 21})
+    assert timeline.steps == 3
+
+
 @pytest.mark.parametrize("asking", ["--patience=5", "--set=patience=5"])
 def test_the_complaint_about_no_split_names_no_option_that_was_not_typed(asking, capsys):
     assert main(["run", "network", asking]) == 2

@@ -63,3 +63,18 @@ def test_every_algorithm_has_room_for_the_tab(app):
         app.choose_algorithm(name)
         tabs = app.train.model.tabs
         assert tabs.sizeHint().width() <= tabs.width(), name
+
+
+def test_the_runs_optimiser_is_shown_and_lit_with_the_update(launch):
+    app = launch("linear-regression")
+    code = open_code(app)
+    for optimiser, line in ("adam", "self.t += 1"), ("momentum", "self.v = 0.9 * self.v + g"):
+        app.keys("Home")
+        app.window.controller.change_settings({"optimizer": optimiser})
+        app.keys("Home", "Right", "Right", "Right", "Right")
+        assert {"w = w - rate * optimiser(g)", line} <= set(lit(code))
+        assert code.viewport().rect().contains(code.band(code.lit[-1]).toRect())
+    assert "class Adam" not in code.toPlainText()
+    app.window.controller.change_settings({"solver": "exact"})
+    app.keys("End")
+    assert "class " not in code.toPlainText() and "the formula of sums" in lit(code)[0]

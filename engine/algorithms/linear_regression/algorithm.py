@@ -30,6 +30,7 @@ from chalkstep.engine.algorithms.shared.descent import steps
 from chalkstep.engine.algorithms.shared.descent.family import DIAGRAM, add_activation
 from chalkstep.engine.algorithms.shared.descent.penalty import flattened, penalty_of, stronger
 from chalkstep.engine.algorithms.shared.rivals import Changes, Rivalry
+from chalkstep.engine.algorithms.shared.scripts.descent import descent_pieces
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
@@ -85,6 +86,7 @@ class LinearRegression(
     )
     sensitivity = "weights"
     write_script = staticmethod(write_script)
+    pieces = staticmethod(descent_pieces)
     rivals_fork = True
     pace = 3
     horizon = 10_000  # enough for a grid over three weights

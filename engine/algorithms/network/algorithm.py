@@ -27,6 +27,7 @@ from chalkstep.engine.algorithms.shared.descent.penalty import flattened, strong
 from chalkstep.engine.algorithms.shared.descent.question import ask_update
 from chalkstep.engine.algorithms.shared.descent.steps import advanced, batches
 from chalkstep.engine.algorithms.shared.rivals import Changes, Rivalry
+from chalkstep.engine.algorithms.shared.scripts.descent import descent_pieces
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix
@@ -76,6 +77,7 @@ class NeuralNetwork(
     panels = (DIAGRAM, WEIGHTS, HIDDEN, SUM, GRADIENTS, UNITS, CAPACITY)
     sensitivity = "saturation"
     write_script = staticmethod(write_script)
+    pieces = staticmethod(descent_pieces)
     pace = 7
     horizon = 2000
 

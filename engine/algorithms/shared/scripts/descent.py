@@ -81,7 +81,6 @@ def write_descent(
     """Train one model. `call` lacks its closing bracket, and gets the optimiser and penalties."""
     problems = [each.state.models()[0].problem for each in stretches]
     call += penalties(problems[0])
-    script.include(*descent_pieces(run.state, run.job))
     if optimiser:
         script.add("optimiser = $source", source=optimiser)
         call += ", optimiser=optimiser"
