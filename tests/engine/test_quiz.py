@@ -220,3 +220,12 @@ def test_a_tiny_answer_comes_with_a_way_to_type_it():
     question = Student("t-sne", "digits").do("onward")
     assert "e-6" in question.told.sentence
     assert question.answer(float(f"{question.line.value:.3e}")).right
+
+
+def test_a_question_hides_what_lies_ahead_on_every_curve():
+    student = Student("q-learning", "line")
+    student.session.timeline.forward(3)
+    student.session.timeline.go(0, 0, phase=0)
+    assert isinstance(student.do("step"), Question)
+    track = student.look().track
+    assert len(track.more["moves"]) == len(track.steps) < 4 and track.furthest == 3

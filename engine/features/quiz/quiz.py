@@ -191,6 +191,6 @@ def _inert(mark: Mark) -> Mark:
 def _so_far(track: Track) -> Track:
     """The curve without what lies ahead, which may have been worked out already."""
     past, checks = track.steps <= track.at, track.checks.between(0, int(track.at))
-    return replace(
-        track, steps=track.steps[past], values=track.values[past], checks=checks, best=None
-    )
+    more = {name: values[past] for name, values in track.more.items()}
+    steps, values = track.steps[past], track.values[past]
+    return replace(track, steps=steps, values=values, more=more, checks=checks, best=None)
