@@ -73,7 +73,9 @@ class Experiment:
         if model is None:
             seed, shared = project.model.snapshot.seed, project.shared_with(algorithm)
             settings = algorithm.settings.checked(shared)
-            model = Model(Snapshot.unstarted(algorithm, project.dataset, settings, seed))
+            start = Snapshot.unstarted(algorithm, project.dataset, settings, seed)
+            # A painted world is work in every model that shares it.
+            model = Model(replace(start, made=bool(shared) and project.holds_work))
         return self.showing(project.showing(model))
 
     def making_room(self, name: str) -> "Experiment":

@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from chalkstep.engine.algorithms import MODULES, algorithm_named, stand_in
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.records import Notice
@@ -17,7 +18,7 @@ from chalkstep.engine.session.model import Extra, Model
 from chalkstep.engine.session.project import Project
 from chalkstep.engine.session.reverting import Change
 from chalkstep.engine.session.session import Session
-from chalkstep.engine.session.snapshot import capture
+from chalkstep.engine.session.snapshot import Snapshot, capture
 from chalkstep.engine.session.stage import Stage, catch_up
 from chalkstep.engine.session.undo_history import Action, UndoHistory
 from chalkstep.engine.timeline.playback import Playback
@@ -108,6 +109,11 @@ class Document(QObject):
 
     def load(self, dataset: Dataset, gesture: int = 0, *, own: bool = False) -> None:
         """Other data for the algorithm on show, which keeps its settings."""
+        if not self.model.algorithm.reads:  # it has no use for data, so another takes over
+            others = stand_in(dataset.natural_task), *map(algorithm_named, MODULES)
+            other = next(one for one in others if one.reads and one.suits(dataset))
+            self.present(project_of(Snapshot.unstarted(other, dataset, other.settings()), own=own))
+            return
         self.leaving.emit()
         self.gathering.emit()
         project = project_of(self.model.snapshot.moved_to(dataset), own=own)
@@ -258,7 +264,7 @@ class Document(QObject):
             self._tell(enter, (action, "load"))
         else:
             self._tell(partial(self.stage.show, project), None)
-            self._send(action, arrive)
+            self._send(action, arrive, made=project.example == "" and project.holds_work)
         self.changed.emit()
         if left.cover is not project.cover and left.holds_work and not quietly:
             text = f"Your work on “{left.title}” is set aside. Saving keeps it too."

@@ -30,10 +30,11 @@ def data_facts(project):
     return dataset.name, dataset.table.checksum, dataset.features, dataset.preparation
 
 
-def made_by_hand(model):
+def by_hand(model):
+    """Its typed weights, and any world that is not a preset."""
     run, grid = model.snapshot.run, getattr(model.snapshot.settings, "grid", None)
-    typed = run is not None and any(event.edits for event in run.events)
-    return typed or (grid is not None and grid not in PRESET_GRIDS)
+    edits = {edit for event in run.events for edit in event.edits} if run else set()
+    return edits if grid is None or grid in PRESET_GRIDS else {grid, *edits}
 
 
 class Oracle:
@@ -46,6 +47,7 @@ class Oracle:
         self._history, self._undone = self.document.history, 0
         self._tables, self._own = {}, set()  # by project
         self._data, self._models = {}, {}
+        self._given = {}  # by project: what it came with, as a lesson's may
         self._shown = set()  # since the last check, so they may have changed
         self._gave_up = False
 
@@ -66,6 +68,7 @@ class Oracle:
         edited = self._tables.setdefault(project.cover, dataset.table) is not dataset.table
         if edited or (dataset.origin and not dataset.credit and project.example is None):
             self._own.add(project.cover)
+        self._given.setdefault(project.cover, by_hand(document.model))
         self._shown |= {project.cover, document.model}
 
     def check(self):
@@ -81,7 +84,8 @@ class Oracle:
             assert key in projects, f"the data is gone: {facts}"
             assert key in self._shown or data_facts(projects[key]) == facts
         for model, facts in self._models.items():
-            assert model in models, f"the model is gone: {facts}"
+            actions = [action.name for action in self.document.history.past[-6:]]
+            assert model in models, f"after {actions}, the model is gone: {facts}"
             if model not in self._shown:
                 assert model_facts(model) == facts
                 self.checked += 1
@@ -90,7 +94,8 @@ class Oracle:
             model: model_facts(model)
             for project in experiment.projects
             for model in project.models.values()
-            if made_by_hand(model) or (project.cover in self._own and model.snapshot.trained)
+            if by_hand(model) - self._given.get(project.cover, by_hand(model))
+            or (project.cover in self._own and model.snapshot.trained)
         }
         self._shown = {self.document.project.cover, self.document.model}
 

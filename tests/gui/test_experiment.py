@@ -330,3 +330,13 @@ def test_undoing_a_clearing_of_real_data_puts_the_point_tool_away(app, tmp_path)
     app.keys("Ctrl+Backspace", "Ctrl+Z")
     app.click(app.canvas)
     assert len(app.table) == 60
+
+
+def test_data_chosen_beside_a_painted_world_goes_to_an_algorithm_that_reads_it(launch):
+    app = launch("q-learning")
+    app.click(app.canvas, cell(app, 9))
+    painted = app.frame.settings.grid
+    app.choose_data("spiral")
+    assert app.frame.algorithm.name == "network" and "set aside" in app.banner
+    app.choose_algorithm("value-iteration")
+    assert app.frame.settings.grid == painted and app.window.document.model.holds_work

@@ -12,7 +12,11 @@ def test_the_monkey_breaks_nothing(app, tmp_path, monkeypatch):
         monkeypatch.setattr(QFileDialog, chooser, lambda *_, **__: ("", ""))
     monkey = Monkey(app, int(os.environ.get("MONKEY_SEED", "1")), tmp_path)
     for count in range(int(os.environ.get("MONKEY_ACTIONS", "400"))):
-        monkey.act()
+        try:
+            monkey.act()
+        except AssertionError as error:
+            error.add_note(f"action {count}, after {list(monkey.trail)}")
+            raise
         assert not app.faults, f"action {count}, after {list(monkey.trail)}\n{app.faults[0]}"
     monkey.catch_up()
     print("The slowest action took {:.2f} s: {}".format(*monkey.slowest))
