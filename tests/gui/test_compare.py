@@ -129,3 +129,11 @@ def test_the_steps_before_a_fork_stay_within_reach_on_a_long_run(app):
     assert scrubber.x_of(3) - scrubber.x_of(0) > scrubber.width() / 8
     app.click(scrubber, QPoint(round(scrubber.x_of(2)), 50))
     assert steps(tab) == [2, 2]
+
+
+def test_a_run_that_changed_under_its_card_does_not_become_another_algorithms_model(app):
+    tab = app.open_tab("Compare")
+    tab.side.algorithm.edited.emit("k-nn", 0)
+    app.click(tab.side.take)  # before the card shows that
+    assert app.window.document.model.algorithm.name == app.frame.algorithm.name == "network"
+    assert "changed meanwhile" in app.banner

@@ -78,7 +78,9 @@ def test_the_rate_changes_mid_run_and_leaves_a_mark(app):
 def test_a_bad_setting_is_named_and_changes_nothing(app):
     form, settings = app.train.side.form, app.frame.settings
     app.type_into(form.controls["learning_rate"].box, "fast")
-    assert "Learning rate cannot be fast" in form.error.text()
+    assert "“fast” is not a number" in form.error.text()
+    app.type_into(form.controls["learning_rate"].box, "-1")
+    assert "Learning rate cannot be -1" in form.error.text()
     assert app.frame.settings == settings
 
 
@@ -145,4 +147,4 @@ def test_a_half_typed_setting_goes_with_its_form(app):
     app.window.controller.choose_algorithm("k-means")
     app.settle()
     app.type_into(form.controls["k"].box, "none")
-    assert "cannot be none" in form.error.text() and form.error.isVisible()
+    assert "“none” is not a number" in form.error.text() and form.error.isVisible()

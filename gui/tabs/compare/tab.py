@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from chalkstep.engine.algorithms import algorithm_named
-from chalkstep.engine.base.errors import Fix
+from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.features.compare.comparison import LETTERS, Comparison
@@ -233,6 +233,8 @@ class Compare(Tab):
 
         def become(session: Session, _: Playback) -> None:
             twin = twins.pop()
+            if twin.algorithm is not session.algorithm:  # its card was older than the run
+                raise InputError(f"Run {entry.letter} has changed meanwhile. Choose it again.")
             twin.cover, twin.comparison = session.cover, session.comparison
             twin.made, twin.axes = True, entry.axes
             if continues(twin.dataset, session.dataset):
