@@ -3,7 +3,7 @@
 import random
 import sys
 import time
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from traceback import format_stack
 
@@ -28,10 +28,12 @@ from PySide6.QtWidgets import (
 
 from chalkstep.engine.algorithms import MODULES
 from chalkstep.gui.base.tasks import Task
+from chalkstep.gui.features.export.options import KINDS
 from chalkstep.gui.features.lessons.slide_dialog import SlideDialog
 from chalkstep.gui.panels.scrubber import Scrubber
 from chalkstep.gui.plot.scene_view import SceneView
 from chalkstep.gui.tabs.train.step_panel import PhaseChips
+from tests.gui import errands
 from tests.gui.oracle import Oracle
 
 KEYS = (
@@ -76,6 +78,7 @@ class Monkey:
         self.file = folder / "monkey.chalk"
         self.trail = deque(maxlen=12)  # the latest actions, to show with a failure
         self.slowest = (0.0, "")
+        self.errands, self.algorithms = Counter(), Counter()  # how far it got, and where
         self.oracle = Oracle(self.window)
         self._replies = 0
         self.window.requests.replied.connect(self._count_reply)
@@ -88,6 +91,7 @@ class Monkey:
         actions |= {self.data: 1, self.rare_key: 1, self.save_and_reopen: 0.5}
         actions |= {self.paste: 0.4, self.watch: 1, self.go_back: 1}
         actions |= {self.add_slide: 1.5, self.use_slides: 6, self.homework: 0.5}
+        actions |= {self.export: 0.3, self.set_and_mark: 0.1}
         began = time.perf_counter()
         if dialog := self._dialog():
             self.answer(dialog)
@@ -96,6 +100,7 @@ class Monkey:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.slowest = max(self.slowest, (time.perf_counter() - began, str(list(self.trail)[-1:])))
+        self.algorithms[self.window.document.model.snapshot.algorithm.name] += 1
         self.oracle.note()
         if self.random.random() < 0.3:
             self.catch_up()
@@ -178,17 +183,21 @@ class Monkey:
     def save_and_reopen(self):
         self.trail.append("save and reopen")
         window, experiment_file = self.window, self.window.files.experiment_file
-        window.views.finish_typing()
-        window.controller.tell(lambda _, playback: playback.pause())
-        window.open_tab("Train")  # where nothing goes on by itself
-        for task in window.findChildren(Task):
-            task.cancel()
-        self.app.until(lambda: window.requests.idle and not experiment_file.saving)
+        self._rest()
         work, history = self.oracle.work(), window.document.history
         experiment_file.save_to(self.file, lambda: window.files.open(self.file))
         self.app.until(lambda: window.document.history is not history or self._dialog())
         if window.document.history is not history:
             self.oracle.find(work)
+
+    def _rest(self):
+        window = self.window
+        window.views.finish_typing()
+        window.controller.tell(lambda _, playback: playback.pause())
+        window.open_tab("Train")  # where nothing goes on by itself
+        for task in window.findChildren(Task):
+            task.cancel()
+        self.app.until(lambda: window.requests.idle and not window.files.experiment_file.saving)
 
     def paste(self):
         """A small table of numbers, labels and words, with gaps."""
@@ -212,6 +221,21 @@ class Monkey:
     def homework(self):
         self.trail.append(name := self.random.choice(("homework", "mark")))
         self.window.commands[name].trigger()
+
+    def export(self):
+        self.trail.append(kind := self.random.choice(list(KINDS)))
+        self._rest()
+        self.errands[kind] += errands.export(self.app, kind, self._new_path())
+
+    def set_and_mark(self):
+        self.trail.append("set and mark homework")
+        self._rest()
+        if errands.set_homework(self.app, folder := self._new_path(), 2):
+            errands.mark(self.app, folder)
+            self.errands["homework"] += 1
+
+    def _new_path(self):
+        return self.file.with_name(f"{self.random.getrandbits(64):x}")
 
     def watch(self):
         """Let a run play for a moment at some speed."""
@@ -298,8 +322,7 @@ class Monkey:
         if isinstance(dialog, QMessageBox) and (discard := dialog.button(QMessageBox.Discard)):
             QTest.mouseClick(discard, LEFT)
         elif isinstance(dialog, QFileDialog) and self.random.random() < 0.7:
-            name = f"{self.random.getrandbits(64):x}.{dialog.defaultSuffix()}"
-            dialog.fileSelected.emit(str(self.file.with_name(name)))
+            dialog.fileSelected.emit(f"{self._new_path()}.{dialog.defaultSuffix()}")
             dialog.close()
         elif isinstance(dialog, QFileDialog | QMenu) or self.random.random() < 0.35:
             dialog.close()

@@ -23,6 +23,7 @@ def test_the_monkey_breaks_nothing(app, tmp_path, monkeypatch):
     monkey.catch_up()
     print("The slowest action took {:.2f} s: {}".format(*monkey.slowest))
     print(f"Work was found in place {monkey.oracle.checked:,} times.")
+    print(f"Errands: {dict(monkey.errands)}\nActions by algorithm: {dict(monkey.algorithms)}")
     for widget in QApplication.topLevelWidgets():
         if widget is not app.window:
             widget.close()
