@@ -304,8 +304,10 @@ class Session:
             scenes[TABLE.key] = table_scene(first, views[TABLE.key])
         return scenes
 
-    def frame(self, views: Mapping[str, View], *, explained: bool = True) -> Frame:
-        """The explanation, and a scene for each of the algorithm's panels that has a view."""
+    def frame(
+        self, views: Mapping[str, View], *, explained: bool = True, only: str | None = None
+    ) -> Frame:
+        """The explanation, and a scene for each panel that has a view, or for `only` one."""
         algorithm, timeline = self.algorithm, self.running
         if timeline is None:
             task = algorithm.task(self._settings, self.dataset)
@@ -319,7 +321,7 @@ class Session:
             return Frame(algorithm, self._settings, task, scenes, summary, notice, answer=answer)
         self._views = views
         moment, asked = self._moment()
-        scenes = self._scenes(moment, views)
+        scenes = self._scenes(moment, {key: views[key] for key in views if only in (None, key)})
         scenes = self._placed(moment.job).completed(algorithm, moment, scenes, asked)
         notes = canvas_notes(moment, timeline, scenes.get(CANVAS.key))
         about_data = run_notes(algorithm, moment.state, moment.job)

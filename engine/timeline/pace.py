@@ -14,6 +14,11 @@ class Pace:
     parts: float = 0.0
     steps: float = 0.0
 
+    @property
+    def racing(self) -> bool:
+        """Whether every frame shows another model."""
+        return self.parts_per_second(1) >= 60
+
     def parts_per_second(self, parts_per_step: int) -> float:
         return max(self.parts, self.steps * parts_per_step)
 

@@ -11,6 +11,7 @@ from chalkstep.engine.timeline.pace import PACES
 
 FRAME_SECONDS = 0.016
 FRAME_WORK_SECONDS, MOST_WORK_SECONDS = 0.002, 0.014  # the least and most training per frame
+LEAST_SHARE = 0.15  # of a frame for training, however late the pictures make it
 LONGEST_GAP_SECONDS = 0.1  # time lost in a stall is not made up for
 
 
@@ -50,6 +51,16 @@ class Playback:
     def moving(self) -> bool:
         return self.playing or self._goal is not None
 
+    @property
+    def racing(self) -> bool:
+        """Whether every frame shows another model."""
+        return self._goal is not None or (self.playing and PACES[self.pace].racing)
+
+    @property
+    def pressed(self) -> bool:
+        """Whether the pictures leave training little of each frame."""
+        return self._work < MOST_WORK_SECONDS / 2
+
     def pause(self) -> None:
         self.playing, self._goal, self._ran_out = False, None, False
 
@@ -85,8 +96,10 @@ class Playback:
         """Do the work that is due `seconds` after the last call."""
         seconds, pace = min(seconds, LONGEST_GAP_SECONDS), PACES[self.pace]
         # Training gets as much of each frame as it can without making frames late.
-        work = self._work * 0.8 if seconds > 1.1 * FRAME_SECONDS else self._work + 0.0003
-        self._work = min(max(work, FRAME_WORK_SECONDS), MOST_WORK_SECONDS)
+        # Early frames count as late ones do, as some have more to draw than others.
+        spare = 1.02 * FRAME_SECONDS - min(max(seconds, FRAME_SECONDS / 2), 1.5 * FRAME_SECONDS)
+        work = max(self._work + spare / 2, LEAST_SHARE * seconds, FRAME_WORK_SECONDS)
+        self._work = min(work, MOST_WORK_SECONDS)
         if self._goal is not None:
             # If drawing alone makes frames late, hurrying takes half the time, not what is left.
             late = seconds > 2 * FRAME_SECONDS

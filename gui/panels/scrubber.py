@@ -21,7 +21,7 @@ from chalkstep.gui.plot.text import Writer, elided, metrics
 from chalkstep.gui.plot.view_box import Plot
 
 TEXT_SIZE = 11
-REPAINT_MS = 30  # at speed, the pictures need the time more than the curve does
+REPAINT_MS, RACING_MS = 30, 90  # at speed, the pictures need the time more than the curve does
 HEADING, TICKS, LEFT = 16, 17, 40  # pixels over a chart, under the last, and beside them
 INSET = 0.012 / 1.024  # the share of a chart's width that lies before step 0
 LEAST_NAME = 80  # pixels of a curve's name that matter more than how far the run goes
@@ -72,10 +72,11 @@ class Scrubber(QWidget):
         self.setAccessibleName("Timeline")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def show_track(self, track: Track | None, step_name: str) -> None:
+    def show_track(self, track: Track | None, step_name: str, *, racing: bool = False) -> None:
         self.track, self.step_name = track, step_name
-        if not self._pause.isActive():
-            self._pause.start(max(0, REPAINT_MS - self._painted.elapsed()))
+        wait = max(0, (RACING_MS if racing else REPAINT_MS) - self._painted.elapsed())
+        if not self._pause.isActive() or wait < self._pause.remainingTime():
+            self._pause.start(wait)
 
     def charts(self, track: Track) -> list[Chart]:
         return track.charts()

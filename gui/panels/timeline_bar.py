@@ -132,7 +132,7 @@ class TimelineBar(Card):
     def show_frame(self, frame: Frame, pace: int, *, playing: bool) -> None:
         algorithm, track = frame.algorithm, frame.track
         step_name = algorithm.step_name_for(frame.settings)
-        self.scrubber.show_track(track, step_name)
+        self.scrubber.show_track(track, step_name, racing=playing and PACES[pace].racing)
         step, _, part = (track.where if track else "").partition(" · ")
         self.where.show_text(step)
         phase = frame.phases[frame.phase] if track else ""

@@ -17,7 +17,7 @@ from chalkstep.gui.base.widgets import Card, column, row
 from chalkstep.gui.panels.fixes import FixButtons
 from chalkstep.gui.panels.fractions import paint_fractions, plain_text, working_markup
 
-PLAYING = 0.1  # seconds; explanations that come faster than this are a run being played
+PLAYING = 0.2  # seconds; explanations that come faster than this are a run being played
 
 
 class Working(QTextBrowser):

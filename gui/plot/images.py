@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QImage, qRgb
 
 from chalkstep.engine.base.arrays import Bytes
@@ -41,8 +42,17 @@ def indexed(codes: Bytes, table: list[int]) -> QImage:
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
+@cache
+def _pixel_table(palette: Palette, look: theme.Theme) -> NDArray[np.uint32]:
+    """Handing Qt a colour table takes longer than colouring a small picture does."""
+    strip = indexed(np.arange(256, dtype=np.uint8)[None], colour_table(palette, look))
+    return np.frombuffer(strip.constBits(), np.uint32).copy()
+
+
 def coloured(codes: Bytes, palette: Palette) -> QImage:
-    return indexed(codes, colour_table(palette, theme.current()))
+    pixels = _pixel_table(palette, theme.current()).take(codes)
+    rows, columns = pixels.shape
+    return QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 def image_of(mark: Image) -> QImage:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -15,6 +15,8 @@ from chalkstep.engine.scene.marks import Scene
 
 FAR = 1e7  # pixels; Qt's rasteriser misbehaves beyond this
 MOST_POWER = 300  # of ten, on a log axis
+
+Along = TypeVar("Along", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,12 @@ class Mapping:
         corners = self.flattened(np.array([[w.left, w.bottom], [w.right, w.top]]))
         return Rect(*corners.T.ravel().tolist())
 
-    @property
+    @cached_property
+    def edges(self) -> tuple[float, float, float, float]:
+        """The area's left, top, right and bottom."""
+        return self.area.left(), self.area.top(), self.area.right(), self.area.bottom()
+
+    @cached_property
     def scale(self) -> tuple[float, float]:
         return self.area.width() / self.flat.width, -self.area.height() / self.flat.height
 
@@ -59,10 +66,12 @@ class Mapping:
 
     def pixels(self, xy: Floats) -> Floats:
         result, xy = np.empty(xy.shape), self.flattened(xy)
-        across, down = self.scale
-        result[..., 0] = (xy[..., 0] - self.flat.left) * across + self.area.left()
-        result[..., 1] = (xy[..., 1] - self.flat.top) * down + self.area.top()
+        result[..., 0], result[..., 1] = self._flat_pixel(xy[..., 0], xy[..., 1])
         return result
+
+    def _flat_pixel(self, x: Along, y: Along) -> tuple[Along, Along]:
+        (across, down), (left, top, _, _) = self.scale, self.edges
+        return (x - self.flat.left) * across + left, (y - self.flat.top) * down + top
 
     def flat_place(self, pixel: QPointF) -> tuple[float, float]:
         across, down = self.scale
@@ -75,14 +84,18 @@ class Mapping:
         return self.raised(*self.flat_place(pixel))
 
     def box(self, rect: Rect) -> QRectF:
-        corners = np.array([[rect.left, rect.top], [rect.right, rect.bottom]])
-        (left, top), (right, bottom) = self.pixels(corners).clip(-FAR, FAR).tolist()
+        corners = [[rect.left, rect.top], [rect.right, rect.bottom]]
+        if any(self.log):
+            corners = self.flattened(np.array(corners)).tolist()
+        left, top, right, bottom = (
+            min(max(edge, -FAR), FAR) for x, y in corners for edge in self._flat_pixel(x, y)
+        )
         return QRectF(left, top, right - left, bottom - top)
 
     def within(self, pixels: Floats, margin: float = 0.0) -> Bools:
-        x, y, area = pixels[..., 0], pixels[..., 1], self.area
-        across = (x >= area.left() - margin) & (x <= area.right() + margin)
-        return across & (y >= area.top() - margin) & (y <= area.bottom() + margin)
+        x, y, (left, top, right, bottom) = pixels[..., 0], pixels[..., 1], self.edges
+        across = (x >= left - margin) & (x <= right + margin)
+        return across & (y >= top - margin) & (y <= bottom + margin)
 
     def clipped(self, segments: Floats) -> Floats:
         """Pixel segments cut to just beyond the area, as Qt strokes and dashes all of a line."""
@@ -102,8 +115,10 @@ class Mapping:
 
 
 def as_qt(array: Floats, kind: type) -> Any:
-    """A contiguous array seen as the first of many Qt structs. Keep the array alive meanwhile."""
-    return wrapInstance(array.ctypes.data, kind)
+    """A contiguous array seen as the first of many Qt structs, which keeps the array alive."""
+    first: Any = wrapInstance(array.ctypes.data, kind)
+    first.memory = array
+    return first
 
 
 def draw_segments(painter: QPainter, segments: Floats) -> None:

@@ -1,6 +1,8 @@
 """Painting a scene's marks with QPainter."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -25,6 +27,7 @@ from chalkstep.gui.plot.dials import paint_dial
 from chalkstep.gui.plot.images import coloured, image_of
 from chalkstep.gui.plot.mapping import FAR, Mapping, draw_segments, joined
 from chalkstep.gui.plot.markers import COLOURS, PointPainter, is_vector, stamp
+from chalkstep.gui.plot.retracing import Trace
 from chalkstep.gui.plot.text import LEADS, Writer
 
 STRENGTH_LEVELS = 6
@@ -53,11 +56,13 @@ class MarkPainter:
 
     def __init__(self) -> None:
         self._points = PointPainter()
+        self._traces: list[Trace] = []
+        self._traced: object = None  # all else that decides how a mark is painted
 
     def paint(
         self, painter: QPainter, marks: Sequence[Mark], mapping: Mapping, progress: float = 1.0
     ) -> None:
-        for mark in marks:
+        def work(painter: QPainter, mark: Mark) -> None:
             painter.setOpacity(mark.opacity)
             match mark:
                 case Points():
@@ -78,6 +83,14 @@ class MarkPainter:
                     _button(painter, mark, mapping)
                 case Dial():
                     paint_dial(painter, mark, mapping)
+
+        device = is_vector(painter), painter.deviceTransform().m11()
+        if (traced := (mapping, progress, theme.current(), device)) != self._traced:
+            self._traced, self._traces = traced, []
+        del self._traces[len(marks) :]
+        self._traces += [Trace() for _ in range(len(marks) - len(self._traces))]
+        for trace, mark in zip(self._traces, marks, strict=True):
+            trace.paint(painter, mark, work)
         painter.setOpacity(1.0)
 
 
@@ -99,19 +112,27 @@ def _lines(painter: QPainter, mark: Lines, mapping: Mapping, progress: float) ->
             if mark.arrow:
                 _arrow_heads(painter, segments[chosen], mapping, theme.colour(ink), mark.width)
     else:
-        size = np.ceil(np.abs(mark.strength).clip(1e-9, 1) * STRENGTH_LEVELS)
-        levels = np.where(mark.strength < 0, -size, size)
-        inside = mapping.within(segments, 20).all()
-        for level in sorted(np.unique(levels).tolist(), key=abs):
-            share = abs(level) / STRENGTH_LEVELS
-            colour = theme.colour("plus" if level > 0 else "minus", 0.15 + 0.8 * share)
-            painter.setPen(line_pen(colour, max(1.0, mark.width * share), dashed=mark.dashed))
-            same = segments[levels == level]
-            draw_segments(painter, same if inside else mapping.clipped(same))
+        size = np.ceil(np.fmax(np.abs(mark.strength), 1e-9).clip(max=1) * STRENGTH_LEVELS)
+        levels = (2 * size + (mark.strength >= 0)).astype(np.int64)  # the strongest go on top
+        inside, start = mapping.within(segments, 20).all(), 0
+        ordered = segments[levels.argsort(kind="stable")]
+        for level, count in enumerate(np.bincount(levels).tolist()):
+            if count:
+                painter.setPen(_strength_pen(level, mark.width, mark.dashed, theme.current()))
+                same, start = ordered[start : start + count], start + count
+                draw_segments(painter, same if inside else mapping.clipped(same))
     if mark.flow and progress < 1:
         some = mapping.clipped(segments[:: 1 + len(segments) // MOST_PULSES])
         along = progress if mark.flow > 0 else 1 - progress
         stamp(painter, some[:, 0] + along * (some[:, 1] - some[:, 0]), "circle", "accent", 6)
+
+
+@lru_cache(maxsize=128)
+def _strength_pen(level: int, width: float, dashed: bool, look: theme.Theme) -> QPen:
+    """Odd levels are above zero."""
+    share = level // 2 / STRENGTH_LEVELS
+    colour = theme.colour("plus" if level % 2 else "minus", 0.15 + 0.8 * share)
+    return line_pen(colour, max(1.0, width * share), dashed=dashed)
 
 
 def _arrow_heads(
@@ -119,13 +140,11 @@ def _arrow_heads(
 ) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
-    for start, end in segments[mapping.within(segments[:, 1], 20)]:
-        length = float(np.hypot(*(end - start)))
-        if length > 3:
-            along = (end - start) / length * min(length, 6 + 2.5 * width)
-            side = np.array([-along[1], along[0]]) * 0.42
-            tip = end + 0.3 * along
-            painter.drawPolygon(_polygon(np.array([tip, tip - along + side, tip - along - side])))
+    for start, end in segments[mapping.within(segments[:, 1], 20)].tolist():
+        if (length := math.dist(start, end)) > 3:
+            along = (QPointF(*end) - QPointF(*start)) * min(1, (6 + 2.5 * width) / length)
+            side, tip = QPointF(-along.y(), along.x()) * 0.42, QPointF(*end) + along * 0.3
+            painter.drawPolygon(QPolygonF([tip, tip - along + side, tip - along - side]))
 
 
 def _polygon(pixels: Floats) -> QPolygonF:
@@ -217,8 +236,8 @@ def _tiles(painter: QPainter, mark: Tiles, mapping: Mapping) -> None:
 def _boxes(painter: QPainter, mark: Boxes, mapping: Mapping) -> None:
     if not len(mark.xy):
         return
-    area = mapping.area.adjusted(-20, -20, 20, 20)
-    corners = mapping.pixels(mark.xy).clip((area.left(), area.top()), (area.right(), area.bottom()))
+    left, top, right, bottom = mapping.edges
+    corners = mapping.pixels(mark.xy).clip((left - 20, top - 20), (right + 20, bottom + 20))
     corners = np.floor(np.sort(corners, axis=1)) + 0.5
     if not mark.radius:  # square corners on whole pixels need no smoothing, which is slow
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -100,6 +100,8 @@ class SceneView(PointerWidget):
         return float(self._glide.currentValue()) if self.gliding else 1.0
 
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
+        if scene is self.scene and not glide_ms and not self.gliding:
+            return
         self._from = self.marks if glide_ms else []
         self._glide.stop()
         area, self.scene = self.area, scene

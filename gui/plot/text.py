@@ -22,11 +22,13 @@ def elided(text: str, size: float, room: float) -> str:
 @lru_cache(maxsize=4096)
 def _laid_out(text: str, size: float, bold: bool, room: int | None) -> tuple[QStaticText, float]:
     measure = metrics(size, bold)
-    if room is not None:
+    width = measure.horizontalAdvance(text)
+    if room is not None and width > room:
         text = measure.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        width = measure.horizontalAdvance(text)
     static = QStaticText(text)
     static.setTextFormat(Qt.TextFormat.PlainText)
-    return static, measure.horizontalAdvance(text)
+    return static, width
 
 
 class Writer:

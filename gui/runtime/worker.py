@@ -18,6 +18,7 @@ from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import Snapshot, revive
 from chalkstep.engine.timeline.playback import FRAME_SECONDS, Playback
 from chalkstep.gui.base.formulas import typeset
+from chalkstep.gui.runtime.turns import Turns
 
 # Something the user asked for, carried out on the worker.
 Intent = Callable[[Session, Playback], object]
@@ -95,7 +96,7 @@ class Worker(QObject):
         self._requests: SimpleQueue[Request | None] = SimpleQueue()
         self._first = first
         self._session: Session | None = None
-        self._playback = Playback(0)
+        self._playback, self._turns = Playback(0), Turns()
         self._clock = self._turn = perf_counter()
         self._again = self._cancelled = False
         self.queued: Sequence[Intent] = ()  # for the next request; set by whoever will ask
@@ -193,7 +194,13 @@ class Worker(QObject):
             return Reply(None, playback.moving, playback.pace)
         hurrying = playback.moving and not playback.playing  # each frame would begin a glide anew
         stepped = not hurrying and self._drawn is not None and position != self._drawn[0]
-        frame = session.frame(request.views)
+        racing = playback.racing and not request.intents
+        frame = self._turns.frame(
+            session,
+            request.views,
+            racing=racing or (unchanged and self._again),
+            pressed=racing and playback.pressed,
+        )
         self._drawn = position, request.views
         report = request.reporter(session, playback, frame) if request.reporter else Report(frame)
         self._again = report.again

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil, inf
-from time import perf_counter
 
 import numpy as np
 from PySide6.QtGui import QAction, QPainter
@@ -14,14 +13,12 @@ from chalkstep.engine.scene.curves import Chart, Series
 from chalkstep.engine.scene.marks import Key, Rule
 from chalkstep.engine.session.frame import Track
 from chalkstep.engine.timeline.checks import Checks
-from chalkstep.engine.timeline.pace import PACES
 from chalkstep.gui.base import theme
 from chalkstep.gui.panels.scrubber import TEXT_SIZE, Heading, Scrubber
 from chalkstep.gui.panels.timeline_bar import TimelineBar
 from chalkstep.gui.plot.text import Writer
 from chalkstep.gui.tabs.compare import INKS
 
-REPAINT_SECONDS = 0.05  # at speed, when the canvases need the time more than the curves do
 LEAST_SHARE = 0.15  # of the width, for the steps before a fork
 FORK_LINE = 13  # pixels
 
@@ -33,11 +30,11 @@ class Overlay(Scrubber):
         super().__init__()
         self.entries: Sequence[Entry] = ()
 
-    def show_track(self, track: Track | None, step_name: str) -> None:
+    def show_track(self, track: Track | None, step_name: str, *, racing: bool = False) -> None:
         """A step has a name only if the runs agree on it."""
         frames = [entry.frame for entry in self.entries]
         names = {frame.algorithm.step_name_for(frame.settings) for frame in frames}
-        super().show_track(track, step_name if len(names) == 1 else "step")
+        super().show_track(track, step_name if len(names) == 1 else "step", racing=racing)
 
     def _own_curves(self) -> tuple[dict[Entry, Chart], bool]:
         """Each run's losses if all measure the same one, or else its curve; and if they compare."""
@@ -125,11 +122,7 @@ class CompareBar(TimelineBar):
         overlay = Overlay()
         super().__init__(actions, overlay, height=116)
         self.overlay = overlay
-        self._due = 0.0
 
     def show_sheet(self, sheet: Sheet, pace: int, *, playing: bool) -> None:
-        now = perf_counter()
-        if playing and PACES[pace].steps and now < self._due:
-            return
-        self._due, self.overlay.entries = now + REPAINT_SECONDS, sheet.entries
+        self.overlay.entries = sheet.entries
         self.show_frame(sheet.lead, pace, playing=playing)

@@ -122,7 +122,8 @@ class Train(Tab):
             self.table.show_tables(frame.tables, excuse if frame.track else NO_MODEL)
         self.quiz.answers.next.setEnabled(frame.track is not None and not frame.track.ended)
         self.quiz.show_standing(payload)
-        self.step.working.show_explanation(frame.explanation)
+        if payload is not None or frame.explanation is not self.step.working.explanation:
+            self.step.working.show_explanation(frame.explanation)
 
 
 def _asks(standing: Any) -> bool:

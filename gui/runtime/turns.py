@@ -1,0 +1,48 @@
+"""At speed the canvas shows every frame, and the side picture and the arithmetic take turns."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf
+from time import perf_counter
+
+from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import CANVAS
+from chalkstep.engine.session.frame import Frame
+from chalkstep.engine.session.session import Session
+
+# How old each may grow. Numbers that change faster cannot be read.
+WORKING_SECONDS, PICTURE_SECONDS = 0.09, 0.045
+
+
+class Turns:
+    """What waits its turn is the very object of the last frame, so it is not painted again."""
+
+    def __init__(self) -> None:
+        self._last: Frame | None = None
+        self._views: Mapping[str, View] = {}
+        self._explained = self._drawn = -inf
+
+    def frame(
+        self, session: Session, views: Mapping[str, View], *, racing: bool, pressed: bool
+    ) -> Frame:
+        """While `racing`, another frame is sure to follow, and only the position has changed.
+
+        The side picture waits only if frames are `pressed` for time.
+        """
+        now, last, timeline = perf_counter(), self._last, session.running
+        explained = drawn = True
+        if racing and last and timeline and views == self._views:
+            drawn = not pressed or now - self._drawn > PICTURE_SECONDS
+            # Both in one frame would make it late, so the arithmetic waits a little longer.
+            patience = WORKING_SECONDS * (1.3 if drawn and pressed else 1)
+            same_phase = (timeline.phases, timeline.phase) == (last.phases, last.phase)
+            explained = not same_phase or now - self._explained > patience
+        frame = session.frame(views, explained=explained, only=None if drawn else CANVAS.key)
+        if last and not explained:
+            frame = replace(frame, explanation=last.explanation)
+        if last and not drawn:
+            frame = replace(frame, scenes={**last.scenes, **frame.scenes})
+        self._last, self._views = frame, views
+        self._explained = now if explained else self._explained
+        self._drawn = now if drawn else self._drawn
+        return frame
