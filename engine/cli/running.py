@@ -80,6 +80,8 @@ def perform(options: Namespace) -> Report:
 
     watch = partial(progress, shown=not options.json)
     training = Training(_model(options, watch), watch)
+    if options.save:
+        training.model.check_destination(options.save)  # before any long training
     rows = None if options.predict is None else training.new_rows(Path(options.predict))
     explanations: list[Report] = []
 

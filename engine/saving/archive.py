@@ -106,6 +106,11 @@ def has_slides(path: Path) -> bool:
     return _recipe_has(path, "slides")
 
 
+def is_hand_made(path: Path) -> bool:
+    """Whether a file holds work that was done in the window, which alone records its tab."""
+    return _recipe_has(path, "screen", "tab") and not _recipe_has(path, "screen", "scripted")
+
+
 def _recipe_has(path: Path, *keys: str) -> bool:
     """Any damage is left for opening the file to report."""
     with suppress(Exception):

@@ -6,7 +6,7 @@ from pathlib import Path
 from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.data.default_axes import telling_axes
-from chalkstep.engine.saving.archive import has_slides
+from chalkstep.engine.saving.archive import has_slides, is_hand_made, seal_of
 from chalkstep.engine.saving.opening import open_experiment
 from chalkstep.engine.saving.recipe import Screen
 from chalkstep.engine.saving.writing import save_experiment
@@ -25,6 +25,8 @@ class OpenModel:
     experiment: Experiment
     screen: Screen = field(default_factory=Screen)
     notes: tuple[str, ...] = ()
+    source: Path | None = None  # the file that it was opened from
+    seals: set[str] = field(default_factory=set)  # of the files whose work it holds
 
     @classmethod
     def begun(cls, session: Session) -> "OpenModel":
@@ -39,7 +41,7 @@ class OpenModel:
     @classmethod
     def reopened(cls, path: Path, model: str | None, progress: Progress) -> "OpenModel":
         """On the model that was shown, or an algorithm's, which is begun if the file has none."""
-        opened = open_experiment(path, progress)
+        seal, opened = seal_of(path), open_experiment(path, progress)
         experiment, notes = opened.experiment, list(opened.notes)
         algorithm = algorithm_named(model) if model else experiment.model.algorithm
         project = next((p for p in experiment.projects if algorithm.name in p.models), None)
@@ -57,21 +59,33 @@ class OpenModel:
         session.cover, session.query = experiment.project.cover, experiment.project.query
         if notice := catch_up(session, experiment.project.dataset, shared):
             notes.append(notice.text)
-        return cls(session, experiment, opened.screen, tuple(notes))
+        return cls(session, experiment, opened.screen, tuple(notes), path.resolve(), {seal})
 
     @property
     def models(self) -> list[str]:
         """The algorithms of which it holds a model, this one first."""
         return list(dict.fromkeys(model.algorithm.name for model in self.experiment.models))
 
-    def save(self, path: Path, progress: Progress) -> None:
-        # No command can make slides again, and there is no dialog here to ask.
+    def check_destination(self, path: Path) -> None:
+        """No command can make the window's work again, and there is no dialog here to ask."""
         if not self.experiment.slides and has_slides(path):
             raise InputError(
                 f"“{path.name}” has slides, which saving over it would lose. Choose another name."
             )
+        if is_hand_made(path) and seal_of(path) not in self.seals:
+            raise InputError(
+                f"“{path.name}” has work from the window, which saving over it would lose. "
+                "Choose another name, or delete that file first."
+            )
+
+    def save(self, path: Path, progress: Progress) -> None:
+        self.check_destination(path)
+        # The window's work is still guarded when it is saved back into its own file.
+        scripted = self.screen.scripted or path.resolve() != self.source or not self.screen.tab
+        screen = self.screen.model_copy(update={"scripted": scripted})
         project = replace(self.experiment.project, dataset=self.session.dataset)
         experiment, before = self.experiment.showing(project), project.model.snapshot
         experiment.mark_filed()
         saving = Stage(project.model).for_saving(experiment, self.session, Playback(before.pace))
-        save_experiment(path, saving.frozen, self.screen, progress)
+        save_experiment(path, saving.frozen, screen, progress)
+        self.seals.add(seal_of(path))

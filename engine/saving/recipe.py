@@ -92,6 +92,7 @@ class Screen(Part):
     seal: str = ""  # in an autosave, that file's seal when the window last opened or saved it
     unsaved: bool = False  # in an autosave, whether to ask before the work is dropped
     lesson: str = ""  # in a file for students, the title under which its slides are played
+    scripted: bool = False  # whether a program wrote the file, and so could write it again
 
 
 class SavedEvaluation(Part):

@@ -18,6 +18,7 @@ from chalkstep.engine.data.editing import add_points
 from chalkstep.engine.lessons.slides import open_deck, phases_ahead, posed, save_deck, usual_phases
 from chalkstep.engine.saving.archive import is_lesson
 from chalkstep.engine.saving.opening import open_experiment
+from chalkstep.engine.saving.recipe import Screen
 from chalkstep.engine.saving.writing import save_experiment
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus
@@ -97,6 +98,24 @@ def test_a_run_without_slides_is_not_saved_over_them(path, capsys):
     assert "has slides" in capsys.readouterr().err and path.read_bytes() == before
     plain = ["run", "k-nn", "--save", str(path.with_name("plain.chalk"))]
     assert main(plain) == main(plain) == 0
+
+
+def test_the_window_s_work_is_not_saved_over_and_a_script_s_is(experiment, tmp_path, capsys):
+    mine, out = tmp_path / "mine.chalk", str(tmp_path / "out.chalk")
+    by_hand = replace(experiment, slides=()), Screen(tab="Train")
+    save_experiment(mine, *by_hand)
+    for _ in range(2):
+        assert main(["run", str(mine), "--model", "k-nn", "--save", out]) == 0
+    assert main(["run", "k-nn", "--save", out]) == 0
+    loaded = chalkstep.load(mine, "k-nn")
+    loaded.save(mine)
+    loaded.save(mine)
+    before = mine.read_bytes()
+    assert main(["run", "k-nn", "--save", str(mine)]) == 2
+    assert "work from the window" in capsys.readouterr().err and mine.read_bytes() == before
+    save_experiment(mine, by_hand[0], Screen(tab="Tune"))
+    with pytest.raises(ValueError, match="work from the window"):
+        loaded.save(mine)
 
 
 def test_a_copy_is_work_only_once_it_holds_more_than_its_slide(experiment):
