@@ -34,7 +34,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "")
         stem = f".{target.name[:50]}"
-        _sweep(target.parent, stem)
+        sweep(target.parent, stem)
         draft = target.with_name(f"{stem}.{secrets.token_hex(4)}.draft")
         try:
             with draft.open("xb") as file:
@@ -67,8 +67,15 @@ def _replace(draft: Path, target: Path) -> None:
         raise
 
 
-def _sweep(folder: Path, stem: str) -> None:
+def sweep(folder: Path, stem: str) -> None:
+    """Remove the drafts, files or folders, that a killed process left behind."""
     with suppress(OSError):
         for draft in folder.glob(f"{glob.escape(stem)}.????????.draft"):
-            if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
+            # A folder is still being filled while one within it changes.
+            changed = max(one.lstat().st_mtime for one in (draft, *draft.glob("*")))
+            if time.time() - changed <= ABANDONED_SECONDS:
+                continue
+            if draft.is_dir():
+                shutil.rmtree(draft)
+            else:
                 draft.unlink()

@@ -1,6 +1,7 @@
 import csv
 import errno
 import json
+import os
 import zipfile
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -168,6 +169,16 @@ def test_a_cancelled_run_leaves_nothing(tmp_path, at):
     with pytest.raises(CancelledError):
         make(tmp_path / "new" / "week", cancel, variants=3)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_draft_that_a_crash_left_is_swept_and_one_being_filled_is_not(tmp_path):
+    dead, live = (tmp_path / f".homework.{digit * 8}.draft" for digit in "01")
+    for draft in (dead, live):
+        (draft / "keys").mkdir(parents=True)
+    for old in (dead / "keys", dead, live):
+        os.utime(old, (0, 0))
+    make(tmp_path, variants=1)
+    assert list(tmp_path.glob(".*")) == [live]
 
 
 def test_a_failure_while_moving_in_leaves_nothing(tmp_path, monkeypatch):

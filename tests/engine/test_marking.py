@@ -275,6 +275,8 @@ def test_marks_adjusted_by_hand_are_kept(folder):
     for _ in range(2):
         marked(folder, f"{HEADER}Student A,{ALL}")
     assert (folder / "marks-before.csv").read_text() == "mine"
+    marked(folder, f"{HEADER}Student C,{ALL}")
+    assert (folder / "marks-before-1.csv").read_text() == "mine"
     with pytest.raises(InputError, match="where the marks go"):
         mark_folder(folder, folder / "marks.csv", lambda _: None)
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.features.marking.scheme import SCHEME
-from chalkstep.engine.saving.atomic import CAUSES
+from chalkstep.engine.saving.atomic import CAUSES, sweep
 
 SHEETS, KEYS, RECORD = "sheets", "keys", "homework.json"
+DRAFT = ".homework"
 # What making or marking homework leaves in a folder.
 OWN = SHEETS, KEYS, RECORD, SCHEME, "answers.csv", "moodle.xml", "qti.zip", "marks.csv", "feedback"
 
@@ -30,9 +31,10 @@ def check_folder(folder: Path) -> None:
 @contextmanager
 def filling(folder: Path) -> Iterator[Path]:
     """A hidden draft, whose contents move into `folder` once all of them are written."""
-    draft = folder / f".homework.{secrets.token_hex(4)}.draft"
+    draft = folder / f"{DRAFT}.{secrets.token_hex(4)}.draft"
     try:
         check_folder(folder)
+        sweep(folder, DRAFT)
         new = [one for one in (folder, *folder.parents) if not one.exists()]
         try:
             draft.mkdir(parents=True)

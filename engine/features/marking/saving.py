@@ -1,6 +1,7 @@
 """Writing marks.csv and everyone's feedback into the homework's folder."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from chalkstep.engine.base.errors import InputError, Progress
@@ -41,10 +42,13 @@ def _rows(marking: Marking) -> Iterator[list[object]]:
 
 
 def _save_marks(folder: Path, content: bytes) -> None:
-    """Other marks may have been adjusted by hand, so they are kept."""
-    path = folder / MARKS
+    """Other marks may have been adjusted by hand, so all of them are kept."""
+    path, before = folder / MARKS, folder / EARLIER_MARKS
     if path.is_file() and (earlier := path.read_bytes()) != content:
-        with replacing(folder / EARLIER_MARKS) as file:
+        if before.is_file() and before.read_bytes() != earlier:
+            older = (before.with_stem(f"{before.stem}-{number}") for number in count(1))
+            before.rename(next(one for one in older if not one.exists()))
+        with replacing(before) as file:
             file.write(earlier)
     with replacing(path) as file:
         file.write(content)
