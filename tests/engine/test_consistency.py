@@ -118,3 +118,14 @@ def test_a_mixture_s_shares_do_not_print_the_densities_that_were_asked():
     (sheet,) = worksheets(Session("gaussian-mixture", points, {"k": 2}), 1, 1, None, quietly)
     asked = [asked_in(one) for one in sheet.questions[:3]]
     assert asked == ["p₁ = ", "p₂ = ", "r₁ = Q1 / (Q1 + Q2) = "]
+
+
+@pytest.mark.parametrize("delta", ["gradient", "error"])
+def test_a_network_s_delta_has_the_book_s_sign_in_the_code(delta):
+    session = run("network", dataset([[1, 0]], [3.0]), 1, hidden=[2], delta=delta)
+    now = session.moment()
+    phases = session.algorithm.phases(now.state, now.job)
+    moment = replace(now, phase=next(i for i, one in enumerate(phases) if "backward" in one))
+    shown = session.algorithm.variables(moment)
+    assert (shown["delta"].item() > 0) == (delta == "error")  # the output is below its target
+    assert shown["sign"] * shown["delta"].item() == pytest.approx(shown["G"][0][0])

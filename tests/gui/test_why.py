@@ -103,6 +103,7 @@ def test_costs_and_group_thresholds_outlast_undo_another_model_and_the_file(app,
     assert tab.footer.combos[0].currentText() == "town"
     press(app, view, "Equalise", 1)
     assert tab.working.explanation.lines[-1].value < 0.05
+    assert "predictions still use" in view.scene.caption
     hill, marsh = (dial.value for dial in app.marks(Dial, view))
     type_over(app, view, Focus("group", (1,)), "0.1")
     assert [dial.value for dial in app.marks(Dial, view)] == [hill, 0.1]

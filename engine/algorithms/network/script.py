@@ -27,6 +27,8 @@ def write_script(script: Script, run: Run) -> None:
     call = f"W = train(W, f, X, Y, $turns, rate=$rate, {kind}"
     if not shape.bias:
         call += ", train_bias=False"
+    if run.job.settings.delta_sign < 0:
+        call += ", sign=-1"
     if recipe.dropout and len(shape.sizes) > 2:
         sizes = literal(shape.sizes)
         script.add(f"dropout = Dropout({recipe.dropout!r}, {sizes}, {kernel_seed(recipe)})")

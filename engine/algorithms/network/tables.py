@@ -97,7 +97,9 @@ def variables(moment: NetworkMoment) -> dict[str, ArrayLike]:
         if network.squared:
             batch["losses"] = passes.losses
     elif moment.name == "backward":
-        known["G"], batch = gradient, {"delta": passes.delta[layer]}
+        sign = moment.job.settings.delta_sign
+        known |= {"G": gradient, "sign": sign}
+        batch = {"delta": sign * passes.delta[layer] + 0.0}
         if layer > 1:
             batch["blame"] = passes.blame[layer - 1]
     else:

@@ -72,6 +72,7 @@ def train(
     rate: float, kind: str, l1: float = 0, l2: float = 0, train_bias: bool = True,
     optimiser: Sequence[Callable[[Array], Array]] = (),  # one for each layer
     dropout: Callable[[int, Array], Layers] = lambda epoch, rows: (),
+    sign: float = 1,  # -1 in books whose delta is -dL/dz
 ) -> list[Array]:  # fmt: skip
     W = list(W)
     for epoch, rows in batches:
@@ -80,12 +81,13 @@ def train(
         n = 1 if kind in ("sse", "half-sse") else len(rows)
 
         for i in reversed(range(len(W))):
-            # Backward: delta is dL/dz. It gives the gradient, and the blame of the layer before.
-            delta = blame if i == len(W) - 1 else blame * slopes[i]
+            # Backward: delta gives the gradient, and the blame of the layer before.
+            delta = sign * (blame if i == len(W) - 1 else blame * slopes[i])
+            dz = sign * delta  # dL/dz
             decay = l1 * np.sign(W[i][:, 1:]) + 2 * l2 * W[i][:, 1:]
-            of_biases = delta.sum(axis=0) / n if train_bias else np.zeros(len(W[i]))
-            G = np.column_stack([of_biases, delta.T @ A[i] / n + decay])
-            blame = delta @ W[i][:, 1:]
+            of_biases = dz.sum(axis=0) / n if train_bias else np.zeros(len(W[i]))
+            G = np.column_stack([of_biases, dz.T @ A[i] / n + decay])
+            blame = dz @ W[i][:, 1:]
 
             # Update: take a step downhill.
             moved = W[i] - rate * (optimiser[i](G) if optimiser else G)

@@ -76,6 +76,8 @@ def groups_page(case: Case) -> Page:
         marks += _buttons(case, column.name, _bottom(case, len(groups)) + 38)
         if inquiry.equal and case.part != _chooser(case):
             caption += f" Thresholds are from the {PART_NAMES[_chooser(case)]} rows."
+        if thresholds and score.threshold is not None:
+            caption += f" A trial only: predictions still use {figure(score.threshold)}."
     marks += _gaps(case, groups, matrices)
     page = Page(
         Scene(marks, case.view.pixels, caption=caption),
