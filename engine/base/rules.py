@@ -9,6 +9,7 @@ A rule is a number, a text, or a sequence of an operation's name and its operand
     ("if", test, a, b)                  a unless the test is 0
     ("least", a, x, b, y, …)            whichever of x, y … has the least of a, b …; also "greatest"
     ("nth", n, a, x, b, y, …)           as "least", for the nth least, from 1
+    ("merge", linkage, …)               any of `decisions.DECISIONS`
 
 Of equals, the first is taken.
 """
@@ -19,10 +20,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from chalkstep.engine.base.arithmetic import FUNCTIONS, OPERATORS
+from chalkstep.engine.base.decisions import DECISIONS, settled
 
 Value = float | str
 Rule = float | str | tuple[Any, ...] | list[Any]
-PLACES = 10  # numbers that agree to so many figures are equal by hand
 
 CALCULATIONS: dict[str, Callable[..., float]] = {
     **{symbol: apply for symbol, (_, apply) in OPERATORS.items()},
@@ -32,11 +33,6 @@ CALCULATIONS: dict[str, Callable[..., float]] = {
     "<": lambda a, b: settled(a) < settled(b),
     "≤": lambda a, b: settled(a) <= settled(b),
 }
-
-
-def settled(number: float) -> float:
-    """Without what binary fractions add, so that 0.1 + 0.2 is 0.3."""
-    return float(f"{number:.{PLACES}g}")
 
 
 def follow(rule: Rule, answers: Mapping[int, Value]) -> Value | None:
@@ -88,6 +84,8 @@ def _value(rule: Rule, answers: Mapping[int, Value]) -> Value:
         sizes = [settled(number(operand)) for operand in operands[::2]]
         order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=name == "greatest")
         return _value(operands[2 * order[place - 1] + 1], answers)
+    if name in DECISIONS:
+        return DECISIONS[name](*(_value(operand, answers) for operand in operands))
     values = [number(operand) for operand in operands]
     result = float(CALCULATIONS[name](*values))
     cancelled = name in ("+", "−") and abs(result) < 1e-12 * abs(values[0])

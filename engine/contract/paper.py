@@ -10,8 +10,9 @@ from typing import Generic
 
 from chalkstep.engine.base.arithmetic import DIGITS, Expr, Number, num, stacked, within
 from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.decisions import settled
 from chalkstep.engine.base.explanation import Explanation, Worked
-from chalkstep.engine.base.rules import Rule, Value, follow, needs, settled
+from chalkstep.engine.base.rules import Rule, Value, follow, needs
 from chalkstep.engine.contract.records import T
 from chalkstep.engine.contract.sheet import Exercise, SheetQuestion
 from chalkstep.engine.contract.terms import (
@@ -20,6 +21,7 @@ from chalkstep.engine.contract.terms import (
     Ruled,
     Term,
     Test,
+    as_in_key,
     digits_for,
     drift_of,
     half_unit,
@@ -188,11 +190,13 @@ class Paper(Generic[T]):
         options: Sequence[str] = (),
         called: Mapping[str, str] | None = None,
         after: Sequence[Choice] = (),
+        astray: Rule | None = None,
     ) -> Choice:
         """The rival with the least or greatest number, or the one in another `place`.
 
         Of equals it is the first. Where the engine takes a later one, the question says so.
         `called` gives the option that stands for each rival, if that is not its name.
+        `astray` gives the answer for a student who chose otherwise in one of `after`.
         """
         names, terms = [name for name, _ in rivals], [num(term) for _, term in rivals]
         rules = [("neg", rule_of(term)) if greatest else rule_of(term) for term in terms]
@@ -207,7 +211,9 @@ class Paper(Generic[T]):
             place = 1 + order.index(names.index(engine))
         if called:
             names, engine = [called[name] for name in names], engine and called[engine]
-        rule = ("nth", place, *(each for pair in zip(rules, names, strict=True) for each in pair))
+        rule: Rule = ("nth", place, *(x for pair in zip(rules, names, strict=True) for x in pair))
+        if after and astray:
+            rule = "if", as_in_key(after), rule, astray
         return self.choose(words, rule, options or names, engine, tied=tied, after=after)
 
     def unasked(self, term: Term) -> Expr:

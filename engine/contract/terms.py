@@ -175,6 +175,10 @@ def any_of(tests: Sequence[Test]) -> Test:
     return "max", 0.0, 0.0, *tests
 
 
+def as_in_key(choices: Sequence[Choice]) -> Test:
+    return "min", 1.0, 1.0, *(choice.is_(choice.answer) for choice in choices)
+
+
 def added(terms: Sequence[Term]) -> Expr:
     if not terms:
         return num(0)

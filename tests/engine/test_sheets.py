@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.base.decisions import DECISIONS
 from chalkstep.engine.base.rules import CALCULATIONS, follow
 from chalkstep.engine.contract.paper import Course, Paper, UnworkableError
 from chalkstep.engine.data.catalogue import load_data
@@ -157,7 +158,9 @@ def test_the_tennis_tree_has_its_published_gains():
 
 
 LEAVES = st.floats() | st.integers() | st.text(max_size=2) | st.none()
-NAMES = st.sampled_from([*CALCULATIONS, "Q", "if", "=", "least", "greatest", "nth", "other"])
+NAMES = st.sampled_from(
+    [*CALCULATIONS, *DECISIONS, "Q", "if", "=", "least", "greatest", "nth", "other"]
+)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -20,6 +20,7 @@ from chalkstep.engine.algorithms.decision_tree.explain import (
     REMAINDER,
     named,
 )
+from chalkstep.engine.algorithms.decision_tree.own_node import OwnNode, Split
 from chalkstep.engine.algorithms.decision_tree.training import Growth, TreeMoment, shown_at
 from chalkstep.engine.algorithms.shared.sheets import names_of, squared_gap
 from chalkstep.engine.algorithms.shared.trees.sheets import read_numbers
@@ -27,8 +28,9 @@ from chalkstep.engine.algorithms.shared.trees.shown import ShownTree
 from chalkstep.engine.algorithms.shared.trees.working import SYMBOL, mixture, share
 from chalkstep.engine.base.arithmetic import Expr, num
 from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.base.rules import Rule
 from chalkstep.engine.contract.paper import Paper, UnworkableError
-from chalkstep.engine.contract.terms import FAR, Choice, Term, added, at_most, below
+from chalkstep.engine.contract.terms import FAR, Choice, Term, added, at_most, below, rule_of
 
 RULES = (
     "Find each column’s best question. A threshold lies midway between two neighbouring values, "
@@ -50,7 +52,7 @@ def set_questions(paper: Paper[Growth], moment: TreeMoment) -> None:
         prompt += " The split information is the entropy of the branches’ sizes."
         if moment.job.settings.above_average:
             prompt += " Only a column that gains at least the average can win."
-    splits: dict[int, Choice] = {}
+    splits: dict[int, Split] = {}
     for before, after in paper.parts():
         node = int(state.tree.splits.node[before.step])
         paper.exercise(f"split {after.step}", prompt, *formulas)
@@ -60,40 +62,47 @@ def set_questions(paper: Paper[Growth], moment: TreeMoment) -> None:
 
 
 def _ask_split(
-    paper: Paper[Growth], moment: TreeMoment, shown: ShownTree, node: int, splits: dict[int, Choice]
-) -> Choice:
+    paper: Paper[Growth], moment: TreeMoment, shown: ShownTree, node: int, splits: dict[int, Split]
+) -> Split:
     tree, symbol = shown.tree, SYMBOL[measure_of(moment)]
-    rows, above = np.sort(tree.rows(node)), [splits[n] for n in tree.path(node) if n in splits]
+    rows, path = np.sort(tree.rows(node)), [splits[n] for n in tree.path(node) if n in splits]
+    above, theirs = [split.choice for split in path], OwnNode(moment, path, int(rows[0]))
     it = named(shown, node) if not above else ""
     if above:
         it = f"the branch of {above[-1]} that holds point {names_of(shown.data)[rows[0]]}"
     paper.about("this node", f"The node is {it}.")
     own = float(tree.nodes.impurity[node])
-    impurity = paper.ask(symbol, _impurity(moment, rows), own, after=above)
+    impurity = paper.ask(symbol, theirs.impurity(_impurity(moment, rows)), own, after=above)
     ranks = {tree.test(node, rank)[0]: rank for rank in reversed(tree.candidates(node))}
     first = len(paper.answers) + 1
     gains: list[Expr] = []
     merits: list[Term] = []
+    taken: dict[str, list[Rule]] = {}
     for column, attribute in enumerate(shown.attributes):
         paper.about(f"“{attribute.name}”", f"For “{attribute.name}” in {it}:")
-        left, branches = impurity, None
+        left, branches, said = impurity, None, None
         if column in ranks:
             branches = branches_of(moment, shown, node, ranks[column])
             threshold = tree.test(node, ranks[column])[1]
             left = _remainder(moment, branches)
             if not attribute.levels:
-                cut = paper.ask("threshold", threshold, after=above)
-                left = _at_threshold(paper, moment, rows, column, cut)
+                cut = paper.ask(
+                    "threshold", theirs.threshold(threshold, column), threshold, after=above
+                )
+                left, said = _at_threshold(paper, moment, rows, column, cut), rule_of(cut)
             elif not (threshold or above):
                 parts = zip(*branches, strict=True)
                 mixed = [paper.ask(f"{symbol}({one})", _impurity(moment, r)) for one, r in parts]
                 left = _remainder(moment, branches, mixed)
-        remainder = paper.ask("remainder", left, show=False, after=above)
+        sides = taken[attribute.name] = theirs.branches(column, said)
+        remainder = paper.ask("remainder", theirs.remainder(left, sides), show=False, after=above)
         gains.append(paper.ask("gain", impurity - remainder))
         merits.append(gains[-1])
         if by_ratio(moment):
             information = mixture(branches.sizes, "entropy") if branches else num(0)
-            information = paper.ask("split information", information, after=above)
+            information = paper.ask(
+                "split information", theirs.information(information, sides), after=above
+            )
             ratio = paper.when(below(0, information), gains[-1] / information, 0)
             merits[-1] = paper.ask("ratio", ratio)
     if by_ratio(moment) and moment.job.settings.above_average:
@@ -103,8 +112,9 @@ def _ask_split(
     names = [attribute.name for attribute in shown.attributes]
     rivals, winner = list(zip(names, merits, strict=True)), names[tree.test(node)[0]]
     if len(names) == 1:  # its threshold was the decision
-        return Choice(first, winner)
-    return paper.pick("Which column splits it?", rivals, winner, greatest=True)
+        return Split(rows, Choice(first, winner), taken)
+    choice = paper.pick("Which column splits it?", rivals, winner, greatest=True)
+    return Split(rows, choice, taken)
 
 
 def _impurity(moment: TreeMoment, rows: Ints) -> Expr:

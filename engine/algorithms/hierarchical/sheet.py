@@ -3,7 +3,8 @@
 To list the clusters would tell the earlier merges, so a cluster goes by its first point.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,8 +14,9 @@ from chalkstep.engine.algorithms.hierarchical.selection import HMoment
 from chalkstep.engine.algorithms.hierarchical.training import Tree
 from chalkstep.engine.algorithms.shared.sheets import MOST_PAIRS, ask_distances, gap, names_of
 from chalkstep.engine.base.arithmetic import Expr, call, num
+from chalkstep.engine.base.rules import Rule
 from chalkstep.engine.contract.paper import MOST_QUESTIONS, Paper
-from chalkstep.engine.contract.terms import Choice, Ruled, added, least, most, rule_of
+from chalkstep.engine.contract.terms import Choice, Ruled, added, as_in_key, least, most, rule_of
 
 SIDES = "Which is the earlier of the two that merge?", "Which is the later of the two that merge?"
 Table = Mapping[tuple[int, int], Expr]
@@ -33,6 +35,13 @@ def set_questions(paper: Paper[Tree], moment: HMoment) -> None:
     paper.exercise("merges", prompt, *formulas(moment))
     every = [f"{a} and {b}" for a, b in combinations(names, 2)]
     made: list[Choice] = []
+    gaps = [rule_of(table[pair]) for pair in combinations(range(len(names)), 2)]
+
+    def own(wanted: str, merges: Sequence[Choice]) -> Rule:
+        """What follows from the student's own merges."""
+        chosen = (("Q", merge.number) for merge in merges)
+        return "merge", settings.linkage, wanted, len(names), *names, *gaps, *chosen
+
     for before, after in paper.parts(MOST_QUESTIONS):
         paper.about(f"merge {after.step}")
         apart = {
@@ -46,15 +55,17 @@ def set_questions(paper: Paper[Tree], moment: HMoment) -> None:
             [(" and ".join(two), term) for two, term in apart.items()],
             " and ".join(pair),
         )
+        pick = partial(paper.pick, rivals=rivals, engine=engine, after=earlier)
         if len(every) <= MOST_PAIRS:
-            made.append(paper.pick("Which merge?", rivals, engine, options=every, after=earlier))
+            made.append(pick("Which merge?", options=every, astray=own("pair", earlier)))
         else:  # too many pairs to list
             for side, words in enumerate(SIDES):
                 called = {" and ".join(two): two[side] for two in apart}
-                made.append(
-                    paper.pick(words, rivals, engine, options=names, called=called, after=earlier)
-                )
-        height = Ruled(apart[pair[0], pair[1]], rule_of(least(list(apart.values()))))
+                astray = own(("earlier", "later")[side], earlier)
+                made.append(pick(words, options=names, called=called, astray=astray))
+        closest = rule_of(least(list(apart.values())))
+        rule = "if", as_in_key(made), closest, own("height", made)
+        height = Ruled(apart[pair[0], pair[1]], rule)
         paper.ask("height", height, tree.merges[before.step, 2], after=earlier)
 
 

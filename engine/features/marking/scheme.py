@@ -7,8 +7,9 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
+from chalkstep.engine.base.decisions import DECISIONS, settled
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.base.rules import CALCULATIONS, Rule, Value, follow, needs, settled
+from chalkstep.engine.base.rules import CALCULATIONS, Rule, Value, follow, needs
 from chalkstep.engine.contract.sheet import SheetQuestion
 from chalkstep.engine.data.reading.notes import quoted
 from chalkstep.engine.features.homework.papers import Homework
@@ -17,7 +18,7 @@ from chalkstep.engine.features.marking.names import name_key
 SCHEME = "scheme.json"
 FORMAT: Final = 1
 MOST_BYTES = 200_000_000
-OPERATIONS = {*CALCULATIONS, "=", "if", "least", "greatest", "nth"}
+OPERATIONS = {*CALCULATIONS, *DECISIONS, "=", "if", "least", "greatest", "nth"}
 STRICT = ConfigDict(strict=True, allow_inf_nan=False)
 
 
