@@ -1,5 +1,5 @@
 #!/bin/bash
-# Run the tests on a Windows Python under Wine, setting it up first. See docs/wine.md.
+# Run the tests on a Windows Python under Wine, setting it up first. See docs/developing.md.
 #
 #   tools/wine.sh [PYTEST ARGUMENTS]
 #   tools/wine.sh python [PYTHON ARGUMENTS]
@@ -32,7 +32,7 @@ stand_in() {
 
 set_up() {
     for program in wine micromamba python3 x86_64-w64-mingw32-gcc; do
-        command -v $program >/dev/null || { echo "Install $program: see docs/wine.md." >&2; exit 1; }
+        command -v $program >/dev/null || { echo "Install $program: see docs/developing.md." >&2; exit 1; }
     done
     mkdir -p "$WINEPREFIX"
     windows winecfg -v win10

@@ -1,4 +1,4 @@
-"""Printed examples, typed into the window from an empty table: see docs/worked-examples.md."""
+"""Printed examples, typed into the window from an empty table: see docs/exercises.md."""
 
 from typing import NamedTuple
 
