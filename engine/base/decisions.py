@@ -5,7 +5,7 @@ Written out in arithmetic, these would multiply in size with every decision.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, pairwise
 from statistics import pvariance
 from typing import Any
@@ -56,24 +56,37 @@ def _joined(linkage: str, gaps: tuple[float, float, float], a: int, b: int, c: i
     return math.sqrt(max(0, ((a + c) * ac**2 + (b + c) * bc**2 - c * ab**2) / (a + b + c)))
 
 
-def remainder(measure: str, *rows: Any) -> float:
-    """The mean impurity of branches. A row is whether it counts, its target and its branch."""
-    return _remainder(measure, _counted(rows))
+def flags(inside: Iterable[bool]) -> str:
+    """A set of rows, with a 1 or a 0 for each row of the table."""
+    return "".join(str(int(one)) for one in inside)
 
 
-def threshold(measure: str, *rows: Any) -> float:
-    """The lowest of the best cuts. Rows are as for `remainder`, with a value for the branch."""
-    own = _counted(rows)
+def side(cut: float, own: float, *values: float) -> str:
+    """The rows whose values are on the same side of a cut as `own`."""
+    return flags((value > cut) == (own > cut) for value in values)
+
+
+def in_all(*sets: str) -> str:
+    return flags("0" not in row for row in zip(*sets, strict=True))
+
+
+def remainder(measure: str, inside: str, *rows: Any) -> float:
+    """The mean impurity of the branches of a set of rows. A row is its target and its branch."""
+    return _remainder(measure, _within(inside, rows))
+
+
+def threshold(measure: str, inside: str, *rows: Any) -> float:
+    """The lowest of the best cuts of a set of rows. A row is its target and its value."""
+    own = _within(inside, rows)
     values = sorted({value for _, value in own})
     cuts = [(low + high) / 2 for low, high in pairwise(values)] or values
     best = min(cuts, key=lambda cut: settled(_remainder(measure, [(y, x > cut) for y, x in own])))
     return float(best)
 
 
-def _counted(rows: Sequence[Any]) -> list[tuple[Any, Any]]:
-    return [
-        (y, x) for counts, y, x in zip(rows[::3], rows[1::3], rows[2::3], strict=True) if counts
-    ]
+def _within(inside: str, rows: Sequence[Any]) -> list[tuple[Any, Any]]:
+    every = zip(inside, rows[::2], rows[1::2], strict=True)
+    return [(target, other) for flag, target, other in every if flag == "1"]
 
 
 def _remainder(measure: str, rows: Sequence[tuple[Any, Any]]) -> float:
@@ -94,6 +107,8 @@ def _impurity(measure: str, targets: list[float]) -> float:
 
 DECISIONS: dict[str, Callable[..., float | str]] = {
     "merge": merge,
+    "side": side,
+    "in all": in_all,
     "remainder": remainder,
     "threshold": threshold,
 }

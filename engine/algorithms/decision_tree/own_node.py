@@ -7,68 +7,76 @@ from chalkstep.engine.algorithms.decision_tree.candidates import measure_of
 from chalkstep.engine.algorithms.decision_tree.training import TreeMoment, rules_of
 from chalkstep.engine.base.arithmetic import Expr, num
 from chalkstep.engine.base.arrays import Ints
+from chalkstep.engine.base.decisions import flags
 from chalkstep.engine.base.rules import Rule
 from chalkstep.engine.contract.terms import Choice, Ruled, Term
 
 
 @dataclass(frozen=True)
 class Split:
-    """What was asked of a node: its column, and for each column the branch that each row takes."""
+    """What was asked of a node: which column splits it, and by column any threshold."""
 
     rows: Ints
     choice: Choice
-    branches: Mapping[str, Sequence[Rule]]
-
-    def together(self, row: int, other: int) -> Rule:
-        tests = {name: ("=", each[row], each[other]) for name, each in self.branches.items()}
-        if len(tests) == 1:
-            return tests[self.choice.answer]
-        return "greatest", *(
-            x for name, same in tests.items() for x in (self.choice.is_(name), same)
-        )
+    cuts: Mapping[int, Rule]
 
 
 class OwnNode:
-    """The rows that share every branch above with the row by which the sheet names the node."""
+    """The rows that share every branch above with the row by which the sheet names the node.
+
+    Each method takes the key's answer, and gives it the rule for that node.
+    """
 
     def __init__(self, moment: TreeMoment, above: Sequence[Split], row: int) -> None:
         data, self._measure = moment.job.data, measure_of(moment)
-        self._columns, self._attributes = moment.state.columns, moment.state.attributes
+        self._columns, self._attributes = moment.state.columns.tolist(), moment.state.attributes
         self._targets = (data.y[:, 0] if self._measure == "mse" else data.labels * 1.0).tolist()
-        self._inside: list[Rule] = [
-            ("min", 1.0, 1.0, *(split.together(each, row) for split in above))
-            if above and each in above[0].rows
-            else 0.0
-            for each in range(len(data))
-        ]
-        self._follows = bool(above) and _plain(moment)
-
-    def branches(self, column: int, cut: Rule | None) -> list[Rule]:
-        """Each row's. A number is cut where the student said, and is uncut if none was asked."""
-        values = self._columns[column].tolist()
-        if self._attributes[column].levels:
-            return list(values)
-        return [0.0 if cut is None else ("<", cut, value) for value in values]
+        self._inside: Rule | None = None
+        if above and _plain(moment):
+            top = flags(each in above[0].rows for each in range(len(data)))
+            self._inside = "in all", top, *(self._beside(split, row) for split in above)
 
     def impurity(self, key: Term) -> Expr:
-        return self.remainder(key, [0.0] * len(self._targets))
+        return self._ruled(key, "remainder", self._measure, self._targets, self._undivided)
 
     def threshold(self, key: Term, column: int) -> Expr:
-        return self._or(key, self._rule("threshold", self._columns[column].tolist()))
+        return self._ruled(key, "threshold", self._measure, self._targets, self._columns[column])
 
-    def remainder(self, key: Term, branches: Sequence[Rule]) -> Expr:
-        return self._or(key, self._rule("remainder", branches))
+    def remainder(self, key: Term, column: int, cut: Rule | None) -> Expr:
+        branches = self._branches(column, cut)
+        return self._ruled(key, "remainder", self._measure, self._targets, branches)
 
-    def information(self, key: Term, branches: Sequence[Rule]) -> Expr:
-        rows = zip(self._inside, branches, strict=True)
-        return self._or(key, ("remainder", "entropy", *(x for row in rows for x in (*row, 0.0))))
+    def information(self, key: Term, column: int, cut: Rule | None) -> Expr:
+        branches = self._branches(column, cut)
+        return self._ruled(key, "remainder", "entropy", branches, self._undivided)
 
-    def _rule(self, name: str, third: Sequence[Rule]) -> Rule:
-        rows = zip(self._inside, self._targets, third, strict=True)
-        return name, self._measure, *(each for row in rows for each in row)
+    @property
+    def _undivided(self) -> list[Rule]:
+        return [0.0] * len(self._targets)
 
-    def _or(self, key: Term, rule: Rule) -> Expr:
-        return Ruled(num(key), rule) if self._follows else num(key)
+    def _branches(self, column: int, cut: Rule | None) -> list[Rule]:
+        """Each row's. A number for which no threshold was asked is not cut."""
+        if cut is not None:
+            return [("<", cut, value) for value in self._columns[column]]
+        return self._columns[column] if self._attributes[column].levels else self._undivided
+
+    def _beside(self, split: Split, row: int) -> Rule:
+        sides: list[Rule] = []
+        for column, attribute in enumerate(self._attributes):
+            if column in split.cuts:
+                values = self._columns[column]
+                side: Rule = "side", split.cuts[column], values[row], *values
+            else:
+                branches = self._branches(column, None)
+                side = flags(branch == branches[row] for branch in branches)
+            sides += split.choice.is_(attribute.name), side
+        return ("greatest", *sides) if len(self._attributes) > 1 else sides[1]
+
+    def _ruled(self, key: Term, name: str, measure: str, *columns: Sequence[Rule]) -> Expr:
+        if self._inside is None:
+            return num(key)
+        cells = (cell for row in zip(*columns, strict=True) for cell in row)
+        return Ruled(num(key), (name, measure, self._inside, *cells))
 
 
 def _plain(moment: TreeMoment) -> bool:

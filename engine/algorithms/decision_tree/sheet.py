@@ -77,10 +77,10 @@ def _ask_split(
     first = len(paper.answers) + 1
     gains: list[Expr] = []
     merits: list[Term] = []
-    taken: dict[str, list[Rule]] = {}
+    cuts: dict[int, Rule] = {}
     for column, attribute in enumerate(shown.attributes):
         paper.about(f"“{attribute.name}”", f"For “{attribute.name}” in {it}:")
-        left, branches, said = impurity, None, None
+        left, branches = impurity, None
         if column in ranks:
             branches = branches_of(moment, shown, node, ranks[column])
             threshold = tree.test(node, ranks[column])[1]
@@ -89,20 +89,19 @@ def _ask_split(
                 cut = paper.ask(
                     "threshold", theirs.threshold(threshold, column), threshold, after=above
                 )
-                left, said = _at_threshold(paper, moment, rows, column, cut), rule_of(cut)
+                left, cuts[column] = _at_threshold(paper, moment, rows, column, cut), rule_of(cut)
             elif not (threshold or above):
                 parts = zip(*branches, strict=True)
                 mixed = [paper.ask(f"{symbol}({one})", _impurity(moment, r)) for one, r in parts]
                 left = _remainder(moment, branches, mixed)
-        sides = taken[attribute.name] = theirs.branches(column, said)
-        remainder = paper.ask("remainder", theirs.remainder(left, sides), show=False, after=above)
+        left = theirs.remainder(left, column, cuts.get(column))
+        remainder = paper.ask("remainder", left, show=False, after=above)
         gains.append(paper.ask("gain", impurity - remainder))
         merits.append(gains[-1])
         if by_ratio(moment):
             information = mixture(branches.sizes, "entropy") if branches else num(0)
-            information = paper.ask(
-                "split information", theirs.information(information, sides), after=above
-            )
+            information = theirs.information(information, column, cuts.get(column))
+            information = paper.ask("split information", information, after=above)
             ratio = paper.when(below(0, information), gains[-1] / information, 0)
             merits[-1] = paper.ask("ratio", ratio)
     if by_ratio(moment) and moment.job.settings.above_average:
@@ -112,9 +111,9 @@ def _ask_split(
     names = [attribute.name for attribute in shown.attributes]
     rivals, winner = list(zip(names, merits, strict=True)), names[tree.test(node)[0]]
     if len(names) == 1:  # its threshold was the decision
-        return Split(rows, Choice(first, winner), taken)
+        return Split(rows, Choice(first, winner), cuts)
     choice = paper.pick("Which column splits it?", rivals, winner, greatest=True)
-    return Split(rows, choice, taken)
+    return Split(rows, choice, cuts)
 
 
 def _impurity(moment: TreeMoment, rows: Ints) -> Expr:
