@@ -27,6 +27,7 @@ from chalkstep.gui.runtime.worker import Intent, Request
 from chalkstep.gui.window import Window
 
 USUAL_SIZE = QSize(1440, 860)
+FRAME = QSize(16, 40)  # the title bar and borders, which are not known until the window is shown
 LIBRARY_OBJECTS = 30_000
 
 
@@ -98,9 +99,9 @@ def open_window(path: Path | None, *, untitled: bool = False) -> int:
     configure(application)
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.show_fault("".join(format_exception(error)))
-    room = application.primaryScreen().availableSize()
+    room = application.primaryScreen().availableSize() - FRAME
     window.resize(USUAL_SIZE.boundedTo(room))
-    if room.width() < USUAL_SIZE.width():
+    if window.size() != USUAL_SIZE:
         window.showMaximized()
     else:
         window.show()

@@ -23,7 +23,7 @@ from chalkstep.gui import tabs
 from chalkstep.gui.base import theme
 from chalkstep.gui.base.actions import install_actions
 from chalkstep.gui.base.presenting import Presenter
-from chalkstep.gui.base.widgets import Slot, column, holder, row, split
+from chalkstep.gui.base.widgets import Overflow, Slot, column, holder, row, split
 from chalkstep.gui.panels.canvas_card import CanvasCard
 from chalkstep.gui.panels.data_picker import DataPicker
 from chalkstep.gui.panels.notes import NotesBar
@@ -42,6 +42,8 @@ GLIDE_MS = 350
 CANVAS_SHARE = 56  # percent of the width beside the settings
 REFINE_MS = 150
 SMALLEST = QSize(900, 440)  # the room on a 1366 × 768 screen at 150%
+SHORT = 560  # pixels; a lower window has no room for a canvas under a lesson’s card
+LEAST_TAB = 380  # pixels of height, when it scrolls
 AFTER_FAULT = Fix("Copy a report", command="report"), Fix("Reset the run", command="reset")
 
 
@@ -49,6 +51,7 @@ class Window(QMainWindow):
     """Shows whatever the frames describe; it knows no algorithm by name."""
 
     tab_opened = Signal()
+    room_changed = Signal()  # the window has become short, or is so no longer
     slide_changed = Signal()  # another slide or stop is on show, or none
 
     def __init__(self, name: str) -> None:
@@ -68,7 +71,7 @@ class Window(QMainWindow):
         self._notice: Notice | None = None  # from outside the run; it lasts until the next action
         self.hint = HINT
         self._compiled: set[str] = set()
-        self._painted = self._fine = False
+        self._painted = self._fine = self._short = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
         self.notes, self.query_bar = NotesBar(), QueryBar(self.controller)
         self._lay_out()
@@ -91,8 +94,8 @@ class Window(QMainWindow):
         self._over_tab = holder(self._above[1])
         whole = column(self._over_tab, self._main, gap=0)
         whole.setStretch(1, 1)
-        self._left, right = holder(left), holder(whole)
-        shares = {self._left: CANVAS_SHARE, right: 100 - CANVAS_SHARE}
+        self._left, self._right = holder(left), Overflow(holder(whole))
+        shares = {self._left: CANVAS_SHARE, self._right: 100 - CANVAS_SHARE}
         middle = split(Qt.Orientation.Horizontal, shares)
         layout = column(self.top, row(self.side, middle, gap=0), self.bottom, gap=2)
         layout.setContentsMargins(2 * theme.GAP, theme.GAP, 2 * theme.GAP, 2 * theme.GAP)
@@ -157,6 +160,7 @@ class Window(QMainWindow):
         self.presenter.enlarge()
         if focused and not focused.isVisibleTo(self):  # or a box would take it, and Space with it
             self.focus_picture()
+        self._show_tools()
         self._show_query()
         workspace.show_experiment(reframe=True)
         workspace.redraw()
@@ -165,10 +169,17 @@ class Window(QMainWindow):
     def focus_picture(self) -> None:
         (self.workspace.main if self.workspace.covers_canvas else self.canvas).setFocus()
 
-    def show_above(self, widget: QWidget, *, shown: bool) -> None:
-        """Put a widget above the canvas, or across the top of a tab that has none."""
+    def show_above(self, widget: QWidget, *, shown: bool, spare_tab: bool) -> None:
+        """Put a widget above the canvas, or across the top of a tab that has none.
+
+        A short window has no room for a canvas under it. There it goes above the tab, and the two
+        scroll, unless the tab is what must be seen.
+        """
         over_canvas, over_tab = self._above
-        wide = shown and self.workspace.covers_canvas
+        beside = shown and self._short and not (spare_tab or self.workspace.covers_canvas)
+        wide = beside or (shown and self.workspace.covers_canvas)
+        self._right.let_scroll(beside)
+        self._main.setMinimumHeight(LEAST_TAB if beside else 0)
         if wide:
             over_tab.insertWidget(0, widget)
         else:
@@ -228,7 +239,6 @@ class Window(QMainWindow):
                 self.canvas.set_panel(canvas)
             self.top.algorithm.show_choice(algorithm.title)
             self.top.data.setVisible(bool(algorithm.reads))
-            self.top.tools.setVisible(controller.has_points)
             for name in (*get_args(Tool), "clear", "snap"):
                 self.commands[name].setEnabled(controller.has_points)
             for name in ("fit", "zoom-in", "zoom-out"):
@@ -240,11 +250,14 @@ class Window(QMainWindow):
             self.top.classes.show_classes((), 0)
         if reframe:
             self.top.classes.drop_spare()
-        self.top.fit_tools()
+        self._show_tools()
         self._show_query()
         self.workspace.show_experiment(reframe)
         if self.requests.slow or self.frame is None:
             self._show_idle_canvas()
+
+    def _show_tools(self) -> None:
+        self.top.show_tools(canvas=self.workspace.draws, points=self.controller.has_points)
 
     def _show_query(self) -> None:
         possible, pinned = bool(self.controller.query_columns), bool(self.document.project.query)
@@ -364,6 +377,9 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.fit()
+        if self._short != (self.height() < SHORT):
+            self._short = not self._short
+            self.room_changed.emit()
 
 
 def _glide_ms(reply: Reply) -> int:

@@ -88,6 +88,10 @@ class Presentation(ABC, Generic[S, T]):
         """Why the run ended, or what the student should know about this state."""
         return None
 
+    def has_model(self, moment: Moment[S, T]) -> bool:
+        """False in a phase that shows only a part of the model, which can answer for no row."""
+        return True
+
     def shown_model(self, moment: Moment[S, T]) -> ShownModel | None:
         """For a supervised algorithm with points on its canvas: the model in this phase."""
         return None

@@ -19,7 +19,7 @@ FILLS: dict[object, str] = {
     "median": "fill with the median",
     "mode": "fill with the mode",
     "zero": "fill with 0",
-    "level": "a level of its own",
+    "level": "a category of its own",
     "drop": "drop row",
 }
 
@@ -142,8 +142,8 @@ class Preparation(Unscaled):
     missing_labels: Annotated[
         Literal["level", "mode"],
         Ui(
-            "Gaps among labels",
-            "An empty cell often means something, such as “no garage”, which a level keeps.",
+            "Gaps in categories",
+            "An empty cell often means something, such as “no garage”, which is worth keeping.",
             names=FILLS,
             when={"missing": ("mean", "median", "mode")},
         ),

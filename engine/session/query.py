@@ -84,6 +84,8 @@ def typical_entry(column: Column) -> str:
     # The digits that matter depend on the range: longitudes may differ only in their decimals.
     span = float(np.nanmax(spread)) - float(np.nanmin(spread))
     decimals = 2 - math.ceil(math.log10(span / 3)) if 1e-300 < span < math.inf else 15
+    if abs(value) >= 100 and not np.any(spread % 1 > 0):  # such as a year
+        decimals = min(decimals, 0)
     return f"{round(value, decimals):z.15g}"
 
 

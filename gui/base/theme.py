@@ -159,12 +159,28 @@ QComboBox:hover, QComboBox:focus {{ border-color: {accent}; }}
 QComboBox::drop-down {{ border: none; width: 22px; }}
 QComboBox::down-arrow {{ image: url("{assets}/down.svg"); width: 16px; height: 16px; }}
 QComboBox QAbstractItemView {{ border: 1px solid {faint}; selection-background-color: {accent}; }}
-QCheckBox::indicator {{ width: 13px; height: 13px; border: 1px solid {muted}; border-radius: 4px; }}
-QCheckBox::indicator:checked {{ background: {accent}; image: url("{assets}/tick.svg"); }}
+QCheckBox::indicator, #ticks::indicator {{ width: 13px; height: 13px; border: 1px solid {muted};
+    border-radius: 4px; }}
+QCheckBox::indicator:checked, #ticks::indicator:checked {{ background: {accent};
+    image: url("{assets}/tick.svg"); }}
 QCheckBox::indicator:disabled {{ background: {faint}; border-color: {faint}; }}
 QRadioButton::indicator {{ width: 12px; height: 12px; border: 1px solid {muted};
     border-radius: 7px; }}
 QRadioButton::indicator:checked {{ background: {accent}; border-color: {accent}; }}
+QListWidget#ticks {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; }}
+#ticks::item {{ padding: 1px 2px; }}
+#cells, #sheet {{ gridline-color: {grid}; background: {paper}; outline: none; }}
+#cells::corner, #sheet::corner {{ border: none; }}
+#cells QHeaderView, #sheet QHeaderView, #cells QTableCornerButton::section {{
+    background: {paper}; border: none; }}
+#cells {{ selection-color: {text}; selection-background-color: {tint}; }}
+#cells::item {{ padding: 0 3px; border: none; }}
+#cells::item:selected {{ background: {tint}; }}
+#cells::item:focus {{ border: 1px solid {accent}; padding: 0 2px; }}
+#sheet QHeaderView::section, #sheet QLabel {{ background: {paper}; padding: 2px 3px; border: none;
+    border-bottom: 1px solid {muted}; font-weight: 600; }}
+#sheet QHeaderView::section:vertical {{ font-weight: 400; padding: 0 3px;
+    border-bottom-color: {grid}; }}
 QProgressBar {{ background: {grid}; border: none; border-radius: 3px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

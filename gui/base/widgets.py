@@ -98,6 +98,26 @@ class Scroller(QScrollArea):
         self.setWidget(holder(layout))
 
 
+class Overflow(QWidget):
+    """Holds a widget, which can for a while be taller than its room and scroll in it."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__()
+        self._widget, self._scroller = widget, Scroller()
+        self._box = column(widget, self._scroller, gap=0)
+        self._scroller.hide()
+        self.setLayout(self._box)
+
+    def let_scroll(self, on: bool) -> None:
+        if on:
+            self._scroller.setWidget(self._widget)
+            self._scroller.verticalScrollBar().setValue(0)
+        elif self._scroller.takeWidget():
+            self._box.addWidget(self._widget)
+            self._widget.show()
+        self._scroller.setVisible(on)
+
+
 def enlargement(widget: QWidget) -> float:
     """How much larger than usual a widget's type is, as it is while presenting."""
     return max(1.0, widget.font().pixelSize() / theme.TEXT_SIZE)

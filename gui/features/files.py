@@ -26,7 +26,7 @@ from chalkstep.gui.base.widgets import literal
 from chalkstep.gui.features.lessons.entrance import LessonButtons
 from chalkstep.gui.features.model_views import ModelViews
 from chalkstep.gui.features.saving.experiment_file import EXPERIMENTS, ExperimentFile
-from chalkstep.gui.features.saving.recent import forget_all, recent_files, remember
+from chalkstep.gui.features.saving.recent import forget_all, recent_files, remember, usual_folder
 from chalkstep.gui.window import Window
 
 TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
@@ -85,15 +85,14 @@ class Files(QObject):
         QTimer.singleShot(RECOVERY_MS, self, begin)
 
     def ask_to_open(self) -> None:
-        folder = next((str(path.parent) for path in recent_files()), "")
+        folder = str(usual_folder())
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, ";;".join(FILTERS))
         if name:
             self.open(Path(name))
 
     def _ask_for_folder(self) -> None:
-        folder = next((str(path.parent) for path in recent_files()), "")
         title = "Open a folder that has a folder of pictures for each class"
-        if name := QFileDialog.getExistingDirectory(self._window, title, folder):
+        if name := QFileDialog.getExistingDirectory(self._window, title, str(usual_folder())):
             self.open(Path(name))
 
     def open(self, path: Path) -> None:

@@ -53,11 +53,11 @@ class NotesBar(QWidget):
         first = next(troubles, None)
         scaling = [note for note in self.notes if SCALING_OFF in note.fixes]
         others = [note for note in self.notes if note is not first and note not in scaling]
-        rest = [note.text for note in scaling + others]  # the end of the line may be cut off
+        rest = [note.text for note in scaling + others]  # the last may not fit
         self.unscale.setVisible(bool(scaling))
         self.banner.show_notice(first)
         self.banner.arrange(self.width())
-        self.line.setText(" ".join(rest))
+        self.line.show_notes(rest)
         self.button.setText(counted(len(self.notes), "note"))
         self.line.setVisible(bool(rest))
         self.button.setVisible(bool(rest))
@@ -77,17 +77,26 @@ class NotesBar(QWidget):
 
 
 class _Line(QLabel):
-    """As much of the text as fits."""
+    """As many whole notes as fit, or else the beginning of the first."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._notes: list[str] = []
         self.setObjectName("muted")
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    def show_notes(self, notes: list[str]) -> None:
+        self._notes = notes
+        self.setText(" ".join(notes))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.rect().adjusted(GAP, 0, 0, 0)
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        area, metrics, text = self.rect().adjusted(GAP, 0, 0, 0), self.fontMetrics(), ""
+        for note in self._notes:
+            if text and metrics.horizontalAdvance(f"{text} {note}") > area.width():
+                break
+            text = f"{text} {note}".lstrip()
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 

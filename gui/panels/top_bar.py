@@ -19,10 +19,6 @@ from chalkstep.gui.runtime.document import Document
 WORDED, PLAIN = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
 
 
-def _worded(button: IconButton) -> bool:
-    return button.toolButtonStyle() == WORDED
-
-
 class TopBar(QWidget):
     """Tool buttons lose their words when the classes need the room."""
 
@@ -31,6 +27,7 @@ class TopBar(QWidget):
     def __init__(self, actions: Mapping[str, QAction], document: Document) -> None:
         super().__init__()
         self._document = document
+        self._fitted = 0, 0  # the width, and the width needed, when the tools were last fitted
         self.algorithm = Chooser("Choose the algorithm")
         self.algorithm.clicked.connect(self.show_picker)
         self.data = Chooser(spelled("Choose the data (Ctrl+D)"))
@@ -49,11 +46,12 @@ class TopBar(QWidget):
         edits = {name: IconButton(name, actions[name]) for name in ("undo", "redo", "clear", "fit")}
         self.buttons |= edits
         self.classes = ClassBar()
+        self._class_room = holder(row(self.classes))
         self.setLayout(
             row(
                 row(self.algorithm, self.data, self.aside),
                 self.tools,
-                self.classes,
+                self._class_room,
                 None,
                 row(*edits.values(), gap=0),
                 gap=3,
@@ -68,9 +66,16 @@ class TopBar(QWidget):
             self.aside.setVisible(count > 0)
             self.fit_tools()
 
+    def show_tools(self, *, canvas: bool, points: bool) -> None:
+        """Whether a canvas is on show, and whether it has points to draw."""
+        self.tools.setVisible(canvas and points)
+        for widget in (self._class_room, self.buttons["clear"], self.buttons["fit"]):
+            widget.setVisible(canvas)
+        self.fit_tools()
+
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self.sizeHint().width() > self.width():
-            self.fit_tools()  # a name or a class has grown since
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.fit_tools()  # a name or a class may have changed since
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,19 +83,17 @@ class TopBar(QWidget):
 
     def fit_tools(self) -> None:
         """The tools keep their words together, and the query keeps its own if there is room."""
-        for part in (self.tools, self.classes):
-            part.updateGeometry()  # or the layout goes by the size that it had before
-        groups = [self.buttons[name] for name in get_args(Tool)], [self.buttons["query"]]
-        words = [
-            sum(tool.fontMetrics().horizontalAdvance(f"{tool.text()}    ") for tool in group)
-            for group in groups
-        ]
-        room = self.width() - self.sizeHint().width()
-        room += sum(w for w, group in zip(words, groups, strict=True) if _worded(group[0]))
-        for needed, group in zip(words, groups, strict=True):
-            room -= needed
-            for tool in group:
-                tool.setToolButtonStyle(WORDED if room >= 0 else PLAIN)
+        if self._fitted == (self.width(), self.sizeHint().width()):
+            return
+        tools = get_args(Tool)
+        for worded in ((*tools, "query"), tools, ()):
+            for name in (*tools, "query"):
+                self.buttons[name].setToolButtonStyle(WORDED if name in worded else PLAIN)
+            for part in (self.tools, self.classes, self._class_room):
+                part.updateGeometry()  # or the layout goes by the size that it had before
+            if self.sizeHint().width() <= self.width():
+                break
+        self._fitted = self.width(), self.sizeHint().width()
 
     @cached_property
     def picker(self) -> AlgorithmPicker:

@@ -24,6 +24,7 @@ class Tab(QObject):
     side: QWidget  # 200 pixels wide, before any enlargement
     main: QWidget
     covers_canvas = False  # `main` takes the canvas's room as well
+    draws = True  # points can be drawn in it, so the tools and classes are shown
     shows_query = False  # its side has the query's entries, so the canvas needs no bar of them
     bar: QWidget | None = None  # stands in for the timeline bar
 

@@ -75,6 +75,8 @@ def test_every_algorithm_answers_or_says_why_not(name):
         rows = (
             0 if job.dataset.made_from else min(5, len(dataset.table))
         )  # a user has no one answer
+        if frame.phases[frame.phase] == "draw":  # not all the centroids are there yet
+            rows = 0
         assert len(row_verdicts(session, range(5))) == rows
         stars = [m for m in frame.scenes["canvas"].marks if m.pick == QUERY.kind]
         assert len(stars) == session.algorithm.has_points(dataset)

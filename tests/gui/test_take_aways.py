@@ -143,7 +143,7 @@ def test_slides_of_evaluate_and_compare_show_those_tabs():
     confusion, why, runs, data = page_spreads(session, Order("page", deck=deck), quiet)
     assert confusion.pictures[0].panel.key == "Confusion" and why.workings[0].explanation.lines
     assert len(runs.pictures) == 2 and ["training accuracy", "96%", "96%"] in runs.tables[0].rows
-    assert "opens the Data tab" in data.remarks[0]
+    assert data.tables[0].rows[0][:3] == ["1", "5.1", "3.5"] and not data.workings
 
 
 @pytest.mark.parametrize("latex", [r"\;", "{}", r"\color{<x>} a", r"a \\ b", r"\text{<&}", "a^"])

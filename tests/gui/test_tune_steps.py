@@ -1,8 +1,8 @@
 """How long Tune trains when it is not told."""
 
 from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.features.tune.board import Saved
 from chalkstep.engine.features.tune.plan import Plan
-from chalkstep.gui.tabs.tune.tab import Saved
 
 
 def reopened(plan):

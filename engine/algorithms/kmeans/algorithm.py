@@ -141,6 +141,9 @@ class KMeans(Algorithm[KMeansSettings, Clustering], Editing[KMeansSettings, Clus
         draws = len(state.draws) if job.settings.init == "k-means++" else 0
         return ("ready",) if state.step else ("draw",) * draws + ("start",)
 
+    def has_model(self, moment: KMoment) -> bool:
+        return moment.phases[moment.phase] != "draw"
+
     def explain(self, moment: KMoment) -> Explanation:
         return explain.phase(moment)
 

@@ -80,4 +80,4 @@ def _labels(column: Column, values: Floats) -> _Bars:
     if different > named:
         names.append(f"{different - named:,} others")
     mode = names[0] if counts.max() > 1 else "none"
-    return (("different", f"{different:,}"), ("mode", mode)), bar_of[codes], tuple(names)
+    return (("distinct", f"{different:,}"), ("mode", mode)), bar_of[codes], tuple(names)

@@ -8,10 +8,18 @@ from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.base.hand_in import HandIn
 from chalkstep.engine.contract.presentation import TABLE
 from chalkstep.engine.features.evaluate.pages.judge import PAGES
+from chalkstep.engine.features.explore import COLUMNS, CORRELATIONS
 from chalkstep.engine.features.export.animation import MOST_PHASES, phases_up_to, plan_film
 from chalkstep.engine.features.export.number_lists import numbers_in
 from chalkstep.engine.features.export.orders import Order
-from chalkstep.engine.features.export.other_tabs import compared, evaluated
+from chalkstep.engine.features.export.other_tabs import (
+    compared,
+    evaluated,
+    explored,
+    first_rows,
+    prepared,
+    tuned,
+)
 from chalkstep.engine.features.export.pictures import (
     ARITHMETIC,
     CURVE,
@@ -32,7 +40,8 @@ from chalkstep.engine.session.slide import MOST_SLIDES, Slide, Words
 from chalkstep.engine.timeline.running import run_to_step
 from chalkstep.engine.timeline.timeline import Timeline
 
-TRAIN, EVALUATE, COMPARE = "Train", "Evaluate", "Compare"
+DATA, PREPARE, TRAIN = "Data", "Prepare", "Train"
+EVALUATE, TUNE, COMPARE = "Evaluate", "Tune", "Compare"
 MOST_STEPS = 50  # in a handout
 MOST_PAGE_PHASES = 120  # a longer run is thinned as a GIF is
 MOST_PAGE_FRAMES = 400  # of a deck
@@ -184,6 +193,18 @@ def _of_slide(session: Session, slide: Slide, number: int, progress: Progress) -
         picture, verdict = evaluated(session, slide, progress)
         working = Arithmetic(slide.page, verdict.page.explanation)
         spread = Spread("", [picture], (), [working], [verdict.warning] if verdict.warning else ())
+    elif slide.tab == DATA:
+        canvas, dataset = _spread(session, None, camera).pictures, session.dataset
+        if slide.page in (COLUMNS, CORRELATIONS):
+            spread = Spread("", [*canvas, explored(dataset, slide.page, progress)], (), ())
+        else:
+            spread = Spread("", canvas, [first_rows(dataset)] if len(dataset.table) else [], ())
+    elif slide.tab == PREPARE:
+        pictures, step, explanation = prepared(session, slide)
+        spread = Spread("", pictures, (), [Arithmetic(step, explanation)])
+    elif slide.tab == TUNE:
+        picture, explanation = tuned(session, slide)
+        spread = Spread("", [picture], (), [Arithmetic(TUNE, explanation)])
     else:
         spread = _spread(session, beside if beside in sides else None, camera)
         if slide.tab != TRAIN:

@@ -24,7 +24,7 @@ def row_verdicts(session: Session, rows: Sequence[int]) -> dict[int, str]:
         return {}
     moment = session.on_screen()
     job, data = moment.job, moment.job.data
-    if not can_predict(algorithm, moment.state, job):
+    if not (algorithm.has_model(moment) and can_predict(algorithm, moment.state, job)):
         return {}
     try:
         latest = algorithm.recast(job.settings, session.dataset)

@@ -48,7 +48,7 @@ def duplicates(study: StepData) -> StepPage:
     copies = rows[firsts != rows]
     if not len(copies):
         reason = "No row repeats another in its features and target, so there is nothing to drop."
-        return empty_page(study.request, reason)
+        return empty_page(reason)
     first_of, row = np.arange(len(dataset.table)), study.subject(copies)
     first_of[rows] = firsts
 
@@ -88,7 +88,7 @@ def outliers(study: StepData) -> StepPage:
         fences = fit_fences(numbers, rows, study.options.changed({"outliers": "iqr"}))
     if not fences:
         reason = "No column has numbers with a spread, so there are no outliers to look for."
-        return empty_page(study.request, reason, HOUSES, formulas=[Z_SCORE, FENCES])
+        return empty_page(reason, HOUSES, formulas=[Z_SCORE, FENCES])
 
     indices = [fence.column for fence in fences]
     found = [int(f.beyond(study.columns[f.column].values[rows]).sum()) for f in fences]
@@ -174,12 +174,12 @@ def gaps(study: StepData) -> StepPage:
         reason = "No number or category is missing, so there is nothing to fill in."
         if account.no_target:
             reason += f" {counted(account.no_target, 'row')} without a target cannot be used."
-        page = empty_page(study.request, reason, HOUSES, formulas=[MEAN])
+        page = empty_page(reason, HOUSES, formulas=[MEAN])
         return replace(page, idle=("missing_labels",))
 
     if account.gaps and not account.filled and not account.gappy:
         reason = "This model takes each column alone, so it skips a gap and nothing is filled in."
-        page = empty_page(study.request, reason, message="The gaps are skipped.")
+        page = empty_page(reason)
         return replace(page, idle=("missing_labels",))
 
     index = study.choose(list(gappy), [np.isnan(study.columns[i].values).sum() for i in gappy])
@@ -253,7 +253,7 @@ def _filling(column: Column, rule: Fill, values: Floats, fill: float) -> Explana
         return Explanation(f"No training row has a value in {name}, so all get the same.")
     if rule == "level":
         return Explanation(
-            f"A gap in {name} becomes a level of its own, {GAP}. Nothing is made up, and the "
+            f"A gap in {name} becomes a category of its own, {GAP}. Nothing is made up, and the "
             "model can learn what an empty cell means."
         )
     if rule == "mean":

@@ -42,7 +42,7 @@ def codes(study: StepData) -> StepPage:
     coded = {index: encoder for index, encoder in coded.items() if encoder.terms}
     if not coded:
         reason = "No feature is a category, so there is nothing to turn into numbers."
-        page = empty_page(study.request, reason, HOUSES, formulas=[ONE_HOT])
+        page = empty_page(reason, HOUSES, formulas=[ONE_HOT])
         return replace(page, idle=("most_levels",))
     index = study.choose(list(coded), [encoder.omitted for encoder in coded.values()])
     rows, view = study.account.fitted, study.request.chart
@@ -131,7 +131,7 @@ def words(study: StepData) -> StepPage:
     bags = {e.column: e for e in study.account.candidates if e.coding == "words"}
     if not bags:
         reason = "No feature is free text, so there are no words to count."
-        return empty_page(study.request, reason, SPAM, formulas=[BAG])
+        return empty_page(reason, SPAM, formulas=[BAG])
     index, rows = study.choose(list(bags)), study.account.fitted
     encoder, column, row = bags[index], study.columns[index], study.subject(rows)
     texts, own = encoder.filled(column.values[rows]).astype(np.int64), study.features(row, encoder)

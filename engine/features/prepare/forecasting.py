@@ -45,13 +45,13 @@ def lags(study: StepData) -> StepPage:
     example = Fix("Try the monthly sales", data="seasons", algorithm=stand_in("regression").name)
     if study.data.task != "regression":
         reason = "Lags are for forecasting a series of numbers, and none is being predicted here."
-        page = empty_page(study.request, reason, example, formulas=[LAGS])
+        page = empty_page(reason, example, formulas=[LAGS])
         return replace(page, idle=("ahead",) if options.lags else ("lags", "ahead"))
     try:
         trial = replace(dataset, preparation=options.changed({"lags": 1}))
         made = dataset if on else lagged(trial, "regression")
     except InputError as error:
-        return replace(empty_page(study.request, str(error), BY_ROWS), rule=_orders(dataset, None))
+        return replace(empty_page(str(error), BY_ROWS), rule=_orders(dataset, None))
     clock, columns = clock_of(made), made.table.columns
     target, past = columns[made.targets[0]], [columns[i] for i in lag_columns(made)]
     past = past[: made.preparation.lags]
@@ -107,6 +107,7 @@ def lags(study: StepData) -> StepPage:
         offers,
         _orders(dataset.as_given, clock.index),
         idle=() if on else ("ahead",),
+        trial=not on,
     )
 
 

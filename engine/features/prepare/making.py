@@ -73,7 +73,7 @@ def _how_to_derive(study: StepData) -> StepPage:
     names = [spelt(columns[i].name) for i in features if columns[i].kind == "number"]
     if not names:
         reason = "No feature holds numbers, so there is nothing to make a new column of."
-        return empty_page(study.request, reason, HOUSES)
+        return empty_page(reason, HOUSES)
     example = " / ".join(names[:2]) if len(names) > 1 else f"{names[0]}^2"
     lines = [
         f"Columns: {', '.join(names[:12])}" + (" …" if len(names) > 12 else "."),
@@ -81,7 +81,7 @@ def _how_to_derive(study: StepData) -> StepPage:
         f"Functions: {', '.join(FUNCTIONS)}.",
     ]
     reason = f"A new feature is worked out from other columns. Type a formula, such as {example}."
-    return empty_page(study.request, reason, lines=lines, message="No new column yet.")
+    return empty_page(reason, lines=lines)
 
 
 def _worked(study: StepData, source: Source, row: int) -> Worked | str:
@@ -113,7 +113,7 @@ def logs(study: StepData) -> StepPage:
     numbers = {s.index: s for s in study.account.sources if s.column.kind == "number"}
     if not numbers:
         reason = "No feature holds numbers, so there is nothing to take a log of."
-        return empty_page(study.request, reason, HOUSES, formulas=[LOG])
+        return empty_page(reason, HOUSES, formulas=[LOG])
     interest = [
         np.inf if s.key in rules else _skew(known(cells(s.column, rows))) for s in numbers.values()
     ]
@@ -153,6 +153,7 @@ def logs(study: StepData) -> StepPage:
         index,
         tuple(offers),
         study.rule("logs", index, LOG_CHOICES),
+        trial=key not in rules,
     )
 
 
@@ -171,7 +172,7 @@ def bins(study: StepData) -> StepPage:
     numbers = {s.index: s for s in study.account.sources if s.column.kind == "number"}
     if not numbers:
         reason = "No feature holds numbers, so there is nothing to cut into bins."
-        return empty_page(study.request, reason, HOUSES)
+        return empty_page(reason, HOUSES)
     index = study.choose(list(numbers), [source.key in counts for source in numbers.values()])
     source, row = numbers[index], study.subject(rows)
     count = counts.get(source.key, TRIAL_BINS)
@@ -216,6 +217,7 @@ def bins(study: StepData) -> StepPage:
         index,
         () if binned else (Fix(f"Use {count} bins", change),),
         study.rule("bins", index, choices),
+        trial=not binned,
     )
 
 

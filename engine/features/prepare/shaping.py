@@ -42,7 +42,7 @@ def features(study: StepData) -> StepPage:
         reason = (
             "Scores need a target, and this algorithm has none. Tick the columns it should use."
         )
-        return empty_page(study.request, reason, _spam_sorted())
+        return empty_page(reason, _spam_sorted())
     encoders, rows = account.candidates, account.fitted
     scores = score(study.dataset, task, rows, encoders)
     names, order = [name for encoder in encoders for name in encoder.names], scores.ranking
@@ -176,7 +176,7 @@ def _summary(values: Floats) -> str:
 def resampling(study: StepData) -> StepPage:
     if study.data.task != "classification":
         reason = "No classes are being learnt here, so there is nothing to even out."
-        return empty_page(study.request, reason, _spam_sorted(), formulas=[OVER, UNDER])
+        return empty_page(reason, _spam_sorted(), formulas=[OVER, UNDER])
     account, view, column = study.account, study.request.chart, study.dataset.classes
     rows, method = account.fitted, study.options.balance
     had, has = (_class_sizes(column, r) for r in (rows, account.resampled))

@@ -105,21 +105,21 @@ def _preview(session: Session, request: StepRequest) -> Preview:
     dataset, focus = session.dataset, session.focus
     if given_distances(dataset):
         reason = "These are distances, so there is nothing to prepare."
-        return Preview(request, dataset, empty_page(request, reason), {})
+        return Preview(request, dataset, empty_page(reason), {})
     try:
         dataset = session.algorithm.recast(session.settings, dataset)
         data = _prepared(session, dataset)
     except InputError as error:
-        return Preview(request, dataset, empty_page(request, str(error), *error.fixes), {})
+        return Preview(request, dataset, empty_page(str(error), *error.fixes), {})
     if data is None or data.account is None:
         reason = "These steps are for tables, and this algorithm is not reading one."
         offers = (replace(fix, algorithm=stand_in("classification").name) for fix in (HOUSES, SPAM))
-        return Preview(request, dataset, empty_page(request, reason, *offers), {})
+        return Preview(request, dataset, empty_page(reason, *offers), {})
     if dataset.made_from and not is_lagged(dataset):
         reason = (
             f"{session.algorithm.title} reads the table in its own way, with none of these steps."
         )
-        return Preview(request, dataset, empty_page(request, reason), {})
+        return Preview(request, dataset, empty_page(reason), {})
     selected = None
     if focus and focus.kind == "point":
         selected = next(iter(np.flatnonzero(dataset.table.ids == focus.key[0]).tolist()), None)

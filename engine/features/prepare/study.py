@@ -21,11 +21,11 @@ from chalkstep.engine.data.scaling import Sensitivity
 from chalkstep.engine.data.sources import Source
 from chalkstep.engine.data.table import Column
 from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.grid import message_scene
 from chalkstep.engine.scene.marks import Scene
 
 HOUSES = Fix("Try the house prices", data="house-prices", tip="Gaps, outliers and a category")
 SPAM = Fix("Try the spam messages", data="spam", tip="Text, in classes of unequal size")
+NOTHING = Scene([], View(1, 1).pixels)
 
 
 @dataclass(frozen=True)
@@ -61,25 +61,22 @@ class StepPage:
     rule: ColumnRule | None = None
     formula: tuple[str, str] | None = None  # the name and text of the derived column on show
     idle: tuple[str, ...] = ()  # the step's options that have no effect on this data
+    trial: bool = False  # the step is not in use, and shows what it would do
+
+    @property
+    def empty(self) -> bool:
+        return self.before is NOTHING
+
+    @property
+    def after_title(self) -> str:
+        return "After, if it were used" if self.trial else "After"
 
 
 def empty_page(
-    request: StepRequest,
-    reason: str,
-    *offers: Fix,
-    formulas: Sequence[str] = (),
-    lines: Sequence[str] = (),
-    message: str = "This step has nothing to work on.",
+    reason: str, *offers: Fix, formulas: Sequence[str] = (), lines: Sequence[str] = ()
 ) -> StepPage:
     """The page of a step that has nothing to do."""
-    chart = message_scene(message, request.chart)
-    return StepPage(
-        chart,
-        chart,
-        message_scene("No rows to show.", request.table),
-        Explanation(reason, formulas, lines),
-        offers=offers,
-    )
+    return StepPage(NOTHING, NOTHING, NOTHING, Explanation(reason, formulas, lines), offers=offers)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from chalkstep.engine.data.table import Table
 from chalkstep.engine.features.evaluate.folds import mean_and_spread
 from chalkstep.engine.features.evaluate.formulas import METRICS
 from chalkstep.engine.features.evaluate.search import DIVERGED, Fit, Setup
-from chalkstep.engine.features.tune.plan import Design, Plan
+from chalkstep.engine.features.tune.plan import Design, Method, Plan
 
 Part = Literal["train", "validation"]
 
@@ -30,6 +30,21 @@ class Results(BaseModel):
     question: str  # a digest of the trials and the number of folds
     stamp: str  # a digest of everything else that the scores depend on
     fits: tuple[Fit, ...] = ()
+
+
+class Saved(BaseModel):
+    """What the tab keeps in a file."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    algorithm: str
+    plan: Plan
+    results: dict[Method, Results]
+
+    @field_validator("plan", mode="before")
+    @classmethod
+    def _as_saved(cls, plan: object) -> object:
+        return Plan.saved(plan) if isinstance(plan, dict) else plan
 
 
 def score_of(plan: Plan, task: str) -> str:

@@ -62,7 +62,7 @@ def _trial(board: Board, trial: int) -> Explanation:
     if board.design.method == "sizes":
         rows = round(sum(fit.train.get("rows") or 0 for fit in fits) / len(fits))
         share = board.design.spots[trial].words[0]
-        sentence = f"With {share} of the training rows, about {rows:,} in each fold."
+        sentence = f"With {share} of the training rows, each model learns from about {rows:,}."
     elif trial == board.best:
         sentence = f"{'Best' if board.complete else 'Best so far'}: {name}."
         tested = board.setup.dataset.preparation.split[2] > 0

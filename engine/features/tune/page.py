@@ -72,7 +72,7 @@ def page_of(
     method, again = board.design.method, False
     if chosen is not None:
         chosen = min(chosen, board.choices - 1)
-    where = f"Main run, {frame.track.where}" if frame.track else ""
+    where = f"Train’s model, {frame.track.where}" if frame.track else ""
     if method == "folds":
         frame, again = run.shown(board, chosen or 0, main, frame)
         where = f"Fold {(chosen or 0) + 1} of {board.setup.folds}"

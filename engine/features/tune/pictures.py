@@ -42,7 +42,7 @@ def draw_board(board: Board, chosen: int | None, view: View) -> Scene:
 def _text(value: float | None, digits: int = 4) -> str:
     if value is None:
         return "–"
-    return score_text(value) if 0.1 <= value <= 1 and digits > 2 else figure(value, digits)
+    return score_text(value) if 0.01 <= value <= 1 and digits > 2 else figure(value, digits)
 
 
 def _folds(board: Board, chosen: int | None, view: View) -> Scene:

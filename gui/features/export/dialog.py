@@ -33,6 +33,7 @@ from chalkstep.gui.features.export import making
 from chalkstep.gui.features.export.export_thread import painted
 from chalkstep.gui.features.export.formats import image_of
 from chalkstep.gui.features.export.options import Offer, Options
+from chalkstep.gui.features.saving.recent import usual_folder
 
 SETTLE_MS = 120  # after a change, before the preview follows
 PREVIEWED, CUT = 50_000, "\n…"  # characters of a text, and what stands for the rest
@@ -165,7 +166,7 @@ class ExportDialog(QDialog):
         order, suffix, saved = self.options.order, self.options.suffix, self._saved_as
         name = saved.stem if saved else self._offer.snapshot.algorithm.name
         what = order.view.partition("shown-")[0] if order.kind == "picture" else order.kind
-        folder = str(QSettings().value(FOLDER, str(saved.parent) if saved else ""))
+        folder = str(QSettings().value(FOLDER, str(saved.parent if saved else usual_folder())))
         dialog = QFileDialog(self, "Export", folder, f"{suffix[1:].upper()} files (*{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)

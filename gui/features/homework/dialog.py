@@ -28,6 +28,7 @@ from chalkstep.gui.features.files import TABLES
 from chalkstep.gui.features.homework.form import Form
 from chalkstep.gui.features.homework.preview import Pages
 from chalkstep.gui.features.homework.printing import page_images, print_paper
+from chalkstep.gui.features.saving.recent import usual_folder
 from chalkstep.gui.tabs.data.notes_box import NotesBox
 
 LAST_FOLDER = "homework-folder"
@@ -169,7 +170,7 @@ class HomeworkDialog(QDialog):
         self.show_folder.setVisible(made is not None)
 
     def _file_dialog(self, title: str, names: str = "") -> QFileDialog:
-        folder = str(self._saved_as.parent) if self._saved_as else ""
+        folder = str(self._saved_as.parent if self._saved_as else usual_folder())
         dialog = QFileDialog(self, title, folder, names)
         dialog.finished.connect(dialog.deleteLater)
         return dialog

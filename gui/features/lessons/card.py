@@ -26,7 +26,8 @@ from chalkstep.gui.base.widgets import (
 )
 from chalkstep.gui.features.lessons.notes import rich
 
-LINES = 6  # of a lesson's text, at most
+LINES, NARROW_LINES = 6, 14  # of a lesson's text, at most
+NARROW = 400  # pixels, as a card is when it stands beside the canvas
 SLIDE_SHARE = 0.3  # of the window's height, at most, for a slide's
 CONTROLS_WIDTH, HELP_WIDTH = 290, 115  # beside the title, and beside the choices
 MOST_DOTS = 8
@@ -204,7 +205,9 @@ class LessonCard(Card):
     def _fit_words(self) -> None:
         size, words = round(theme.TEXT_SIZE * theme.magnification()), self.words
         room = self.width() - CONTROLS_WIDTH * enlargement(self)
-        fits = not self._slide or self.title.fontMetrics().horizontalAdvance(self._heading) < room
+        narrow = self.width() < NARROW
+        fits = self.title.fontMetrics().horizontalAdvance(self._heading) < room
+        fits = fits or not (self._slide or narrow)
         self.title.setText(self._heading if fits else "")
         heading, width = "" if fits else self._heading, max(100, self.contentsRect().width())
         stop, trial = self._stop, QTextDocument(documentMargin=0, textWidth=width)
@@ -217,7 +220,8 @@ class LessonCard(Card):
             html = self._html(trial, size, width, heading, verdict, remark)
             trial.setHtml(html)
             needed = max(needed, trial.size().height() if html else 0)
-        most = self.window().height() * SLIDE_SHARE if self._slide else LINES * 1.3 * size
+        lines = NARROW_LINES if narrow else LINES
+        most = self.window().height() * SLIDE_SHARE if self._slide else lines * 1.3 * size
         words.setFixedHeight(round(min(needed, most)) + GAP)
         words.setVisible(needed > 0)
         words.setHtml(

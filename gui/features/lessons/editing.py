@@ -22,7 +22,7 @@ from chalkstep.gui.features.lessons.guide import Guide
 from chalkstep.gui.features.lessons.showing import page_on_show
 from chalkstep.gui.features.lessons.slide_dialog import SlideDialog
 from chalkstep.gui.features.lessons.strip import Strip
-from chalkstep.gui.features.saving.recent import recent_files
+from chalkstep.gui.features.saving.recent import usual_folder
 from chalkstep.gui.window import Window
 
 SLIDE_BYTES = 4 * 2**20  # for the checkpoints of each
@@ -191,7 +191,7 @@ class SlideEditor(QObject):
             self.show(0)
 
     def _ask_for_lesson(self) -> None:
-        folder = next((path.parent for path in recent_files()), Path())
+        folder = usual_folder()
         dialog = QFileDialog(self._window, "Save as a lesson", str(folder), f"Lessons (*{SUFFIX})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)

@@ -74,6 +74,7 @@ class Guide(QObject):
         self._strayed.connect(self._notice_straying, Qt.ConnectionType.QueuedConnection)
         window.controller.model_shown.connect(self._give_way)
         window.tab_opened.connect(self._place)
+        window.room_changed.connect(self._place)
         window.commands["present"].toggled.connect(self._place)
 
     @property
@@ -348,7 +349,8 @@ class Guide(QObject):
 
     def _place(self) -> None:
         window, stop = self._window, self.stop
-        window.show_above(self.card, shown=stop is not None)
+        on_tab = stop is not None and stop.stop.watch in ("panel", "arithmetic")
+        window.show_above(self.card, shown=stop is not None, spare_tab=on_tab)
         self.card.fit()
         self._show_way()
         # Presenting hides the settings, unless the stop is about them.

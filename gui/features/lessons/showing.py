@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from chalkstep.engine.contract.presentation import TABLE
+from chalkstep.engine.features.explore import DATA_PAGES
 from chalkstep.engine.features.prepare.steps import STEPS
 from chalkstep.engine.lessons.playing import Staged
 from chalkstep.engine.session.experiment import project_of
@@ -14,6 +15,7 @@ from chalkstep.gui.window import Window
 
 if TYPE_CHECKING:
     from chalkstep.gui.tabs.compare.tab import Compare
+    from chalkstep.gui.tabs.data.tab import DataTab
     from chalkstep.gui.tabs.evaluate.tab import Evaluate
     from chalkstep.gui.tabs.prepare.tab import Prepare
     from chalkstep.gui.tabs.tune.tab import Tune
@@ -60,6 +62,8 @@ def tab_of(slide: Slide) -> str:
 def page_on_show(window: Window) -> str:
     """What `_open_page` needs, to come back to it."""
     title, tab = window.tabs.tabText(window.tabs.currentIndex()), window.workspace
+    if title == "Data":
+        return DATA_PAGES[cast("DataTab", tab).main.tabs.currentIndex()]
     if title == "Prepare":
         return cast("Prepare", tab).step
     if title == "Evaluate":
@@ -69,7 +73,9 @@ def page_on_show(window: Window) -> str:
 
 def _open_page(window: Window, title: str, page: str) -> None:
     window.open_tab(title)
-    if title == "Prepare" and page in STEPS:
+    if title == "Data" and page in DATA_PAGES:
+        cast("DataTab", window.workspace).main.tabs.setCurrentIndex(DATA_PAGES.index(page))
+    elif title == "Prepare" and page in STEPS:
         cast("Prepare", window.workspace).open_step(page)
     elif title == "Evaluate":
         cast("Evaluate", window.workspace).open_page(page)

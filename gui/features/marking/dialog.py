@@ -17,6 +17,7 @@ from chalkstep.gui.base.widgets import column, label, literal, row
 from chalkstep.gui.features.files import TABLES
 from chalkstep.gui.features.homework.dialog import LAST_FOLDER
 from chalkstep.gui.features.marking.results import Results
+from chalkstep.gui.features.saving.recent import usual_folder
 from chalkstep.gui.tabs.data.notes_box import NotesBox
 
 WIDEST_NAME = 220
@@ -94,7 +95,7 @@ class MarkDialog(QDialog):
         dialog.open()
 
     def _chooser(self, title: str, start: Path | None) -> QFileDialog:
-        dialog = QFileDialog(self, title, str(start or ""))
+        dialog = QFileDialog(self, title, str(start or usual_folder()))
         dialog.finished.connect(dialog.deleteLater)
         return dialog
 

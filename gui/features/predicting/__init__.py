@@ -11,7 +11,7 @@ from chalkstep.engine.data.new_rows import has_columns, inputs_of
 from chalkstep.engine.data.reading.options import Reading
 from chalkstep.gui.features.files import TABLES
 from chalkstep.gui.features.predicting.dialog import PredictDialog, PredictionCells, model_of
-from chalkstep.gui.features.saving.recent import recent_files
+from chalkstep.gui.features.saving.recent import usual_folder
 from chalkstep.gui.window import Window
 
 
@@ -22,9 +22,8 @@ def predict_for_a_file(window: Window) -> None:
         if isinstance(model, InputError):
             window.show_notice(Notice(str(model)))
             return
-        folder = next((str(path.parent) for path in recent_files()), "")
         filters = f"Tables ({TABLES});;All files (*)"
-        dialog = QFileDialog(window, "Predict for a file", folder, filters)
+        dialog = QFileDialog(window, "Predict for a file", str(usual_folder()), filters)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(lambda name: _preview(window, Path(name)))
         dialog.finished.connect(dialog.deleteLater)

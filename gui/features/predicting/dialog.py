@@ -34,6 +34,7 @@ from chalkstep.gui.base.tasks import ProgressBar, Task, run_task
 from chalkstep.gui.base.widgets import Card, column, holder, label, row
 from chalkstep.gui.features.importing.dialog import name_of
 from chalkstep.gui.features.importing.options import Option
+from chalkstep.gui.features.saving.recent import usual_folder
 from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Reply
@@ -231,7 +232,7 @@ class PredictDialog(QDialog):
         self.load_asked.emit()
 
     def _ask_where(self) -> None:
-        source = self._source if isinstance(self._source, Path) else Path("pasted")
+        source = self._source if isinstance(self._source, Path) else usual_folder() / "pasted"
         dialog = QFileDialog(self, "Save the predictions", str(source.parent), "CSV files (*.csv)")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("csv")

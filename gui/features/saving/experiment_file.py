@@ -22,7 +22,7 @@ from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui import tabs
 from chalkstep.gui.base.tasks import Task, run_task
 from chalkstep.gui.features.model_views import ModelViews
-from chalkstep.gui.features.saving.recent import recent_files, remember
+from chalkstep.gui.features.saving.recent import remember, usual_folder
 from chalkstep.gui.window import Window
 
 if TYPE_CHECKING:
@@ -184,8 +184,7 @@ class ExperimentFile(QObject):
 
     def save_as(self, then: Then = lambda: None) -> None:
         self._views.finish_typing()
-        folder = next((path.parent for path in recent_files()), Path())
-        suggested = self.path or folder / f"{self._controller.algorithm.name}{SUFFIX}"
+        suggested = self.path or usual_folder() / f"{self._controller.algorithm.name}{SUFFIX}"
         dialog = QFileDialog(self._window, "Save as", str(suggested.parent), EXPERIMENTS)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)

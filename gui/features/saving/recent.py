@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 KEY = "recent"
 MOST = 10
@@ -12,6 +12,13 @@ def recent_files() -> list[Path]:
     """The newest first."""
     names = QSettings().value(KEY, [], type=list)
     return [Path(name) for name in names] if isinstance(names, list) else []
+
+
+def usual_folder() -> Path:
+    """Where a file dialog starts: the folder last used, or else Documents."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = [*(path.parent for path in recent_files()), Path(documents)]
+    return next((folder for folder in folders if folder.is_dir()), Path.home())
 
 
 def remember(path: Path) -> None:

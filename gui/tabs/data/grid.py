@@ -41,6 +41,7 @@ class Grid(QTableView):
         self.setAccessibleName(
             "The table" if plain else "The table. Alt+Down opens a column’s menu"
         )
+        self.setObjectName("cells")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
@@ -48,7 +49,6 @@ class Grid(QTableView):
         self.heads.sectionPressed.disconnect()  # a click is for the menu, and selects nothing
         self.heads.sectionEntered.disconnect()
         self.heads.sectionClicked.connect(self.open_menu)
-        self._restyle()
 
     def show_dataset(self, dataset: Dataset | None, *, editable: bool = False) -> None:
         self.cells.show_dataset(dataset, editable=editable)
@@ -97,24 +97,8 @@ class Grid(QTableView):
             width = min(WIDEST, max(USUAL_WIDTH - 12, width + 16))
             self.setColumnWidth(index, round(width * factor))
 
-    def _restyle(self) -> None:
-        now = theme.current()
-        style = (
-            f"QTableView {{ gridline-color: {now.grid}; selection-color: {now.text};"
-            f" selection-background-color: {now.tint}; outline: none; }}"
-            "QTableView::item { padding: 0 3px; border: none; }"
-            f"QTableView::item:selected {{ background: {now.tint}; }}"
-            f"QTableView::item:focus {{ border: 1px solid {now.accent}; padding: 0 2px; }}"
-            "QAbstractScrollArea::corner { border: none; }"
-            f"QHeaderView, QTableCornerButton::section {{ background: {now.paper}; border: none; }}"
-        )
-        if style != self.styleSheet():
-            self.setStyleSheet(style)
-
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._restyle()
-        elif event.type() == QEvent.Type.FontChange and enlargement(self) != self._factor:
+        if event.type() == QEvent.Type.FontChange and enlargement(self) != self._factor:
             self._fit_cells()
         super().changeEvent(event)
 

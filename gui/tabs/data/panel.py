@@ -23,6 +23,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances
 from chalkstep.engine.data.numeric_targets import with_numeric_targets
 from chalkstep.engine.data.row_names import naming_column
+from chalkstep.engine.features.explore import DATA_PAGES
 from chalkstep.engine.scene.marks import Focus
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import (
@@ -97,7 +98,7 @@ class TablePanel(Card):
         for picture in self._pages[1:]:
             picture.setParent(self._slot)
             picture.hide()
-        for title in ("Table", "Columns", "Correlations"):
+        for title in DATA_PAGES:
             self.tabs.addTab(title)
         self._slot.show_only(cells)
         layout = column(self.tabs, self._slot, gap=2)

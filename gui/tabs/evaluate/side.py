@@ -18,11 +18,12 @@ from chalkstep.gui.panels.fixes import FixButtons
 SPLITS = ((100, 0, 0), (60, 20, 20), (70, 15, 15), (50, 25, 25), (80, 20, 0), (80, 0, 20))
 SPLIT = Ui("Train / validation / test", "The percentage of the rows that goes to each part.")
 PART = Ui("Rows to look at", "The part that the confusion matrix and baseline are about.", "view")
+NO_SPLIT = "Choose a split, to score the model on rows that it has not learnt from."
 STOP_EARLY = replace(PATIENCE, label="Stop early after", names={0: "never"})
 
 
 class Side(Scroller):
-    """In the order of the work, from the top."""
+    """In the order of the work, from the top. Each control is shown only where it applies."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,14 +45,13 @@ class Side(Scroller):
         self.warning = label(style="error", wrap=True)
         self.studies: list[FixButtons] = []
         self._parts: tuple[str, ...] = ()
-        controls = holder(
-            column(
-                column(self.split, row(self.stratified, self.deal)),
-                column(self.patience, self.best),
-                column(self.part, self.uncover),
-                gap=4,
-            )
-        )
+        self._held_out = False
+        self.advice = label(NO_SPLIT, "muted", wrap=True)
+        self._stopping = holder(column(self.patience, self.best))
+        dealing = column(self.split, self.advice, row(self.stratified, self.deal))
+        controls = holder(column(dealing, self._stopping, column(self.part, self.uncover), gap=4))
+        for widget in (self.advice, self._stopping, self.part, self.uncover):
+            widget.hide()  # until a frame says that they apply
         trials = column(label("Things to try", "muted"))
         layout = column(controls, self.warning, None, trials, gap=3)
         layout.setContentsMargins(GAP, GAP, 2 * GAP, GAP)
@@ -66,18 +66,19 @@ class Side(Scroller):
         self.split.show_value(preparation.split)
         self.stratified.show_value(preparation.stratified)
         dealt = preparation.holds_out and not in_time_order(preparation)
-        self.stratified.setEnabled(classes and dealt)
-        self.deal.setEnabled(dealt)
+        self.stratified.setVisible(classes and dealt)
+        self.deal.setVisible(dealt)
+        self._held_out = preparation.holds_out
 
     def show_verdict(self, frame: Frame, verdict: Assessment) -> None:
         watched = bool(frame.track and frame.track.best is not None)
-        self.part.setVisible(bool(verdict.parts))
-        self.patience.setEnabled(watched)
-        self.best.setEnabled(watched)
-        self.best.setText(f"Go to the best {frame.algorithm.step_name if watched else 'step'}")
+        self.advice.setVisible(bool(verdict.parts) and not self._held_out)
+        self.part.setVisible(len(verdict.parts) > 1)
+        self._stopping.setVisible(watched)
+        self.best.setText(f"Go to the best {frame.algorithm.step_name}")
         if verdict.parts != self._parts:
             self._parts = verdict.parts
             self.part.offer({part: PART_NAMES[part] for part in verdict.parts})
         self.part.show_value(verdict.part)
-        self.uncover.setEnabled(verdict.covered)
+        self.uncover.setVisible(verdict.covered)
         self.warning.setText(verdict.warning)

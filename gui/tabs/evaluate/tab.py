@@ -46,6 +46,7 @@ from chalkstep.gui.tabs.evaluate.side import Side
 from chalkstep.gui.tabs.tab import Tab
 
 MODELS = "Models"
+SHARE, FULLER_SHARES = 66, {CONFUSION: 72, MODELS: 72}  # percent of the height, for the page
 INQUIRY = "Inquiry"  # among the project's extras
 
 
@@ -67,7 +68,9 @@ class Evaluate(Tab):
         self.footer = Footer()
         self.pages.add_footer(self.contest)
         self.pages.add_footer(self.footer)
-        self.main = split(Qt.Orientation.Vertical, {self.pages: 72, card: 28})
+        self._share = SHARE
+        self._split = split(Qt.Orientation.Vertical, {self.pages: SHARE, card: 100 - SHARE})
+        self.main = self._split
         self._connect()
         controller.model_shown.connect(self._begin_afresh)
 
@@ -128,7 +131,14 @@ class Evaluate(Tab):
 
     def _show_footer(self) -> None:
         panel = self.pages.chosen
-        self.footer.show_pages(TABS.get(panel.title, ()), panel.key)
+        self.footer.show_pages(TABS.get(panel.title, ()) if self._scored else (), panel.key)
+        if (share := FULLER_SHARES.get(panel.title, SHARE)) != self._share:
+            self._share = share
+            self._split.setSizes([100 * share, 100 * (100 - share)])
+
+    @property
+    def _scored(self) -> bool:
+        return self.controller.task != "clustering" and bool(self.controller.algorithm.reads)
 
     def reporter(self) -> Reporter:
         view, judge = self.pages.view, self._judge
@@ -159,6 +169,8 @@ class Evaluate(Tab):
     def show_experiment(self, reframe: bool) -> None:
         classes = self.controller.task == "classification"
         titles = [title for title in self._opened if classes or title != CONFUSION]
+        if not self._scored:  # the other pages would only say the same
+            titles = [SCORES, MODELS]
         self.pages.show_panels(tuple(map(self._panel, titles)))
         self._show_footer()
         self.side.show_split(self.controller.dataset.preparation, classes)

@@ -32,7 +32,7 @@ from chalkstep.engine.features.prepare.steps import (
     Preview,
     Previewer,
 )
-from chalkstep.engine.features.prepare.study import StepRequest
+from chalkstep.engine.features.prepare.study import StepPage, StepRequest
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
 from chalkstep.engine.session.frame import Frame
@@ -101,9 +101,9 @@ class Picture(Card):
         super().__init__()
         self._diagram = Panel(title, title, "diagram")
         self.view = SceneView(self._diagram)
-        heading = label(title, "heading")
-        heading.setContentsMargins(2 * GAP, GAP, 0, 0)
-        layout = column(heading, self.view, gap=0, margin=1)
+        self.heading = label(title, "heading")
+        self.heading.setContentsMargins(2 * GAP, GAP, 0, 0)
+        layout = column(self.heading, self.view, gap=0, margin=1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -120,7 +120,7 @@ class Picture(Card):
 class Prepare(Tab):
     """Every option but scaling belongs to the data set, so changing one can be undone."""
 
-    covers_canvas = True
+    covers_canvas, draws = True, False
 
     def __init__(self, controller: Controller, commands: Mapping[str, QAction]) -> None:
         super().__init__(controller, commands)
@@ -143,6 +143,7 @@ class Prepare(Tab):
         self.form, self.formula = SettingsForm(), FormulaBox(self._derive)
         self.form.changed.connect(self._change)
         self.ticks = QListWidget()
+        self.ticks.setObjectName("ticks")
         self.ticks.setAccessibleName("Columns to learn from")
         self.ticks.setToolTip("A column without a tick is left out of every step.")
         self.ticks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -150,8 +151,11 @@ class Prepare(Tab):
         self.ticks.setMinimumHeight(70)
         self.ticks.itemChanged.connect(self._tick)
         steps = column(*self.steps.values(), gap=0)
-        layout = column(steps, self.form, self.formula, self.ticks, None, gap=3)
-        layout.setStretchFactor(self.ticks, 100)
+        ticking = column(label(self.ticks.accessibleName()), self.ticks)
+        ticking.setStretch(1, 1)
+        self._ticking = holder(ticking)
+        layout = column(steps, self.form, self.formula, self._ticking, None, gap=3)
+        layout.setStretchFactor(self._ticking, 100)
         layout.setContentsMargins(0, 0, 2 * GAP, GAP)
         self.side = Scroller(layout)
 
@@ -166,7 +170,8 @@ class Prepare(Tab):
         card = WorkingCard(self.title)
         self.working, self.offers = card.working, card.offers
         self.offers.chosen.connect(self._take_offer)
-        grid = QGridLayout()
+        self._card, self._grid = card, QGridLayout()
+        grid = self._grid
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2 * GAP)
         for place, widget in enumerate((self.before, self.after, self.table, card)):
@@ -225,7 +230,7 @@ class Prepare(Tab):
         self.title.setText(self.step)
         self._show_form()
         self.formula.setVisible(self.step == DERIVED)
-        self.ticks.setVisible(self.step == FEATURES)
+        self._ticking.setVisible(self.step == FEATURES)
         if self.step == FEATURES:
             self._show_ticks()
 
@@ -257,9 +262,7 @@ class Prepare(Tab):
         if preview is self.preview or preview.request.step != self.step:
             return
         self.preview, page = preview, preview.page
-        self.before.show_scene(page.before)
-        self.after.show_scene(page.after)
-        self.table.show_scene(page.table)
+        self._show_pictures(page)
         self.working.show_explanation(page.explanation)
         self.offers.show_fixes(page.offers)
         self._idle[self.step] = page.idle
@@ -277,6 +280,20 @@ class Prepare(Tab):
         self.summary.setText(preview.summary)
         for title, button in self.steps.items():
             button.outcome.setText(preview.outcomes.get(title, ""))
+
+    def _show_pictures(self, page: StepPage) -> None:
+        """A step with nothing to work on has only its words."""
+        pictures = self.before, self.after, self.table
+        if page.empty != self.before.isHidden():
+            self._grid.removeWidget(self._card)
+            if page.empty:
+                self._grid.addWidget(self._card, 0, 0, 1, 2)
+            else:
+                self._grid.addWidget(self._card, 1, 1)
+        self.after.heading.setText(page.after_title)
+        for picture, scene in zip(pictures, (page.before, page.after, page.table), strict=True):
+            picture.setHidden(page.empty)
+            picture.show_scene(scene)
 
     def _choose_column(self, index: int) -> None:
         self._column = index

@@ -75,6 +75,7 @@ class TablePage(QWidget):
         self.cells, self.view = _Cells(self), QTableView()
         self.view.setModel(self.cells)
         self.view.setAccessibleName("The table to hand in")
+        self.view.setObjectName("sheet")
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys step the run
         self.view.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -98,7 +99,6 @@ class TablePage(QWidget):
         heading = row(self.choice, self.copy, self.latex)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.view, self.note, margin=1))
-        self._restyle()
 
     @property
     def table(self) -> HandIn:
@@ -171,26 +171,10 @@ class TablePage(QWidget):
         self.note.setText("The table is on the clipboard" + (" as LaTeX." if latex else "."))
         self.note.show()
 
-    def _restyle(self) -> None:
-        now = theme.current()
-        style = (
-            f"QTableView {{ gridline-color: {now.grid}; background: {now.paper}; }}"
-            f"QHeaderView {{ background: {now.paper}; }}"
-            f"QHeaderView::section, QLabel {{ background: {now.paper}; padding: 2px 3px;"
-            f" border: none; border-bottom: 1px solid {now.muted}; font-weight: 600; }}"
-            "QHeaderView::section:vertical { font-weight: 400; padding: 0 3px;"
-            f" border-bottom-color: {now.grid}; }}"
-            "QAbstractScrollArea::corner { border: none; }"
-        )
-        if style != self.view.styleSheet():
-            self.view.setStyleSheet(style)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._restyle()
-        elif event.type() == QEvent.Type.FontChange:
+        if event.type() == QEvent.Type.FontChange:
             self._widths = []
             self._fit()

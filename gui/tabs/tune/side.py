@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup
+from PySide6.QtWidgets import QButtonGroup, QLabel
 
+from chalkstep.engine.base.arithmetic import plural_of
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.settings import Ui
 from chalkstep.engine.features.evaluate.search import Setup
@@ -67,6 +68,7 @@ class TuneSide(Scroller):
         }
         for key, number in self.numbers.items():
             number.edited.connect(lambda value, _, key=key: self.ask({key: value}))
+        self._steps = self.numbers["steps"].findChildren(QLabel)[0]
         self.stratified = Switch(STRATIFIED)
         self.error = label(style="error", wrap=True)
         self.error.hide()
@@ -107,6 +109,7 @@ class TuneSide(Scroller):
         for key, number in self.numbers.items():
             number.show_value(getattr(filled, key))
         self.numbers["tries"].setVisible(plan.method == "random")
+        self._steps.setText(f"{plural_of(algorithm.step_name).capitalize()} per fit")
         self.numbers["steps"].setVisible(not algorithm.constructive)
         self.stratified.show_value(setup.dataset.preparation.stratified)
         self.stratified.setVisible(setup.task == "classification")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import ValidationError
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 
@@ -12,7 +12,7 @@ from chalkstep.engine.base.errors import InputError, Progress
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.evaluate.formulas import METRICS
 from chalkstep.engine.features.evaluate.search import Fit, search
-from chalkstep.engine.features.tune.board import SCORES, Board, Results, can_tune, score_of
+from chalkstep.engine.features.tune.board import SCORES, Board, Results, Saved, can_tune, score_of
 from chalkstep.engine.features.tune.page import TunePage, board_of, page_of, supervised_offers
 from chalkstep.engine.features.tune.plan import Method, Plan
 from chalkstep.engine.features.tune.showing import FoldRun, load
@@ -41,21 +41,6 @@ DIAGRAM, PLOT = Panel("results", "Results", "diagram"), Panel("results", "Result
 REDRAW_MS = 100  # a frame after every fit would cost more than the fits
 MOVES = {"next": 1, "step": 1, "back": -1, "step-back": -1, "start": -1000, "end": 1000}
 UNREADABLE = Notice("What was saved in the Tune tab cannot be shown.")
-
-
-class Saved(BaseModel):
-    """What the tab keeps in a file."""
-
-    model_config = ConfigDict(defer_build=True)
-
-    algorithm: str
-    plan: Plan
-    results: dict[Method, Results]
-
-    @field_validator("plan", mode="before")
-    @classmethod
-    def _as_saved(cls, plan: object) -> object:
-        return Plan.saved(plan) if isinstance(plan, dict) else plan
 
 
 class Tune(Tab):
