@@ -49,13 +49,17 @@ def freeze_fields(record: object) -> None:
 
 def footprint(value: object) -> dict[int, int]:
     """Bytes held by each array within dataclasses and tuples, keyed so that sharing counts once."""
-    if isinstance(value, np.ndarray):
-        owner = value.base if isinstance(value.base, np.ndarray) else value
-        return {id(owner): owner.nbytes}
     sizes: dict[int, int] = {}
-    if is_dataclass(value) or isinstance(value, tuple):
-        # A copy, because another thread may fill in a cached property meanwhile.
-        for item in value if isinstance(value, tuple) else tuple(vars(value).values()):
-            if not isinstance(item, str | int | float):
-                sizes |= footprint(item)
+    waiting, seen = [value], set[int]()  # the stops of a run share most of what they hold
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, np.ndarray):
+            owner = item.base if isinstance(item.base, np.ndarray) else item
+            sizes[id(owner)] = owner.nbytes
+        elif id(item) not in seen:
+            seen.add(id(item))
+            if isinstance(item, tuple):
+                waiting += (part for part in item if not isinstance(part, str | int | float))
+            elif is_dataclass(item):
+                waiting += vars(item).values()
     return sizes

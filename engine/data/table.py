@@ -42,6 +42,8 @@ class Column:
     @cached_property
     def whole(self) -> bool:
         """Whether it has numbers, and all are whole and below 10,000, like counts and years."""
+        if (np.abs(np.modf(self.values[:8])[0]) > 0).any():  # most columns are told at a glance
+            return False
         known = np.abs(self.values[~np.isnan(self.values)])
         return bool(len(known) and known.max() < 1e4 and (known == np.round(known)).all())
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -313,6 +314,7 @@ def _shortened(text: str, metrics: QFontMetrics, room: int) -> str:
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
+@cache  # every form has hundreds, and the same ones
 def _round_figure(value: float) -> float:
     """The nearest of 1, 1.5, 2, 3, 4, 5, 7 times a power of ten."""
     power = math.floor(math.log10(value))

@@ -18,6 +18,9 @@ CELLS = {False: GRID_CELLS, True: 256 * 256}
 WORK = {False: 400_000, True: 7_000_000}
 FEWEST_CELLS = 400
 
+# A box as the (low, high) along each side. One box at a time, lists are far quicker than arrays.
+Spans = list[list[float]]
+
 
 def ensemble_regions(plane: Plane, view: View, scores: Model, trees: int) -> list[Mark]:
     """`regions` for the vote of so many trees. They are rough unless the view is fine."""
@@ -62,67 +65,65 @@ class Slice:
             return Boxes(self.boxes(node), "text", 1.0, 0.05, radius=0)
         return Boxes(self.boxes(node), "accent", 2.0, radius=0)
 
-    def within(self, boxes: Floats, child: int) -> Floats:
+    def boxes(self, node: int) -> Floats:
+        """Where a node lies; there are none if it is out of view."""
+        spans = _spans(self.whole[None])
+        for child in self.shown.tree.path(node)[1:]:
+            spans = self._within(spans, child)
+        return _corners(spans)
+
+    def cuts(self, boxes: Floats, node: int, rank: int = 0) -> Floats:
+        """The segments that a candidate would draw across a node's boxes."""
+        return _corners(self._cuts(_spans(boxes), node, rank))
+
+    def layout(self) -> tuple[Floats, list[int], Floats]:
+        """The boxes that fill the canvas, the node that answers in each, and the cuts between."""
+        placed, parents = {0: _spans(self.whole[None])}, self.shown.tree.nodes.parent.tolist()
+        for child in range(1, self.shown.made):
+            above = placed.get(parents[child])
+            if above and (boxes := self._within(above, child)):
+                placed[child] = boxes
+        inner = sorted({parents[node] for node in placed if node})
+        leaves = sorted(placed.keys() - inner)
+        lines = [line for node in inner for line in self._cuts(placed[node], node)]
+        owners = [leaf for leaf in leaves for _ in placed[leaf]]
+        return _corners([box for leaf in leaves for box in placed[leaf]]), owners, _corners(lines)
+
+    def _within(self, boxes: list[Spans], child: int) -> list[Spans]:
         """The parts of its parent's boxes that a child takes. A set of categories takes several."""
         tree = self.shown.tree
         (column, threshold), branch = tree.test(tree.nodes.parent[child]), tree.nodes.branch[child]
         attribute = self.shown.attributes[column]
         if column not in self.side:
             if attribute.levels and self.mixed:
-                return boxes[:0]  # the mean of a category is a mixture, which the parent shows
-            return (
-                boxes if attribute.branches(threshold, self.held[column]) == branch else boxes[:0]
-            )
+                return []  # the mean of a category is a mixture, which the parent shows
+            return boxes if attribute.branches(threshold, self.held[column]) == branch else []
         spans = [(threshold, np.inf) if branch else (-np.inf, threshold)]
         if attribute.levels:
             taken = attribute.branches(threshold, np.arange(len(attribute.levels) * 1.0)) == branch
             spans = (np.flatnonzero(np.diff(np.r_[0, taken, 0])) - 0.5).reshape(-1, 2).tolist()
-        side, parts = self.side[column], []
-        for box in boxes:
-            for low, high in spans:
-                part = box.copy()
-                part[:, side] = max(box[0, side], low), min(box[1, side], high)
-                if part[0, side] < part[1, side]:
-                    parts.append(part)
-        return np.array(parts).reshape(-1, 2, 2)
+        side = self.side[column]
+        parts = [
+            _with_span(box, side, max(box[side][0], low), min(box[side][1], high))
+            for box in boxes
+            for low, high in spans
+        ]
+        return [part for part in parts if part[side][0] < part[side][1]]
 
-    def boxes(self, node: int) -> Floats:
-        """Where a node lies; there are none if it is out of view."""
-        boxes = self.whole[None]
-        for child in self.shown.tree.path(node)[1:]:
-            boxes = self.within(boxes, child)
-        return boxes
-
-    def cuts(self, boxes: Floats, node: int, rank: int = 0) -> Floats:
-        """The segments that a candidate would draw across a node's boxes."""
+    def _cuts(self, boxes: list[Spans], node: int, rank: int = 0) -> list[Spans]:
         column, threshold = self.shown.tree.test(node, rank)
         if column not in self.side:
-            return boxes[:0]
-        side, attribute, at = (
-            self.side[column],
-            self.shown.attributes[column],
-            np.array([threshold]),
-        )
+            return []
+        side, attribute, places = self.side[column], self.shown.attributes[column], [threshold]
         if attribute.levels:
             branches = attribute.branches(threshold, np.arange(len(attribute.levels) * 1.0))
-            at = np.flatnonzero(np.diff(branches)) + 0.5
-        box, place = np.nonzero((boxes[:, 0, side, None] < at) & (at < boxes[:, 1, side, None]))
-        segments = boxes[box]
-        segments[:, :, side] = at[place, None]
-        return segments
-
-    def layout(self) -> tuple[Floats, list[int], Floats]:
-        """The boxes that fill the canvas, the node that answers in each, and the cuts between."""
-        placed, parents = {0: self.whole[None]}, self.shown.tree.nodes.parent.tolist()
-        for child in range(1, self.shown.made):
-            above = placed.get(parents[child])
-            if above is not None and len(boxes := self.within(above, child)):
-                placed[child] = boxes
-        inner = sorted({parents[node] for node in placed if node})
-        leaves = sorted(placed.keys() - inner)
-        lines = [np.empty((0, 2, 2)), *(self.cuts(placed[node], node) for node in inner)]
-        owners = [leaf for leaf in leaves for _ in placed[leaf]]
-        return np.concatenate([placed[leaf] for leaf in leaves]), owners, np.concatenate(lines)
+            places = (np.flatnonzero(np.diff(branches)) + 0.5).tolist()
+        return [
+            _with_span(box, side, at, at)
+            for box in boxes
+            for at in places
+            if box[side][0] < at < box[side][1]
+        ]
 
     def cells(self) -> list[Mark]:
         """For classes: each leaf's cell, deeper if it is purer, and the cuts."""
@@ -141,3 +142,15 @@ class Slice:
         order = np.argsort(boxes[:, 0, 0])
         heights = self.shown.values(owners)[order, 0].repeat(2)
         return Curve(np.column_stack([boxes[order, :, 0].ravel(), heights]), ink, width)
+
+
+def _spans(boxes: Floats) -> list[Spans]:
+    return list(boxes.transpose(0, 2, 1).tolist())
+
+
+def _corners(boxes: list[Spans]) -> Floats:
+    return np.array(boxes).reshape(-1, 2, 2).transpose(0, 2, 1).copy()
+
+
+def _with_span(box: Spans, side: int, low: float, high: float) -> Spans:
+    return [box[0], [low, high]] if side else [[low, high], box[1]]
