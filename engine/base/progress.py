@@ -20,6 +20,11 @@ def between(first: float, last: float, progress: Progress = report) -> Progress:
     return lambda done: progress(first + done * (last - first))
 
 
+def staying_at(done: float, progress: Progress = report) -> Progress:
+    """For a stage that counts for little or is of unknown length, but can be cancelled."""
+    return between(done, done, progress)
+
+
 @contextmanager
 def listening(listener: Progress) -> Iterator[None]:
     token = _listener.set(listener)

@@ -4,15 +4,24 @@ Of equally distant points, the one in the earlier row is the nearer.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
 from chalkstep.engine.base.errors import Progress
+from chalkstep.engine.base.progress import between
 from chalkstep.engine.kernels.cores import in_shares
-from chalkstep.engine.kernels.signatures import FLAG, IN_INTS, IN_TABLE, INT_TABLE, INTS, TABLE
+from chalkstep.engine.kernels.signatures import (
+    FLAG,
+    IN_INTS,
+    IN_TABLE,
+    INT_TABLE,
+    INTS,
+    TABLE,
+    WHOLE,
+)
 from chalkstep.engine.kernels.simd.compiling import compiled, inlined
 from chalkstep.engine.kernels.simd.lanes import not_above
 from chalkstep.engine.kernels.simd.sketches import (
@@ -72,7 +81,7 @@ class Neighbours(NamedTuple):
     distances: Floats
 
 
-def index_of(points: Floats) -> Index:
+def index_of(points: Floats, progress: Progress = lambda _: None) -> Index:
     """Sort finite points, (rows, features), once for any number of searches."""
     count, width = points.shape
     boxes = 2 << (max(count - 1, 0) // LEAF).bit_length()
@@ -80,7 +89,17 @@ def index_of(points: Floats) -> Index:
     low, high = np.zeros((boxes, width)), np.zeros((boxes, width))
     own = np.array(points, dtype=np.float64, order="C")
     rows = np.arange(count)
-    _build(own, rows, starts, ends, earliest, low, high)
+    ends[1], levels = count, boxes.bit_length() - 1
+
+    def build(first: int, depth: int, some: slice) -> None:
+        _build(own, rows, starts, ends, earliest, low, high, first + some.start, depth)
+
+    # A level at a time, until each box is a share of work and is finished in one go.
+    top = min((own.size // SHARE).bit_length(), levels - 1)
+    for level in range(top + 1):
+        depth = 1 if level < top else levels - top
+        stage = between(level / levels, (level + depth) / levels, progress)
+        in_shares(partial(build, 2**level, depth), 2**level, 1, stage)
     return Index(own, rows, starts, ends, earliest, low, high)
 
 
@@ -194,27 +213,29 @@ def _stretch(points: Floats, starts: Ints, ends: Ints, low: Floats, high: Floats
                 low[box, f], high[box, f] = _span(points, starts[box], ends[box], f)
 
 
-@compiled(TABLE, INTS, INTS, INTS, INTS, TABLE, TABLE)
+@compiled(TABLE, INTS, INTS, INTS, INTS, TABLE, TABLE, WHOLE, WHOLE)
 def _build(
-    points: Floats, rows: Ints, starts: Ints, ends: Ints, earliest: Ints, low: Floats, high: Floats
-) -> None:
-    ends[1] = len(rows)
-    for box in range(1, len(starts)):
-        start, end = starts[box], ends[box]
-        earliest[box] = len(rows)
-        for i in range(start, end):
-            earliest[box] = min(earliest[box], rows[i])
-        widest = 0
-        for f in range(points.shape[1]):
-            least, most = _span(points, start, end, f)
-            low[box, f], high[box, f] = least, most
-            if most - least > high[box, widest] - low[box, widest]:
-                widest = f
-        if 2 * box < len(starts):
-            middle = (start + end) // 2
-            _halve(points, rows, widest, start, end - 1, middle)
-            starts[2 * box], ends[2 * box] = start, middle
-            starts[2 * box + 1], ends[2 * box + 1] = middle, end
+    points: Floats, rows: Ints, starts: Ints, ends: Ints, earliest: Ints, low: Floats, high: Floats,
+    root: int, depth: int,
+) -> None:  # fmt: skip
+    """Measure and halve the box `root` and those within it, so many levels in all."""
+    for level in range(depth):
+        for box in range(root << level, (root + 1) << level):
+            start, end = starts[box], ends[box]
+            earliest[box] = len(rows)
+            for i in range(start, end):
+                earliest[box] = min(earliest[box], rows[i])
+            widest = 0
+            for f in range(points.shape[1]):
+                least, most = _span(points, start, end, f)
+                low[box, f], high[box, f] = least, most
+                if most - least > high[box, widest] - low[box, widest]:
+                    widest = f
+            if 2 * box < len(starts):
+                middle = (start + end) // 2
+                _halve(points, rows, widest, start, end - 1, middle)
+                starts[2 * box], ends[2 * box] = start, middle
+                starts[2 * box + 1], ends[2 * box + 1] = middle, end
 
 
 @inlined

@@ -94,7 +94,8 @@ def test_a_stack_grown_at_once_has_the_same_trees(criterion):
     table, rules = sort_columns(x.T, LEVELS), Rules(criterion, binary=True, drawn=2)
     counts, keys = rng.integers(3, size=(5, 90)), np.arange(5) - 2
     each = [grow(table, y, rules, w, key) for w, key in zip(counts, keys, strict=True)]
-    parts = [grow_stack(table, y, rules, counts[some], keys[some]) for some in np.s_[:2, 2:]]
+    watch = np.zeros(2, np.int64)
+    parts = [grow_stack(table, y, rules, counts[s], keys[s], watch) for s in np.s_[:2, 2:]]
     stack, gains = joined([part[0] for part in parts]), np.vstack([part[1] for part in parts])
     for ours, theirs in zip(stack, stacked(each, [tree.values() for tree in each]), strict=True):
         assert np.array_equal(ours, theirs)

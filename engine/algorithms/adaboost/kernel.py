@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.algorithms.shared.boosting.compiling import round_the_grower
-from chalkstep.engine.algorithms.shared.trees.kernel import TIE, grow, link
+from chalkstep.engine.algorithms.shared.trees.growth_kernel import grow, round_the_grower
+from chalkstep.engine.algorithms.shared.trees.prediction_kernel import link
+from chalkstep.engine.algorithms.shared.trees.question_kernel import TIE
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.kernels.signatures import (
     IN_BOOLS,
@@ -49,6 +50,7 @@ def _first_most(amounts: Floats, tie: float) -> int:
 def _boost(
     columns: Floats, lists: Ints, levels: Ints, labels: Ints, targets: Floats, terms: Floats,
     rules: tuple[int, ...], categorical: Bools, scale: float, rounds: int, room: int, votes: Floats,
+    watch: Ints,
 ) -> Any:  # fmt: skip
     """Up to so many rounds, adding to `votes`. No tree has more nodes than `room`.
 
@@ -61,7 +63,7 @@ def _boost(
     while done < rounds and (not done or figures[done - 1, 1]):
         weigh(votes, labels, scale, weights)
         nodes, splits, order, _ = grow(
-            columns, lists, levels, labels, targets, terms, rules, weights, 0, np.zeros(2, np.int64)
+            columns, lists, levels, labels, targets, terms, rules, weights, 0, watch
         )
         divided, made, column, threshold, _ = splits
         first, last, split, branch, _, counts = nodes[2:]

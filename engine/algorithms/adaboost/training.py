@@ -28,6 +28,7 @@ from chalkstep.engine.algorithms.shared.trees.growing import (
 from chalkstep.engine.algorithms.shared.trees.shown import ShownTree
 from chalkstep.engine.algorithms.shared.trees.stack import Stack
 from chalkstep.engine.base.arrays import Bools, Floats, Ints, freeze_fields
+from chalkstep.engine.base.progress import staying_at
 from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
@@ -78,7 +79,8 @@ def boosted(job: AdaJob) -> Boosted:
     from chalkstep.engine.algorithms.adaboost.kernel import boost
 
     data, settings, attributes = job.data, job.settings, attributes_of(job)
-    table = sort_columns(columns_of(attributes, data, data.x), levels_of(attributes))
+    columns = columns_of(attributes, data, data.x)
+    table = sort_columns(columns, levels_of(attributes), progress=staying_at(0))
     rules, votes = rules_of(settings), np.zeros((len(data), len(data.classes)))
     problem = (
         *problem_of(table, data.labels, rules, votes),
@@ -86,7 +88,7 @@ def boosted(job: AdaJob) -> Boosted:
         SCALES[settings.alpha],
     )
     stack, figures = in_batches(
-        lambda rounds: boost(*problem, rounds, most_nodes(table, rules), votes),
+        lambda rounds, watch: boost(*problem, rounds, most_nodes(table, rules), votes, watch),
         table,
         len(data.classes),
         settings.rounds,

@@ -13,7 +13,7 @@ from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.base.errors import Progress
 from chalkstep.engine.base.progress import between
 from chalkstep.engine.kernels.cores import in_shares
-from chalkstep.engine.kernels.neighbours import index_of, share_of
+from chalkstep.engine.kernels.neighbours import Index, index_of, share_of
 from chalkstep.engine.kernels.signatures import BOOLS, FLAG, IN_INTS, IN_TABLE, INTS, REAL, WHOLE
 from chalkstep.engine.kernels.simd.compiling import LEAN, compiled, inlined
 from chalkstep.engine.kernels.simd.sketches import (
@@ -78,28 +78,29 @@ def dbscan(
 ) -> Visits:
     x, count = np.ascontiguousarray(x), len(x)
     reach = eps if manhattan else eps * eps
-    tree, core = _plant(x, manhattan), np.empty(count, np.bool_)
-    progress(0.1)
+    index = index_of(x, between(0, 0.2, progress))
+    tree, core = _plant(x, index, manhattan), np.empty(count, np.bool_)
+    share = 1 + share_of(x) // 4  # short, so that a newer edit need not wait
+    progress(0.2)
 
     def find_core(part: slice) -> None:
         own = tree._replace(stack=tree.stack.copy(), near=tree.near.copy(), query=tree.query.copy())
         _find_core(own, x, reach, min_points, part.start, part.stop, core)
 
-    in_shares(find_core, count, share_of(x), between(0.1, 0.5, progress))
+    in_shares(find_core, count, share, between(0.2, 0.5, progress))
     order, waiting = np.empty(count, np.int64), np.empty(count, np.int64)
     labels, joined, reached_from = (np.full(count, never) for never in (-1, count + 1, -1))
     log = core, order, waiting, labels, joined, reached_from
     seen, claimed, cursor = np.zeros(count, np.bool_), np.empty(count, np.int64), (0, 0, -1)
-    for first in range(0, count, share_of(x)):
+    for first in range(0, count, share):
         progress(0.5 + first / count / 2)
-        last = min(first + share_of(x), count)
+        last = min(first + share, count)
         cursor = _visit(tree, x, reach, *log, seen, claimed, *cursor, first, last)
     return Visits(order, waiting, core, labels, joined, reached_from)
 
 
-def _plant(x: Floats, manhattan: bool) -> _Tree:
+def _plant(x: Floats, index: Index, manhattan: bool) -> _Tree:
     """The top of an index. Boxes rule out little in many dimensions, so leaves are then large."""
-    index = index_of(x)
     sizes, nodes = index.ends - index.starts, len(index.starts)
     while nodes > 2 and sizes[nodes // 4 : nodes // 2].max() <= min(512, 12 * x.shape[1]):
         nodes //= 2

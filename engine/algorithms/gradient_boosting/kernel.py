@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.algorithms.shared.boosting.compiling import round_the_grower
-from chalkstep.engine.algorithms.shared.trees.kernel import grow, link
+from chalkstep.engine.algorithms.shared.trees.growth_kernel import grow, round_the_grower
+from chalkstep.engine.algorithms.shared.trees.prediction_kernel import link
 from chalkstep.engine.base.arrays import Bools, Floats, Ints
 from chalkstep.engine.kernels.signatures import (
     FLAG,
@@ -76,7 +76,7 @@ def _newton(rows: Ints, chances: Floats, mean: float, outputs: int) -> float:
 def _boost(
     columns: Floats, lists: Ints, levels: Ints, labels: Ints, truth: Floats, terms: Floats,
     rules: tuple[int, ...], categorical: Bools, start: Floats, rate: float, classes: bool,
-    newton: bool, steps: int, room: int, sums: Floats,
+    newton: bool, steps: int, room: int, sums: Floats, watch: Ints,
 ) -> Any:  # fmt: skip
     """So many steps, adding to `sums`. No tree has more nodes than `room`.
 
@@ -90,10 +90,12 @@ def _boost(
     respond(start, rate, sums, classes, said)
     compare(truth, said, classes, residuals)
     for tree in range(steps * outputs):
+        if watch[1]:
+            break
         (step, k), at = divmod(tree, outputs), starts[tree]
         targets = residuals[k].reshape(rows, 1)
         nodes, splits, order, heft = grow(
-            columns, lists, levels, labels, targets, terms, rules, weights, 0, np.zeros(2, np.int64)
+            columns, lists, levels, labels, targets, terms, rules, weights, 0, watch
         )
         divided, made, column, threshold, remainder = splits
         first, last, split, branch, impurity, counts = nodes[2:]

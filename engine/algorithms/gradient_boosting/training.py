@@ -30,6 +30,7 @@ from chalkstep.engine.algorithms.shared.trees.shown import ShownTree
 from chalkstep.engine.algorithms.shared.trees.stack import Stack
 from chalkstep.engine.base.arrays import Floats, Ints, freeze_fields
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.progress import staying_at
 from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
@@ -131,7 +132,8 @@ def boosted(job: BoostingJob) -> Boosting:
     from chalkstep.engine.algorithms.gradient_boosting.kernel import boost, compare
 
     data, settings, attributes = job.data, job.settings, attributes_of(job)
-    table = sort_columns(columns_of(attributes, data, data.x), levels_of(attributes))
+    columns = columns_of(attributes, data, data.x)
+    table = sort_columns(columns, levels_of(attributes), progress=staying_at(0))
     truth, classes, rate = _truth(data), data.task == "classification", settings.learning_rate
     start, sums, rules = _start(truth, job), np.zeros(truth.shape), rules_of(settings)
     loss = compare(truth, _said(start, rate, sums, classes), classes, np.empty(truth.shape))
@@ -139,7 +141,7 @@ def boosted(job: BoostingJob) -> Boosting:
     problem, room = (*inputs, truth, terms, numbers), most_nodes(table, rules)
     model = table.levels > 0, start, rate, classes, by_newton(job)
     stack, figures = in_batches(
-        lambda steps: boost(*problem, *model, steps, room, sums),
+        lambda steps, watch: boost(*problem, *model, steps, room, sums, watch),
         table,
         len(truth),
         settings.trees,

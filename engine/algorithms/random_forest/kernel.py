@@ -10,12 +10,12 @@ from chalkstep.engine.kernels.simd.compiling import compiled
 COUNTS = types.uint8[:, ::1]
 
 
-@compiled(WHOLE, INTS, COUNTS)
-def draw(seed: int, keys: Ints, drawn: Bytes) -> None:
-    """Fill in each tree's key for its columns, and add up how often it draws each row."""
+@compiled(WHOLE, WHOLE, INTS, COUNTS)
+def draw(seed: int, first: int, keys: Ints, drawn: Bytes) -> None:
+    """For the trees from number `first`: the key for its columns, and its draws of each row."""
     rows = drawn.shape[1]
     for tree in range(len(keys)):
-        keys[tree] = scramble(seed, tree)
+        keys[tree] = scramble(seed, first + tree)
         for i in range(rows):
             drawn[tree, (scramble(~keys[tree], i) & 0xFFFFFFFFF) * rows >> 36] += 1
 

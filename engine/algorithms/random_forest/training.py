@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,11 +20,12 @@ from chalkstep.engine.algorithms.shared.trees.growing import (
     grow,
     grow_stack,
     sort_columns,
+    watched,
 )
 from chalkstep.engine.algorithms.shared.trees.shown import ShownTree
 from chalkstep.engine.algorithms.shared.trees.stack import Stack, check_size, joined
 from chalkstep.engine.base.arrays import Bytes, Floats, Ints, freeze_fields
-from chalkstep.engine.base.progress import report
+from chalkstep.engine.base.progress import report, staying_at
 from chalkstep.engine.contract.records import Job, Moment, State
 from chalkstep.engine.data.prepared import Data
 
@@ -88,21 +89,32 @@ def _targets(data: Data) -> Floats | Ints:
 
 
 def planted(job: ForestJob) -> Forest:
+    from chalkstep.engine.algorithms.random_forest.kernel import draw
     from chalkstep.engine.kernels.cores import in_shares
 
     data, count, attributes, rules = job.data, job.settings.trees, attributes_of(job), rules_of(job)
-    table = sort_columns(columns_of(attributes, data, data.x), levels_of(attributes), rules.drawn)
+    columns = columns_of(attributes, data, data.x)
+    table = sort_columns(columns, levels_of(attributes), rules.drawn, staying_at(0))
 
-    def some(drawn: Bytes, keys: Ints) -> tuple[Stack, Floats, Ints]:
-        stack, gains = grow_stack(table, _targets(data), rules, drawn.astype(np.int64), keys)
+    def some(first: int, drawn: Bytes, keys: Ints, watch: Ints) -> tuple[Stack, Floats, Ints]:
+        draw(job.seed, first, keys, drawn)
+        stack, gains = grow_stack(table, _targets(data), rules, drawn.astype(np.int64), keys, watch)
         if by_majority(job):
             stack = stack._replace(values=np.eye(len(data.classes))[stack.values.argmax(axis=1)])
         return stack, gains, stack.reached_by(table.columns, drawn == 0)
 
-    parts = [some(*_draws(job, 1))]
+    own, keys = np.zeros((1, len(data)), np.uint8), np.empty(count, np.int64)
+    parts = [watched(partial(some, 0, own, keys[:1]), table, staying_at(0))]
     check_size(parts[0][0].nbytes + 4 * len(data), count, "trees")  # before the time is spent
-    (drawn, keys), share = _draws(job, count), max(1, SHARE // table.columns.size)
-    parts += in_shares(lambda s: some(drawn[1:][s], keys[1:][s]), count - 1, share, report)
+    drawn, watch = np.zeros((count, len(data)), np.uint8), np.zeros(2, np.int64)
+    drawn[:1] = own
+    parts += in_shares(
+        lambda s: some(1 + s.start, drawn[1:][s], keys[1:][s], watch),
+        count - 1,
+        max(1, SHARE // table.columns.size),
+        report,
+        stop=lambda: watch.fill(1),
+    )
 
     errors, judged = _out_of_bag(data, drawn, [(stack, reached) for stack, _, reached in parts])
     stack, gains = joined([part[0] for part in parts]), np.vstack([part[1] for part in parts])
@@ -121,14 +133,6 @@ def _out_of_bag(data: Data, drawn: Bytes, parts: list[tuple[Stack, Ints]]) -> tu
         votes = drawn[own], reached, stack.values
         judge(*votes, data.labels, y, sums, voters, losses, totals[own], judged[own])
     return np.where(judged > 0, totals / judged.clip(min=1), prior_error(data)), judged
-
-
-def _draws(job: ForestJob, trees: int) -> tuple[Bytes, Ints]:
-    from chalkstep.engine.algorithms.random_forest.kernel import draw
-
-    drawn, keys = np.zeros((trees, len(job.data)), np.uint8), np.empty(trees, np.int64)
-    draw(job.seed, keys, drawn)
-    return drawn, keys
 
 
 def prior(data: Data) -> Floats:

@@ -8,6 +8,7 @@ from chalkstep.engine.algorithms.svm.log import LINEAR, POLY, RBF
 from chalkstep.engine.algorithms.svm.settings import Kind, SvmSettings
 from chalkstep.engine.base.arithmetic import rounded
 from chalkstep.engine.base.arrays import Floats
+from chalkstep.engine.base.errors import Progress
 from chalkstep.engine.contract.records import Job
 
 SHARE_WORK = 10_000_000  # multiplications that are worth a thread
@@ -48,7 +49,9 @@ class Likeness:
         dots: Floats = np.einsum("...i,...i", x, z)
         return dots if self.kind == "linear" else (self.gamma * dots + self.coef0) ** self.degree
 
-    def sums(self, x: Floats, vectors: Floats, weights: Floats) -> Floats:
+    def sums(
+        self, x: Floats, vectors: Floats, weights: Floats, progress: Progress = lambda _: None
+    ) -> Floats:
         """Σ weight × K(vector, row) for each row, in memory that grows only with the rows."""
         if self.kind == "linear":
             return self.between(x, np.einsum("k,ki", weights, vectors))
@@ -58,7 +61,9 @@ class Likeness:
         cells, form, vectors = in_cells(x), self.form, np.ascontiguousarray(vectors)
         out = np.zeros(cells.shape[::2])
         share = 1 + SHARE_WORK // (cells.shape[2] * self.cost(*vectors.shape))
-        in_shares(lambda s: weigh(cells[s], vectors, weights, form, out[s]), len(cells), share)
+        in_shares(
+            lambda s: weigh(cells[s], vectors, weights, form, out[s]), len(cells), share, progress
+        )
         return out.ravel()[: len(x)]
 
     def cost(self, vectors: int, features: int) -> int:

@@ -11,6 +11,7 @@ from chalkstep.engine.algorithms.svm.likeness import Likeness
 from chalkstep.engine.algorithms.svm.log import BIAS, COLUMNS, GAP
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import InputError, Progress
+from chalkstep.engine.base.progress import staying_at
 from chalkstep.engine.kernels.simd.lanes import WIDTH
 from chalkstep.engine.kernels.simd.memory import aligned
 
@@ -18,6 +19,7 @@ Ending = Literal["settled", "overlapping", "unfinished"]
 
 CACHE_BYTES = 16 * 2**20  # for rows of K, however many points there are
 ROUND_WORK, SHORTEST_ROUND = 250_000, 200  # steps × points, and steps, between looks at the rest
+STRETCH_WORK = 30_000_000  # roughly the operations between reports
 WORTH_DROPPING = 0.2  # of the points in play
 FLATTEST = 1e-14  # the least η, as a share of the largest K
 NARROWEST = 1e-4  # a hard margin is given up below this share of the points' spread
@@ -65,7 +67,7 @@ class Solver:
             log = np.zeros((1 + min(length, most - steps), COLUMNS))
             log[0] = last
             limits = self.c, goal, self.flattest, self.narrowest
-            taken, why = kernel.climb(*self._arrays, log, *limits)
+            taken, why = self._climb(log, limits, staying_at(done, progress))
             logs.append(log[:taken])
             last, steps = log[taken], steps + taken
             if everyone and last[GAP] <= tolerance:
@@ -74,12 +76,22 @@ class Solver:
                 return np.vstack([*logs, last]), "unfinished" if steps == most else "overlapping"
             if why == kernel.SETTLED or steps == most:
                 recalled = True
-                self._recall()
+                self._recall(staying_at(done, progress))
             elif steps > plain:
                 self._shrink(last[BIAS], last[GAP])
             nearness = math.log(2 / max(last[GAP], tolerance)) / math.log(2 / tolerance)
             done = max(done, steps / most, min(steps / len(self.x), 0.5) + max(nearness, 0) / 2)
             progress(done)
+
+    def _climb(self, log: Floats, limits: tuple[float, ...], progress: Progress) -> tuple[int, int]:
+        """A round of the kernel's, in stretches between which it can be cancelled."""
+        taken, stretch = 0, 1 + STRETCH_WORK // (len(self.playing) * (8 + self.x.shape[1]))
+        while True:
+            more, why = kernel.climb(*self._arrays, log[taken : taken + stretch + 1], *limits)
+            taken += more
+            if why != kernel.GOING or taken == len(log) - 1:
+                return taken, why
+            progress(taken / len(log))
 
     def _play(self, points: Ints) -> None:
         """Lay these points out for the compiled loop, with an empty cache."""
@@ -108,7 +120,7 @@ class Solver:
         if movable.mean() < 1 - WORTH_DROPPING:
             self._play(self.playing[movable])
 
-    def _recall(self) -> None:
+    def _recall(self, progress: Progress) -> None:
         """Bring back those that sat out, with their wishes brought up to date."""
         if len(self.playing) == len(self.x):
             return
@@ -117,6 +129,7 @@ class Solver:
         out[self.playing] = False
         moved = np.flatnonzero(self.alphas != alphas)
         changes = (self.alphas - alphas)[moved] * self.y[moved]
-        self.wishes[out] = wishes[out] - self.likeness.sums(self.x[out], self.x[moved], changes)
+        pulls = self.likeness.sums(self.x[out], self.x[moved], changes, progress)
+        self.wishes[out] = wishes[out] - pulls
         self._known = self.alphas.copy(), self.wishes.copy()
         self._play(np.arange(len(self.x)))

@@ -1,14 +1,15 @@
 """A booster's compiled loop grows its trees a batch at a time, so that it can be cancelled."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.algorithms.shared.trees.growing import DEEPEST, Rules, Sorted
+from chalkstep.engine.algorithms.shared.trees.growing import DEEPEST, Rules, Sorted, watched
 from chalkstep.engine.algorithms.shared.trees.stack import Stack, check_size, joined
-from chalkstep.engine.base.arrays import Floats, frozen
-from chalkstep.engine.base.progress import report
+from chalkstep.engine.base.arrays import Floats, Ints, frozen
+from chalkstep.engine.base.progress import report, staying_at
 
 SHARE = 2_000_000  # steps × outputs × rows × columns in a batch
 
@@ -20,7 +21,7 @@ def most_nodes(table: Sorted, rules: Rules) -> int:
 
 
 def in_batches(
-    batch: Callable[[int], Sequence[Any]],
+    batch: Callable[[int, Ints], Sequence[Any]],
     table: Sorted,
     outputs: int,
     steps: int,
@@ -29,14 +30,15 @@ def in_batches(
 ) -> tuple[Stack, Floats]:
     """All the trees, and a row of figures for each step. `key` is the setting for `steps`.
 
-    `batch(count)` gives the first fields of `Stack` and those figures. It may end the run by doing
-    fewer steps, or by a last row that `is_over`.
+    `batch(count, watch)` gives the first fields of `Stack` and those figures. It may end the run by
+    doing fewer steps, or by a last row that `is_over`.
     """
     stacks, figures = list[Stack](), list[Floats]()
     share = max(1, SHARE // (table.columns.size * outputs))
     for done in range(0, steps, share):
         report(done / steps)
-        *arrays, own = batch(count := min(share, steps - done))
+        count = min(share, steps - done)
+        *arrays, own = watched(partial(batch, count), table, staying_at(done / steps))
         stacks.append(Stack._make([*(each.copy() for each in arrays), frozen(table.levels > 0)]))
         figures.append(own)
         if len(own) < count or is_over(own[-1]):

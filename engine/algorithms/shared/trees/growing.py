@@ -22,7 +22,6 @@ DEEPEST = 200  # JSON nested much deeper than this cannot be read back
 # category with more sets one value against the rest.
 MOST_IN_SUBSETS = 53
 LARGE = 100_000  # values, from which a tree takes long enough to report its progress
-REPORT_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -56,18 +55,20 @@ def sort_columns(
 
     Give `Rules.drawn` too: if a node tries few columns, keeping them all sorted is a waste.
     """
-    from chalkstep.engine.algorithms.shared.trees import kernel
+    from chalkstep.engine.algorithms.shared.trees.lists_kernel import ROW, rank
+    from chalkstep.engine.kernels.cores import in_shares
 
     columns = frozen(np.ascontiguousarray(columns).view())
-    lists, share = np.empty(columns.shape, np.int64), max(1, LARGE // columns.shape[1])
-    for first in range(0, len(columns), share):
-        progress(first / len(columns))
-        some = slice(first, first + share)
+    lists = np.empty(columns.shape, np.int64)
+
+    def sort(some: slice) -> None:
         lists[some] = np.argsort(columns[some], axis=1)
-        kernel.rank(columns[some], lists[some])
+        rank(columns[some], lists[some])
+
+    in_shares(sort, len(columns), max(1, LARGE // columns.shape[1]), progress)
     if by_row := 0 < WIDE * drawn <= len(columns):
         for own in lists:
-            own[own & kernel.ROW] = own.copy()
+            own[own & ROW] = own.copy()
     return Sorted(columns, frozen(lists), frozen(levels.astype(np.int64)), by_row)
 
 
@@ -77,21 +78,22 @@ def grow(
     rules: Rules,
     weights: Ints | Floats | None = None,
     key: int = 0,
-    progress: Progress | None = None,
+    progress: Progress = lambda _: None,
 ) -> Tree:
     """A tree for labels, or a `NumericTree` for (rows, targets) if the criterion is "mse".
 
     Weights may be whole counts or any shares. Rows of weight 0 are left out; one must be left.
     """
-    from chalkstep.engine.algorithms.shared.trees import kernel
+    from chalkstep.engine.algorithms.shared.trees import growth_kernel
 
     weights = np.ones(len(y), np.int64) if weights is None else weights
     problem = problem_of(table, y, rules, weights)
-    work = partial(kernel.grow, *problem, np.ascontiguousarray(weights, np.float64), key)
-    if progress and table.columns.size >= LARGE:
-        nodes, splits, order, _ = _watched(work, len(y), rules, progress)
-    else:
-        nodes, splits, order, _ = work(np.zeros(2, np.int64))
+    work = partial(growth_kernel.grow, *problem, np.ascontiguousarray(weights, np.float64), key)
+
+    def tell(depth: int) -> None:  # how deep it will go is a guess, unless there is a limit
+        progress(depth / min(rules.max_depth or DEEPEST, depth + len(y).bit_length()))
+
+    nodes, splits, order, _ = watched(work, table, tell)
     numeric = rules.criterion == "mse"
     if not numeric and weights.dtype.kind == "i":
         nodes = *nodes[:-1], nodes[-1].astype(np.int64)
@@ -103,31 +105,38 @@ def grow(
     )
 
 
-def _watched(work: Callable[[Ints], Any], rows: int, rules: Rules, progress: Progress) -> Any:
-    """The kernel cannot pause to report, so it runs on another thread while this one does."""
+def watched(work: Callable[[Ints], Any], table: Sorted, tell: Callable[[int], None]) -> Any:
+    """Do `work(watch)`, and `tell` the depth reached meanwhile. If that raises, the work stops.
+
+    The kernel cannot pause to report, so on a large table it runs on another thread.
+    """
+    from chalkstep.engine.kernels.cores import REPORT_SECONDS
+
     watch = np.zeros(2, np.int64)
+    if table.columns.size < LARGE:
+        return work(watch)
     with ThreadPoolExecutor(1) as pool:
         grown = pool.submit(work, watch)
         try:
             while wait([grown], REPORT_SECONDS).not_done:
-                depth = int(watch[0])  # how deep it will go is a guess, unless there is a limit
-                progress(depth / min(rules.max_depth or DEEPEST, depth + rows.bit_length()))
+                tell(int(watch[0]))
         finally:
             watch[1] = 1
     return grown.result()
 
 
 def grow_stack(
-    table: Sorted, y: Ints | Floats, rules: Rules, weights: Ints, keys: Ints
+    table: Sorted, y: Ints | Floats, rules: Rules, weights: Ints, keys: Ints, watch: Ints
 ) -> tuple[Stack, Floats]:
     """What `grow` gives for each row of `weights` and its key, in one call and far less memory.
 
     With the trees comes the impurity that each removes by each column, (trees, attributes).
     """
-    from chalkstep.engine.algorithms.shared.trees import kernel
+    from chalkstep.engine.algorithms.shared.trees import growth_kernel
 
     problem, categorical = problem_of(table, y, rules, weights), frozen(table.levels > 0)
-    *trees, gains = kernel.many_grower()(*problem, weights.astype(np.float64), keys, categorical)
+    grower = growth_kernel.many_grower()
+    *trees, gains = grower(*problem, weights.astype(np.float64), keys, categorical, watch)
     return Stack._make([*(frozen(array.copy()) for array in trees), categorical]), gains
 
 

@@ -48,7 +48,7 @@ class Stack(NamedTuple):
 
     def total(self, columns: Floats, first: int = 0, last: int | None = None) -> Floats:
         """The sum of these trees' values, (rows, outputs). Much work is shared among the cores."""
-        from chalkstep.engine.algorithms.shared.trees.kernel import add_up
+        from chalkstep.engine.algorithms.shared.trees.prediction_kernel import add_up
         from chalkstep.engine.kernels.cores import in_shares
 
         roots, columns = self.starts[:-1][first:last], np.ascontiguousarray(columns)
@@ -59,7 +59,7 @@ class Stack(NamedTuple):
         return sums
 
     def _reach(self, columns: Floats, roots: Ints, bounds: Ints, rows: Ints) -> Ints:
-        from chalkstep.engine.algorithms.shared.trees.kernel import reach
+        from chalkstep.engine.algorithms.shared.trees.prediction_kernel import reach
 
         trees = self.categorical, roots, self.links, self.cuts
         reach(np.ascontiguousarray(columns), *trees, bounds, rows)
@@ -68,7 +68,7 @@ class Stack(NamedTuple):
 
 def stacked(trees: Sequence[Tree], values: Sequence[Floats], done: int | None = None) -> Stack:
     """One or more trees, each with (nodes, outputs) values, whole or after `done` splits."""
-    from chalkstep.engine.algorithms.shared.trees.kernel import link
+    from chalkstep.engine.algorithms.shared.trees.prediction_kernel import link
 
     counts = [tree.total if done is None else done for tree in trees]
     sizes = [tree.splits.made[count] for tree, count in zip(trees, counts, strict=True)]
