@@ -87,3 +87,8 @@ def __getattr__(name: str) -> object:
     from chalkstep.engine.api.run import Run
 
     return Run
+
+
+def __dir__() -> list[str]:
+    """What a notebook offers after `chalkstep.`"""
+    return __all__

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.api import habits
 from chalkstep.engine.api.setting_up import Choices, begun, reopened, revise, unwatched
 from chalkstep.engine.api.training import Training
 from chalkstep.engine.api.values import as_typed, column_kind, shares, whole_number
@@ -28,8 +28,11 @@ def start(
     read: Mapping[str, object] | None,
     choices: Choices,
 ) -> OpenModel:
-    if str(algorithm).lower().endswith(SUFFIX):
+    if isinstance(algorithm, str | os.PathLike) and str(algorithm).lower().endswith(SUFFIX):
         raise InputError("That is a saved experiment. `chalkstep.load` opens it.")
+    chosen = habits.algorithm_called(algorithm)
+    habits.check_settings(chosen, choices.settings)
+    habits.check_data(data)
     _check_order(data, target)
     if isinstance(target, int | np.integer):
         target = _name("target", target, data)
@@ -40,7 +43,7 @@ def start(
     if isinstance(split, Iterable) and not isinstance(split, str):
         split = "/".join(map(str, split))
     return begun(
-        algorithm_named(str(algorithm)),
+        chosen,
         choices,
         unwatched,
         data=Path(data) if isinstance(data, os.PathLike) else data,
@@ -53,6 +56,7 @@ def start(
 
 def resume(path: str | os.PathLike[str], model: str | None, choices: Choices) -> OpenModel:
     opened = reopened(Path(path), model, unwatched)
+    habits.check_settings(opened.session.algorithm, choices.settings)
     revise(opened.session, choices)
     return opened
 

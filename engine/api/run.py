@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from chalkstep.engine.api import notebook
+from chalkstep.engine.api import habits, notebook
 from chalkstep.engine.api.explaining import explanation_lines, heading_of, latest_part
 from chalkstep.engine.api.exporting import export_run, kind_of
 from chalkstep.engine.api.keywords import checked, count, count_of
@@ -15,7 +15,10 @@ from chalkstep.engine.api.training import Training, probabilities_in
 from chalkstep.engine.api.values import destination
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.contract.transforming import Transforming
 from chalkstep.engine.data.in_memory import rows_in
+from chalkstep.engine.data.new_rows import new_rows
+from chalkstep.engine.data.reading.formats import OpenFile
 from chalkstep.engine.features.evaluate.inquiry import Inquiry
 from chalkstep.engine.features.evaluate.reports import Report, Reports
 from chalkstep.engine.features.export.orders import Order, Paint
@@ -40,7 +43,7 @@ def value_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise ValueError(str(error)) from None
+        raise ValueError(habits.in_keywords(str(error))) from None
 
 
 class Run:
@@ -77,7 +80,7 @@ class Run:
     @property
     def message(self) -> str:
         """Why the run ended, or what is going wrong."""
-        return self._training.ending().message
+        return habits.in_keywords(self._training.ending().message)
 
     @property
     def notes(self) -> list[str]:
@@ -136,6 +139,16 @@ class Run:
         if chances is None:
             raise ValueError(f"{self._session.algorithm.title} gives no probabilities here.")
         return chances
+
+    def transform(self, rows: object) -> list[list[float]]:
+        """For PCA, each row's coordinates along the components found so far."""
+        algorithm, moment = self._session.algorithm, self._session.moment()
+        if not isinstance(algorithm, Transforming):
+            raise ValueError(f"{algorithm.title} gives new rows no coordinates.")
+        with value_errors():
+            new = new_rows(self._source(rows), moment.job.dataset, moment.job.data)
+        coordinates: list[list[float]] = algorithm.transform(moment.state, new.x).tolist()
+        return coordinates
 
     def importance(self, score: str = "") -> Report:
         """By how much shuffling each column worsens a score: by default, accuracy or R²."""
@@ -218,6 +231,11 @@ class Run:
             else:
                 self._display.open_window(self._training.model)
 
+    if not TYPE_CHECKING:  # or a type checker would let any name pass
+
+        def __getattr__(self, name: str) -> object:
+            raise AttributeError(habits.no_member(name))
+
     def __repr__(self) -> str:
         return f"<{self._heading()}>"
 
@@ -237,12 +255,16 @@ class Run:
         return notebook.figure(self._heading(), b"".join(files[path]), remarks)
 
     def _predictions(self, rows: object) -> Predictions:
+        algorithm = self._session.algorithm
+        if isinstance(algorithm, Transforming):
+            raise ValueError(f"{algorithm.title} cannot predict. `transform` gives coordinates.")
         with value_errors():
-            if isinstance(rows, str | os.PathLike):
-                new = self._training.new_rows(Path(rows))
-            else:
-                new = self._training.new_rows(rows_in(rows, self._session.moment().job.dataset))
-            return self._training.predict(new)
+            return self._training.predict(self._training.new_rows(self._source(rows)))
+
+    def _source(self, rows: object) -> Path | OpenFile:
+        if isinstance(rows, str | os.PathLike):
+            return Path(rows)
+        return rows_in(rows, self._session.moment().job.dataset)
 
 
 def _labels(classes: tuple[str, ...]) -> Mapping[str, Any]:

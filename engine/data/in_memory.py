@@ -103,7 +103,7 @@ def rows_in(rows: Any, dataset: Dataset) -> OpenFile:
         rows = dict(rows)
     series = _named_series(rows)
     if series is None:
-        array, layout = _array(rows), dataset.layout
+        array, layout = _array([rows] if isinstance(rows, Number) else rows), dataset.layout
         one_image = layout.kind == "images" and array.shape == (layout.height, layout.width)
         if one_image or (array.ndim == 1 and len(dataset.features) > 1):
             array = array[None]

@@ -28,6 +28,7 @@ from chalkstep.engine.contract.algorithm import Algorithm
 from chalkstep.engine.contract.editing import Editing
 from chalkstep.engine.contract.question import Question
 from chalkstep.engine.contract.records import Job, Notice
+from chalkstep.engine.contract.transforming import Transforming
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Panel, Scene
@@ -43,7 +44,9 @@ PICTURES = {
 }
 
 
-class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
+class Pca(
+    Algorithm[PcaSettings, Components], Editing[PcaSettings, Components], Transforming[Components]
+):
     """Principal component analysis, one component at a time."""
 
     name = "pca"
@@ -138,6 +141,9 @@ class Pca(Algorithm[PcaSettings, Components], Editing[PcaSettings, Components]):
         if job.settings.components > state.wanted:
             text += f" This data has no more, though {job.settings.components:,} were asked for."
         return Notice(text, trouble=False)
+
+    def transform(self, state: Components, x: Floats) -> Floats:
+        return state.spectrum.scores(x, state.step)
 
     def result(self, state: Components, job: PJob) -> dict[str, Any]:
         """Components and variances are of the scaled features, if they are scaled."""
