@@ -15,7 +15,17 @@ class Fix:
     data: str | None = None  # load the data set of this name
     sample: int | None = None  # keep a random sample of this many rows
     command: (
-        Literal["reset", "reseed", "example", "undo", "report", "columns", "bring-back", "numbers"]
+        Literal[
+            "reset",
+            "reseed",
+            "example",
+            "undo",
+            "report",
+            "columns",
+            "bring-back",
+            "numbers",
+            "headings",
+        ]
         | None
     ) = None
     tip: str = ""

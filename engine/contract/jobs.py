@@ -10,6 +10,7 @@ from chalkstep.engine.contract.records import Job
 from chalkstep.engine.data.class_columns import taking_classes
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.distances import given_distances, placed, refusal
+from chalkstep.engine.data.headings import AS_HEADINGS, has_typed_headings
 from chalkstep.engine.data.pipeline import EXAMPLE
 from chalkstep.engine.data.prepared import no_rows, prepare
 
@@ -50,7 +51,9 @@ def make_job(
         try:
             data = prepare(whole, task, scaling, algorithm.sensitivity)
         except InputError as error:
-            if task == "classification" and dataset.natural_task == "regression":
+            if has_typed_headings(dataset):
+                error.fixes = (AS_HEADINGS,)
+            elif task == "classification" and dataset.natural_task == "regression":
                 error.fixes = (*taking_classes(dataset), *error.fixes)
             elif task == "classification":
                 error.fixes = (*_fitting_a_number(algorithm, dataset, settings), *error.fixes)

@@ -18,13 +18,26 @@ def notice_for(state: NetworkState, job: NetworkJob) -> Notice | None:
     if state.status == "diverged":
         return divergence_notice(state)
     trouble = _no_slope(state) or _twins(state, job) or _dead_units(state) or _flailing(state)
-    trouble = trouble or _vanishing(state)
+    trouble = _out_of_reach(state, job) or trouble or _vanishing(state)
     if trouble or state.status != "converged":
         return trouble
     return Notice(
         f"The gradient has faded to nothing after {counted(state.step, 'epoch')}, "
         f"at a loss of {figure(state.loss)}. Another start may end somewhere else.",
         trouble=False,
+    )
+
+
+def _out_of_reach(state: DescentState, job: NetworkJob) -> Notice | None:
+    if state.problem.network.activations[-1] != "sigmoid" or job.data.task != "regression":
+        return None
+    low, high = float(job.data.y.min()), float(job.data.y.max())
+    if low >= 0 and high <= 1:
+        return None
+    return Notice(
+        f"A sigmoid output stays between 0 and 1, so it can never reach a target of "
+        f"{figure(high if high > 1 else low)}.",
+        (Fix("Use a linear output", {"output": "identity"}),),
     )
 
 

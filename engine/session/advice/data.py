@@ -7,6 +7,7 @@ from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.encoding import spans
+from chalkstep.engine.data.headings import AS_HEADINGS, has_typed_headings
 from chalkstep.engine.data.pipeline import EXAMPLE
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.session.advice.giveaways import giveaways, leave_out, listed
@@ -24,6 +25,8 @@ def data_troubles(dataset: Dataset, data: Data) -> tuple[Notice, ...]:
     """Only for tables: drawn points hide nothing, and an image's corners are always blank."""
     if dataset.drawn or dataset.layout.kind != "table" or not data.encoders:
         return ()
+    if has_typed_headings(dataset):
+        return (Notice("Row 1 looks like headings, but is being learnt from.", (AS_HEADINGS,)),)
     # A smooth series follows from its lags, and that is no leak.
     leaks = () if data.task == "clustering" or dataset.made_from else _leaks(dataset, data)
     constant = _constant(dataset, data)
