@@ -305,9 +305,9 @@ class Session:
         return scenes
 
     def frame(
-        self, views: Mapping[str, View], *, explained: bool = True, only: str | None = None
+        self, views: Mapping[str, View], *, explained: bool = True, brief: bool = False
     ) -> Frame:
-        """The explanation, and a scene for each panel that has a view, or for `only` one."""
+        """The explanation, and a scene for each panel with a view; if `brief`, only the canvas."""
         algorithm, timeline = self.algorithm, self.running
         if timeline is None:
             task = algorithm.task(self._settings, self.dataset)
@@ -321,7 +321,9 @@ class Session:
             return Frame(algorithm, self._settings, task, scenes, summary, notice, answer=answer)
         self._views = views
         moment, asked = self._moment()
-        scenes = self._scenes(moment, {key: views[key] for key in views if only in (None, key)})
+        if brief:
+            views = {key: replace(views[key], brief=True) for key in views if key == CANVAS.key}
+        scenes = self._scenes(moment, views)
         scenes = self._placed(moment.job).completed(algorithm, moment, scenes, asked)
         notes = canvas_notes(moment, timeline, scenes.get(CANVAS.key))
         about_data = run_notes(algorithm, moment.state, moment.job)

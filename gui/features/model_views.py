@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 from chalkstep.engine.scene.geometry import Rect
 from chalkstep.gui.base.widgets import literal
 from chalkstep.gui.plot.text_editor import TextEditor
+from chalkstep.gui.runtime.worker import Reply
 from chalkstep.gui.window import Window
 
 SMALLEST, LARGEST = 1e-200, 1e200  # a camera's sides, beyond which pixels cannot be worked out
@@ -80,9 +81,10 @@ class ModelViews(QObject):
         if was_empty and not self._empty and not self._window.controller.drawing:
             self._window.take_usual_tool()
 
-    def _forget_idle(self) -> None:
-        self._document.history.forget_idle()
-        self._show_history()
+    def _forget_idle(self, reply: Reply) -> None:
+        if reply.acted or self._window.requests.idle:  # not for each frame of play
+            self._document.history.forget_idle()
+            self._show_history()
 
     def _show_history(self) -> None:
         history = self._document.history

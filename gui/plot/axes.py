@@ -19,6 +19,7 @@ TICK_SIZE, TITLE_SIZE = 11, 12
 DAY = 86_400  # seconds, in which pyqtgraph counts dates
 CALENDAR = -700_000, 2_900_000  # the days from 1970 that have a year of four figures or fewer
 LABEL_ROOM = {"left": 38, "right": 28}  # pixels between an upright axis and its title
+OVERHANG = 7  # pixels that a label may stand out to the right of its axis
 MOST_MARGIN, MOST_MEASURED = 110, 40  # pixels, and names
 
 
@@ -63,6 +64,10 @@ class PlotAxis(DateAxisItem):  # type: ignore[misc]
         scratch = QImage(1, 1, QImage.Format.Format_RGB32)  # so that it leaves no trace in a file
         with QPainter(scratch) as measurer:
             self.specs = self.generateDrawSpecs(measurer)
+        if self.specs and not self._upright:  # a label at the very end moves in, to stay whole
+            for rect, _, text in self.specs[2]:
+                half = metrics(TICK_SIZE).horizontalAdvance(text) / 2
+                rect.translate(min(0.0, box.width() + OVERHANG - rect.center().x() - half), 0)
         spare = 40 if self.orientation == "left" else 18  # over a colour bar stands the legend
         room = box.height() + spare if self._upright else box.width()
         room -= metrics(TITLE_SIZE).horizontalAdvance(self.note)  # which must never be cut off

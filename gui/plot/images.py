@@ -11,6 +11,7 @@ from chalkstep.engine.scene.marks import Image, Ink, Palette
 from chalkstep.gui.base import theme
 
 SOFT = {False: 0.3, True: 0.2}  # the opacity of a region at its strongest, by whether it is dark
+FEW_PIXELS = 2000
 
 
 @cache
@@ -50,7 +51,9 @@ def _pixel_table(palette: Palette, look: theme.Theme) -> NDArray[np.uint32]:
 
 
 def coloured(codes: Bytes, palette: Palette) -> QImage:
-    pixels = _pixel_table(palette, theme.current()).take(codes)
+    if codes.size > FEW_PIXELS:
+        return indexed(codes, colour_table(palette, theme.current()))
+    pixels = _pixel_table(palette, theme.current())[np.ascontiguousarray(codes)]
     rows, columns = pixels.shape
     return QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied).copy()
 

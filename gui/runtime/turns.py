@@ -6,7 +6,6 @@ from math import inf
 from time import perf_counter
 
 from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.marks import CANVAS
 from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.session.session import Session
 
@@ -27,7 +26,8 @@ class Turns:
     ) -> Frame:
         """While `racing`, another frame is sure to follow, and only the position has changed.
 
-        The side picture waits only if frames are `pressed` for time.
+        The side picture waits only if frames are `pressed` for time. Costly figures over the
+        canvas wait with it, as it may show them too.
         """
         now, last, timeline = perf_counter(), self._last, session.running
         explained = drawn = True
@@ -37,11 +37,15 @@ class Turns:
             patience = WORKING_SECONDS * (1.3 if drawn and pressed else 1)
             same_phase = (timeline.phases, timeline.phase) == (last.phases, last.phase)
             explained = not same_phase or now - self._explained > patience
-        frame = session.frame(views, explained=explained, only=None if drawn else CANVAS.key)
+        frame = session.frame(views, explained=explained, brief=not drawn)
         if last and not explained:
             frame = replace(frame, explanation=last.explanation)
         if last and not drawn:
-            frame = replace(frame, scenes={**last.scenes, **frame.scenes})
+            fresh = {
+                key: replace(scene, facts=scene.facts or last.scenes.get(key, scene).facts)
+                for key, scene in frame.scenes.items()
+            }
+            frame = replace(frame, scenes={**last.scenes, **fresh})
         self._last, self._views = frame, views
         self._explained = now if explained else self._explained
         self._drawn = now if drawn else self._drawn

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from queue import SimpleQueue
 from threading import Thread
@@ -83,6 +83,7 @@ class Reply:
     complaint: InputError | None = None
     owner: object = None
     fault: str = ""  # the traceback of an unexpected exception
+    acted: bool = False  # the request had intents
 
 
 class Worker(QObject):
@@ -130,7 +131,7 @@ class Worker(QObject):
             except Exception:  # noqa: BLE001 (the window must outlive any fault of the engine)
                 self._playback.pause()
                 reply = Reply(None, False, self._playback.pace, fault=traceback.format_exc())
-            self.replied.emit(reply)
+            self.replied.emit(replace(reply, acted=bool(request.intents)))
 
     def _report(self, done: float) -> None:
         if self._cancelled:  # the run then waits, as it does for usable data

@@ -1,28 +1,22 @@
 """Run the benchmarks and print one Markdown table: `python -m tests.benchmarks [name ...]`.
 
 A benchmark is a module bench_NAME.py here whose `measure()` returns a dict for each row, with
-`work`, `ours_ms`, `target` and, optionally, `peer`, `peer_ms` and `note`.
+`work`, `ours_ms`, `target` and, optionally, `peer`, `peer_ms` and `note`. One that has `PARTS`
+takes their names, as in `playing:cnn,network`.
 """
 
 import argparse
 import importlib
-import multiprocessing
 import os
 import platform
 import re
 import sys
 import traceback
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from tests.benchmarks.alone import measure_alone
+
 HEADINGS = ["Work", "Chalkstep", "Peer", "Peer's time", "Ratio", "Target", "Note"]
-
-
-def measure_alone(name):
-    """Measure in a new process, so that no benchmark inherits another's threads or windows."""
-    benchmark = importlib.import_module(f"tests.benchmarks.bench_{name}")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(benchmark.measure).result()
 
 
 def hardware():
@@ -53,15 +47,21 @@ def table(rows):
 def main():
     known = sorted(p.stem.removeprefix("bench_") for p in Path(__file__).parent.glob("bench_*.py"))
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; all by default")
-    names = [name.removeprefix("bench_") for name in parser.parse_args().names] or known
-    if unknown := [name for name in names if name not in known]:
+    parser.add_argument(
+        "names", nargs="*", help=f"any of {', '.join(known)}, or NAME:PART,PART; all by default"
+    )
+    asked = [name.removeprefix("bench_").split(":", 1) for name in parser.parse_args().names]
+    if unknown := [name for name, *_ in asked if name not in known]:
         parser.error(f"no benchmark called {', '.join(unknown)}; there are {', '.join(known)}")
     rows, failed = [], []
-    for name in names:
+    for name, *listed in asked or [[name] for name in known]:
         print(f"Measuring {name}", file=sys.stderr)
         try:
-            rows += measure_alone(name)
+            benchmark = importlib.import_module(f"tests.benchmarks.bench_{name}")
+            parts = listed[0].split(",") if listed else []
+            if not set(parts) <= set(offered := getattr(benchmark, "PARTS", ())):
+                parser.error(f"the parts of {name} are: {', '.join(offered) or 'none'}")
+            rows += measure_alone(benchmark, parts)
         except Exception:  # noqa: BLE001 (keep the minutes of measurement that did work)
             traceback.print_exc()
             failed.append(name)

@@ -79,10 +79,13 @@ def compared(name, data, task, count, **changes):
     }
 
 
-def measure() -> list[dict]:
-    return [
-        compared("cnn", "mnist", reading, 25, augment=False),
-        compared("autoencoder", "digits", rebuilding, 116),
-        compared("transformer", "tiny-text", predicting, 25),
-        compared("translator", "phrase-book", translating, 25),
-    ]
+PARTS = {
+    "cnn": partial(compared, "cnn", "mnist", reading, 25, augment=False),
+    "autoencoder": partial(compared, "autoencoder", "digits", rebuilding, 116),
+    "transformer": partial(compared, "transformer", "tiny-text", predicting, 25),
+    "translator": partial(compared, "translator", "phrase-book", translating, 25),
+}
+
+
+def measure(parts=tuple(PARTS)) -> list[dict]:
+    return [PARTS[part]() for part in parts]

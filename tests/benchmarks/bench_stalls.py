@@ -1,10 +1,12 @@
-"""The longest that the window goes without answering, from a first launch with nothing compiled.
+"""The longest that the window goes without answering.
 
 A timer asks to run every few milliseconds, and the longest wait during each action is kept.
+With the part `algorithms`, which takes minutes, it begins with nothing compiled.
 """
 
 import os
 import tempfile
+from functools import partial
 from time import perf_counter
 
 from PySide6.QtCore import Qt, QTimer
@@ -14,11 +16,11 @@ from chalkstep.engine.algorithms import MODULES
 from chalkstep.engine.data.bundled import BUNDLED
 from chalkstep.engine.data.generated import generate
 from chalkstep.gui import tabs
-from chalkstep.gui.features.preloading import preload_soon
+from chalkstep.gui.features.preloading import AFTER_MS, preload_soon
 from tests.benchmarks.stage import Stage
 
 BEAT_MS = 4
-COMMANDS = "data", "export", "lessons", "keys", "fork", *["dark", "present", "quiz"] * 2
+COMMANDS = "data", "export", "lessons", "keys", "fork", *["present", "dark", "quiz"] * 2
 KEYS = "next", "step", "step-back", "start", "reset", "reseed", "zoom-in", "fit", "undo", "redo"
 
 
@@ -33,7 +35,8 @@ class Watch:
     def _note(self):
         now = perf_counter()
         gap, self._beat = 1000 * (now - (self._beat or now)), now
-        self.worst[self._doing] = max(gap, self.worst.get(self._doing, 0))
+        if self._doing:
+            self.worst[self._doing] = max(gap, self.worst.get(self._doing, 0))
 
     def during(self, kind, name, act, *arguments):
         self._doing, self._beat = (kind, name), perf_counter()
@@ -44,6 +47,7 @@ class Watch:
         for widget in QApplication.topLevelWidgets():
             if widget is not self.stage.window:
                 widget.close()
+        self._doing = None  # setting up the next action is not its stall
 
     def rows(self):
         for kind in dict.fromkeys(kind for kind, _ in self.worst):
@@ -59,43 +63,63 @@ class Watch:
             }
 
 
-def tour(stage, watch):
-    window = stage.window
+def visit_tabs(stage, watch, kind="Opening a tab"):
+    for title in (*tabs.MODULES, tabs.TRAIN):
+        watch.during(kind, title, stage.window.open_tab, title)
 
-    def try_algorithm(name):
-        window.controller.choose_algorithm(name)
-        stage.settle()
-        stage.play(0.3)
 
-    def visit_tabs(kind):
-        for title in (*tabs.MODULES, tabs.TRAIN):
-            watch.during(kind, title, window.open_tab, title)
-
-    visit_tabs("Opening a tab")
+def use_modes(stage, watch):
     for name in COMMANDS:
-        watch.during("Dialogs and modes", name, window.commands[name].trigger)
-    window.open_tab(tabs.TRAIN)
-    for name in MODULES:
-        watch.during("First use of an algorithm", name, try_algorithm, name)
+        watch.during("Dialogs and modes", name, stage.window.commands[name].trigger)
+    stage.window.open_tab(tabs.TRAIN)
+
+
+def try_algorithms(stage, watch, kind="First use of an algorithm", names=MODULES):
+    def play(name):
+        stage.window.controller.choose_algorithm(name)
+        stage.settle()
+        stage.play(0.1)
+
+    for name in names:
+        watch.during(kind, name, play, name)
+
+
+def choose_data(stage, watch):
     stage.load("k-means")
     for name in BUNDLED:
-        watch.during("Choosing bundled data", name, window.picker.bundled.emit, name)
+        watch.during("Choosing bundled data", name, stage.window.picker.bundled.emit, name)
+
+
+def use_a_million(stage, watch):
+    window, million = stage.window, generate("moons", 1_000_000)
     stage.load("network")
-    million = generate("moons", 1_000_000)
     watch.during("A million points", "loading", window.document.load, million)
     watch.during("A million points", "dragging", stage.drag)
     for name in KEYS:
         watch.during("A million points", name, window.commands[name].trigger)
-    visit_tabs("A million points")
+    visit_tabs(stage, watch, "A million points")
 
 
-def measure():
+PARTS = {
+    "tabs": visit_tabs,
+    "modes": use_modes,
+    "torch": partial(try_algorithms, kind="First use of PyTorch", names=["cnn"]),
+    "algorithms": try_algorithms,
+    "data": choose_data,
+    "million": use_a_million,
+}
+
+
+def measure(parts=tuple(PARTS)):
     with tempfile.TemporaryDirectory() as empty:
-        os.environ["NUMBA_CACHE_DIR"] = empty
+        if "algorithms" in parts:
+            os.environ["NUMBA_CACHE_DIR"] = empty
         stage = Stage()
         watch = Watch(stage)
         with stage:
             preloading = preload_soon(stage.window)
+            stage.rest(AFTER_MS / 1000 + 0.1)
             stage.wait(lambda: not preloading.running)
-            tour(stage, watch)
+            for part in parts:
+                PARTS[part](stage, watch)
     return list(watch.rows())

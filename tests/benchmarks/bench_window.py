@@ -1,4 +1,4 @@
-"""The real window: launching, frame rates while playing, and a k-means step beside Orange's.
+"""The real window: launching, and a k-means step beside Orange's.
 
 Needs a display; without one, run it under `xvfb-run -s "-screen 0 1920x1080x24"`.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.benchmarks import orange
 
+PARTS = "launch", "k-means"
 ROOT = Path(__file__).resolve().parents[2]
 # The program as `main.py` runs it, printing the time at the canvas's first and model's first paint.
 LAUNCH = """
@@ -77,34 +78,11 @@ def kmeans_rows(stage):
     return rows
 
 
-def playing_rows(stage):
-    from chalkstep.engine.data.generated import generate
-
-    endless = {"tolerance": 0}
-    cases = [
-        ("linear regression", "linear-regression", generate("line"), endless),
-        ("perceptron", "perceptron", generate("moons"), endless),
-        ("k-means", "k-means", generate("blobs"), endless),
-        ("hierarchical, 20,000 points", "hierarchical", generate("blobs", 20_000), {}),
-        ("network", "network", generate("moons"), endless),
-        ("network, 6 × 8", "network", generate("spiral"), {"hidden": (8,) * 6, **endless}),
-        ("CNN, with its architecture", "cnn", None, {}),
-        ("autoencoder, with its architecture", "autoencoder", None, {}),
-        ("transformer, with its architecture", "transformer", None, {"showing": "architecture"}),
-        ("translator", "translator", None, {}),
-        ("embeddings", "embeddings", None, {}),
-    ]
-    rows = []
-    for title, name, dataset, changes in cases:
-        stage.load(name, dataset, changes)
-        gaps = stage.play(flat_out=not stage.window.controller.algorithm.constructive)
-        rows.append(stage.row(f"Frame while playing {title}", gaps, 60))
-    return rows
-
-
-def measure():
+def measure(parts=PARTS):
     from tests.benchmarks.stage import Stage
 
-    rows = launch_rows()
-    with Stage() as stage:
-        return rows + kmeans_rows(stage) + playing_rows(stage)
+    rows = launch_rows() if "launch" in parts else []
+    if "k-means" in parts:
+        with Stage() as stage:
+            rows += kmeans_rows(stage)
+    return rows

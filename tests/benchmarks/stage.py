@@ -1,8 +1,12 @@
-"""A real 1280 × 800 window for benchmarks, which notes when each new frame has been painted."""
+"""A real window for benchmarks, which notes when each new frame has been painted.
 
+It is 1280 × 800 unless, say, `WINDOW=1920x1080`.
+"""
+
+import os
 import statistics
 from itertools import pairwise
-from time import perf_counter
+from time import perf_counter, thread_time
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -24,9 +28,9 @@ class Stage:
 
     def __enter__(self):
         self.window = window = MainWindow()
-        self.painted, self.repainted, self._shown = [], [], None
-        self._paint_over, window.canvas.paint_over = window.canvas.paint_over, self._note
-        window.resize(1280, 800)
+        self.painted, self.repainted, self._shown, self.effort = [], [], None, ""
+        self.watch(window.canvas)
+        window.resize(*map(int, os.environ.get("WINDOW", "1280x800").split("x")))
         window.show()
         self.wait(lambda: window.frame)
         return self
@@ -36,12 +40,23 @@ class Stage:
         self.window.requests.worker.stop(30)
         self.window.hide()
 
-    def _note(self, painter):
-        self._paint_over(painter)
-        self.repainted.append(perf_counter())
-        if self.window.canvas.scene is not self._shown:
-            self._shown = self.window.canvas.scene
-            self.painted.append(perf_counter())
+    def watch(self, canvas):
+        """Only a frame in which the canvas has another scene counts."""
+
+        def note(painter):
+            type(canvas).paint_over(canvas, painter)
+            self.repainted.append(perf_counter())
+            if canvas.scene is not self._shown:
+                self._shown = canvas.scene
+                self.painted.append(perf_counter())
+
+        canvas.paint_over = note
+
+    def _worker_seconds(self):
+        answers = []
+        self.window.requests.ask(lambda _: thread_time(), answers.append)
+        self.wait(lambda: answers)
+        return answers[0]
 
     def wait(self, condition):
         """Run the event loop, sleeping as the application does, until the condition holds."""
@@ -78,18 +93,34 @@ class Stage:
         return taken
 
     def play(self, seconds=2.0, flat_out=True):
-        """Milliseconds between new frames while playing. A run that ends is played again."""
+        """Milliseconds between new frames while playing. A run that ends is played again.
+
+        `effort` then says how fast it trained, and what each thread did for a frame.
+        """
         window, play = self.window, self.window.commands["play"].trigger
-        window.bar.speed.setValue(len(PACES) - (1 if flat_out else 3))
+        bar, ended = window.workspace.bar or window.bar, False
+        bar.speed.setValue(len(PACES) - (1 if flat_out else 3))
         play()
-        self.rest(0.3)
+        self.rest(0.5)
+        worker, gui = self._worker_seconds(), thread_time()
         self.painted.clear()
-        until = perf_counter() + seconds
-        while perf_counter() < until or len(self.painted) < 3:
+        began, at = perf_counter(), bar.scrubber.track.at
+
+        def enough():
+            return perf_counter() > began + seconds and len(self.painted) > 2
+
+        while not enough():
             if window.requests.idle:
                 play()
-            self.rest(0.002)
-        gaps = gaps_between(self.painted)
+                ended = True
+            self.wait(lambda: window.requests.idle or enough())
+        gaps, track = gaps_between(self.painted), bar.scrubber.track
+        speed, gui = (track.at - at) / (perf_counter() - began), thread_time() - gui
+        each = 1000 / len(self.painted)
+        worker = self._worker_seconds() - worker
+        self.effort = f"{worker * each:.1f} ms on the worker, {gui * each:.1f} on the GUI thread"
+        if not ended:
+            self.effort += f"; {speed:,.1f} steps ({speed * track.parts:,.0f} parts) a second"
         window.commands["start"].trigger()
         self.settle()
         return gaps
@@ -149,13 +180,14 @@ class Stage:
         self.settle()
         return times
 
-    @staticmethod
-    def row(work, gaps, rate):
+    def row(self, work, gaps, rate):
+        """For the latest `play`."""
+        note = f"{1000 / statistics.mean(gaps):.0f} frames a second; worst {max(gaps):.0f} ms"
         return {
             "work": work,
             "ours_ms": statistics.median(gaps),
             "peer": None,
             "peer_ms": None,
             "target": f"{rate} frames a second",
-            "note": f"{1000 / statistics.mean(gaps):.0f} frames a second; worst {max(gaps):.0f} ms",
+            "note": f"{note}; {self.effort}",
         }

@@ -131,7 +131,7 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings], Editing[AutoencoderSetting
             return draw_architecture(flow_of(moment), moment, view)
         if panel == CANVAS.key and pixels:  # runs are compared by the canvas's figures
             scene = draw_architecture(flow_of(moment), moment, view)
-            return replace(scene, facts=[facts_of(moment)[0], *scene.facts])
+            return replace(scene, facts=() if view.brief else [facts_of(moment)[0], *scene.facts])
         if panel in (REBUILT.key, MAP.key) and not pixels:
             return message_scene("This needs images, with every pixel among the features.", view)
         return PICTURES[panel](moment, view)

@@ -74,8 +74,8 @@ def spot_of(moment: NetworkMoment) -> Spot:
 
 def model_of(moment: NetworkMoment) -> Model:
     """The network as the pictures show it."""
-    state = moment.state
-    return partial(predictions, state.problem, moment.job, state.features, spot_of(moment).params)
+    state, params = moment.state, moment.state.params_in(moment.name)
+    return partial(predictions, state.problem, moment.job, state.features, params)
 
 
 def layer_values(moment: NetworkMoment, x: Floats) -> list[Floats]:

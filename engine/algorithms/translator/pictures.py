@@ -64,6 +64,8 @@ def draw_canvas(moment: PairsMoment, view: View) -> Scene:
     caption = "Each row adds up to 100%. Click a cell to work it out."
     if left_out:
         caption = f"Left out, as unknown or past the longest sentence: {' '.join(left_out)[:60]}"
+    if view.brief:
+        return Scene(marks, view.pixels, caption=caption)
     name, scored = ("held-out", pairs.held) if len(pairs.held) else ("training", pairs.train)
     right = word_perfect(job, shown_weights(moment), scored)
     facts = [(f"{name} sentences right", f"{right.sum()} of {len(right)}")]

@@ -42,6 +42,19 @@ class Follower:
 
     def follow(self, session: Session, gesture: int | None = None) -> Comparison:
         """Catch up with the session's model, settings and data."""
+        self._catch_up(session, gesture)
+        self.keep(session)
+        return self.comparison
+
+    def play(self, session: Session, gesture: int | None, pace: int) -> bool:
+        """Follow the session and do a frame's work. Returns whether there is more to do."""
+        self._catch_up(session, gesture)
+        try:
+            return self.advance(pace)
+        finally:
+            self.keep(session)
+
+    def _catch_up(self, session: Session, gesture: int | None) -> None:
         algorithm, dataset, held = session.algorithm, session.dataset, session.comparison
         choices = session.latest_settings, session.seed
         if (offered := (*choices, outline_of(dataset))) != self._offered:
@@ -68,8 +81,6 @@ class Follower:
             one.query = session.query
             own = one.algorithm.task(one.latest_settings, dataset)
             one.axes = session.axes if own == task else _usual_axes(dataset, own)
-        self.keep(session)
-        return self.comparison
 
     def begin(self, title: str, session: Session) -> None:
         """Begin the start with this title, or else the first."""

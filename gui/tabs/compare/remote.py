@@ -134,10 +134,8 @@ class Remote:
         def report(session: Session, playback: Playback, frame: Frame) -> Report:
             playback.pause()  # the Train tab's run waits
             try:
-                comparison = desk.follow(session, gesture)
-                again = desk.advance(playback.pace)
-                desk.keep(session)
-                sheet = self._scribe.sheet(comparison, views, panel, moving=again)
+                again = desk.play(session, gesture, playback.pace)
+                sheet = self._scribe.sheet(desk.comparison, views, panel, moving=again)
             except Exception:
                 desk.playback.pause()
                 raise

@@ -34,11 +34,11 @@ MOST_HALOS = 200
 
 def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
     plane, data, problem = moment.plane, moment.job.data, moment.state.problem
-    spot = spot_of(moment)
-    across, tried = slice_of(moment), scored_rows(data, len(spot.params), view)
+    params = moment.state.params_in(moment.name)
+    across, tried = slice_of(moment), scored_rows(data, len(params), view)
 
     def model(xy: Floats) -> Floats:
-        return answers(problem, moment.job, across.outputs(problem.network, spot.params, xy))
+        return answers(problem, moment.job, across.outputs(problem.network, params, xy))
 
     facts, wrong = _scores(moment, tried)
     stepped = data.task == "classification" and "threshold" in problem.network.activations
@@ -65,11 +65,12 @@ def draw_canvas(moment: NetworkMoment, view: View) -> Scene:
         marks.append(Points(plane.at(last.rows), "accent", 20.0, "circle", opacity=0.25))
         legend.append(Key("this batch", "accent", "circle"))
     if working and data.task == "regression":
-        guess = plane.at([spot.row], model_of(moment)(data.x[spot.row][None])[:, 0])
-        marks.append(Lines(np.stack([plane.at([spot.row]), guess], axis=1), "warning", 2.0))
+        row = spot_of(moment).row
+        guess = plane.at([row], model_of(moment)(data.x[row][None])[:, 0])
+        marks.append(Lines(np.stack([plane.at([row]), guess], axis=1), "warning", 2.0))
     marks.append(data_points(plane, ringed=wrong))
     if moment.point is None and moment.name != "update":
-        marks.append(spotlight(plane.at([spot.row])))
+        marks.append(spotlight(plane.at([spot_of(moment).row])))
     scene = canvas_scene(plane, marks, facts, legend, caption)
     return replace(scene, rough=(stepped or len(tried) < len(data)) and not view.fine)
 
@@ -78,7 +79,7 @@ def _scores(moment: NetworkMoment, rows: Ints) -> tuple[list[Fact], Bools | None
     """The live figures from these rows, and which points are wrong if those are all of them."""
     data = moment.job.data
     guesses, exact = model_of(moment)(data.x.take(rows, axis=0)), len(rows) == len(data)
-    loss = loss_fact([moment.state], [spot_of(moment).params], exact=exact)
+    loss = loss_fact([moment.state], [moment.state.params_in(moment.name)], exact=exact)
     if (recipe := moment.state.problem.recipe).l1 or recipe.l2:
         loss = f"{loss[0]} + penalty", loss[1]
     if data.task == "regression":

@@ -1,5 +1,6 @@
 """torch modules whose weights come from, and go to, one flat array."""
 
+import math
 import threading
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -99,7 +100,7 @@ def by_name(blueprint: Blueprint, flat: Singles) -> dict[str, Singles]:
     """Flat weights, gradients or moments as views with the parameters' names and shapes."""
     views, start = {}, 0
     for name, shape in _shapes(blueprint):
-        end = start + int(np.prod(shape))
+        end = start + math.prod(shape)
         views[name], start = flat[start:end].reshape(shape), end
     return views
 

@@ -35,6 +35,18 @@ class Sheet:
         rows, columns = self.numbers.shape
         return np.array([self.area.width / columns, -self.area.height / rows])
 
+    @cached_property
+    def used(self) -> Bools:
+        return frozen(np.not_equal(self.numbers, GAP))
+
+    @cached_property
+    def _frames(self) -> Floats:
+        return frozen(self.pixels(self.tiles))
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return frozen(self.pixels(np.argwhere(self.used)[:, ::-1] + 0.5))
+
     def pixels(self, corners: ArrayLike) -> Floats:
         """From columns and rows."""
         xy: Floats = np.array([self.area.left, self.area.top]) + np.asarray(corners) * self.cell
@@ -50,10 +62,10 @@ class Sheet:
         opacity: float = 1.0,
     ) -> list[Mark]:
         """Full colour is the tensor's largest size. A cell's key is `pick`'s, then its number."""
-        flat, used = values.ravel(), self.numbers != GAP
+        flat, used = values.ravel(), self.used
         shown = np.where(used, flat[self.numbers], 0.0)
         largest = float(np.abs(flat).max()) or 1.0
-        across, down = self.cell
+        across, down = self.cell.tolist()
         written = across >= NUMBER_WIDTH and down >= NUMBER_HEIGHT
         if gradient and not written and flat.any():  # a few large ones would leave the rest blank
             largest *= min(1.0, 2 * math.sqrt(np.square(flat[flat != 0] / largest).mean()))
@@ -75,10 +87,10 @@ class Sheet:
                 keys=keys,
                 opacity=opacity,
             ),
-            Boxes(self.pixels(self.tiles), "muted", radius=0, opacity=0.6 * opacity),
+            Boxes(self._frames, "muted", radius=0, opacity=0.6 * opacity),
         ]
         if written:
-            centres = self.pixels(np.argwhere(used)[:, ::-1] + 0.5)
+            centres = self._centres
             texts = [short(value) for value in shown[used].tolist()]
             cells = boxes_at(centres, across, down)
             marks.append(Boxes(cells, "muted", radius=0, opacity=0.25 * opacity))
@@ -91,7 +103,7 @@ class Sheet:
 
     def outline(self, chosen: Bools, ink: Ink, width: float) -> Lines:
         """The edges between the chosen numbers and the rest."""
-        lit = np.pad(chosen.ravel()[self.numbers] & (self.numbers != GAP), 1).T
+        lit = np.pad(chosen.ravel()[self.numbers] & self.used, 1).T
         upright = np.argwhere(lit[1:, 1:-1] != lit[:-1, 1:-1])[:, None] + np.array([(0, 0), (0, 1)])
         level = np.argwhere(lit[1:-1, 1:] != lit[1:-1, :-1])[:, None] + np.array([(0, 0), (1, 0)])
         return Lines(self.pixels(np.concatenate([upright, level])), ink, width)
