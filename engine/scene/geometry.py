@@ -93,7 +93,7 @@ class View:
     height: int = 480
     window: Rect | None = None
     fine: bool = False  # nothing is moving, so a `rough` scene may now take its time
-    brief: bool = False  # at speed: a scene may leave out its facts, and the last ones stay
+    brief: bool = False  # at speed: a scene may give `AS_BEFORE` for a costly fact
 
     @property
     def pixels(self) -> Rect:

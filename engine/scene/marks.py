@@ -266,3 +266,4 @@ class Panel:
 
 
 CANVAS = Panel("canvas", "Canvas")
+AS_BEFORE = "", ""  # in a `brief` view, stands for the fact that was last in its place

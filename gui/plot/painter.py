@@ -23,6 +23,7 @@ from chalkstep.engine.scene.marks import (
     Tiles,
 )
 from chalkstep.gui.base import theme
+from chalkstep.gui.plot.boxes import paint_boxes
 from chalkstep.gui.plot.dials import paint_dial
 from chalkstep.gui.plot.images import coloured, image_of
 from chalkstep.gui.plot.mapping import FAR, Mapping, draw_segments, joined
@@ -238,17 +239,9 @@ def _boxes(painter: QPainter, mark: Boxes, mapping: Mapping) -> None:
         return
     left, top, right, bottom = mapping.edges
     corners = mapping.pixels(mark.xy).clip((left - 20, top - 20), (right + 20, bottom + 20))
-    corners = np.floor(np.sort(corners, axis=1)) + 0.5
-    if not mark.radius:  # square corners on whole pixels need no smoothing, which is slow
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        corners -= 0.5
+    corners = np.floor(np.sort(corners, axis=1))
     for ink, chosen in _by_ink(mark.ink):
-        painter.setPen(QPen(theme.colour(ink), mark.width) if mark.width else Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(ink, mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
-        for (left, top), (right, bottom) in corners[chosen].tolist():
-            box = QRectF(left, top, right - left, bottom - top)
-            painter.drawRoundedRect(box, mark.radius, mark.radius)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_boxes(painter, corners[chosen], mark, ink)
 
 
 def _labels(painter: QPainter, mark: Labels, mapping: Mapping) -> None:

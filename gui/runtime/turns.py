@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from math import inf
 from time import perf_counter
 
 from chalkstep.engine.scene.geometry import View
+from chalkstep.engine.scene.marks import AS_BEFORE, Scene
 from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.session.session import Session
 
@@ -31,7 +33,7 @@ class Turns:
         """
         now, last, timeline = perf_counter(), self._last, session.running
         explained = drawn = True
-        if racing and last and timeline and views == self._views:
+        if racing and last and last.track and timeline and views == self._views:
             drawn = not pressed or now - self._drawn > PICTURE_SECONDS
             # Both in one frame would make it late, so the arithmetic waits a little longer.
             patience = WORKING_SECONDS * (1.3 if drawn and pressed else 1)
@@ -41,12 +43,15 @@ class Turns:
         if last and not explained:
             frame = replace(frame, explanation=last.explanation)
         if last and not drawn:
-            fresh = {
-                key: replace(scene, facts=scene.facts or last.scenes.get(key, scene).facts)
-                for key, scene in frame.scenes.items()
-            }
+            fresh = {key: _filled(scene, last.scenes[key]) for key, scene in frame.scenes.items()}
             frame = replace(frame, scenes={**last.scenes, **fresh})
         self._last, self._views = frame, views
         self._explained = now if explained else self._explained
         self._drawn = now if drawn else self._drawn
         return frame
+
+
+def _filled(scene: Scene, before: Scene) -> Scene:
+    pairs = zip_longest(scene.facts, before.facts[: len(scene.facts)])
+    facts = [old if new == AS_BEFORE else new for new, old in pairs]
+    return replace(scene, facts=[fact for fact in facts if fact])

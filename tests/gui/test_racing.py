@@ -7,6 +7,10 @@ import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from chalkstep.engine.algorithms import algorithm_named
+from chalkstep.engine.algorithms.translator.blocks import sentence_flow
+from chalkstep.engine.algorithms.translator.training import translated
+from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.marks import Boxes, Button, Curve, Image, Labels, Lines, Points, Tiles
@@ -43,6 +47,7 @@ def painted(mark_painter, marks, mapping=MAPPING, scale=1):
     image.fill(theme.colour("paper"))
     with QPainter(image) as painter:
         painter.scale(scale, scale)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         mark_painter.paint(painter, marks, mapping)
     return image
 
@@ -106,6 +111,42 @@ def test_nothing_waits_at_rest_or_in_a_slow_frame_or_in_a_new_view(race, how):
 
 def test_the_side_picture_waits_only_when_time_is_short(race):
     assert len({race(pressed=False).scenes["diagram"] for _ in range(5)}) == 5
+
+
+@pytest.mark.parametrize("name", ["autoencoder", "translator"])
+def test_a_costly_figure_waits_with_the_side_picture(name, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.setattr(turns, "perf_counter", lambda: 0.0)
+    session, maker = Session(name, load_data(algorithm_named(name).example)), turns.Turns()
+    views = {"canvas": View()}
+    first = maker.frame(session, views, racing=False, pressed=False).scenes["canvas"]
+    session.timeline.forward(5)
+    brief = maker.frame(session, views, racing=True, pressed=True).scenes["canvas"]
+    whole = session.frame(views).scenes["canvas"]
+    assert list(brief.facts) == [first.facts[0], *whole.facts[1:]]
+
+
+def test_the_translation_on_show_owes_nothing_to_the_one_before():
+    pytest.importorskip("torch")
+    session, seen = Session("translator", load_data("phrase-book")), []
+    for _ in range(12):
+        session.timeline.forward(2)
+        stop = session.timeline.stop
+        _, sentence, words = sentence_flow(stop.job, stop.state)
+        assert [words] == translated(stop.job, stop.state.weights, np.array([sentence]))
+        seen.append(tuple(words))
+    assert 1 < len(set(seen)) < len(seen)
+
+
+def test_stamped_boxes_look_as_drawn_ones_do(application):
+    corners = np.array(
+        [[(x, y), (x + 15, y + 9)] for x in range(3, 99, 19) for y in range(3, 99, 12)]
+    )
+    mapping, look = replace(MAPPING, window=Rect(0, 120, 120, 0)), ("accent", 1.5, 0.2)
+    together, apart = [Boxes(corners, *look)], [Boxes(one[None], *look) for one in corners]
+    images = [painted(MarkPainter(), marks, mapping) for marks in (together, apart)]
+    stamped, drawn = (np.frombuffer(image.constBits(), np.uint8).astype(int) for image in images)
+    assert np.abs(stamped - drawn).max() <= 2 < np.ptp(drawn)
 
 
 def test_everything_is_of_one_moment_once_play_stops(app):

@@ -29,7 +29,7 @@ from chalkstep.engine.contract.question import Question
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.grid import message_scene
-from chalkstep.engine.scene.marks import CANVAS, Focus, Panel, Scene
+from chalkstep.engine.scene.marks import AS_BEFORE, CANVAS, Focus, Panel, Scene
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -131,7 +131,8 @@ class Autoencoder(DeepAlgorithm[AutoencoderSettings], Editing[AutoencoderSetting
             return draw_architecture(flow_of(moment), moment, view)
         if panel == CANVAS.key and pixels:  # runs are compared by the canvas's figures
             scene = draw_architecture(flow_of(moment), moment, view)
-            return replace(scene, facts=() if view.brief else [facts_of(moment)[0], *scene.facts])
+            error = AS_BEFORE if view.brief else facts_of(moment)[0]
+            return replace(scene, facts=[error, *scene.facts])
         if panel in (REBUILT.key, MAP.key) and not pixels:
             return message_scene("This needs images, with every pixel among the features.", view)
         return PICTURES[panel](moment, view)

@@ -10,7 +10,7 @@ from chalkstep.engine.algorithms.shared.deep.modules import by_name
 from chalkstep.engine.algorithms.shared.deep.training import DeepState, randomness
 from chalkstep.engine.algorithms.shared.language.stack import MOST_TRACED, later, numbered
 from chalkstep.engine.algorithms.translator.pairs import PAD, START, PairsJob, batch_of, pairs_of
-from chalkstep.engine.algorithms.translator.training import shape_of, translated
+from chalkstep.engine.algorithms.translator.training import Shape, shape_of, translated
 from chalkstep.engine.base.arrays import Ints
 
 ENCODING = "Encoder", "encode"
@@ -42,11 +42,25 @@ def batch_flow(job: PairsJob, state: DeepState) -> tuple[Flow, Ints]:
 def sentence_flow(job: PairsJob, state: DeepState) -> tuple[Flow, list[int], list[int]]:
     """The student's sentence and its translation, as the last word of that is written."""
     sentence, weights = pairs_of(job).sentence(job.settings.sentence)[0], state.weights
-    (words,) = translated(job, weights, np.array([sentence]))
-    written = np.array([[START, *words[:-1]]])
-    flow, logits = _forward(job, weights, np.array([sentence]), written, "your sentence")
+    last = _last_translation(shape_of(job), tuple(sentence))
+    words, given = last[:], np.array([sentence])
+
+    def writing() -> tuple[Flow, Node]:
+        return _forward(job, weights, given, np.array([[START, *words[:-1]]]), "your sentence")
+
+    # If each word of the last translation is still the likeliest, one pass does for them all.
+    made = writing() if words else None
+    if made is None or made[1].values[0].argmax(axis=-1).tolist() != words:
+        last[:] = words = translated(job, weights, given)[0]
+        made = writing()
+    flow, logits = made
     flow.softmax(logits)
     return flow, sentence, words
+
+
+@lru_cache(maxsize=4)
+def _last_translation(shape: Shape, sentence: tuple[int, ...]) -> list[int]:
+    return []
 
 
 def _forward(

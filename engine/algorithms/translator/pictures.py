@@ -26,7 +26,7 @@ from chalkstep.engine.algorithms.translator.training import PairsMoment, transla
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene
-from chalkstep.engine.scene.marks import Boxes, Image, Ink, Labels, Mark, Scene
+from chalkstep.engine.scene.marks import AS_BEFORE, Boxes, Image, Ink, Labels, Mark, Scene
 from chalkstep.engine.scene.shapes import boxes_at, shade_codes, text_at
 from chalkstep.engine.scene.text_box import LINE, PADDING, TEXT_SIZE, TextBox, with_text
 
@@ -65,7 +65,7 @@ def draw_canvas(moment: PairsMoment, view: View) -> Scene:
     if left_out:
         caption = f"Left out, as unknown or past the longest sentence: {' '.join(left_out)[:60]}"
     if view.brief:
-        return Scene(marks, view.pixels, caption=caption)
+        return Scene(marks, view.pixels, caption=caption, facts=[AS_BEFORE])
     name, scored = ("held-out", pairs.held) if len(pairs.held) else ("training", pairs.train)
     right = word_perfect(job, shown_weights(moment), scored)
     facts = [(f"{name} sentences right", f"{right.sum()} of {len(right)}")]
