@@ -20,6 +20,7 @@ from chalkstep.engine.data import editing
 from chalkstep.engine.data.continuity import continues
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.default_axes import editing_axes, telling_axes
+from chalkstep.engine.data.headings import with_headings
 from chalkstep.engine.data.plane import Axes, Shown, shown_columns
 from chalkstep.engine.scene.marks import Focus
 from chalkstep.engine.session.experiment import Experiment, example_for, project_of
@@ -320,6 +321,8 @@ class Controller(QObject):
             from chalkstep.engine.data.numeric_targets import with_numeric_targets
 
             self._edit(with_numeric_targets(self.dataset), "")
+        if fix.command == "headings":
+            self._edit(with_headings(self.dataset), "")
         if fix.preparation:
             self.change_preparation(fix.preparation)
         if fix.algorithm or fix.data:
