@@ -19,6 +19,7 @@ class Change:
     before: Snapshot | None = None
     after: Snapshot | None = None
     sizes: dict[int, int] = field(default_factory=dict)  # of what `before` keeps in memory
+    weight: int = 0  # their sum
     asked: int = 0  # a drag asks for many pieces, and `done` is the latest carried out
     done: int = 0
 
@@ -80,6 +81,7 @@ class Change:
     def _weigh(self) -> None:
         held = footprint(self.after.run.first) if self.after and self.after.run else {}
         self.sizes = {key: size for key, size in footprint(self.before).items() if key not in held}
+        self.weight = sum(self.sizes.values())
 
 
 def name_of(change: Change) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from chalkstep.engine.base.arrays import footprint
@@ -60,7 +61,7 @@ class Snapshot:
         """Whether it has taken steps that its start does not work out anyway."""
         return bool(self.run and self.run.frontier[1] and not self.algorithm.constructive)
 
-    @property
+    @cached_property
     def begun(self) -> bool:
         """Whether it is more than the algorithm's defaults at their start."""
         changed = self.settings.without_looks() != self.algorithm.settings().without_looks()
@@ -75,9 +76,12 @@ class Snapshot:
         kept: Settings = self.run.stop.job.settings
         return kept.viewed_as(self.settings)
 
-    @property
+    @cached_property
     def work(self) -> tuple[object, ...]:
-        """Equal for snapshots whose runs differ only in what is being looked at."""
+        """Equal for snapshots whose runs differ only in what is being looked at.
+
+        It is kept, as the whole undo history is asked for it with every frame.
+        """
         run = self.run
         steps = (run.events, run.frontier) if run and (self.trained or run.events) else None
         choices = self.settings.without_looks(), self.seed
@@ -87,13 +91,13 @@ class Snapshot:
         """With only as many checkpoints as fit. The rest of the run can be replayed."""
         if self.run is None:
             return self
-        free = footprint((self.run.first, self.run.stop))
-        sizes: dict[int, int] = {}
+        counted, held = footprint((self.run.first, self.run.stop)), 0
         jobs = {self.run.first.job, self.run.stop.job}  # a wide table is slow to measure
         for count, stop in enumerate(self.run.waypoints):
-            sizes |= footprint(stop.state if stop.job in jobs else stop)
+            own = footprint(stop.state if stop.job in jobs else stop)
             jobs.add(stop.job)
-            held = sum(size for key, size in sizes.items() if key not in free)
+            held += sum(size for key, size in own.items() if key not in counted)
+            counted |= own
             if held > most_bytes and count >= NEEDED_WAYPOINTS:
                 return replace(self, run=replace(self.run, waypoints=self.run.waypoints[:count]))
         return self

@@ -33,6 +33,11 @@ class Action:
         return self.label or name_of(next(iter(self.changes.values()), Change()))
 
     @property
+    def weight(self) -> int:
+        """The bytes that it keeps in memory, some of which other actions may share."""
+        return sum(self.sizes.values()) + sum(change.weight for change in self.changes.values())
+
+    @property
     def settled(self) -> bool:
         return all(change.done == change.asked for change in self.changes.values())
 
@@ -98,12 +103,16 @@ class UndoHistory:
         return action
 
     def _forget_oldest(self) -> None:
+        del self.past[:-MOST_ACTIONS]
+        # Counting a shared array only once is slow, and seldom needed.
+        if sum(action.weight for action in self.past) <= MOST_BYTES:
+            return
         sizes: dict[int, int] = {}
         held = 0
         for count, action in enumerate(reversed(self.past)):
             for own in (action.sizes, *(change.sizes for change in action.changes.values())):
-                held += sum(own[key] for key in own.keys() - sizes.keys())
+                held += sum(size for key, size in own.items() if key not in sizes)
                 sizes |= own
-            if count >= MOST_ACTIONS or (held > MOST_BYTES and count >= FEWEST_ACTIONS):
+            if held > MOST_BYTES and count >= FEWEST_ACTIONS:
                 del self.past[: len(self.past) - count]
                 return
