@@ -52,7 +52,7 @@ class Kept(Part):
         if not self.touched:
             return None
         runs = {
-            letter: KeptRun(experiment=run.experiment.moved_to(dataset), seconds=((0, 0.0),))
+            letter: KeptRun(experiment=run.experiment.restarted_on(dataset), seconds=((0, 0.0),))
             for letter, run in self.runs.items()
         }
         return Kept(runs=runs)

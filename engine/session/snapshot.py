@@ -7,7 +7,7 @@ from typing import Any
 
 from chalkstep.engine.base.arrays import footprint
 from chalkstep.engine.base.errors import InputError
-from chalkstep.engine.base.settings import Settings
+from chalkstep.engine.base.settings import USUAL, Settings
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.default_axes import telling_axes
@@ -51,10 +51,23 @@ class Snapshot:
         return cls(algorithm, dataset, settings, seed, algorithm.pace_for(settings), axes)
 
     def moved_to(self, dataset: Dataset) -> "Snapshot":
+        """The model for other data. An exercise's start and book would spoil a larger table."""
+        if self.dataset.is_exercise and not dataset.is_exercise and self._by_the_book:
+            return self.unstarted(self.algorithm, dataset, self.algorithm.settings(), self.seed)
+        return self.restarted_on(dataset)
+
+    def restarted_on(self, dataset: Dataset) -> "Snapshot":
         """The same choices, at their start on other data."""
         fresh = self.unstarted(self.algorithm, dataset, self.settings, self.seed)
         compared = self.comparison.moved_to(dataset) if self.comparison else None
         return replace(fresh, pace=self.pace, comparison=compared)
+
+    @property
+    def _by_the_book(self) -> bool:
+        books, own = self.settings.books(), dict(self.settings).items()
+        followed = [book for book in books.values() if book.items() <= own]
+        given = self.settings.value_for("start") != self.algorithm.settings().value_for("start")
+        return given or any(book != books[USUAL] for book in followed)
 
     @property
     def trained(self) -> bool:
