@@ -186,13 +186,16 @@ class Canvas(SceneView):
         super().pointer_moved(pixel, held=held)
 
     def pointer_up(self) -> None:
-        self._preview.send()
+        self._preview.put_down()
         super().pointer_up()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
         self.pointed.emit(None)
         self.update()
+
+    def paint_scene(self, painter: QPainter) -> None:
+        self._preview.paint_under(painter, super().paint_scene)
 
     def paint_over(self, painter: QPainter) -> None:
         self._preview.paint(painter)

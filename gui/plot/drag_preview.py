@@ -1,15 +1,18 @@
 """Keeps a dragged point under the pointer, however long the model takes to follow it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QTimer, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPixmap
 
 from chalkstep.engine.scene.marks import Ink, Points
+from chalkstep.gui.base import theme
 from chalkstep.gui.plot.markers import draw_marker
 from chalkstep.gui.plot.scene_view import SceneView
 
 LAG_MS = 8  # a picture that comes later than this is not waited for
-HELD_MS = 40  # a move is then passed on all the same, so that a long refit gives way to it
+HELD_MS = 40  # after one move the next is passed on all the same, and a long refit gives way to it
 SIZE, RING = 10.0, 22.0
 
 
@@ -27,7 +30,8 @@ class DragPreview(QObject):
         self._point, self._gesture = 0, 0
         self._ink: Ink = "muted"
         self._place: tuple[float, float] | None = None  # until a picture has it there
-        self._unsent = False
+        self._unsent = self._carrying = False
+        self._kept: tuple[object, QPixmap] | None = None  # what was last painted, and its pixels
         self._lag = QTimer(self, interval=LAG_MS, singleShot=True)
         self._lag.timeout.connect(self._catch_up)
         self._held = QTimer(self, interval=HELD_MS, singleShot=True)
@@ -43,19 +47,22 @@ class DragPreview(QObject):
 
     def move(self, place: tuple[float, float]) -> None:
         self._place, self._unsent = place, True
-        if not self._view.behind():
+        self._carrying = True
+        if not (self._view.behind() and self._held.isActive()):
             self.send()
-        elif not self._held.isActive():
-            self._held.start()
         if not self._lag.isActive():
             self._lag.start()
 
     def send(self) -> None:
         """Pass on the latest place, if that is still to do."""
-        self._held.stop()
         if self._unsent:
             self._unsent = False
+            self._held.start()
             self.moved.emit(self._point, self._place, self._gesture)
+
+    def put_down(self) -> None:
+        self.send()
+        self._carrying, self._kept = False, None
 
     def picture_came(self) -> None:
         if self._unsent:
@@ -71,6 +78,24 @@ class DragPreview(QObject):
         if not self._view.behind():  # the move was refused, so no picture will come
             self._place = None
         self._view.update()
+
+    def paint_under(self, painter: QPainter, paint: Callable[[QPainter], None]) -> None:
+        """Paint a scene once, however often the point moves over it. The worker needs the time."""
+        view = self._view
+        if not self._carrying or view.gliding:
+            self._kept = None
+            paint(painter)
+            return
+        ratio = view.devicePixelRatioF()
+        looks = view.scene, view.mapping, view.size(), ratio, theme.current(), theme.magnification()
+        if self._kept is None or self._kept[0] != looks:
+            pixels = QPixmap(view.size() * ratio)
+            pixels.setDevicePixelRatio(ratio)
+            with QPainter(pixels) as aside:
+                aside.setFont(view.font())
+                paint(aside)
+            self._kept = looks, pixels
+        painter.drawPixmap(0, 0, self._kept[1])
 
     def paint(self, painter: QPainter) -> None:
         if self._place is None:

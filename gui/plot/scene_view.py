@@ -143,18 +143,24 @@ class SceneView(PointerWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour("paper"))
+            self.paint_scene(painter)
+            painter.resetTransform()
             painter.scale(theme.magnification(), theme.magnification())
             if self.scene:
-                mapping = self.mapping
-                self.plot.paint(painter, self.scene, mapping, self.marks, self._progress)
-                paint_margins(painter, self.room, self.scene, mapping)
                 if self._band:
                     painter.setPen(theme.colour("accent"))
                     painter.setBrush(theme.colour("accent", 0.12))
                     painter.drawRect(self._band)
                 self.paint_over(painter)
                 self.paint_crosshair(painter)
+
+    def paint_scene(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), theme.colour("paper"))
+        painter.scale(theme.magnification(), theme.magnification())
+        if self.scene:
+            mapping = self.mapping
+            self.plot.paint(painter, self.scene, mapping, self.marks, self._progress)
+            paint_margins(painter, self.room, self.scene, mapping)
 
     def paint_over(self, painter: QPainter) -> None:
         """A chance to paint on top of the scene."""
