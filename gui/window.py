@@ -253,7 +253,7 @@ class Window(QMainWindow):
         self._show_tools()
         self._show_query()
         self.workspace.show_experiment(reframe)
-        if self.requests.slow or self.frame is None:
+        if (self.requests.slow and not self.canvas.carrying) or self.frame is None:
             self._show_idle_canvas()
 
     def _show_tools(self) -> None:

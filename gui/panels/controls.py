@@ -112,6 +112,9 @@ class Control(QWidget):
     def show_value(self, value: object) -> None:
         raise NotImplementedError
 
+    def drop_entry(self) -> None:
+        """Forget whatever is half entered, so that the next value is shown as in a new control."""
+
 
 class Switch(Control):
     """On or off."""
@@ -178,6 +181,9 @@ class Typed(Control):
             self.box.setText(text)
             self.box.setCursorPosition(0)
 
+    def drop_entry(self) -> None:
+        self.box.setText("")  # which also leaves it unmodified, with nothing to undo
+
     def _finish(self) -> None:
         if self.box.isModified():
             self.box.setModified(False)
@@ -233,6 +239,10 @@ class ChoiceOrTyped(Choice):
             self.box.setText(list_text(value))
             self.box.setCursorPosition(0)
         self._shown = value
+
+    def drop_entry(self) -> None:
+        self._typing, self._shown = False, None
+        self.box.setText("")
 
 
 class Number(Typed):
@@ -303,6 +313,11 @@ class Number(Typed):
             min(range(len(self._stops)), key=lambda i: abs(self._stops[i] - target))
         )
         self.slider.blockSignals(False)
+
+    def drop_entry(self) -> None:
+        super().drop_entry()
+        self.slider.setSliderDown(False)
+        self.slider.gesture = 0
 
 
 def _shortened(text: str, metrics: QFontMetrics, room: int) -> str:

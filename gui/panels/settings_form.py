@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from chalkstep.engine.base.errors import InputError
 from chalkstep.engine.base.settings import Settings, Ui
-from chalkstep.gui.base.widgets import IconButton, column, empty, holder, label
+from chalkstep.gui.base.widgets import IconButton, column, holder, label
 from chalkstep.gui.panels.controls import (
     Choice,
     ChoiceOrTyped,
@@ -21,6 +21,7 @@ from chalkstep.gui.panels.controls import (
     Typed,
 )
 
+KEPT_FORMS = 8
 BOOK = Ui(
     "As in", "Sets the conventions below as this book or course has them.", "view", convention=True
 )
@@ -46,6 +47,10 @@ def control_for(annotation: Any, ui: Ui) -> Control:
     if bool in kinds:
         return Switch(ui)
     return Typed(ui) if str in kinds else Listed(ui)
+
+
+def _all_of(controls: Mapping[str, Control], book: Choice | None) -> list[Control]:
+    return [book, *controls.values()] if book else [*controls.values()]
 
 
 class Drawer(QWidget):
@@ -84,6 +89,7 @@ class SettingsForm(QWidget):
         self.conventions = Drawer("Conventions", "Show or hide the choices in which books differ")
         self.drawers, self.more = (self._more, self.conventions), self._more.button
         self.book: Choice | None = None
+        self._kept: dict[type[Settings], tuple[dict[str, Control], Choice | None]] = {}
         self._book = ""  # the last chosen, of several that may agree
         self.error = label(style="error", wrap=True)
         self.error.hide()
@@ -93,7 +99,7 @@ class SettingsForm(QWidget):
         if settings == self._settings:
             return
         if type(settings) is not type(self._settings):
-            self._build(settings)
+            self._lay_out(settings)
         self._settings = settings
         self._show_values(settings)
 
@@ -121,29 +127,42 @@ class SettingsForm(QWidget):
             return self.conventions.controls
         return self._more.controls if ui.folded else self._main
 
-    def _build(self, settings: Settings) -> None:
-        for control in self.controls.values():
-            control.blockSignals(True)  # or a half-typed value is sent as its box disappears
+    def _lay_out(self, settings: Settings) -> None:
+        """Making controls is most of a change of model, so those of the last few are kept."""
         self._put_error_away()
-        for layout in self._layouts():
-            empty(layout)
-        self.controls, self.book = {}, None
-        if settings.presets:
-            self.book = Choice(BOOK, {book: book for book in settings.books()})
-            self.book.combo.setPlaceholderText("your own mixture")
-            self.book.edited.connect(self._follow_book)
-            self.conventions.controls.addWidget(self.book)
-        for key, ui in settings.declared().items():
+        for control in _all_of(self.controls, self.book):
+            control.blockSignals(True)  # or a half-typed value is sent as its box disappears
+            control.hide()
+            control.drop_entry()
+            self._place_of(control.ui).removeWidget(control)
+        kind = type(settings)
+        own = self._kept.pop(kind) if kind in self._kept else self._build(kind)
+        self._kept[kind] = self.controls, self.book = own
+        if len(self._kept) > KEPT_FORMS:
+            for control in _all_of(*self._kept.pop(next(iter(self._kept)))):
+                control.deleteLater()
+        for control in _all_of(self.controls, self.book):
+            first = control.ui.folded and control.ui.role == "start"  # an exercise begins with it
+            self._place_of(control.ui).insertWidget(0 if first else -1, control)
+            control.blockSignals(False)
+        if self.book:
+            self.book.show()
+        self._more.setVisible(self._more.controls.count() > 0)
+
+    def _build(self, kind: type[Settings]) -> tuple[dict[str, Control], Choice | None]:
+        controls, book = {}, None
+        if kind.presets:
+            book = Choice(BOOK, {name: name for name in kind.books()})
+            book.combo.setPlaceholderText("your own mixture")
+            book.edited.connect(self._follow_book)
+        for key, ui in kind.declared().items():
             if ui.hidden:
                 continue
-            control = control_for(type(settings).model_fields[key].annotation, ui)
+            controls[key] = control = control_for(kind.model_fields[key].annotation, ui)
             control.edited.connect(
                 lambda value, gesture, key=key: self._ask(self.controls[key], {key: value}, gesture)
             )
-            first = ui.folded and ui.role == "start"  # an exercise begins with it
-            self._place_of(ui).insertWidget(0 if first else -1, control)
-            self.controls[key] = control
-        self._more.setVisible(self._more.controls.count() > 0)
+        return controls, book
 
     def _follow_book(self, book: str) -> None:
         if self._settings is not None and self.book:

@@ -47,6 +47,11 @@ class Canvas(SceneView):
         super().show_scene(scene, glide_ms)
         self._preview.picture_came()
 
+    @property
+    def carrying(self) -> bool:
+        """Whether a point is being dragged, and so is painted at the pointer."""
+        return self._preview.carrying
+
     def snap(self, on: bool) -> None:
         self._snapping = on
 

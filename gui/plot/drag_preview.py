@@ -30,7 +30,7 @@ class DragPreview(QObject):
         self._point, self._gesture = 0, 0
         self._ink: Ink = "muted"
         self._place: tuple[float, float] | None = None  # until a picture has it there
-        self._unsent = self._carrying = False
+        self._unsent = self.carrying = False
         self._kept: tuple[object, QPixmap] | None = None  # what was last painted, and its pixels
         self._lag = QTimer(self, interval=LAG_MS, singleShot=True)
         self._lag.timeout.connect(self._catch_up)
@@ -47,7 +47,7 @@ class DragPreview(QObject):
 
     def move(self, place: tuple[float, float]) -> None:
         self._place, self._unsent = place, True
-        self._carrying = True
+        self.carrying = True
         if not (self._view.behind() and self._held.isActive()):
             self.send()
         if not self._lag.isActive():
@@ -62,7 +62,7 @@ class DragPreview(QObject):
 
     def put_down(self) -> None:
         self.send()
-        self._carrying, self._kept = False, None
+        self.carrying, self._kept = False, None
 
     def picture_came(self) -> None:
         if self._unsent:
@@ -82,7 +82,7 @@ class DragPreview(QObject):
     def paint_under(self, painter: QPainter, paint: Callable[[QPainter], None]) -> None:
         """Paint a scene once, however often the point moves over it. The worker needs the time."""
         view = self._view
-        if not self._carrying or view.gliding:
+        if not self.carrying or view.gliding:
             self._kept = None
             paint(painter)
             return
