@@ -21,7 +21,9 @@ from chalkstep.gui.plot.text import Writer, elided, metrics
 from chalkstep.gui.plot.view_box import Plot
 
 TEXT_SIZE = 11
-REPAINT_MS, RACING_MS = 30, 90  # at speed, the pictures need the time more than the curve does
+REPAINT_MS = 30
+RACING_MS = 60  # for each curve: at speed, the pictures need the time more
+MOST_RACING_MS = 200
 HEADING, TICKS, LEFT = 16, 17, 40  # pixels over a chart, under the last, and beside them
 INSET = 0.012 / 1.024  # the share of a chart's width that lies before step 0
 LEAST_NAME = 80  # pixels of a curve's name that matter more than how far the run goes
@@ -63,6 +65,7 @@ class Scrubber(QWidget):
         self.scenes: list[Scene] = []  # as last painted
         self.title = ""  # of the first chart, as last painted
         self._plots: list[Plot] = []
+        self._curves = 1  # as last painted
         self._painted, self._pause = QElapsedTimer(), QTimer(self, singleShot=True)
         self._painted.start()
         self._pause.timeout.connect(self.update)
@@ -74,7 +77,8 @@ class Scrubber(QWidget):
 
     def show_track(self, track: Track | None, step_name: str, *, racing: bool = False) -> None:
         self.track, self.step_name = track, step_name
-        wait = max(0, (RACING_MS if racing else REPAINT_MS) - self._painted.elapsed())
+        pause = min(REPAINT_MS + RACING_MS * self._curves, MOST_RACING_MS) if racing else REPAINT_MS
+        wait = max(0, pause - self._painted.elapsed())
         if not self._pause.isActive() or wait < self._pause.remainingTime():
             self._pause.start(wait)
 
@@ -120,6 +124,7 @@ class Scrubber(QWidget):
     def _paint_track(self, painter: QPainter, track: Track) -> None:
         charts, whole = self.charts(track)[: None if self.enlarged else 1], self._area
         height, self.scenes = whole.height() // len(charts), []
+        self._curves = sum(len(chart.series) for chart in charts)
         while len(self._plots) < len(charts):
             self._plots.append(Plot(self))
         for index, (chart, plot) in enumerate(zip(charts, self._plots, strict=False)):

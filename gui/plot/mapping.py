@@ -116,7 +116,7 @@ class Mapping:
 
 def as_qt(array: Floats, kind: type) -> Any:
     """A contiguous array seen as the first of many Qt structs, which keeps the array alive."""
-    first: Any = wrapInstance(array.ctypes.data, kind)
+    first: Any = wrapInstance(array.__array_interface__["data"][0], kind)
     first.memory = array
     return first
 

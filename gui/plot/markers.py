@@ -27,6 +27,7 @@ from chalkstep.gui.plot.point_raster import PointRaster
 MOST_SHAPES = 2500
 MOST_VECTORS = 5000  # in an exported drawing
 MOST_CROWDS = 4  # training, validation and test points, and one of an algorithm's own
+SMALLEST, LARGEST = 2, 200  # pixels across a marker
 MARKER_SHARE, RING_SHARE = 0.68, 0.86  # of the way to the next point of a pile
 SHAPE_NAMES = (
     *("circle", "triangle", "square", "diamond", "wedge", "plus", "pentagon", "cross", "star"),
@@ -126,18 +127,30 @@ def is_vector(painter: QPainter) -> bool:
 
 def stamp(painter: QPainter, pixels: Floats, shape: Shape, ink: Ink | Blend, size: float) -> None:
     """The same marker at many places."""
-    if not len(pixels):
-        return
+    if len(pixels):
+        _stamp_runs(painter, pixels, shape, [(len(pixels), ink, size)])
+
+
+def _stamp_runs(
+    painter: QPainter, pixels: Floats, shape: Shape, runs: Sequence[tuple[int, Ink | Blend, float]]
+) -> None:
+    """Each run says how many of the places come next, and their ink and size."""
+    start = 0
     if is_vector(painter):
-        _draw_markers(painter, [QPointF(x, y) for x, y in pixels.tolist()], shape, ink, size)
+        places = [QPointF(x, y) for x, y in pixels.tolist()]
+        for count, ink, size in runs:
+            _draw_markers(painter, places[start : start + count], shape, ink, size)
+            start += count
         return
-    ratio = painter.deviceTransform().m11()
-    pixmap = sprite(shape, ink, size, ratio, theme.current())
+    ratio, look = painter.deviceTransform().m11(), theme.current()
     # A fragment is: centre, source rectangle, scale, rotation, opacity.
     fragments = np.empty((len(pixels), 10))
+    fragments[:] = 0, 0, 0, 0, 0, 0, 1 / ratio, 1 / ratio, 0, 1
     fragments[:, :2] = np.rint(pixels * ratio) / ratio
-    fragments[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
-    painter.drawPixmapFragments(as_qt(fragments, QPainter.PixmapFragment), len(fragments), pixmap)
+    for count, ink, size in runs:
+        pixmap, own = sprite(shape, ink, size, ratio, look), fragments[start : start + count]
+        own[:, 4:6], start = pixmap.width(), start + count
+        painter.drawPixmapFragments(as_qt(own, QPainter.PixmapFragment), count, pixmap)
 
 
 class PointPainter:
@@ -147,31 +160,23 @@ class PointPainter:
         self._crowds: list[PointRaster] = []
 
     def paint(self, painter: QPainter, mark: Points, mapping: Mapping) -> None:
-        count = len(mark.xy)
-        shown: slice | Ints = slice(None)
+        if not (count := len(mark.xy)):
+            return
         if count > MOST_SHAPES:
             crowd = self._crowd(mark.xy, mapping)
             if crowd.inside > (MOST_VECTORS if is_vector(painter) else MOST_SHAPES):
                 _paint_crowd(painter, mark, crowd)
                 return
-            shown = np.flatnonzero(crowd.cells)
-        pixels = mapping.pixels(mark.xy[shown]) + mark.offset
-        visible = mapping.within(pixels, 30)
-        pixels = pixels[visible]
-        usual = 18.0 if mark.shape == "centroid" else usual_size(count)
-        sizes = np.broadcast_to(usual if mark.size is None else mark.size, count)[shown][visible]
-        room = mark.room or math.inf
-        sizes = np.rint(np.minimum(sizes, MARKER_SHARE * room)).clip(2, 200).astype(np.int64)
-        inks, codes = _coded_inks(mark, np.arange(count)[shown][visible])
-        shape = "hollow" if mark.hollow else mark.shape
-        groups = sizes * len(inks) + codes
-        for group in np.unique(groups)[::-1].tolist():
-            size, code = divmod(group, len(inks))
-            stamp(painter, pixels[groups == group], shape, inks[code], size)
-        if mark.ringed is not None and len(pixels):
-            ringed = pixels[mark.ringed[shown][visible]]
-            across = min(20, int(sizes.max()) + 6, RING_SHARE * room)
-            stamp(painter, ringed, "ring", "text", round(2 * across) / 2)
+            rows = np.flatnonzero(crowd.cells)
+            pixels = mapping.pixels(mark.xy[rows])
+        else:
+            rows, pixels = np.arange(count), mapping.pixels(mark.xy)
+        if any(mark.offset):
+            pixels += mark.offset
+        if not (visible := mapping.within(pixels, 30)).all():
+            rows, pixels = rows[visible], pixels[visible]
+        if len(rows):
+            _paint_shapes(painter, mark, rows, pixels)
 
     def _crowd(self, xy: Floats, mapping: Mapping) -> PointRaster:
         known = [crowd for crowd in self._crowds if crowd.mapping == mapping]
@@ -181,6 +186,33 @@ class PointPainter:
         crowd = alike[-1].moved_to(xy) if alike else PointRaster.of(xy, mapping)
         self._crowds = [*known, crowd][-MOST_CROWDS:]
         return crowd
+
+
+def _paint_shapes(painter: QPainter, mark: Points, rows: Ints, pixels: Floats) -> None:
+    """The larger go under the smaller."""
+    usual = 18.0 if mark.shape == "centroid" else usual_size(len(mark.xy))
+    shape: Shape = "hollow" if mark.hollow else mark.shape
+    room, size = mark.room or math.inf, usual if mark.size is None else mark.size
+    most = min(LARGEST, MARKER_SHARE * room)
+    sizes: int | Ints
+    if isinstance(size, np.ndarray):
+        wanted = np.broadcast_to(size, len(mark.xy))[rows]
+        sizes = np.rint(np.minimum(wanted, most)).clip(SMALLEST).astype(np.int64)
+    else:
+        sizes = max(SMALLEST, round(min(size, most)))
+    if isinstance(sizes, int) and not isinstance(mark.ink, np.ndarray):
+        stamp(painter, pixels, shape, mark.ink, largest := sizes)
+    else:
+        inks, codes = _coded_inks(mark, rows)
+        groups = codes.astype(np.int64) + sizes * len(inks)
+        counts = np.bincount(groups)
+        kinds = np.flatnonzero(counts)[::-1].tolist()
+        runs = [(int(counts[k]), inks[k % len(inks)], k // len(inks)) for k in kinds]
+        _stamp_runs(painter, pixels.take((-groups).argsort(kind="stable"), axis=0), shape, runs)
+        largest = runs[0][2]
+    if mark.ringed is not None:
+        across = min(20, largest + 6, RING_SHARE * room)
+        stamp(painter, pixels[mark.ringed[rows]], "ring", "text", round(2 * across) / 2)
 
 
 def _paint_crowd(painter: QPainter, mark: Points, crowd: PointRaster) -> None:

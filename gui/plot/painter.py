@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
@@ -149,7 +150,8 @@ def _arrow_heads(
 
 
 def _polygon(pixels: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in pixels.clip(-FAR, FAR).tolist()])
+    polygon: QPolygonF = arrayToQPolygonF(*pixels.clip(-FAR, FAR).T)
+    return polygon
 
 
 def _curve(painter: QPainter, mark: Curve, mapping: Mapping) -> None:
