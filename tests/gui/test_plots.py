@@ -19,6 +19,7 @@ from chalkstep.gui.base import theme
 from chalkstep.gui.features.export.blocks import drawing
 from chalkstep.gui.features.export.formats import image_of, svg
 from chalkstep.gui.panels.scrubber import TEXT_SIZE
+from chalkstep.gui.plot.axes import OVERHANG, TICK_SIZE
 from chalkstep.gui.plot.mapping import Mapping
 from chalkstep.gui.plot.painter import MarkPainter
 from chalkstep.gui.plot.scene_view import SceneView
@@ -45,12 +46,16 @@ def shown(qtbot, scene):
 
 
 def ticks(view):
-    """Each label along the bottom, with the value that the marks have at its place."""
-    labels = view.plot.axes[0].specs[2]
-    left = view.area.left()
-    return {
-        text: view.mapping.place(QPointF(left + box.center().x(), 0))[0] for box, _, text in labels
-    }
+    """Each label along the bottom, with the value that the marks have at its tick."""
+    _, lines, labels = view.plot.axes[0].specs
+    found = {}
+    for box, _, text in labels:
+        middle, half = box.center().x(), metrics(TICK_SIZE).horizontalAdvance(text) / 2
+        _, x = min((abs(end.x() - middle), end.x()) for _, end, _ in lines)
+        # A label is centred on its tick, unless that would take it out of the picture.
+        assert middle == pytest.approx(min(x, view.area.width() + OVERHANG - half))
+        found[text] = view.mapping.place(QPointF(view.area.left() + x, 0))[0]
+    return found
 
 
 @pytest.mark.parametrize(
