@@ -18,6 +18,7 @@ from chalkstep.gui.base.home import keep_settings_at_home
 from chalkstep.gui.base.screen import keep_dialogs_on_screen
 from chalkstep.gui.base.widgets import holder, row
 from chalkstep.gui.features.bindings import bind_commands
+from chalkstep.gui.features.class_legend import ClassLegend
 from chalkstep.gui.features.files import Files
 from chalkstep.gui.features.lessons.entrance import LessonButtons
 from chalkstep.gui.features.model_views import ModelViews
@@ -52,6 +53,7 @@ class MainWindow(Window):
         self._corner = holder(row(self.lessons, self.tabs, gap=4))
         self.menuBar().setCornerWidget(self._corner)
         bind_commands(self)
+        self.legend = ClassLegend(self)
         self.pen = PenTray(self)
         self.views = ModelViews(self)
         self.files = Files(self, self.views, self.lessons)

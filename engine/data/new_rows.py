@@ -266,7 +266,7 @@ def _filled(encoder: Encoder, gaps: int, column: Column) -> Iterator[str]:
     fill = figure(encoder.fill)
     if encoder.formula is None and column.form != "number":
         fill = encoder.levels[int(encoder.fill)] if column.levels else column.text(encoder.fill)
-    fate = "kept as a label of its own, as in training"
+    fate = "kept as a category of its own, as in training"
     if fill != GAP:
         fate = f"filled with {quoted(fill) if column.levels else fill}, from the training rows"
     yield f"{counted(gaps, 'gap')} in {quoted(encoder.name)} {fate}."

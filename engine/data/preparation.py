@@ -153,8 +153,8 @@ class Preparation(Unscaled):
         int,
         Field(ge=0, le=MOST_LEVELS),
         Ui(
-            "Levels kept",
-            "How many of a column's commonest labels get a feature; the rest are pooled. "
+            "Categories kept",
+            "How many of a column's commonest categories get a feature; the rest are pooled. "
             "0 keeps all that fit, unless they are names or ids.",
             slider=(0, 100),
             names={0: "auto"},

@@ -142,6 +142,8 @@ class Placing:
         if data.task == "regression":
             spread = self._total > 1  # one row spans no floor
             return "surface" if spread and model_planes.has_floor(data) else "predicted"
+        if len(model.sums) == 2 and not any(weights[1:].any() for _, weights in model.sums):
+            return "answers"  # every point would lie on one spot
         return "sums" if model.sums else "answers"
 
     def _sample(self, count: int, *, placed: bool = False) -> Sample:

@@ -49,6 +49,10 @@ class ClassBar(QWidget):
             self.chosen = self.chosen if self.chosen < len(names) else 0
             self._refresh()
 
+    @property
+    def in_use(self) -> tuple[str, ...]:
+        return self._names[: self._used]
+
     def choose(self, index: int) -> None:
         if index < len(self._names):
             self.chosen = index

@@ -55,7 +55,7 @@ def test_an_uncovered_test_score_stays_so_until_the_model_really_changes(reopen)
     side, track = app.open_tab("Evaluate").side, app.frame.track
     assert (track.at, track.best, track.furthest) == (then["best"], then["best"], then["furthest"])
     assert side.patience.box.text() == str(then["patience"])
-    assert not side.uncover.isEnabled() and not side.warning.text()
+    assert not side.uncover.isVisible() and not side.warning.text()
     app.canvas.setFocus()
     app.keys("End")
     assert app.frame.track.at == then["furthest"] and side.warning.text() == TUNED

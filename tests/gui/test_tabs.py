@@ -110,3 +110,21 @@ def test_a_lesson_leaves_a_short_window_its_canvas(app):
     window.resize(1280, 720)
     app.until(lambda: card.parentWidget() is window.card.parentWidget())
     assert app.train.main.isVisible()
+
+
+def test_the_audience_is_told_what_the_colours_are(app):
+    legend = app.window.legend
+    assert not legend.isVisible()
+    app.keys("F5")
+    assert legend.isVisible() and [key.label for key in legend.keys] == ["A", "B"]
+    app.keys("Esc")
+    assert not legend.isVisible()
+
+
+def test_an_untrained_model_does_not_pile_the_points_on_one_spot(launch):
+    app = launch("logistic-regression")
+    app.choose_data("iris")
+    app.settle()
+    assert app.points.std(axis=0).all()
+    app.keys("Shift+Right")
+    assert app.canvas.scene.axes[0].title.startswith("z of")

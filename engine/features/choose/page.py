@@ -17,7 +17,7 @@ PICK = "model"
 NOISY = "too noisy to tell"
 TALLEST, TWO_LINES = 46, 27  # the heights of a row
 PURPOSE = (
-    "Which algorithm suits this data? Cross-validation trains each afresh on the same folds, and "
+    "Which algorithm predicts {} best? Cross-validation trains each afresh on the same folds, and "
     "scores it on the rows that it did not see."
 )
 
@@ -25,7 +25,7 @@ PURPOSE = (
 def leaderboard_page(board: Leaderboard, view: View) -> Page:
     if not board.rows:
         why = "This data has no target to predict, so there are no models to rank."
-        return message_page(why, PURPOSE, view)
+        return message_page(why, PURPOSE.format("a target"), view)
     return Page(Scene(_table(board, view), view.pixels, caption=_caption(board)), _explain(board))
 
 
@@ -128,7 +128,8 @@ def _explain(board: Leaderboard) -> Explanation:
         sentence = _outcome(contest, rows)
         lines = [*_test(contest, rows, board.shown), *lines]
     else:
-        sentence = PURPOSE
+        dataset = board.rows[0].board.setup.dataset
+        sentence = PURPOSE.format(f"“{dataset.table.names[dataset.targets[0]][:40]}”")
     if own:
         setup, training = own.board.setup, ""
         if not setup.algorithm.constructive:

@@ -53,7 +53,7 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
 
     rows = f"All {total:,} rows" if found.rows == total else f"A sample of {found.rows:,} rows"
     more = f", first {count:,} columns" if found.more else ""
-    caption = f"{rows}{more}. Pearson’s r; click a pair."
+    caption = f"{rows}{more}. Pearson’s r. Click a pair."
     if chosen:
         corners = boxes_at(
             along[[chosen[1], chosen[0]]] + (area.left, area.top), *[max(6, cell)] * 2

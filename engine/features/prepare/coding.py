@@ -77,7 +77,10 @@ def codes(study: StepData) -> StepPage:
         ones = _totals(encoder, counts)
         caption = f"{counted(len(ones), 'feature')}, and the rows in which each is 1."
         after = bars(encoder.names, ones, view, caption, lit=ones * own)
-        half = _feature_cells(study, encoder, np.sort(_leading(study, own, ones)))
+        leading = np.sort(_leading(study, own, ones))
+        half = _feature_cells(study, encoder, leading)
+        if len(leading) < len(ones):
+            lines.append(f"The table has room for {len(leading)} of the {len(ones):,} features.")
     firsts = rows[np.unique(encoder.positions(values), return_index=True)[1]]
     table = row_table(study, row, [rows], cell_of(column), half, firsts)
     formula = ORDINAL if encoder.coding == "ordinal" else ONE_HOT

@@ -166,6 +166,8 @@ class Glass(QWidget):
                 shade.addEllipse(self._spot, radius, radius)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.fillPath(shade, SHADE)
+                painter.setPen(QPen(theme.colour("muted"), 2))  # a dark theme hides the edge
+                painter.drawEllipse(self._spot, radius, radius)
 
 
 def _paint_stroke(painter: QPainter, stroke: QPolygonF) -> None:

@@ -31,6 +31,7 @@ class PenTray(Card):
         window.commands["present"].toggled.connect(self._present)
         window.slide_changed.connect(glass.clear)
         window.tab_opened.connect(glass.clear)
+        window.commands["side"].toggled.connect(lambda _: glass.clear())  # all under it moves
         glass.inked.connect(self._show_ink)
         glass.escaped.connect(self._put_away)
         self._present(False)

@@ -58,7 +58,7 @@ class Overlay(Scrubber):
         if not comparable:
             return Chart(f"{name}, as a share of each run’s highest", series, inf)
         paired = len(series) > len(charts)
-        name = f"validation {name} (training is pale)" if paired else name
+        name = f"validation {name} (pale: training)" if paired else name
         return Chart(name, series, from_zero=any(chart.from_zero for chart in charts.values()))
 
     def charts(self, track: Track) -> list[Chart]:

@@ -36,7 +36,9 @@ class Side(Scroller):
         )
         self.patience = Number(STOP_EARLY, whole=True)
         self.best = push_button(
-            "", "Go to where the validation loss was lowest: the timeline's star.", wrap=True
+            "Go to the best model",
+            "Go to where the validation loss was lowest: the timeline's star.",
+            wrap=True,
         )
         self.part = Choice(PART, {})
         self.uncover = push_button(
@@ -75,7 +77,6 @@ class Side(Scroller):
         self.advice.setVisible(bool(verdict.parts) and not self._held_out)
         self.part.setVisible(len(verdict.parts) > 1)
         self._stopping.setVisible(watched)
-        self.best.setText(f"Go to the best {frame.algorithm.step_name}")
         if verdict.parts != self._parts:
             self._parts = verdict.parts
             self.part.offer({part: PART_NAMES[part] for part in verdict.parts})

@@ -98,7 +98,7 @@ def _rug(values: Floats, bounds: Rect) -> Lines:
 
 def _explain(found: Dependence, place: int) -> Explanation:
     column, value, each = found.column, float(found.grid[place]), found.curves[:, place]
-    text = figure(value) if column.form == "number" else column.text(value)
+    text = figure(value, 6) if column.form == "number" else column.text(value)
     working = total(each, lambda row: num(each[row])) / len(each)
     sentence = (
         f"Every row is given {column.name} = {text} and keeps its other cells, even if no real "

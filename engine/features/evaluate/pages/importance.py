@@ -73,7 +73,7 @@ def _draw(case: Case, result: Found) -> Page:
     worse = "rise" if found.key in ERRORS else "fall"
     again = {"draw": case.choices.draw + 1}
     dots = bars.at(found.harms[shown].ravel(), np.arange(len(shown)).repeat(SHUFFLES))
-    heading = f"{name} {change} with {found.names[chosen]} shuffled"
+    heading = f"{name} {change} on shuffling {found.names[chosen]}"
     marks: list[Mark] = [
         text_at(8, 14, heading, align="left", bold=True, room=view.width - 120),
         Button((view.width - 56, 14), "Shuffle again", "Draw other shuffles.", again, 100),
