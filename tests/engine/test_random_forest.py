@@ -122,11 +122,12 @@ def script_of(session, tmp_path):
 
 
 @pytest.mark.parametrize(("data", "changes"), CASES)
-def test_the_script_grows_the_same_forest_and_every_step_adds_up(data, changes, tmp_path):
+def test_the_script_grows_the_same_forest_and_every_step_adds_up(data, changes, tmp_path, capsys):
     data = load_data(data) if isinstance(data, str) else data
     session = run("random-forest", data, seed=2**40 + 1, trees=6, **changes)
     play, calls = script_of(session, tmp_path)
     play()
+    assert "tree 5 of 6\rtree 6 of 6\r" in capsys.readouterr().err
     assert [call[0] for call in calls][:1] == ["out-of-bag error:"]
     assert [call[1] for call in calls] == pytest.approx([call[3] for call in calls])
     check_whole_run(run("random-forest", data, 0, trees=6, **changes))

@@ -12,10 +12,16 @@ def write_script(script: Script, run: Run) -> None:
     write_tree_rows(script, run, rules)
     script.add(
         """
+        import sys
         def grow(w, draw):
             return grow_tree(X, Y, w, rules, draw=draw)[0]
 
-        roots, W = zip(*plant(X, trees=$trees, m=$tried, grow=grow, seed=$seed, random=scramble))
+        roots, W = [], []
+        for root, w in plant(X, trees=$trees, m=$tried, grow=grow, seed=$seed, random=scramble):
+            roots.append(root)
+            W.append(w)
+            # Plain Python can take a second for each tree.
+            sys.stderr.write(f"tree {len(roots)} of $trees\\r")
         classes, majority = $classes, $majority
         """,
         trees=run.state.step,
