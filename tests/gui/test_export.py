@@ -115,6 +115,16 @@ def test_cancelling_an_export_leaves_no_file(app, tmp_path):
     assert app.frame.track.at_start
 
 
+def test_a_rough_canvas_is_drawn_again_for_export(app, tmp_path):
+    app.canvas.scene = replace(app.canvas.scene, rough=True, caption="Only some are drawn.")
+    dialog = open_dialog(app)
+    choose(app, dialog.options.format, "SVG")
+    save(app, dialog, tmp_path / "whole.svg")
+    finish(app)
+    texts = "".join(ET.parse(tmp_path / "whole.svg").getroot().itertext())
+    assert "training" in texts and "Only some" not in texts
+
+
 def test_the_open_tabs_picture_is_on_offer(app, tmp_path):
     app.open_tab("Evaluate")
     dialog = open_dialog(app)

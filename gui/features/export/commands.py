@@ -46,7 +46,9 @@ def _ask(window: Window) -> str:
     names = list(map(_name_of, drawings))
     for index, (view, drawing) in enumerate(drawings.items()):
         if view is window.canvas:
-            shown[CANVAS.key] = view.panel.title, drawing
+            # A moving canvas leaves points out. Train's can be drawn again from the snapshot.
+            if not (drawing.scene.rough and window.workspace is window.train):
+                shown[CANVAS.key] = view.panel.title, drawing
         elif window.workspace is not window.train:
             number = f" {index + 1}" if names.count(names[index]) > 1 else ""
             shown[f"shown-{index}"] = f"{tab}: {names[index]}{number}", drawing
