@@ -186,7 +186,7 @@ def test_words_that_make_no_slide_are_kept_and_explained(lecturer):
     assert lecturer.window.lessons.editor is None and not lecturer.file.unsaved
     dialog = lecturer.add("A", ask="Which?", choices="a\nb", answer="c")
     assert dialog.problem.text() == "The answer must be one of the choices."
-    dialog.answer.setText("b")
+    dialog.answer.setText("B")  # its case does not matter
     dialog.note.setPlainText(r"$\frac{1}{$")
     QTest.keyClick(dialog.title, Qt.Key.Key_Return)
     assert "cannot be typeset" in dialog.problem.text() and not lecturer.titles

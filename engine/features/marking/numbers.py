@@ -16,6 +16,8 @@ RAISED = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 MIXED = re.compile(r"([-+]?)(\d+) +(\d+/\d+)")
 # What a spreadsheet makes of 1/2, and which would otherwise be worked out as a sum.
 DATE = re.compile(r"\d+([-/])\d\d?\1\d+")
+LABEL = re.compile(r"^(?:[^\W\d]\w*:|(?:answer|ans|about|approx\.?) )", re.IGNORECASE)
+PRECISION = re.compile(r" +\(?(?:to )?\d ?(?:d\.?p|s\.?f)\.?\)?$", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"\d,(\d\d?|\d{4,})$|\b0,\d")
 
 
@@ -42,6 +44,7 @@ def _readings(typed: str) -> tuple[float, ...]:
         return (float(typed.replace(",", ".")),)
     text = typed if typed.isascii() else _plain(typed)
     text = re.split("[=≈~]", text)[-1].strip().removeprefix("'")  # as in “w₁ = 0.5”
+    text = PRECISION.sub("", LABEL.sub("", text)).strip()  # as in “Answer: 0.33 (2 d.p.)”
     text = re.sub(r"^([-+]) +", r"\1", text)
     if not text or DATE.fullmatch(text):
         return ()

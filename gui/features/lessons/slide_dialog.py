@@ -136,6 +136,9 @@ class SlideDialog(QDialog):
         boxes = {"ask": self.ask, "answer": self.answer, "explain": self.explain}
         said |= {key: box.text().strip() for key, box in boxes.items()}
         choices = [line.strip() for line in self.choices.toPlainText().splitlines() if line.strip()]
+        meant = [one for one in choices if one.casefold() == said["answer"].casefold()]
+        if len(meant) == 1:
+            said["answer"] = meant[0]
         return Words.model_validate(said | {"choices": choices})
 
     def accept(self) -> None:
