@@ -40,7 +40,7 @@ def with_headings(dataset: Dataset) -> Dataset:
         if column.name != "class":
             with suppress(InputError):
                 dataset = set_kind(dataset, index, "number")
-    return replace(dataset, table=Table(dataset.table.columns, old.ids[1:]))
+    return dataset
 
 
 def _is_headed(column: Column) -> bool:

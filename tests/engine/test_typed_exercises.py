@@ -39,7 +39,7 @@ def test_headings_typed_as_a_row_can_be_made_the_headings(algorithm, task, text,
     assert AS_HEADINGS in offered(algorithm, dataset)
     mended = with_headings(dataset)
     headings, first, *_ = (line.split() for line in text.split(";"))
-    assert list(mended.table.names) == headings and len(mended.table) == 3
+    assert list(mended.table.names) == headings and list(mended.table.ids) == [1, 2, 3]
     assert [column.cell(0) for column in mended.table.columns] == first
     assert "".join(column.kind[0] for column in mended.table.columns) == kinds
     assert not {*headings} & {level for c in mended.table.columns for level in c.levels}
