@@ -22,6 +22,7 @@ from chalkstep.engine.base.arithmetic import (
 
 MOST_DIGITS = 17
 ON_PAPER = 12  # sums of up to this many terms are written out where no panel limits them
+LONGEST_SUM = 300  # characters; a sum of more terms than that, and longer, is a wall of figures
 NOISE, SINGLE_NOISE = 1e-11, 1e-5  # the most of a number that rounding makes, in 64 and 32 bits
 LEFT_OVER = 1e-14  # the most that is left when numbers of ordinary size cancel
 
@@ -92,7 +93,9 @@ class Explanation:
         lines = (line.line if isinstance(line, Unanswered) else line for line in self.lines)
         worked = (line.expression for line in lines if isinstance(line, Worked))
         parts = (part for expression in worked for part in within(expression))
-        return sorted({part.count for part in parts if isinstance(part, LongSum)}, reverse=True)
+        sums = (part for part in parts if isinstance(part, LongSum))
+        readable = (one for one in sums if one.count <= ON_PAPER or len(one.text()) <= LONGEST_SUM)
+        return sorted({one.count for one in readable}, reverse=True)
 
 
 def _calculated(working: Expr, digits: int = MOST_DIGITS) -> float:

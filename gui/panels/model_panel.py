@@ -28,7 +28,7 @@ class ModelPanel(Card):
         self._fit.clicked.connect(lambda: self.view.look_at(None))
         self._fit.hide()
         self.view.view_changed.connect(self._show_fit)
-        self._column = column(row(self.tabs, None, self._fit), self.view, gap=0, margin=1)
+        self._column = column(row(self.tabs, None, self._fit), self.view, margin=1)
         self._column.setStretch(1, 1)
         self.setLayout(self._column)
         for page in self._pages.values():

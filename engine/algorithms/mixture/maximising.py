@@ -1,6 +1,6 @@
 """The arithmetic of the M step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -31,7 +31,8 @@ def maximise(moment: MMoment, trace: Step) -> Explanation:
     data, j, after = moment.job.data, example_component(moment), moment.state.gaussians
     tally, shares, single = trace.tally, responsibilities(moment)[j], len(data.names) == 1
     count, mean, shape = tally.counts[j], after.means[j], moment.job.settings.covariance
-    sentence = "M step: each component is refitted to its shares of the points."
+    points = "points" if data.scale.method == "none" else "scaled points"
+    sentence = f"M step: each component is refitted to its shares of the {points}."
     formulas = [MEAN, COVARIANCE if tally.spreads.shape[2] > 1 else VARIANCE]
     if not count:
         told = f"{sub('μ', j + 1)} is responsible for no point, so it stays where it is."
@@ -73,7 +74,9 @@ def maximise(moment: MMoment, trace: Step) -> Explanation:
             return averaged(name, products, product, diagonals(tally.spreads)[j, f])
         return averaged(named("covariance", f, g), products, product, tally.spreads[j, f, g])
 
-    features = _on_canvas(moment)
+    # Where the sums are cut anyway, one feature stands for both, unless a point is asked about.
+    both, brief = _on_canvas(moment), moment.point is None and len(data) > MOST_TERMS
+    features = both[:1] if brief else both
     varied = [
         f for f in features if diagonals(tally.spreads)[j, f] > NO_FLOOR * narrowest_variance(data)
     ]
@@ -86,17 +89,30 @@ def maximise(moment: MMoment, trace: Step) -> Explanation:
     ]
     if tally.spreads.shape[2] > 1 and len(varied) > 1:
         lines.append(spread(*varied))
+    lines += [_likewise(moment, trace, both[0], f) for f in both[len(features) :]]
     if shape == "spherical" and varied and not single:
         each = diagonals(tally.spreads)[j]
         pooled = total(each, lambda f: num(each[f])) / Count(len(each))
         lines.append(Worked(f"{sub('σ', j + 1)}²", pooled, each.mean(), "shared by the features"))
+    return Explanation(sentence, formulas, [*lines, *_remarks(moment, shares)])
+
+
+def _likewise(moment: MMoment, trace: Step, worked: int, other: int) -> str:
+    j, spreads = example_component(moment), trace.tally.spreads
+    results = [
+        f"{sub('μ', j + 1)} = {figure(moment.state.gaussians.means[j, other])}",
+        f"{sub('σ', j + 1)}² = {figure(diagonals(spreads)[j, other])}",
+    ]
+    if spreads.shape[2] > 1:
+        results.append(f"covariance = {figure(spreads[j, worked, other])}")
+    return f"Likewise for {moment.job.data.names[other]}: {', '.join(results)}."
+
+
+def _remarks(moment: MMoment, shares: Floats) -> Iterator[str]:
     if shares.min() < SLIGHT:
-        lines.append("Shares too small to change an answer are left out.")
-    if after.floored[j]:
-        lines.append(
-            f"Any variance under the floor, {figure(floor_of(moment.job))}, is raised to it."
-        )
-    return Explanation(sentence, formulas, lines)
+        yield "Shares too small to change an answer are left out."
+    if moment.state.gaussians.floored[example_component(moment)]:
+        yield f"Any variance under the floor, {figure(floor_of(moment.job))}, is raised to it."
 
 
 def _on_canvas(moment: MMoment) -> list[int]:

@@ -56,6 +56,7 @@ class CodeView(QTextEdit):
         super().__init__(readOnly=True)
         self._shown: tuple[AnyAlgorithm, Pieces] | None = None
         self._textbook, self._phase, self._size = Textbook(""), "", 0
+        self._space = 0.0  # the width of a letter
         self._own = 0  # lines before the pieces
         self.lit: tuple[int, ...] = ()  # lines, from 0
         self._values: Mapping[str, str] = {}
@@ -129,13 +130,13 @@ class CodeView(QTextEdit):
         """A line that is too long goes on below, further in than it began."""
         font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family())
         font.setPixelSize(self._size)
-        space = QFontMetricsF(font).horizontalAdvance(" ")
+        self._space = QFontMetricsF(font).horizontalAdvance(" ")
         self.clear()
         cursor = QTextCursor(self.document())
         letters, shape = cursor.charFormat(), cursor.blockFormat()
         letters.setFont(font)
         for line in self._textbook.source.splitlines():
-            hang = space * (len(line) - len(line.lstrip()) + HANG)
+            hang = self._space * (len(line) - len(line.lstrip()) + HANG)
             shape.setLeftMargin(hang)
             shape.setTextIndent(-hang)
             cursor.setBlockFormat(shape)
@@ -154,7 +155,7 @@ class CodeView(QTextEdit):
 
     def _paint_values(self, painter: QPainter, line: int, texts: list[str]) -> None:
         band, shape = self.band(line), self.document().findBlockByNumber(line).blockFormat()
-        left = self.document().documentMargin() + shape.leftMargin() / 2
+        left = self.document().documentMargin() + shape.leftMargin() - HANG * self._space
         room = round(band.width() - left - theme.GAP)
         for index, text in enumerate(texts):
             top = band.bottom() - self._row_height * (len(texts) - index)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
 from chalkstep.engine.base.hand_in import NO_TABLE
@@ -18,19 +17,18 @@ from chalkstep.engine.session.frame import Frame
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.timeline.playback import Playback
 from chalkstep.gui import tabs
-from chalkstep.gui.base.widgets import split
 from chalkstep.gui.panels.model_panel import ModelPanel
 from chalkstep.gui.runtime import transport
 from chalkstep.gui.runtime.controller import Controller
 from chalkstep.gui.runtime.worker import Intent, Report, Reporter
 from chalkstep.gui.tabs.tab import Tab
 from chalkstep.gui.tabs.train.code import CodeView
+from chalkstep.gui.tabs.train.divider import Divider
 from chalkstep.gui.tabs.train.quiz import Host
 from chalkstep.gui.tabs.train.side_panel import SidePanel
 from chalkstep.gui.tabs.train.step_panel import StepPanel
 from chalkstep.gui.tabs.train.table import TablePage
 
-SHARES = {False: (57, 43), True: (49, 51)}  # of the model and this step, by whether predicting
 NO_MODEL = "The model appears here once it can train."
 TABLE_SECONDS = 0.005  # of each frame, for the rows of earlier steps
 
@@ -45,9 +43,7 @@ class Train(Tab):
         self.table, self.code, self._tabulator = TablePage(), CodeView(), Tabulator()
         self.model = ModelPanel({TABLE: self.table, CODE: self.code})
         self.side, self.step = SidePanel(), StepPanel()
-        above, below = SHARES[False]
-        self._split = split(Qt.Orientation.Vertical, {self.model: above, self.step: below})
-        self.main = self._split
+        self.main = self.divider = Divider(self.model, self.step)
         self.quiz = Host(controller, commands["quiz"], self.step)
         commands["quiz"].toggled.connect(self._make_room)
         commands["present"].toggled.connect(lambda _: self.quiz.take_keys_back())
@@ -58,7 +54,7 @@ class Train(Tab):
         self.step.chips.chosen.connect(lambda phase: controller.tell(transport.show_phase(phase)))
 
     def _make_room(self, predicting: bool) -> None:
-        self._split.setSizes([100 * share for share in SHARES[predicting]])
+        self.divider.show_quiz(predicting)
         if predicting and not self.main.isVisible():
             self.tab_asked.emit(tabs.TRAIN)
 
@@ -98,6 +94,7 @@ class Train(Tab):
         algorithm, settings, dataset = controller.algorithm, controller.settings, controller.dataset
         if reframe:
             self.model.view.camera = None
+            self.divider.start_afresh()
             self.side.summary.setText(algorithm.summary)
             self.side.show_settings(settings)
         unused = algorithm.unused_settings(dataset)
@@ -124,6 +121,7 @@ class Train(Tab):
         self.quiz.show_standing(payload)
         if payload is not None or frame.explanation is not self.step.working.explanation:
             self.step.working.show_explanation(frame.explanation)
+        self.divider.fit_working()
 
 
 def _asks(standing: Any) -> bool:

@@ -13,7 +13,6 @@ from chalkstep.gui.base.widgets import column, enlargement, label, push_button, 
 from chalkstep.gui.panels.controls import Combo
 
 ROW_HEIGHT, WIDEST, PADDING = 21, 190, 14
-MEASURED = 24  # rows, for the columns' widths
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
@@ -79,7 +78,9 @@ class TablePage(QWidget):
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys step the run
         self.view.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        # Part of a column at the left would show the ends of numbers as if they were whole.
+        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        self.view.verticalScrollBar().valueChanged.connect(lambda _: self._fit())
         self.view.setWordWrap(False)
         self.view.setCornerButtonEnabled(False)
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -88,6 +89,7 @@ class TablePage(QWidget):
         self._corner.setParent(self.view)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.view.horizontalHeader().setMinimumSectionSize(1)
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.choice = Combo("Which table")
         self.choice.setToolTip("Which table to show")
         self.choice.activated.connect(self._choose)
@@ -98,7 +100,8 @@ class TablePage(QWidget):
         self.note = label(style="muted", wrap=True)
         heading = row(self.choice, self.copy, self.latex)
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.view, self.note, margin=1))
+        self._column = column(heading, self.view, self.note, margin=1)
+        self.setLayout(self._column)
 
     @property
     def table(self) -> HandIn:
@@ -131,6 +134,8 @@ class TablePage(QWidget):
         self.cells.show_table(table)
         self.note.setText(table.note)
         self.note.setVisible(bool(table.note))
+        if table.note != before.note:
+            self._column.activate()  # a second line of it takes room from the rows
         self._fit()
         for bar, value in zip(bars, scrolled, strict=True):
             bar.setValue(value)
@@ -145,7 +150,8 @@ class TablePage(QWidget):
             self.fontMetrics(),
             QFontMetrics(theme.font(self.font().pixelSize(), bold=True)),
         )
-        measured = lines if len(lines) <= MEASURED else [*lines[: MEASURED - 4], *lines[-4:]]
+        first = self.view.verticalScrollBar().value()  # only the rows in view are measured
+        measured = lines[first : first + self.view.height() // ROW_HEIGHT + 1]
         self._widths = self._widths or [bold.horizontalAdvance(name) for name in self.table.header]
         for place, width in enumerate(self._widths):
             texts = (entry_text(line[place]) for line in measured)

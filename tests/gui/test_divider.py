@@ -1,0 +1,44 @@
+"""The column on the right is shared to suit what is in it, and no number in it is cut."""
+
+from PySide6.QtCore import QPoint
+
+from chalkstep.engine.base.hand_in import HandIn
+from chalkstep.gui.tabs.train.table import TablePage
+
+
+def test_this_step_grows_for_a_long_working_and_then_keeps_still(launch):
+    app = launch("discriminant")
+    step, usual = app.train.step, app.train.step.height()
+    app.keys("End")
+    grown = step.height()
+    assert grown > usual
+    assert step.working.document().size().height() <= step.working.height() + 5
+    app.keys("Home")
+    assert step.height() == grown
+    app.choose_algorithm("perceptron")
+    assert step.height() == usual
+
+
+def test_a_large_window_gives_its_room_to_the_picture(app):
+    app.window.resize(1920, 1080)
+    app.settle()
+    assert app.train.model.height() > 1.9 * app.train.step.height()
+
+
+def test_a_dragged_gap_stays_where_it_was_put(launch):
+    app = launch("discriminant")
+    handle = app.train.divider.handle(1)
+    app.drag(handle, QPoint(50, 4), QPoint(50, 24))
+    chosen = app.train.step.height()
+    app.keys("End")
+    assert app.train.step.height() == chosen < 240
+
+
+def test_a_long_number_in_the_middle_of_a_table_is_whole(application, qtbot):
+    page = TablePage()
+    qtbot.addWidget(page)
+    page.resize(300, 260)
+    page.show()
+    rows = [[row, *[-0.0001234 if row == 90 else 1] * 12] for row in range(200)]
+    page.show_tables([HandIn("Rows", list("nabcdefghijkl"), rows, lit=[(90, 1)])], "")
+    assert page.view.columnWidth(1) > page.fontMetrics().horizontalAdvance("−0.0001234")
