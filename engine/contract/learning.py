@@ -83,6 +83,10 @@ class Learning(ABC, Generic[S, T]):
     def measure(self, state: T, job: Job[S]) -> float:
         """The curve's value for a state that `start` returned."""
 
+    def part_loss(self, state: T) -> float | None:
+        """The last part's loss, where a step is so slow that the first needs a curve of its own."""
+        return None
+
     def adapt(self, state: T, old: Job[S], new: Job[S]) -> T | None:
         """Carry the model over to edited points or live settings, without its trace.
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,7 @@ class Track:
     curve_name: str = ""
     more: Mapping[str, Floats] = field(default_factory=dict)  # further curves, NaN where unknown
     from_zero: bool = True
+    opening: Series | None = None  # part by part, until there is a whole step to plot
 
     def charts(self) -> list[Chart]:
         """The algorithm's own curve, or else both losses by one measure; then any others."""
@@ -69,6 +71,8 @@ class Track:
             train = Series(Key("training", "accent"), rows[:, :2])
             validation = Series(Key("validation", "text"), rows[:, ::2], dot=False, best=self.best)
             charts[:1] = [Chart(self.loss_name, [train, validation], PAIR_LOG_RATIO)]
+        if self.opening and charts:
+            charts[0] = Chart(charts[0].name, [self.opening], inf)
         return charts
 
 
@@ -149,7 +153,16 @@ def track_of(timeline: Timeline) -> Track:
         curve_name=algorithm.curve_name,
         more=dict(zip(algorithm.more_curves, history.more.T, strict=False)),
         from_zero=algorithm.curve_from_zero,
+        opening=_opening(timeline),
     )
+
+
+def _opening(timeline: Timeline) -> Series | None:
+    if timeline.furthest >= 1 or not timeline.opening:
+        return None
+    losses = np.array([(0, timeline.history.values[0]), *sorted(timeline.opening.items())])
+    key = Key(f"each {timeline.algorithm.part_name}", "accent")
+    return Series(key, losses / (timeline.segments[-1].parts, 1))
 
 
 def canvas_notes(

@@ -66,6 +66,7 @@ class Timeline:
         self.events: list[Event] = []
         self.segments = [Segment(0, 0, 0, self.algorithm.parts(first.job))]
         self.history = CurveValues(measure)
+        self.opening: dict[int, float] = {}  # the losses of the first step's parts that were seen
         self.checkpoints = self._no_checkpoints()
         self.checks = Checks()
         self.frontier = (0, 0)  # the furthest place reached
@@ -350,6 +351,7 @@ class Timeline:
     def _forget_after(self, stop: Stop) -> None:
         del self.events[stop.segment :], self.segments[stop.segment + 1 :]
         self.history.forget_after(stop.state.step)
+        self.opening = {part: loss for part, loss in self.opening.items() if part <= stop.tick}
         self.checks = self.checks.between(0, stop.state.step)
         self.checkpoints.forget_after(stop.place)
         self._diverged = {place for place in self._diverged if place <= stop.place}
@@ -423,6 +425,8 @@ class Timeline:
     def _advance(self, stop: Stop, count: int) -> Stop:
         state, curve = self.algorithm.advance(stop.state, stop.job, count)
         self.history.record(state.step, curve)
+        if not state.step and (loss := self.algorithm.part_loss(state)) is not None:
+            self.opening[state.part] = loss
         tick = self.segments[stop.segment].tick_of(state.step) + state.part
         return Stop(stop.segment, tick, stop.job, state)
 

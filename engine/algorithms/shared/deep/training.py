@@ -138,6 +138,9 @@ class DeepAlgorithm(Algorithm[S, DeepState]):
         module = bench_with(self.blueprint(job), state.weights).module
         return self.batch_loss(module, job, 0, 0, randomness(job.seed, 0, 0)).item()
 
+    def part_loss(self, state: DeepState) -> float | None:
+        return None if state.before is None else state.loss
+
     def advance(self, state: DeepState, job: Job[S], count: int) -> tuple[DeepState, Floats]:
         import torch
 
