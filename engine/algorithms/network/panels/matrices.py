@@ -18,6 +18,7 @@ from chalkstep.engine.algorithms.network.selection import (
     spot_of,
 )
 from chalkstep.engine.algorithms.network.settings import BEND_NAMES
+from chalkstep.engine.algorithms.shared.descent.tiles import told_apart
 from chalkstep.engine.base.arithmetic import counted, sub
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Boxes, Button, Labels, Mark, Scene
@@ -43,6 +44,7 @@ def draw_matrices(moment: NetworkMoment, view: View) -> Scene:
     outputs = output_names(moment) if units > 1 else ("output",)
     slot_names = [sources[each - 1] if each else "bias" for each in taken]
     unit_names = [outputs[i] if layer == len(weights) else f"unit {i + 1}" for i in shown]
+    slot_names = told_apart(slot_names, left if turned else COLUMN - 4)
     # An ellipsis on the outermost name says that there is more that way.
     for names, window, count in ((slot_names, taken, slots), (unit_names, shown, units)):
         names[0] = ("…" if window[0] > 0 else "") + names[0]

@@ -26,13 +26,14 @@ def margin(names: Sequence[str], widest: float) -> float:
 
 
 def told_apart(names: Sequence[str], room: float) -> list[str]:
-    """Names for `room` pixels. "Outlook = Rain" loses its column's end, and keeps its level."""
+    """Names for `room` pixels. "Outlook = Rain" loses some or all of its column, not its level."""
 
     def shortened(name: str) -> str:
         column, _, level = name.partition(" = ")
         if not level or len(column) <= 3 or LETTER * len(name) <= room:
             return name
-        return f"{column[:3]}… {level}"
+        both = f"{column[:3]}… {level}"
+        return both if LETTER * len(both) <= room or len(level) <= 3 else level
 
     return list(map(shortened, names))
 
