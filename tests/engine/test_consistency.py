@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import chalkstep
 from chalkstep.engine.algorithms.discriminant import textbook
 from chalkstep.engine.base.explanation import Worked
 from chalkstep.engine.data.catalogue import load_data
@@ -129,3 +130,9 @@ def test_a_network_s_delta_has_the_book_s_sign_in_the_code(delta):
     shown = session.algorithm.variables(moment)
     assert (shown["delta"].item() > 0) == (delta == "error")  # the output is below its target
     assert shown["sign"] * shown["delta"].item() == pytest.approx(shown["G"][0][0])
+
+
+def test_a_perceptron_s_predictions_say_that_it_cannot_name_every_class():
+    iris, gate = chalkstep.run("perceptron", "iris"), chalkstep.run("perceptron", "and")
+    assert iris.predict([[6.5, 3, 5.5, 2]]) == ["versicolor"] and gate.predict([[1, 1]]) == [1]
+    assert "from the rest" in " ".join(iris.notes) and "the rest" not in " ".join(gate.notes)

@@ -146,7 +146,7 @@ def test_a_point_added_mid_epoch_is_checked_before_converging():
     session.edit_points(add_points(session.dataset, (0, 1), np.array([[0.0, 2.0]]), 2))
     assert result(session)["weights"] == before and result(session)["positive"] == "1"
     session.timeline.forward(10_000)
-    assert state(session).status == "converged" and result(session)["wrong"] == 0
+    assert state(session).status == "finished" and result(session)["wrong"] == 0
 
 
 def test_the_line_is_where_z_is_zero_and_the_arrow_is_square_to_it():

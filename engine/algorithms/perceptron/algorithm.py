@@ -142,7 +142,8 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
         )
         others = (other,) if many else ()
         rest = data.classes[_negative_class(state, job)]
-        scoring = f" In predictions and scores, “the rest” counts as “{rest}”." if many else ""
+        scoring = f" It answers “{rest}” for all the rest, so other classes are never right."
+        scoring = scoring if many else ""
         if state.status == "cycling" and job.settings.held:
             return _held_cycle(state, job)
         if state.status == "cycling":
@@ -150,7 +151,7 @@ class Perceptron(Algorithm[PerceptronSettings, PerceptronState]):
                 _cycle(state, job) + f" No {line} separates {sides}; a hidden layer can do more.",
                 (NETWORK, *others, Fix("Load data that a line separates", command="example")),
             )
-        if state.status == "converged":
+        if state.status in ("converged", "finished"):
             if state.last_mistakes:
                 mistakes = counted(state.last_mistakes, "mistake")
                 text = f"The last epoch had {mistakes}, which is within the tolerance."

@@ -198,7 +198,8 @@ def _close_epoch(state: PerceptronState, job: PerceptronJob) -> PerceptronState:
     whole = state.fresh >= rows  # an epoch with an edit in it proves nothing
     status: Status = "running"
     if whole and state.mistakes < job.settings.tolerance * rows:
-        status = "converged"
+        # With more classes it has told one from the rest, which is not the whole problem solved.
+        status = "converged" if len(job.data.classes) == 2 else "finished"
     elif whole and state.mistakes and (abs(state.drift) <= state.slack).all():
         # Each correction moves towards any separating line, so they cancel only if there is none.
         # With the bias held they may cancel anyway, but in a fixed order that still repeats.

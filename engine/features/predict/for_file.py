@@ -46,6 +46,7 @@ class Predictions:
     outputs: Floats
     chances: Floats | None  # (rows, classes), before any threshold
     warning: str  # why these are not to be handed in, if they are not
+    two_answers: bool  # whether the model tells only one class from the rest
 
     @property
     def answers(self) -> list[Any]:
@@ -58,7 +59,8 @@ class Predictions:
     @cached_property
     def remarks(self) -> tuple[str, ...]:
         """The notes, without the warning."""
-        return (*self.rows.notes, *self._threshold(), *self._overflows(), *self._score())
+        reading = *self._numbering(), *self._lumping(), *self._threshold()
+        return (*self.rows.notes, *reading, *self._overflows(), *self._score())
 
     @cached_property
     def id_column(self) -> int:
@@ -106,6 +108,17 @@ class Predictions:
             return []
         pairs = zip(self.job.data.classes, self.chances.round(CHANCE_DECIMALS).T, strict=True)
         return [Column(f"chance of {name}", "number", values) for name, values in pairs]
+
+    def _numbering(self) -> Iterator[str]:
+        if self.job.data.task == "clustering":
+            yield "Clusters count from 0 here, as in Python: 0 is cluster 1 of the pictures."
+
+    def _lumping(self) -> Iterator[str]:
+        if self.two_answers and (classes := len(self.job.data.classes)) > 2:
+            yield (
+                "This model tells only one class from the rest, and names all the rest after the "
+                f"commonest of them. To predict all {classes} classes, use logistic regression."
+            )
 
     def _threshold(self) -> Iterator[str]:
         if (threshold := threshold_of(self.job)) not in (None, EVEN):
@@ -187,7 +200,9 @@ def predict_rows(
 
     outputs, even = outputs_for(job), without_threshold(job)
     shares = chances(algorithm, job, outputs if even is job else outputs_for(even))
-    return Predictions(job, rows, outputs, shares, _warning(algorithm, state))
+    return Predictions(
+        job, rows, outputs, shares, _warning(algorithm, state), algorithm.two_classes
+    )
 
 
 def save_sheet(sheet: Dataset, path: Path, progress: Progress) -> list[Path]:

@@ -23,7 +23,10 @@ KINDS: dict[Kind, tuple[str, str]] = {
     "worksheet": ("Worksheet", "The next steps to work by hand, and a second PDF of answers."),
     "handout": ("Handout", "A PDF of chosen steps or slides: pictures, working and tables."),
     "page": ("Web page", "One HTML file to step through on a phone, with no install or network."),
-    "data": ("Data with results", "A CSV file of every row with its prediction or cluster."),
+    "data": (
+        "Data with results",
+        "A CSV file of every row with its prediction or cluster. Cluster 1 on screen is 0 in it.",
+    ),
     "history": ("History", "A CSV file of the curve, step by step."),
     "latex": ("This step as LaTeX", "The formulas and their numbers. It needs amsmath."),
     "script": ("Python script", "The same experiment, to run without Chalkstep."),
