@@ -12,6 +12,7 @@ from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Scene
 
 ROW_HEIGHT = 20.0
+LETTER, LEAST_LETTERS, USUAL_SPAN = 7.0, 7, 140.0  # of a boxed column, in pixels but for letters
 
 
 class Cell(NamedTuple):
@@ -39,13 +40,13 @@ def text_grid(
     widths: Sequence[float] = (),
     pitch: float = ROW_HEIGHT,
 ) -> list[Mark]:
-    """Equal boxed columns from the top of `area`, in which `lit` cells stand out.
+    """Boxed columns from the top of `area`, in which `lit` cells stand out.
 
     With the `widths` of all columns but the first, the rows are ruled instead, and their names
     have the room that is left. A cell's key is (row, column), or its row's among `keys`.
     """
     count, named = len(header), bool(widths)
-    spans = [area.width - sum(widths), *widths] if named else [min(140, area.width / count)] * count
+    spans = [area.width - sum(widths), *widths] if named else _spans([header, *rows], area.width)
     height = min(pitch, (area.bottom - area.top) / (len(rows) + 1))
     xs = area.centre[0] - sum(spans) / 2 + np.cumsum([0, *spans])
     cells = np.argwhere(np.ones((len(rows) + 1, count)))
@@ -78,6 +79,20 @@ def text_grid(
         xy, words = np.array([one[:2] for one in texts]), [one[2] for one in texts]
         marks.append(Labels(xy, words, ink, size, align, bold=bold, room=room))
     return marks
+
+
+def _spans(lines: Sequence[Sequence[str | Cell]], width: float) -> list[float]:
+    """Equal columns, unless some text would be cut: then those with room to spare give it up."""
+    columns = list(zip(*lines, strict=True))
+    equal = min(USUAL_SPAN, width / len(columns))
+    longest = np.array([max(len(_cell(one).text) for one in column) for column in columns])
+    # Every column has room for a usual number, so that changing numbers do not shake them.
+    needs = LETTER * np.maximum(longest, LEAST_LETTERS) + 4
+    kept, lacking = np.minimum(needs, equal), np.maximum(0, needs - equal)
+    if not (lacking * (longest > LEAST_LETTERS + 3)).any():
+        return [equal] * len(columns)
+    spans = kept + lacking * min(1, (width - kept.sum()) / lacking.sum())
+    return list(spans + max(0, equal - spans.mean()))
 
 
 def _cell(given: str | Cell) -> Cell:

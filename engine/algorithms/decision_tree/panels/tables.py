@@ -16,7 +16,7 @@ from chalkstep.engine.scene.marks import Scene
 
 # How many of impurity, remainder and gain each phase has worked out.
 KNOWN = {"impurity": 1, "remainder": 2, "gain": 3, "split": 3}
-COLUMN_PIXELS, QUESTION_PIXELS = 66, 140
+COLUMN_PIXELS, QUESTION_PIXELS = 66, 180
 
 
 def draw_candidates(moment: TreeMoment, view: View) -> Scene:
@@ -26,7 +26,7 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
         return message_scene("The questions tried on a node appear here as it is split.", view)
     node, known = subject.node, KNOWN[subject.stage]
     # Two grids side by side, since a question needs more room than a figure.
-    left = max(6.0, view.width / 2 - 2 * QUESTION_PIXELS)
+    left = max(6.0, view.width / 2 - 1.6 * QUESTION_PIXELS)
     edges = left, left + QUESTION_PIXELS, max(view.width - left, left + 1.5 * QUESTION_PIXELS)
     areas = [Rect(a, b, view.height - 2, 2) for a, b in pairwise(edges)]
     ranks = list(tree.candidates(node)[: rows_that_fit(areas[0])])

@@ -13,6 +13,7 @@ from chalkstep.engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
 LEAST_SLOT, MOST_SLOT = 58, 120  # the width given to each leaf
 LEAST_PITCH, MOST_PITCH = 47, 84  # from one level to the next
 HEIGHT, MARGIN, LETTER = 26, 6, 6.2
+CORNER = 74  # the width of the button that leads up
 
 Opened = dict[int, range]  # the children on show, by node
 
@@ -44,6 +45,7 @@ def draw_tree(
 
     # A node with branches has at least half a slot more to each side.
     room = np.array([slot * (1.9 if node in opened else 1) - 6 for node in nodes])
+    room = np.maximum(room, _free_widths(xy, room, view, cornered=top > 0))
     letters = dict(zip(nodes, (room // LETTER).astype(int).tolist(), strict=True))
     texts = [_text(shown, node, node in opened, letters[node]) for node in nodes]
     widths = np.minimum(room, [max(46, LETTER * len(text) + 14) for text in texts]).clip(min=4)
@@ -66,15 +68,26 @@ def draw_tree(
     bars = "value, from the lowest to the highest" if shown.numeric else "mix of classes"
     caption = f"Bars show each node's {bars}. Click a node to open it"
     folded = any(shown.children(node) for node in nodes if node not in opened)
-    caption += "; “+ 9” folds 9 splits away." if folded else "."
+    caption += "; + counts hidden splits." if folded else "."
     if top:
         above = keys_of([shown.tree.nodes.parent[top]])
-        corner = np.array([[MARGIN, MARGIN], [MARGIN + 74, MARGIN + 20]], dtype=float)
+        corner = np.array([[MARGIN, MARGIN], [MARGIN + CORNER, MARGIN + 20]], dtype=float)
         marks += [
             Boxes(corner[None], "faint", fill=0.4, radius=6, pick="node", keys=above),
             Labels(corner.mean(axis=0)[None], [f"↑ {shown.tree.nodes.depth[top]} above"], size=11),
         ]
     return Scene(marks, view.pixels, caption=caption)
+
+
+def _free_widths(xy: Floats, least: Floats, view: View, *, cornered: bool) -> Floats:
+    """How wide each node can be, with half of what its level's nodes leave between them."""
+    x, y = xy.T
+    gaps = np.abs(x[:, None] - x) - (least[:, None] + least) / 2 - 6
+    gaps[(y[:, None] != y) | np.eye(len(x), dtype=bool)] = np.inf
+    left = np.where(cornered & (y == y.min()), x - CORNER - MARGIN, x)
+    edges = 2 * (np.minimum(left, view.width - x) - MARGIN)
+    widths: Floats = np.minimum(least + gaps.min(axis=1), edges)
+    return widths
 
 
 def _unfold(shown: ShownTree, subject: int, slots: int, levels: int) -> tuple[int, Opened]:
@@ -124,7 +137,7 @@ def _text(shown: ShownTree, node: int, opened: bool, letters: int) -> str:
         return f"{name[: kept - 1]}…{sign}{cut}" if len(name) > kept + 1 else question
     if not children:
         verdict, size = shown.verdict(node, 3), f" ({shown.size(node):,})"
-        crowded = shown.numeric and len(verdict + size) > letters
+        crowded = len(verdict + size) > letters + (not shown.numeric)
         return verdict if crowded else verdict + size
     split = shown.tree.splits.node[nodes.split[node] : shown.done]
     below = (nodes.start[split] >= nodes.start[node]) & (nodes.end[split] <= nodes.end[node])

@@ -24,11 +24,11 @@ def draw_importances(attributes: tuple[Attribute, ...], shares: Floats, view: Vi
     if not shares.any():
         return message_scene("The columns that the trees gain by appear here.", view)
     order = np.argsort(-shares, kind="stable")[: max(1, (view.height - 8) // BAR_PITCH)]
-    left = min(150.0, view.width / 3)
+    names, half = [attributes[column].name for column in order], np.array([0, 8])
+    left = min(max(100.0, 7.0 * max(map(len, names)) + 12), 0.55 * view.width)
     ys = view.height / 2 + (np.arange(len(order)) - (len(order) - 1) / 2) * BAR_PITCH
     feet = np.column_stack([np.full(len(ys), left), ys])
     tips = feet + np.outer(shares[order] / shares.max(), [max(1, view.width - left - 60), 0])
-    names, half = [attributes[column].name for column in order], np.array([0, 8])
     marks: list[Mark] = [
         Boxes(np.stack([feet - half, tips + half], axis=1), "accent", 0, 0.55),
         Labels(feet, names, align="right", offset=(-6, 0), room=left - 10),

@@ -1,5 +1,6 @@
 """One tree as it is on show: its questions in words, and its answers."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,8 @@ from chalkstep.engine.base.arithmetic import figure, vector
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scene.marks import Ink
+
+SPAN_ROWS, MOST_DIGITS = 1000, 12  # to judge how widely a column ranges; of a threshold
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,15 @@ class ShownTree:
 
     def question(self, node: int, rank: int = 0, digits: int = 4) -> str:
         column, threshold = self.tree.test(node, rank)
-        return self.attributes[column].question(threshold, digits)
+        return self.attributes[column].question(threshold, self._digits(column, threshold, digits))
+
+    def _digits(self, column: int, threshold: float, digits: int = 4) -> int:
+        """More for a column far from 0, such as a latitude, whose first figures never change."""
+        feature = self.attributes[column].feature
+        span = float(np.ptp(self.data.x[:SPAN_ROWS, feature]) * self.data.scale.size[feature])
+        if not 0 < span < abs(threshold):
+            return digits
+        return min(MOST_DIGITS, digits + round(math.log10(abs(threshold) / span)))
 
     def answer(self, child: int) -> str:
         """The answer to its parent's question that leads to a node."""
@@ -67,7 +78,10 @@ class ShownTree:
         """What is true of a node's rows, from the root down."""
         nodes, path = self.tree.nodes, self.tree.path(node)[1:]
         tests = ((*self.tree.test(nodes.parent[child]), nodes.branch[child]) for child in path)
-        return [self.attributes[column].condition(cut, branch) for column, cut, branch in tests]
+        return [
+            self.attributes[column].condition(cut, branch, self._digits(column, cut))
+            for column, cut, branch in tests
+        ]
 
     def values(self, nodes: ArrayLike) -> Floats:
         """What `predict` gives for rows that stop at these nodes."""
