@@ -106,12 +106,12 @@ class Presentation(ABC, Generic[S, T]):
         scale = (state.inputs() or data).scale
         if scale.method == "none":
             return ""
-        how = "standardised" if scale.method == "standard" else "scaled to 0…1"
         scaled = (data.scale.shift != 0) | (data.scale.size != 1)
         coded = zip(data.encoders, spans(data.encoders), strict=True)
         spared = any(each.coding == "one-hot" and not scaled[span].any() for each, span in coded)
         what = "numbers" if spared and scaled.any() else "features"
-        return f"The arithmetic uses {what} {how}."
+        how = f"standardised {what}" if scale.method == "standard" else f"{what} scaled to 0…1"
+        return f"The arithmetic uses {how}."
 
     def notes(self, state: T, job: Job[S]) -> tuple[str, ...]:
         """What it chose for itself, to be said beside what was done to the data."""

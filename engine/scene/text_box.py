@@ -10,6 +10,7 @@ import numpy as np
 from chalkstep.engine.scene.marks import Boxes, Labels, Mark
 
 LINE, PADDING, TEXT_SIZE = 19, 8, 14  # pixels
+LETTER = 7.4  # the width of a usual one
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,7 +28,7 @@ def paragraph(
 ) -> Labels:
     """As many of the text's last lines, or its first, as fit."""
     wide = any(east_asian_width(character) == "W" for character in text[:2000])
-    room = max(8, int(width / (14.5 if wide else 7.4)))
+    room = max(8, int(width / (14.5 if wide else LETTER)))
     kept = text[-room * rows * 2 :] if end else text[: room * rows * 2]
     lines = wrap(kept.replace("\n", " ↵ "), room)
     lines = lines[-rows:] if end else lines[:rows]

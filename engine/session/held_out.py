@@ -91,7 +91,8 @@ class HeldOut:
         if focus and focus.kind == "point" and len(xy := self._place(focus.key[0])):
             marks.append(spotlight(xy))
         legend = [self._counted(mark, part[1]) for mark, part in zip(own, self.parts, strict=True)]
-        judged = rings and self.plane.data.task == "classification"  # others ring for other reasons
+        # Other tasks ring points for other reasons.
+        judged = self.plane.data.task == "classification" and any(map(_has_rings, marks))
         note = "Thin rings mark wrong answers." if judged else self.note
         caption = f"{note} {canvas.caption}".strip()
         return replace(canvas, marks=marks, legend=[*legend, *canvas.legend], caption=caption)
@@ -109,3 +110,7 @@ class HeldOut:
         return np.concatenate(
             [np.empty((0, 2)), *(m.xy[m.keys == point] for m, _, _ in self.parts)]
         )
+
+
+def _has_rings(mark: Mark) -> bool:
+    return isinstance(mark, Points) and mark.ringed is not None and bool(mark.ringed.any())

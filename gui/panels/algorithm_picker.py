@@ -157,11 +157,15 @@ class AlgorithmPicker(QFrame):
                 elif all(word in names + _words(one.summary + heading) for word in typed):
                     described.append(one.name)
 
-        def rank(name: str) -> tuple[bool, bool]:
-            """A whole word comes first: "EM" is also in "ensemble", and "AR" in "linear"."""
+        def rank(name: str) -> tuple[bool, bool, bool]:
+            """A whole word comes first: "EM" is also in "ensemble", and "AR" in "linear".
+
+            Of two titles that begin alike, the model that trains comes before the exercise.
+            """
             one = algorithm_named(name)
             whole = _words(text) in map(_words, f"{one.title} {one.also_called}".split())
-            return not _words(one.title).startswith(_words(text)), not whole
+            begun = _words(one.title).startswith(_words(text))
+            return not begun, not whole, begun and one.constructive
 
         named.sort(key=rank)
         return named + described

@@ -67,7 +67,7 @@ def test_a_column_counts_on_the_canvas_only_from_its_evidence():
         state, name = session.moment().state, session.moment().name
         errors = state.errors[state.step - (name != "evidence")]
         facts = dict(checked_frame(session).scenes["canvas"].facts)
-        assert facts["wrong"] == str(round(8 * errors))
+        assert facts["wrong"] == f"{round(8 * errors)} of 8"
     assert state.errors[0] > state.errors[1]
 
 

@@ -49,7 +49,7 @@ def test_a_network_scales_only_an_exercise_that_needs_it_and_says_so():
     assert not is_scaled(chalkstep.run("network", LINE, "y", steps=1))
     far = {name: 10 * np.array(values) for name, values in LINE.items()}
     notes = chalkstep.run("network", far, "y", steps=1).notes
-    assert "The arithmetic uses features standardised. The target is standardised." in notes
+    assert "The arithmetic uses standardised features. The target is standardised." in notes
 
 
 def test_least_squares_claims_no_scaling_of_its_sums():

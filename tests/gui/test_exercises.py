@@ -15,7 +15,7 @@ def test_scaling_is_shown_and_turned_off_with_a_click(launch):
     app, _, _ = typed(launch, "linear-regression", "1400\t245000\n1600\t312000\n1100\t199000\n")
     app.open_tab("Train")
     notes = app.window.notes
-    assert notes.line.text().startswith("The arithmetic uses features standardised.")
+    assert notes.line.text().startswith("The arithmetic uses standardised features.")
     app.click(notes.unscale)
     assert app.frame.settings.scaling == "none" and not notes.unscale.isVisible()
     app.keys("Ctrl+Z")

@@ -66,3 +66,9 @@ def test_a_model_shows_how_far_it_has_got(launch):
     app = launch("perceptron")
     app.keys("End")
     assert opened(app).tiles["perceptron"].progress == "epoch 2"
+
+
+def test_a_model_is_found_before_the_exercise_whose_name_begins_alike(app):
+    picker = opened(app)
+    QTest.keyClicks(picker.search, "convol")
+    assert listed(picker)[:2] == ["cnn", "convolution"]

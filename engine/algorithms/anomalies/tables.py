@@ -41,6 +41,8 @@ def ranking(moment: AMoment) -> HandIn:
     ranks = np.flatnonzero(order == example_row(moment)).tolist()
     lit = [(rank, column) for rank in ranks for column in (0, len(header) - 2)]
     note = f"From the highest score down. The threshold is {figure(state.threshold)}."
+    if narrow and data.scale.method != "none":
+        note += " The features are scaled."
     rows = list(zip(*cells, strict=True))
     return HandIn("Ranking", header, rows, lit=lit, note=f"{note} {first_rows(len(data))}".strip())
 

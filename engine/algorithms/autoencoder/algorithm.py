@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 REBUILT, MAP = Panel("rebuilt", "Rebuilt", "diagram"), Panel("map", "Map", "diagram")
-CODES, ANOMALIES = Panel("codes", "Codes"), Panel("anomalies", "Anomalies", "diagram")
+CODES, ANOMALIES = Panel("codes", "Bottleneck"), Panel("anomalies", "Anomalies", "diagram")
 PICTURES = {
     "canvas": plots.draw_points,
     "codes": plots.draw_codes,

@@ -72,7 +72,7 @@ def explain(moment: CodeMoment) -> Explanation:
                 [adam_line("w", state, int(np.abs(state.gradient).argmax())), error],
             )
     return Explanation(
-        f"The error of {name} is how far it comes out from where it began, after its {features} "
+        f"The loss of {name} is its error: how far off it comes out after its {features} "
         f"have been squeezed into {size}.",
         [r"L = \frac{1}{n} \sum_i (\hat{x}_i - x_i)^2"],
         [error, f"The batch's mean is {figure(state.loss)}." if moment.name == "loss" else code],

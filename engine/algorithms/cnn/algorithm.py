@@ -97,12 +97,13 @@ class Cnn(
 
     def offers(self, settings: CnnSettings, dataset: Dataset) -> tuple[Fix, ...]:
         deeper = ("conv8x3", "pool2", "conv16x3", "pool2", "conv32x3", "pool2")
-        return (
+        offers = (
             USE_USUAL,
             Fix("Go deeper", {"layers": deeper}, tip="More pooling copes with larger shifts."),
             Fix("Ten convolutions", {"layers": DEEP}, tip="Then look under Gradients."),
             Fix("No convolution", {"layers": ("dense32",)}, tip="Then look under Shifts."),
         )
+        return tuple(fix for fix in offers if fix.changes["layers"] != settings.layers)
 
     def reading_of(self, picture: Dataset) -> tuple[Mapping[str, Any], str]:
         return {"picture": ink_of(picture), "photo": grey_of(picture), "image": 0}, "draw"

@@ -34,8 +34,10 @@ def explain(moment: CnnMoment) -> Explanation:
     if cell is None and moment.name == "update":
         return _update(moment)
     first = passage.sums[0]
+    lead = "" if cell else "Each layer works on what the last gave. Here is one sum, in "
     cell = cell or Cell(first, False, int(passage.flow.shown(first).argmax()))
-    return _with_field(explain_value(passage.flow, cell), moment, passage, cell)
+    told = _with_field(explain_value(passage.flow, cell), moment, passage, cell)
+    return replace(told, sentence=lead + told.sentence)
 
 
 def _named_unit(moment: CnnMoment, passage: Passage) -> Cell | None:

@@ -38,9 +38,9 @@ class Convolution(Algorithm[ConvolutionSettings, Slide], Editing[ConvolutionSett
 
     name, title = "convolution", "Convolution by hand"
     also_called = "filter kernel adaptive pooling signal 1-d video"
-    summary = "Slides a small grid of weights over an image, multiplying and adding at each place."
+    summary = "Slides a small grid of weights over a picture, multiplying and adding at each place."
     settings, example, sensitivity, reads = ConvolutionSettings, "house", "nothing", ("picture",)
-    canvas = Panel("canvas", "Image and kernel", "diagram")
+    canvas = Panel("canvas", "Picture and kernel", "diagram")
     panels = (
         Panel("whole", "Picture", "diagram"),
         Panel("signal", "Signal"),

@@ -48,7 +48,7 @@ def explain(moment: SlideMoment) -> Explanation:
         return _pool(state, settings, spot)
     if moment.name == "start" and not spot.summed:
         what = INPUTS.get(
-            settings.input, f"An image is a grid of numbers, {PIXELS[settings.colour]}."
+            settings.input, f"A picture is a grid of numbers, {PIXELS[settings.colour]}."
         )
         return Explanation(
             f"{what} The kernel slides over it and gives one number for each place where it fits.",

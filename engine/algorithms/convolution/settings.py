@@ -74,7 +74,7 @@ class ConvolutionSettings(Unscaled):
         Ui("Stride S", "How many cells the kernel moves at a time.", slider=(1, 4)),
     ] = 1
     padding: Annotated[
-        int, Field(ge=0, le=2), Ui("Padding P", "Rings of zeros round the image.", slider=(0, 2))
+        int, Field(ge=0, le=2), Ui("Padding P", "Rings of zeros round the picture.", slider=(0, 2))
     ] = 0
     pooling: Annotated[
         Literal["max", "average", "sum", "none"],

@@ -112,7 +112,7 @@ def _check_kernel(settings: ConvolutionSettings, rows: int, columns: int) -> Non
         usual = Fix("Use a 3 × 3 kernel", {"kernel": PRESETS["Vertical edges"]})
         raise InputError(
             f"A {high} × {side} kernel does not fit on a {rows} × {columns} "
-            f"{'signal' if signal else 'image'}: N − K + 2P = "
+            f"{'signal' if signal else 'picture'}: N − K + 2P = "
             f"{shortest} − {side} + 2 × {settings.padding} is below 0.",
             Fix(f"Pad by {enough}", {"padding": enough}),
             *([usual] if high > 3 else []),

@@ -117,6 +117,8 @@ class Discriminant(BayesClassifier[DiscriminantSettings, Bells]):
     def shown_model(self, moment: BellsMoment) -> ShownModel:
         """With up to three classes, Fisher's discriminants hold all that decides the answer."""
         model, state = super().shown_model(moment), moment.state
+        if not state.step:
+            return replace(model, columns=0)
         kept, classes = state.roots.shape[2], len(state.sizes)
         if state.step < BOUNDARY or not moment.job.settings.shared or classes > min(3, kept + 1):
             return model

@@ -21,7 +21,7 @@ def notice(state: Bells, job: BellsJob) -> Notice | None:
     how = "one shared ellipse" if shared else "an ellipse for each class"
     right = f"{np.count_nonzero(~state.wrong):,} of {counted(len(job.data), 'training row')}"
     fix = SEPARATE if shared else SHARE
-    return Notice(f"With {how}, it is right about {right}.", (fix,), trouble=False)
+    return Notice(f"With {how}, it gets {right} right.", (fix,), trouble=False)
 
 
 def _singular(state: Bells, job: BellsJob) -> Notice:

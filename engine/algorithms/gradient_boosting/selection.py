@@ -46,6 +46,13 @@ def present_fit(moment: BoostingMoment) -> Fit:
 
 
 @lru_cache(maxsize=1)
+def tree_before(moment: BoostingMoment) -> ShownTree:
+    """The last step's tree. There must have been two steps."""
+    state, job = moment.state, moment.job
+    rules = rules_of(job.settings)
+    return stage_of(state.series, job.data, rules, state.step - 1, output_of(moment)).valued
+
+
 def subject_of(moment: BoostingMoment) -> Subject:
     """There must have been a step."""
     state, job = moment.state, moment.job

@@ -14,7 +14,7 @@ from chalkstep.engine.algorithms.knn.script import write_script
 from chalkstep.engine.algorithms.knn.settings import KnnSettings
 from chalkstep.engine.algorithms.knn.sheet import for_variants, set_questions
 from chalkstep.engine.algorithms.knn.training import KnnJob, KnnMoment, Tests
-from chalkstep.engine.base.arithmetic import counted, figure
+from chalkstep.engine.base.arithmetic import counted, figure, percent
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.base.explanation import Explanation
@@ -98,7 +98,7 @@ class Knn(Algorithm[KnnSettings, Tests]):
         if job.data.task == "regression":
             score = f"the RMSE is {figure(state.curve[-1])}"
         else:
-            score = f"it gets {state.misses.sum():,.0f} wrong ({state.curve[-1]:.1%})"
+            score = f"it gets {state.misses.sum():,.0f} wrong ({percent(state.curve[-1])})"
         return Notice(
             f"Predicting {tested}, each from all the others, {score}. Try another k.", trouble=False
         )

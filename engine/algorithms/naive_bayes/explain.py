@@ -87,7 +87,7 @@ def _terms(moment: BayesMoment, evidence: Evidence, column: int) -> Ints:
 
 def _count(moment: BayesMoment, evidence: Evidence, column: int) -> Explanation:
     state, data, encoder = moment.state, moment.job.data, moment.job.data.encoders[column]
-    first, what = state.starts[column], "word" if kind_of(encoder) == "words" else "label"
+    first, what = state.starts[column], "word" if kind_of(encoder) == "words" else "value"
     lines: Lines = []
     for k in _classes(evidence, moment):
         counts = [
@@ -113,7 +113,7 @@ def _chance(moment: BayesMoment, evidence: Evidence, column: int) -> Explanation
             if not state.totals[k, j]:
                 working, remark = num(1) / options, "the class has only gaps"
             lines.append(Worked(name, working, state.means[k, j], remark))
-    what = counted(options, "different word" if kind_of(encoder) == "words" else "label")
+    what = counted(options, "different word" if kind_of(encoder) == "words" else "value")
     sentence = f"Each count of “{encoder.name}” becomes a share of its class’s total."
     if alpha:
         sentence += f" Smoothing first adds α = {figure(alpha)} to each of its V = {what}."

@@ -20,7 +20,7 @@ def phrases(state: Counts, job: BayesJob) -> Notice | None:
         seldom_repeated = 2 * len(encoder.terms) > state.sums[:, state.span(index)].sum()
         if seldom_repeated and sum(len(words_in(label)) for label in labels) >= 2 * len(labels):
             return Notice(
-                f"“{encoder.name}” is a category, so each whole entry counts as one label. Its "
+                f"“{encoder.name}” is a category, so each whole entry counts as one value. Its "
                 "entries look like texts, whose words can be counted instead.",
                 (Fix("Count its words", text=encoder.column),),
             )
@@ -48,4 +48,4 @@ def notice(state: Counts, job: BayesJob) -> Notice | None:
     if state.status == "running":
         return None
     right = f"{np.count_nonzero(~state.wrong):,} of {counted(len(data), 'training row')}"
-    return Notice(f"With every column, it is right about {right}.", trouble=False)
+    return Notice(f"With every column, it gets {right} right.", trouble=False)

@@ -29,7 +29,7 @@ class BayesSettings(Unscaled):
         Field(ge=0, le=1e6),
         Ui(
             "Smoothing, α",
-            "Added to every count of a label or a word, so that none has a chance of 0. "
+            "Added to every count of a value or a word, so that none has a chance of 0. "
             "1 is Laplace’s rule. Numbers are not smoothed.",
             "live",
             slider=(0, 10),

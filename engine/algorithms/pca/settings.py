@@ -6,6 +6,7 @@ from pydantic import Field
 
 from chalkstep.engine.base.settings import Formerly, Settings, Trials, Ui
 from chalkstep.engine.contract.records import Job
+from chalkstep.engine.data.encoding import spans
 
 
 class PcaSettings(Settings):
@@ -72,7 +73,10 @@ def lost_rows(job: Job[PcaSettings]) -> int:
 
 def correlates(job: Job[PcaSettings]) -> bool:
     """Whether the covariance matrix is the correlation matrix of the user's columns."""
-    return _lost_in_scaling(job) == lost_rows(job)
+    data = job.data
+    coded = zip(data.encoders, spans(data.encoders), strict=True)
+    spared = any(one.coding == "one-hot" and not data.scale.shift[at].any() for one, at in coded)
+    return not spared and _lost_in_scaling(job) == lost_rows(job)
 
 
 def _lost_in_scaling(job: Job[PcaSettings]) -> int | None:

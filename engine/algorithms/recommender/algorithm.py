@@ -178,7 +178,7 @@ class Recommender(Algorithm[RecommenderSettings, Model], Editing[RecommenderSett
             return told
         return (
             *told,
-            f"Two are compared if they have {neighbourhood_of(job).overlap} ratings in common.",
+            f"A similarity needs {neighbourhood_of(job).overlap} ratings in common.",
         )
 
     def notice(self, state: Model, job: RatingsJob) -> Notice | None:

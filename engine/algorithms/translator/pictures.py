@@ -1,5 +1,7 @@
 """The sentence and its alignment, the pairs, and the translations of those held out."""
 
+from textwrap import wrap
+
 import numpy as np
 
 from chalkstep.engine.algorithms.shared.deep.training import shown_weights
@@ -28,8 +30,9 @@ from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene
 from chalkstep.engine.scene.marks import AS_BEFORE, Boxes, Image, Ink, Labels, Mark, Scene
 from chalkstep.engine.scene.shapes import boxes_at, shade_codes, text_at
-from chalkstep.engine.scene.text_box import LINE, PADDING, TEXT_SIZE, TextBox, with_text
+from chalkstep.engine.scene.text_box import LETTER, LINE, PADDING, TEXT_SIZE, TextBox, with_text
 
+INDENT = " " * 6
 NAMES = 84  # pixels beside the grid
 FEWEST = 6  # a smaller grid has cells no larger than one with this many rows and columns
 TITLES = {
@@ -109,7 +112,13 @@ def draw_pairs(moment: PairsMoment, view: View) -> Scene:
     pairs, text = pairs_of(moment.job), text_for(moment.job)
     whole = text if len(text) <= MOST_TYPED else ""  # a longer file is replaced, and not edited
     count = max(1, (view.height - 40) // LINE)
-    lines = [line.replace("\t", " = ") for line in text[: 400 * count].splitlines()[:count]]
+    room = view.width - 2 * (MARGIN + PADDING)
+    lines: list[str] = []
+    for pair in text[: 400 * count].splitlines()[:count]:
+        own = _pair_lines(pair, room)
+        if lines and len(lines) + len(own) > count:
+            break
+        lines += own[:count]
     xy = np.array([(MARGIN + PADDING, 29 + LINE * (row + 0.5)) for row in range(len(lines))])
     title = f"{counted(len(pairs.train), 'pair')} to learn from, and {len(pairs.held):,} held out"
     marks: list[Mark] = [
@@ -120,12 +129,22 @@ def draw_pairs(moment: PairsMoment, view: View) -> Scene:
             setting="pairs",
             changes=typed_on(moment.job.dataset),
         ),
-        Labels(xy, lines, size=TEXT_SIZE, align="left", room=view.width - 2 * (MARGIN + PADDING)),
+        Labels(xy, lines, size=TEXT_SIZE, align="left", room=room),
     ]
     caption = "Click to type your own, one to a line: the cat = le chat. Escape ends the typing."
     if stands_in(moment.job.settings.pairs, moment.job):
         caption = f"Your pairs. Empty the box to go back to “{moment.job.dataset.name}”."
     return Scene(marks, view.pixels, caption=caption)
+
+
+def _pair_lines(pair: str, room: float) -> list[str]:
+    """A pair that is too long for one line goes on below, from its translation."""
+    whole, letters = pair.replace("\t", " = "), max(8, int(room / LETTER))
+    if len(whole) <= letters:
+        return [whole]
+    source, _, target = whole.partition("=")
+    indented = wrap(f"={target}", letters, initial_indent=INDENT, subsequent_indent=INDENT)
+    return wrap(source, letters) + indented
 
 
 def draw_held_out(moment: PairsMoment, view: View) -> Scene:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import Expr, call, counted, num, total
+from chalkstep.engine.base.arithmetic import Expr, call, counted, num, percent, total
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation, Worked
 from chalkstep.engine.scoring.scores import LEAST_CHANCE, Scored
@@ -98,7 +98,8 @@ def explain_metric(score: Scored, key: str, part: str) -> Explanation:
         why = f"{where}, {name} is undefined: {_reason(score, key)}."
         return Explanation(meaning, [formula], [why])
     working = _errors(score, key) if rows.task == "regression" else _classes(score, key)
-    return Explanation(meaning, [formula], [Worked(name, working, value), f"{where}."])
+    remark = f"or {percent(value)}" if key == "accuracy" else ""  # as the canvas gives it
+    return Explanation(meaning, [formula], [Worked(name, working, value, remark), f"{where}."])
 
 
 def _reason(score: Scored, key: str) -> str:

@@ -122,5 +122,5 @@ def draw_map(moment: CodeMoment, view: View) -> Scene:
     tiles = Tiles(
         xy, grey_images(job.dataset, job.data, rebuilt), pitch - 2, palette_of(job.dataset)
     )
-    caption = "What the decoder makes of codes spread evenly over the plot under Codes."
+    caption = "What the decoder makes of codes spread evenly over the plot under Bottleneck."
     return Scene([tiles], view.pixels, caption=caption)

@@ -64,7 +64,7 @@ def _pixels(moment: SlideMoment, grid: Grid, channel: int) -> list[Mark]:
 def _channel_name(settings: ConvolutionSettings, channel: int) -> str:
     if settings.input == "picture":
         return (
-            f"{settings.channels[channel].capitalize()} channel" if settings.channels else "Image"
+            f"{settings.channels[channel].capitalize()} channel" if settings.channels else "Picture"
         )
     return f"Frame {channel + 1}" if settings.input == "video" else "Signal"
 
@@ -95,7 +95,7 @@ def draw_canvas(moment: SlideMoment, view: View) -> Scene:
     times = (
         f" × {figure(settings.frame_weights[spot.channel], 2)}" if settings.input == "video" else ""
     )
-    paint = "Drag on the image to paint. " if settings.input == "picture" else ""
+    paint = "Drag on the picture to paint. " if settings.input == "picture" else ""
     marks = [
         *toolbar(moment, view, spot.channel),
         image.title(
@@ -156,7 +156,7 @@ def draw_channels(moment: SlideMoment, view: View) -> Scene:
             share = figure(moment.state.shares[channel, spot.row, spot.column])
             below = np.array([[area.centre[0], grid.rect.bottom + 14]])
             marks += [_window(grid, spot, name), Labels(below, [f"sum {share}"])]
-    what = "This video" if settings.input == "video" else "A colour image"
+    what = "This video" if settings.input == "video" else "A colour picture"
     caption = f"{what} is three grids. The kernel weighs each, and the three sums are added."
     return Scene(marks, view.pixels, caption=caption)
 
@@ -233,7 +233,7 @@ def draw_sizes(moment: SlideMoment, view: View) -> Scene:
     if any((count - side) % settings.stride for count in state.padded.shape[1 + first :]):
         lines.append("The stride does not fit evenly, so the last cells are never read.")
     sections = {
-        f"{'Signal' if first else 'Image'} {_size(state.colours)}": [
+        f"{'Signal' if first else 'Picture'} {_size(state.colours)}": [
             f"{counted(depth, 'frame' if settings.input == 'video' else 'channel')}, {numbers}"
         ],
         f"Feature map {_size(state.sums)}": ["⌊(N − K + 2P) / S⌋ + 1", *lines],
@@ -254,6 +254,6 @@ def draw_sizes(moment: SlideMoment, view: View) -> Scene:
         marks.append(Labels(xy[1:], texts, align="left", offset=(12, 0), room=view.width - 28))
         y += pitch * (len(texts) + 1.4)
     caption = (
-        "N is the image's side, K the kernel's, P the padding and S the stride. ⌊ ⌋ rounds down."
+        "N is the picture's side, K the kernel's, P the padding, S the stride. ⌊ ⌋ rounds down."
     )
     return Scene(marks, view.pixels, caption=caption)

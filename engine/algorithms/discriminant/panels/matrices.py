@@ -17,7 +17,8 @@ from chalkstep.engine.scene.marks import Boxes, Image, Ink, Labels, Mark, Scene
 from chalkstep.engine.scene.shapes import box_of, text_at
 
 MOST_MATRICES, MOST_SIDE = 12, 64
-NUMBERED = 36  # pixels of a cell that has room for its number
+NUMBERED, FIGURES = 36, 56  # pixels across a cell that has room for two figures, and for four
+LINE = 12  # and down it
 TITLE = 20
 
 
@@ -35,7 +36,9 @@ def draw_matrices(moment: BellsMoment, view: View) -> Scene:
     centres = view.pixels.centre + cells * (side + 10, side + TITLE + 4) + (0, TITLE / 2)
     marks: list[Mark] = []
     for (name, ink), matrix, (x, y) in zip(names, matrices, centres.tolist(), strict=False):
-        area = Rect(x - side / 2, x + side / 2, y + side / 2, y - side / 2)
+        # In a low panel a lone matrix stays wide enough for its numbers.
+        across = max(side, min(FIGURES * width, view.width / 2)) if len(names) == 1 else side
+        area = Rect(x - across / 2, x + across / 2, y + side / 2, y - side / 2)
         marks.append(text_at(x, area.top - TITLE / 2, name, ink, bold=True, room=side + 8))
         marks += _matrix(matrix[:width, :width], area)
         if len(names) == 1:
@@ -51,17 +54,18 @@ def _matrix(matrix: Floats, area: Rect) -> list[Mark]:
     unit = 1 / np.where(spreads > 1e-140, spreads, np.inf)
     codes, cell = signed_codes(0.6 * matrix * unit * unit[:, None]), area.width / len(matrix)
     marks: list[Mark] = [Image(codes[::-1], area, "signed", smooth=False), Boxes(box_of(area))]
-    if cell >= NUMBERED:
-        places = (np.argwhere(np.ones_like(matrix))[:, ::-1] + 0.5) * cell + (area.left, area.top)
-        texts = [figure(value, 4 if cell > 55 else 2) for value in matrix.flat]
+    if cell >= NUMBERED and (row := (area.bottom - area.top) / len(matrix)) >= LINE:
+        middles = np.argwhere(np.ones_like(matrix))[:, ::-1] + 0.5
+        places = middles * (cell, row) + (area.left, area.top)
+        texts = [figure(value, 4 if cell >= FIGURES else 2) for value in matrix.flat]
         marks.append(Labels(places, texts, size=11, room=cell))
     return marks
 
 
 def _row_names(names: Sequence[str], area: Rect) -> list[Mark]:
     """To the left of a matrix, if there is room."""
-    cell, room = area.width / len(names), area.left - 12
-    if cell < 14 or room < NUMBERED:
+    cell, room = (area.bottom - area.top) / len(names), area.left - 12
+    if cell < LINE or room < NUMBERED:
         return []
     places = [(area.left - 6, area.top + (row + 0.5) * cell) for row in range(len(names))]
     return [Labels(np.array(places), list(names), "muted", 11, "right", room=room)]

@@ -6,6 +6,7 @@ from chalkstep.engine.algorithms.gradient_boosting.selection import (
     output_of,
     steps_added,
     subject_of,
+    tree_before,
 )
 from chalkstep.engine.algorithms.gradient_boosting.training import (
     BoostingMoment,
@@ -26,7 +27,10 @@ NAME_ROOM = 150.0
 def draw_diagram(moment: BoostingMoment, view: View) -> Scene:
     several = moment.state.series.outputs > 1
     above = replace(view, height=max(1, view.height - CHOOSER)) if several else view
-    if moment.name in ("start", "residuals"):
+    if moment.name == "residuals" and moment.state.step > 1:  # rather than blank at every step
+        caption = f"Tree {moment.state.step - 1:,}. The next is fitted to what it has left over."
+        scene = replace(draw_tree(tree_before(moment), above), caption=caption)
+    elif moment.name in ("start", "residuals"):
         scene = message_scene("Each tree appears here as it is fitted to the residuals.", above)
     else:
         subject, flowing = subject_of(moment), moment.point is not None

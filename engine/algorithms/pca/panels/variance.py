@@ -21,6 +21,7 @@ from chalkstep.engine.algorithms.shared.class_colours import (
     has_images,
     upright,
 )
+from chalkstep.engine.algorithms.shared.descent.tiles import told_apart
 from chalkstep.engine.base.arithmetic import figure, sub
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.canvas import signed_codes, spotlight
@@ -100,7 +101,8 @@ def covariance(moment: PMoment, view: View) -> Scene:
     area, names = Rect(8, view.width - 8, view.height - 4, 4), moment.job.data.names
     count = max(1, min(view.width // 70 - 1, rows_that_fit(area), len(names)))
     matrix = covariances(moment.job.data, lost_rows(moment.job), tuple(range(count)))
-    rows = [[names[i], *(figure(value) for value in row)] for i, row in enumerate(matrix)]
+    short = told_apart(names[:count], area.width / (count + 1))
+    rows = [[short[i], *(figure(value) for value in row)] for i, row in enumerate(matrix)]
     a, b = example_cell(moment)
     lit = [(a, b + 1)] if moment.name == "covariance" and max(a, b) < len(rows) else []
     caption = "How every two features vary together."
@@ -109,7 +111,7 @@ def covariance(moment: PMoment, view: View) -> Scene:
     caption += " In the covariance phase, click for the sum."
     if len(rows) < len(names):
         caption += f" These are the first {len(rows)} of {len(names):,} features."
-    marks = text_grid(["", *names[: len(rows)]], rows, area, lit, pick="cell")
+    marks = text_grid(["", *short], rows, area, lit, pick="cell")
     return Scene(marks, view.pixels, caption=caption)
 
 

@@ -53,7 +53,7 @@ def draw_canvas(moment: ForestMoment, view: View) -> Scene:
     if subject.stage in ("draw", "grow"):
         drawn = woods.drawn[subject.index]
         marks += _bag(plane, drawn.astype(np.int64))
-        legend.append(Key("left out", "faint", "circle"))
+        legend.append(Key("left out", "muted", "hollow"))
         facts.append(("left out", f"{np.count_nonzero(drawn == 0):,} of {len(drawn):,}"))
     else:
         if subject.stage == "check":

@@ -59,5 +59,6 @@ def draw_canvas(
         marks.append(spotlight(plane.at([subject.row])))
         legend.append(Key(subject.name, "accent", "ring"))
     misses = np.count_nonzero(wrong)
-    facts = [("accuracy", percent(1 - misses / len(data))), ("wrong", f"{misses:,}")]
+    right, count = percent(1 - misses / len(data)), f"{misses:,} of {len(data):,}"
+    facts = [("accuracy", right), ("wrong", count)]
     return canvas_scene(plane, marks, facts, legend, caption)

@@ -15,6 +15,8 @@ from chalkstep.engine.scene.marks import Curve, Key, Mark, Points, Rule, Scene
 def draw_pair(moment: SvmMoment, view: View) -> Scene:
     if (pair := pair_of(moment)) is None:
         caption = "A step moves one pair of α, along which the objective is a parabola."
+        if moment.state.step:
+            caption = "This machine has ended. Step back, or choose one that goes on."
         return Scene([], Rect(0, 1, 0, 1), (Axis("αⱼ"), Axis("gain in W")), caption=caption)
     old, new, (low, high) = pair.j.old, pair.j.new, pair.limits
     # A top that lies far beyond the limits would leave no room to see the step.

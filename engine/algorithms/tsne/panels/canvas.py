@@ -18,6 +18,7 @@ from chalkstep.engine.algorithms.tsne.selection import (
     example_row,
     shown_map,
 )
+from chalkstep.engine.algorithms.tsne.settings import EARLY
 from chalkstep.engine.base.arithmetic import figure
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.contract.canvas import canvas_scene, data_points, spotlight
@@ -54,6 +55,8 @@ def canvas(moment: TMoment, view: View) -> Scene:
     )
     if inks.max() >= 0:
         caption += " t-SNE never sees the classes that colour them."
+    if 0 < moment.state.step < EARLY and job.settings.exaggeration > 1:
+        caption = f"The pull is exaggerated until iteration {EARLY}, so groups may shrink to dots."
     facts = [("loss", figure(shown.forces.loss))]
     facts.append(("perplexity", figure(moment.state.alike.perplexity, 3)))
     caption += " Click a point for its neighbours."

@@ -12,7 +12,7 @@ from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Key, Panel, Scene
 
 ARCHITECTURE = Panel("architecture", "Architecture", "diagram")
-LEGEND = (Key("above 0", "plus"), Key("below 0", "minus"))
+LEGEND = (Key("positive", "plus"), Key("negative", "minus"))
 
 
 def draw_architecture(flow: Flow, moment: Moment[Any, Any], view: View) -> Scene:

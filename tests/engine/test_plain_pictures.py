@@ -1,0 +1,83 @@
+"""Words and figures in the pictures say what is so, and are not cut."""
+
+import numpy as np
+import pytest
+
+from chalkstep.engine.base.arithmetic import num, total
+from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
+from chalkstep.engine.scene.geometry import Rect, View
+from chalkstep.engine.scene.grid import text_grid
+from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.session.frame import track_of
+from tests.support import dataset, run
+
+PANEL = View(456, 280)
+
+
+def scene(session, key):
+    return session.frame({key: PANEL}).scenes[key]
+
+
+def texts(picture):
+    return [text for mark in picture.marks if isinstance(mark, Labels) for text in mark.texts]
+
+
+def test_a_threshold_far_from_zero_keeps_the_figures_that_matter():
+    latitudes = np.linspace(24.93211, 25.01457, 40)
+    session = run("decision-tree", dataset(latitudes[:, None], np.where(latitudes > 24.96, *"ab")))
+    [cut] = [float(text.split("≤")[1]) for text in texts(scene(session, "tree")) if "≤" in text]
+    assert np.array_equal(latitudes > cut, latitudes > 24.96)
+
+
+def test_a_crowded_leaf_drops_its_count_rather_than_cut_it():
+    marks = scene(run("decision-tree", load_data("iris")), "tree").marks
+    leaves = [mark for mark in marks if isinstance(mark, Labels) and "(" in "".join(mark.texts)]
+    assert all(5.5 * len(mark.texts[0]) < mark.room for mark in leaves if "≤" not in mark.texts[0])
+
+
+def test_a_long_heading_takes_room_from_short_columns():
+    header = ["point", "flipper length in mm", "class", "rank"]
+    marks = text_grid(header, [["1", "181", "A", "2"]], Rect(0, 400, 100, 0))
+    rooms = {text: mark.room for mark in marks if isinstance(mark, Labels) for text in mark.texts}
+    assert rooms[header[1]] > 130 and sum(rooms[name] for name in header) <= 400
+
+
+def test_rings_are_explained_only_if_there_are_some():
+    assert "rings" in scene(run("perceptron", generate("two-blobs"), 0), "canvas").caption
+    assert "rings" not in scene(run("perceptron", generate("two-blobs")), "canvas").caption
+
+
+def test_a_perceptron_that_tells_one_of_three_classes_has_not_converged():
+    moment = (session := run("perceptron", load_data("iris"))).moment()
+    assert moment.state.status == "finished"
+    assert "never right" in session.algorithm.notice(moment.state, moment.job).text
+
+
+def test_covariances_of_categories_are_not_called_correlations(tmp_path):
+    rows = [f"{1000 * (i % 7) + 0.5},{i / 9},{'abc'[i % 3]}x" for i in range(60)]
+    (path := tmp_path / "mixed.csv").write_text("\n".join(["mass,length,island", *rows]))
+    data = load_data(str(path))
+    session = run("pca", type(data)(data.name, data.table, (0, 1, 2), ()), scaling="standard")
+    assert "correlations" not in scene(session, "covariance").caption
+
+
+def test_a_wall_of_figures_is_not_written_out():
+    def lengths(values):
+        line = Worked("s", total(values, lambda i: num(values[i]) ** 2), 0.0)
+        return Explanation("", lines=[line]).sum_lengths()
+
+    assert lengths(np.arange(30.0)) == [30] and lengths(-np.sqrt(np.arange(30.0) + 2) / 7) == []
+
+
+def test_a_deep_model_has_a_curve_within_its_first_epoch():
+    pytest.importorskip("torch")
+    timeline, losses = run("autoencoder", load_data("digits"), 0).timeline, []
+    for _ in range(3):
+        timeline.forward(1)
+        losses.append(timeline.stop.state.loss)
+    [batches] = track_of(timeline).charts()[0].series
+    assert batches.xy[1:, 1].tolist() == losses and 0 < batches.xy[-1, 0] < 1
+    timeline.forward(timeline.segments[0].parts - 3)
+    assert track_of(timeline).charts()[0].series[0].xy[:, 0].tolist() == [0, 1]
