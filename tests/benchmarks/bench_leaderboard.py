@@ -84,7 +84,7 @@ def our_ms(boards) -> float:
 def rows_for(title: str, classes: int) -> list[dict]:
     """The peer has the same folds, and it too prepares each of them once for all its models."""
     x, y, dataset = gappy_table(classes)
-    boards = Contest.of(dataset, [], Kept()).boards
+    boards = Contest.of(dataset, [], Kept(steps={"network": 200})).boards  # or the peer takes long
     peers = CLASSIFIERS if classes else REGRESSORS
     accounts = [run_steps(fold_of(dataset, fold), dataset.natural_task) for fold in range(5)]
     numbers = make_pipeline(SimpleImputer(), StandardScaler())

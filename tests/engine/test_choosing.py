@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.pipeline import run_steps
+from chalkstep.engine.data.generated import generate
 from chalkstep.engine.features.choose.contest import BASELINE, Contest, Kept, suited
 from chalkstep.engine.features.choose.leaderboard import Ranker
 from chalkstep.engine.features.choose.page import leaderboard_page
@@ -121,11 +122,18 @@ def test_only_what_has_changed_is_out_of_date_and_run_again():
 
 
 def test_folds_train_as_long_as_the_users_model_and_more_training_spoils_no_result():
-    session = Session("network", load_data("spiral"))
+    session = Session("network", generate("spiral", 3000))
     session.timeline.forward(np.inf, 230)
     assert Contest.of(session.dataset, [capture(session, 0)], Kept()).steps["network"] == 230
     earlier = Contest.of(session.dataset, [capture(session, 0)], Kept(steps={"network": 200}))
     assert (earlier.steps["network"], earlier.outgrown) == (200, ("network",))
+
+
+def test_a_network_is_ranked_by_its_whole_run_on_a_small_table():
+    contest = Contest.of(load_data("spiral"), [], Kept())
+    board = contest.boards["network"]
+    assert board.setup.steps == board.setup.algorithm.horizon
+    assert np.mean([fit.validation["accuracy"] for fit in search(board.setup, [Trial()])]) > 0.75
 
 
 def test_a_cancelled_run_carries_on_to_the_same_results():

@@ -28,6 +28,7 @@ from chalkstep.engine.session.snapshot import Snapshot
 
 BASELINE = "baseline"
 MOST_STEPS = 1_000_000
+ROWS_SEEN = 500_000  # by a fold's model, over all its steps, before its run may be cut short
 
 
 class Kept(BaseModel):
@@ -82,6 +83,12 @@ def suited(dataset: Dataset) -> list[AnyAlgorithm]:
     return [one for one in worthy if learns_target(one, one.settings(), dataset)]
 
 
+def _usual_steps(algorithm: AnyAlgorithm, dataset: Dataset) -> int:
+    """A small table gets the whole run: cut short, a network would rank far too low on it."""
+    enough = min(algorithm.horizon, ROWS_SEEN // max(1, len(dataset.table)))
+    return max(enough, Plan().steps_for(algorithm))
+
+
 def _trained(model: Snapshot) -> int:
     run = model.run
     return int(run.segments[-1].steps_at(run.frontier[1])) if run and model.trained else 0
@@ -105,7 +112,7 @@ class Contest:
         for name, (algorithm, settings, seed, trained) in entries.items():
             if not learns_target(algorithm, settings, dataset):
                 continue
-            steps = kept.steps.get(name) or max(Plan().steps_for(algorithm), trained)
+            steps = kept.steps.get(name) or max(_usual_steps(algorithm, dataset), trained)
             plan = Plan(folds=kept.folds, score=kept.score, steps=min(steps, MOST_STEPS))
             setup = plan.setup(algorithm, dataset, settings, seed if algorithm.random else 0)
             parts = setup, plan.design(settings), score_of(plan, setup.task)
