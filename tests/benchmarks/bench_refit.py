@@ -12,12 +12,17 @@ from tests.benchmarks.stage import Stage
 
 FOLLOWING = (
     *("linear-regression", "perceptron", "logistic-regression", "network", "k-nn"),
-    *("k-means", "pca", "anomalies", "decision-tree", "dbscan"),
+    *("likelihood", "naive-bayes", "discriminant", "k-means", "gaussian-mixture", "pca"),
+    *("anomalies", "decision-tree", "dbscan"),
 )
 LONG = (
     ("decision-tree", HUGE, "min_leaf", (1, 2)),
     ("hierarchical", 20_000, "linkage", ("average", "complete")),
     ("dbscan", HUGE, "min_points", (5, 6)),
+    ("random-forest", LARGE, "min_leaf", (1, 2)),
+    ("adaboost", LARGE, "rounds", (50, 51)),
+    ("gradient-boosting", LARGE, "min_leaf", (1, 2)),
+    ("svm", LARGE, "c", (1.0, 2.0)),
 )
 INTO_REFIT = 0.1, 0.15, 0.2, 0.3, 0.4, 0.5  # seconds, at which the next edit is made
 
