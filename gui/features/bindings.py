@@ -49,6 +49,7 @@ def bind_commands(window: Window) -> None:
     connect_actions(commands, slots)
     commands["snap"].toggled.connect(canvas.snap)
     commands["present"].toggled.connect(window.presenter.present)
+    commands["present"].toggled.connect(window.notes.present)
     commands["present"].toggled.connect(lambda _: canvas.setFocus())
     commands["present"].toggled.connect(commands["side"].setEnabled)
     commands["side"].toggled.connect(partial(window.presenter.want_side, "asked"))

@@ -24,6 +24,7 @@ class NotesBar(QWidget):
         super().__init__()
         self.notes: tuple[Notice, ...] = ()
         self._closed: set[str] = set()
+        self._presenting = False
         self.banner = Banner()
         self.banner.fixes.chosen.connect(self.chosen)
         self.banner.closed.connect(self._close_banner)
@@ -48,11 +49,18 @@ class NotesBar(QWidget):
             self._closed &= {note.text for note in notes}
             self._show()
 
+    def present(self, on: bool) -> None:
+        """An audience needs only trouble, and why the arithmetic is in other units."""
+        self._presenting = on
+        self._show()
+
     def _show(self) -> None:
         troubles = (note for note in self.notes if note.trouble and note.text not in self._closed)
         first = next(troubles, None)
         scaling = [note for note in self.notes if SCALING_OFF in note.fixes]
         others = [note for note in self.notes if note is not first and note not in scaling]
+        if self._presenting:
+            others = [note for note in others if note.trouble]
         rest = [note.text for note in scaling + others]  # the last may not fit
         self.unscale.setVisible(bool(scaling))
         self.banner.show_notice(first)
@@ -61,7 +69,7 @@ class NotesBar(QWidget):
         self.button.setText(counted(len(self.notes), "note"))
         self.line.setVisible(bool(rest))
         self.button.setVisible(bool(rest))
-        self.setVisible(bool(self.notes))
+        self.setVisible(bool(first or rest))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -6,6 +6,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.features.export.orders import Order
 from chalkstep.engine.features.export.spreads import page_spreads
 from chalkstep.engine.scene.marks import Labels
@@ -112,10 +113,14 @@ def test_a_lesson_leaves_a_short_window_its_canvas(app):
     assert app.train.main.isVisible()
 
 
-def test_the_audience_is_told_what_the_colours_are(app):
-    legend = app.window.legend
+def test_the_audience_is_told_what_the_colours_are_and_only_of_trouble(app):
+    legend, notes = app.window.legend, app.window.notes
     assert not legend.isVisible()
     app.keys("F5")
+    notes.show_notes((Notice("The target is a guess.", trouble=False),))
+    assert not notes.isVisible()
+    notes.show_notes((Notice("A column leaks the target."),))
+    assert notes.isVisible()
     assert legend.isVisible() and [key.label for key in legend.keys] == ["A", "B"]
     app.keys("Esc")
     assert not legend.isVisible()

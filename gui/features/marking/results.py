@@ -62,7 +62,8 @@ class Results(QWidget):
 
 
 def _item(place: int, result: Result) -> QTreeWidgetItem:
-    item = QTreeWidgetItem([result.student, "", "", result.note.partition(":")[0]])
+    guess = f", perhaps {result.perhaps}" if result.perhaps else ""
+    item = QTreeWidgetItem([result.student, "", "", result.note.partition(":")[0] + guess])
     item.setData(0, PLACE, place)
     for index, number in ((1, result.score), (2, result.out_of)):
         item.setData(index, Qt.ItemDataRole.DisplayRole, number)  # so that 9 sorts before 10
