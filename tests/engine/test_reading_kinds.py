@@ -305,3 +305,17 @@ def test_a_saved_file_keeps_the_notes_the_origin_and_the_units(tmp_path, monkeyp
         str(path), "delimited", False, ";", ",", "ascii", None, 2, (1,), ("?",), plain=False
     )
     assert opened.as_read and not set_cells(opened, 0, 2, [["4"]]).as_read
+
+
+@pytest.mark.parametrize("pattern", ["{month:02}/01/{year}", "01/{month:02}/{year}"])
+@pytest.mark.parametrize("every", [1, 3])
+def test_the_first_of_each_month_is_read_so_in_either_order(pattern, every):
+    months = [{"year": 2022 + n // 12, "month": n % 12 + 1} for n in range(0, 30, every)]
+    reading = second(*(pattern.format(**one) for one in months))
+    assert cells(reading, 1) == ["{year}-{month:02}-01".format(**one) for one in months]
+    assert reading.origin.day_first == pattern.startswith("01")
+
+
+def test_a_day_in_each_january_keeps_the_day_first():
+    reading = second("05/01/2019", "03/01/2020", "08/01/2021", "04/01/2022", "06/01/2023")
+    assert cells(reading, 1)[0] == "2019-01-05"

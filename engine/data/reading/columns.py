@@ -19,7 +19,7 @@ from chalkstep.engine.data.reading.numbers import is_missing_number, is_number
 from chalkstep.engine.data.reading.numeric import Numbers, Tick, read_both_ways, settle_mark
 from chalkstep.engine.data.reading.options import ReadOptions
 from chalkstep.engine.data.reading.rows import JOIN, Declared, Source
-from chalkstep.engine.data.reading.times import Dates, read_dates
+from chalkstep.engine.data.reading.times import Dates, likely_day_first, read_dates
 from chalkstep.engine.data.table import Column, Form
 
 FEW_VALUES = 6  # numbers with this few values, like 0, 1, 2, 3+, are as likely to be labels
@@ -205,11 +205,12 @@ class ColumnMaker:
         """Make the columns of dates. Returns whether the day comes first, if that was in doubt."""
         plain = (next(iter(own)) for _, own in self._dates.values() if len(own) == 1)
         shown = {order for order in plain if order is not None}
+        doubtful = [own for _, own in self._dates.values() if len(own) == 2]
         settled = self.options.day_first
         for index, (unit, readings) in self._dates.items():
             cells, numbers = texts[index], next(iter(readings.values()))
             if len(readings) == 2:
-                settled = shown != {False}
+                settled = True in shown if shown else all(map(likely_day_first, doubtful))
                 numbers = readings[settled]
             column = self._made[index] = Column(cells.name, "number", numbers.values, unit=unit)
             self._note_lost(cells, numbers.strays, "not a date")
@@ -217,10 +218,11 @@ class ColumnMaker:
             name = quoted(cells.name)
             if len(readings) == 2 and len(shown) != 1:
                 row = int(np.nanargmax(abs(readings[True].values - readings[False].values) > 0))
+                other = column.text(readings[not settled].values[row])
                 self.notes.add(
                     f"In column {name}, {quoted(cells.at(row))} (line {cells.lines[row]}) could be "
-                    f"{column.cell(row)} or {column.text(readings[False].values[row])}. "
-                    "It was read with the day first.",
+                    f"{column.cell(row)} or {other}. "
+                    f"It was read with the {'day' if settled else 'month'} first.",
                     cells.name,
                     form="date",
                 )

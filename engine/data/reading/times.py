@@ -116,6 +116,23 @@ def read_dates(cells: Cells, day_first: bool | None, tick: Tick, insist: bool) -
     return Dates(DATE, {day_first: best[day_first]} if day_first in best else best)
 
 
+def likely_day_first(readings: dict[bool | None, Numbers]) -> bool:
+    """The day comes first, unless only the other order gives a regular series of months.
+
+    An American table's 01/01/2023, 02/01/2023 … 01/01/2024 is not twelve days of each January.
+    """
+    by_day, by_month = (readings[order].values for order in (True, False))
+    dates = by_month[~np.isnan(by_month)].astype("datetime64[D]")
+    same_day = not np.ptp(dates - dates.astype("datetime64[M]"))
+    return not (same_day and _regular(by_month) and not _regular(by_day))
+
+
+def _regular(days: Floats) -> bool:
+    """Whether dates come at one interval, though one or two in a row may be missing."""
+    steps = np.diff(np.unique(np.floor(days[~np.isnan(days)])))
+    return len(steps) > 2 and bool(steps.max() < 3.5 * steps.min())
+
+
 def in_full(text: str) -> str:
     """Where the user says that they are dates, so are 2024, 20240105 and a spreadsheet's 45296."""
     if _SERIAL.fullmatch(text) and SERIALS[0] <= float(text) <= SERIALS[1]:
