@@ -167,6 +167,18 @@ def test_a_target_with_the_same_rows_in_another_order_is_refused():
         chalkstep.run("linear-regression", data, target)
 
 
+def test_lags_are_refused_of_rows_whose_index_goes_back_in_time():
+    class Frame(dict):
+        index = np.datetime64("2024-01-01") + np.arange(20)
+
+    sales = Frame(sales=[n + n % 3 / 2 for n in range(20)])
+    options = {"prepare": {"lags": 2}, "solver": "exact"}
+    assert chalkstep.run("linear-regression", sales, "sales", **options).forecast
+    sales.index = sales.index[::-1]
+    with pytest.raises(ValueError, match="sort_index"):
+        chalkstep.run("linear-regression", sales, "sales", **options)
+
+
 def test_an_export_never_replaces_the_table_that_was_read(command):
     table = "weight,price\n1kg,3\n2kg,5\n4kg,9\n"
     Path("parcels.csv").write_text(table)

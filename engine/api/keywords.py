@@ -13,6 +13,8 @@ from chalkstep.engine.api.setting_up import Choices, begun, reopened, revise, un
 from chalkstep.engine.api.training import Training
 from chalkstep.engine.api.values import as_typed, column_kind, shares, whole_number
 from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.series import clock_of, in_time_order
 from chalkstep.engine.saving import SUFFIX
 from chalkstep.engine.saving.open_model import OpenModel
 
@@ -42,7 +44,7 @@ def start(
         features = _name("features", features, data)
     if isinstance(split, Iterable) and not isinstance(split, str):
         split = "/".join(map(str, split))
-    return begun(
+    model = begun(
         chosen,
         choices,
         unwatched,
@@ -52,6 +54,8 @@ def start(
         split=None if split is None else checked("split", shares, split),
         read=[(key, _word(value)) for key, value in _items("read", read).items()],
     )
+    _check_dates(data, model.session.dataset)
+    return model
 
 
 def resume(path: str | os.PathLike[str], model: str | None, choices: Choices) -> OpenModel:
@@ -111,6 +115,17 @@ def _check_order(data: object, target: object) -> None:
             "target: its index has the data’s rows in another order. Give target.loc[data.index] "
             "to pair them by label, or target.to_numpy() to pair them by position."
         )
+
+
+def _check_dates(data: object, dataset: Dataset) -> None:
+    """A frame's index is not read, so lags in the rows' order would not follow its dates."""
+    index, options = getattr(data, "index", None), dataset.preparation
+    if getattr(getattr(index, "dtype", None), "kind", "") != "M":
+        return
+    by_rows = in_time_order(options) and not options.time and clock_of(dataset).index is None
+    dates = np.asarray(index)
+    if by_rows and np.any(dates[1:] < dates[:-1]):
+        raise InputError("data: the dates of its index are out of order. Give data.sort_index().")
 
 
 def _name(option: str, key: object, data: object) -> str:

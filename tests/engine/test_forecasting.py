@@ -185,3 +185,10 @@ def test_every_regression_model_forecasts_and_its_script_agrees(name, file, tmp_
         printed = {}
         runpy.run_path(str(path), {"print": lambda *s, p=printed, sep="": p.update({s[0]: s[1:]})})
         assert printed["forecast:"][0] == pytest.approx(ahead, rel=1e-5)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_years_that_run_backwards_beside_months_are_pointed_out(tmp_path, way):
+    rows = [f"{2020 + n // 12},{n % 12 + 1},{VALUES[n]}\n" for n in range(30)][::way]
+    session = linear(written(tmp_path, "".join(["year,month,price\n", *rows]), lags=2))
+    assert ("goes backwards" in str(notes(session))) == (way < 0)

@@ -36,6 +36,17 @@ def cheating(dataset: Dataset, data: Data) -> Notice | None:
     )
 
 
+def _backwards(dataset: Dataset) -> Iterator[Notice]:
+    """Years that repeat, as beside a column of months, cannot order the rows but do check them."""
+    for column in dataset.table.columns:
+        years = column.name.casefold() == "year" and column.kind == "number"
+        if years and np.any(np.diff(column.values) < 0):
+            yield Notice(
+                f"“{column.name}” goes backwards, so the rows are not in time order and the model "
+                "learns from the future. Put the oldest row first, or add a column of dates."
+            )
+
+
 def series_notes(dataset: Dataset, data: Data) -> Iterator[Notice]:
     options, lagged = dataset.preparation, is_lagged(dataset)
     if data.task == "regression" and not dataset.made_from and looks_like_a_series(dataset):
@@ -47,6 +58,8 @@ def series_notes(dataset: Dataset, data: Data) -> Iterator[Notice]:
     if data.account is None or not (lagged or (in_time_order(options) and options.holds_out)):
         return
     clock = clock_of(dataset)
+    if clock.index is None and not options.time:
+        yield from _backwards(dataset.as_given)
     order = "the rows’ order" if clock.index is None else f"order of “{clock.column.name}”"
     told = [f"{counted(options.lags, 'lag')}, in {order}."] if lagged else []
     if in_time_order(options) and options.holds_out:
