@@ -82,3 +82,12 @@ def test_scores_and_their_order_stay_exact_while_points_are_dragged():
         wanted = NearestNeighbors(n_neighbors=5).fit(x).kneighbors()[0][:, -1]
         np.testing.assert_allclose(ranking.scores, wanted)
         assert ranking.order.tolist() == np.argsort(-ranking.scores, kind="stable").tolist()
+
+
+@pytest.mark.parametrize(("method", "others"), [("neighbours", 5), ("centroid", 60)])
+def test_a_count_that_hides_the_odd_point_is_mended(method, others):
+    data = dataset(np.vstack([np.random.default_rng(0).normal(size=(others, 2)), [[15, 15]]]))
+    session = run("anomalies", data, method=method)
+    assert not result(session)["labels"][-1]
+    (fix,) = session.frame({}).notice.fixes
+    assert result(run("anomalies", data, **{"method": method} | fix.changes))["labels"][-1]

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import chalkstep
 from chalkstep.engine.algorithms.byte_pairs import textbook
 from chalkstep.engine.algorithms.byte_pairs.algorithm import FOUR_WORDS
 from chalkstep.engine.algorithms.shared.language.byte_pairs import encoded, learn
@@ -53,3 +54,8 @@ def test_each_question_has_one_right_answer(text):
             assert sum(question.answer(i).right for i in range(len(question.choices))) == 1
             asked += 1
     assert asked > 5
+
+
+def test_a_text_that_is_cut_short_is_noted_after_the_start_too():
+    cut = chalkstep.run("byte-pairs", ["low lower " * 100_001], steps=2)
+    assert "Only the first 1,000,000 characters are used." in cut.notes

@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from chalkstep.engine.data.catalogue import load_data
-from chalkstep.engine.data.pipeline import run_steps
 from chalkstep.engine.data.generated import generate
+from chalkstep.engine.data.pipeline import run_steps
 from chalkstep.engine.features.choose.contest import BASELINE, Contest, Kept, suited
 from chalkstep.engine.features.choose.leaderboard import Ranker
 from chalkstep.engine.features.choose.page import leaderboard_page

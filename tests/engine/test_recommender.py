@@ -220,3 +220,13 @@ def test_a_rate_that_overflows_is_mended():
     assert session.timeline.status == "diverged"
     mended = run(NAME, session.dataset, method="factors", **notice.fixes[0].changes)
     assert mended.timeline.status == "finished"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_zeros_in_a_full_grid_can_be_read_as_gaps(table, method):
+    wanted = result(run(NAME, table(JANNACH), method=method))
+    zeros = table(JANNACH.replace("?", "0"))
+    (fix,) = run(NAME, zeros, method=method).frame({}).notice.fixes
+    session = run(NAME, zeros, method=method, **fix.changes)
+    assert result(session) == wanted
+    checked_frame(session)

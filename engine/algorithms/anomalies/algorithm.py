@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from chalkstep.engine.algorithms.anomalies import explain, quiz, tables
+from chalkstep.engine.algorithms.anomalies.notices import blind_spot
 from chalkstep.engine.algorithms.anomalies.panels import canvas
 from chalkstep.engine.algorithms.anomalies.script import write_script
 from chalkstep.engine.algorithms.anomalies.selection import AMoment
@@ -119,6 +120,8 @@ class Anomalies(Algorithm[AnomalySettings, Inquiry], Editing[AnomalySettings, In
         return PICTURES[panel](moment, view)
 
     def notice(self, state: Inquiry, job: AJob) -> Notice | None:
+        if blind := blind_spot(state, job):
+            return blind
         texts, key = [], COUNTS[job.settings.method]
         if state.status == "finished":
             found = counted(state.above, "anomaly", "anomalies") if state.above else "No anomalies"

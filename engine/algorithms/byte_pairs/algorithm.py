@@ -107,8 +107,10 @@ class BytePairs(Algorithm[PairSettings, State]):
     def notice(self, state: State, job: PairJob) -> Notice | None:
         if state.status == "finished" and state.step < job.settings.merges:
             return Notice("No pair occurs twice, so there is no more to merge.", trouble=False)
-        notes = cut_short(text_for(job))
-        return Notice(notes[0], trouble=False) if notes and not state.step else None
+        return None
+
+    def notes(self, state: State, job: PairJob) -> tuple[str, ...]:
+        return cut_short(text_for(job))
 
     def result(self, state: State, job: PairJob) -> dict[str, Any]:
         study, step = study_of(job), state.step

@@ -51,6 +51,8 @@ HOLD_OUT = Fix(
     tip="Hide a fifth of the ratings, to see how well they are predicted.",
 )
 
+ZERO_GAPS = Fix("Read 0 as not rated", {"zero": "gap"})
+
 
 class Recommender(Algorithm[RecommenderSettings, Model], Editing[RecommenderSettings, Model]):
     """Its rows are single ratings, so that a split holds out cells and not whole users."""
@@ -73,7 +75,8 @@ class Recommender(Algorithm[RecommenderSettings, Model], Editing[RecommenderSett
         return "regression"
 
     def recast(self, settings: RecommenderSettings, dataset: Dataset) -> Dataset:
-        return reading.as_ratings(dataset)
+        ratings = reading.as_ratings(dataset)
+        return reading.without_zeros(ratings) if settings.zero == "gap" else ratings
 
     def worth_trying(self, dataset: Dataset) -> bool:
         return self.suits(dataset) and reading.holds_ratings(dataset)
@@ -188,6 +191,8 @@ class Recommender(Algorithm[RecommenderSettings, Model], Editing[RecommenderSett
             return Notice(
                 "The steps are too long for ratings of this size, and overflow.", (slower,)
             )
+        if reading.zeros_look_like_gaps(job.dataset):
+            return Notice("No cell is empty, and each 0 is being learnt as a rating.", (ZERO_GAPS,))
         if state.status == "running":
             return None
         grid = grid_of(job)

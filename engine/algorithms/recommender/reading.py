@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.pipeline import EXAMPLE
 from chalkstep.engine.data.preparation import Preparation
@@ -127,6 +127,24 @@ def as_ratings(dataset: Dataset) -> Dataset:
         notes=tuple(note for note in dataset.notes if note.role is None),
         made_from=dataset,
     )
+
+
+@lru_cache(maxsize=4)
+def without_zeros(ratings: Dataset) -> Dataset:
+    """Of what `as_ratings` made: the same, with each 0 taken for a gap."""
+    given = ratings.table.columns[2].values
+    if given.all():
+        return ratings
+    if not np.nan_to_num(given).any():
+        raise InputError("Every rating is 0.", Fix("Read 0 as a rating", {"zero": "rating"}))
+    return replace(ratings, table=ratings.table.take(np.flatnonzero(given != 0)))
+
+
+def zeros_look_like_gaps(ratings: Dataset) -> bool:
+    """Whether there are zeros, and no other gap to fill."""
+    users, items = names_in(ratings)
+    given = ratings.table.columns[2].values
+    return len(given) == len(users) * len(items) and given.min() == 0 < given.max()
 
 
 def _from_grid(dataset: Dataset, form: Gridded) -> Table:

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from chalkstep.engine.algorithms.shared.settings import PATIENCE, Keep, Patience
-from chalkstep.engine.base.settings import Trials, Ui, Unscaled
+from chalkstep.engine.base.settings import Formerly, Trials, Ui, Unscaled
 
 NEAR, FACTORS = {"method": ("users", "items")}, {"method": ("factors",)}
 MOST_EPOCHS = 5000
@@ -71,6 +71,16 @@ class RecommenderSettings(Unscaled):
             when=NEAR,
         ),
     ] = True
+    zero: Annotated[
+        Literal["rating", "gap"],
+        Ui(
+            "A 0 is",
+            "Many tables write 0 where a user has not rated an item.",
+            convention=True,
+            names={"rating": "a rating", "gap": "a gap"},
+        ),
+        Formerly("rating"),
+    ] = "rating"
     factors: Annotated[
         int,
         Field(ge=1, le=100),
