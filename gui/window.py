@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -73,6 +74,8 @@ class Window(QMainWindow):
         self._compiled: set[str] = set()
         self._painted = self._fine = self._short = False
         self._refine = QTimer(self, interval=REFINE_MS, singleShot=True)
+        self._when_fine: Callable[[], object] | None = None
+        self._awaited = False  # the request in flight is the one that it waits for
         self.notes, self.query_bar = NotesBar(), QueryBar(self.controller)
         self._lay_out()
         self._connect_panels()
@@ -214,11 +217,19 @@ class Window(QMainWindow):
         workspace, views = self.workspace, self.workspace.views()
         if not workspace.covers_canvas:
             views[CANVAS.key] = self.canvas.view
-        if self._fine and not intents:
+        self._awaited = self._when_fine is not None
+        if self._awaited:
+            workspace.refine()
+        if self._awaited or (self._fine and not intents):
             views = {key: replace(view, fine=True) for key, view in views.items()}
         self._fine = False
         self._refine.stop()
         return Request(intents, views, workspace.reporter(), workspace)
+
+    def draw_in_full(self, then: Callable[[], object]) -> None:
+        """Have one frame drawn as at rest, even if the run is playing, and then act on it."""
+        self._when_fine = then
+        self.requests.refresh()
 
     def _ask_for_fine_scenes(self) -> None:
         if self.requests.idle:
@@ -331,6 +342,7 @@ class Window(QMainWindow):
             hint += f", Space to {verb}"
         self.card.say(hint)
         if reply.fault:
+            self._when_fine = None
             self.show_fault(reply.fault)
         if reply.complaint:
             self.show_notice(Notice(str(reply.complaint), reply.complaint.fixes))
@@ -358,6 +370,9 @@ class Window(QMainWindow):
             self.workspace.show_frame(frame, reply.report.payload, glide_ms)
         if any(scene.rough for scene in frame.scenes.values()):
             self._refine.start()
+        if self._awaited and (then := self._when_fine):
+            self._when_fine = None
+            then()
 
     def _adopt_settings(self, frame: Frame) -> None:
         """Settings follow the position on the timeline, and can change what the canvas shows."""

@@ -48,6 +48,9 @@ class Tab(QObject):
         """What to work out on the worker with the next frame. It must not touch widgets."""
         return None
 
+    def refine(self) -> None:
+        """Have the next report draw its own pictures as at rest."""
+
     def intent(self, name: str) -> Intent:
         """What one of the timeline's keys and buttons does while this tab is open."""
         return transport.INTENTS[name]

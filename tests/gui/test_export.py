@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree as ET
 
+import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
@@ -18,9 +19,12 @@ from chalkstep.engine.algorithms import MODULES, algorithm_named
 from chalkstep.engine.base.errors import CancelledError, InputError
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.features.export.orders import SUFFIXES, Order, export
-from chalkstep.engine.features.export.pictures import panels_of
+from chalkstep.engine.features.export.pictures import Drawing, panels_of
+from chalkstep.engine.scene.marks import Points
 from chalkstep.engine.session.session import Session
 from chalkstep.engine.session.snapshot import capture, revive
+from chalkstep.gui.features.export import commands
+from chalkstep.gui.features.export.blocks import Block
 from chalkstep.gui.features.export.dialog import ExportDialog
 from chalkstep.gui.features.export.making import paint
 from tests.engine import files
@@ -115,14 +119,27 @@ def test_cancelling_an_export_leaves_no_file(app, tmp_path):
     assert app.frame.track.at_start
 
 
-def test_a_rough_canvas_is_drawn_again_for_export(app, tmp_path):
-    app.canvas.scene = replace(app.canvas.scene, rough=True, caption="Only some are drawn.")
-    dialog = open_dialog(app)
-    choose(app, dialog.options.format, "SVG")
-    save(app, dialog, tmp_path / "whole.svg")
-    finish(app)
-    texts = "".join(ET.parse(tmp_path / "whole.svg").getroot().itertext())
-    assert "training" in texts and "Only some" not in texts
+@pytest.mark.parametrize("tab", ["Train", "Evaluate", "Tune", "Compare"])
+@pytest.mark.parametrize("keys", ["Ctrl+E", "Ctrl+Shift+C"])
+def test_a_moving_picture_is_exported_with_all_its_points(launch, monkeypatch, tab, keys):
+    monkeypatch.setattr("chalkstep.gui.window.REFINE_MS", 10**6)  # so it never settles by itself
+    monkeypatch.setattr("chalkstep.gui.tabs.compare.tab.REFINE_MS", 10**6)
+    taken, drawings = [], commands._drawings
+    monkeypatch.setattr(commands, "block_of", lambda one, **_: taken.append(one) or Block(9, 9))
+    app = launch("logistic-regression")
+    x = np.random.default_rng(0).normal(size=(9000, 3))
+    app.window.document.load(dataset(x, np.where(x[:, 0] > 0, "a", "b")))
+    app.open_tab(tab)
+    app.keys("Space" if tab == "Evaluate" else "Shift+Right", settle=False)
+    app.until(lambda: any(one.scene.rough for one in drawings(app.window).values()))
+    app.keys(keys, settle=False)
+    app.until(lambda: taken or app.window.findChild(ExportDialog))
+    if dialog := app.window.findChild(ExportDialog):
+        taken = [one for _, one in dialog._offer.shown.values() if isinstance(one, Drawing)]
+        dialog.reject()
+    assert not any(one.scene.rough for one in taken)
+    points = [mark for mark in taken[0].scene.marks if isinstance(mark, Points) and mark.pick]
+    assert sum(len(mark.xy) for mark in points) == len(x)
 
 
 def test_the_open_tabs_picture_is_on_offer(app, tmp_path):

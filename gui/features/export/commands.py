@@ -32,8 +32,16 @@ NOT_YET = "There is nothing to export yet. Try again in a moment."
 
 def perform(window: Window, name: str) -> None:
     action = {"export": _ask, "copy-picture": _copy_picture, "copy-latex": _copy_latex}[name]
-    if said := action(window):
-        window.show_notice(Notice(said, trouble=False))
+
+    def act() -> None:
+        if said := action(window):
+            window.show_notice(Notice(said, trouble=False))
+
+    # A moving picture leaves points out.
+    if action is not _copy_latex and any(one.scene.rough for one in _drawings(window).values()):
+        window.draw_in_full(act)
+    else:
+        act()
 
 
 def _ask(window: Window) -> str:
@@ -46,9 +54,7 @@ def _ask(window: Window) -> str:
     names = list(map(_name_of, drawings))
     for index, (view, drawing) in enumerate(drawings.items()):
         if view is window.canvas:
-            # A moving canvas leaves points out. Train's can be drawn again from the snapshot.
-            if not (drawing.scene.rough and window.workspace is window.train):
-                shown[CANVAS.key] = view.panel.title, drawing
+            shown[CANVAS.key] = view.panel.title, drawing
         elif window.workspace is not window.train:
             number = f" {index + 1}" if names.count(names[index]) > 1 else ""
             shown[f"shown-{index}"] = f"{tab}: {names[index]}{number}", drawing

@@ -92,6 +92,9 @@ class Compare(Tab):
         self.banner.show_notice(None)
         return self.remote.transport(name)
 
+    def refine(self) -> None:
+        self._fine_due = True
+
     def reporter(self) -> Reporter:
         self._fine = fine = self._fine_due
         self._fine_due = False
@@ -269,7 +272,7 @@ class Compare(Tab):
 
     def _ask_for_fine_scenes(self) -> None:
         if self.controller.requests.idle and self.main.isVisible() and not _dragging():
-            self._fine_due = True
+            self.refine()
             self.controller.requests.refresh()
 
 

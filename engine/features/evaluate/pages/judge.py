@@ -107,7 +107,8 @@ class Judge:
             )
         moment = session.on_screen()
         job, look = moment.job, session.cover.look(moment.job.dataset)
-        sampled = moving and max(map(len, parts_of(job.data).values())) > MOST_WHILE_MOVING
+        large = max(map(len, parts_of(job.data).values())) > MOST_WHILE_MOVING
+        sampled = moving and large and not moment.canvas.fine
         scores = self._scores(session, moment, sampled, look is None)
         if not scores:
             why = f"{algorithm.title} cannot predict a target for new rows of this data."
@@ -116,6 +117,8 @@ class Judge:
         case = Case(algorithm, moment, scores, fresh, choices, view, moving, session.query)
         numbers = choices.page in TABS[CONFUSION] and job.data.task == "regression"
         self._last = page = self._pages[SCORES if numbers else choices.page](case)
+        if sampled:
+            page = replace(page, scene=replace(page.scene, rough=True))
         leaking = job.dataset.preparation.leak and job.dataset.preparation.holds_out
         warnings = (LEAKING, leaking), (TUNED, session.tuned()), (SAMPLED, sampled)
         warning = " ".join(words for words, holds in warnings if holds)
