@@ -19,6 +19,7 @@ def test_prepare_has_no_drawing_tools_and_no_empty_pictures(app):
     assert not top.tools.isVisible() and not top.classes.isVisible()
     app.click(tab.steps["Words"])
     assert not tab.before.isVisible() and "no words" in tab.working.toPlainText()
+    assert tab.working.height() > 0.7 * tab.main.height()
     app.click(tab.steps["Bins"])
     assert tab.before.isVisible() and tab.after.heading.text() == "After, if it were used"
     app.open_tab("Compare")

@@ -287,7 +287,7 @@ class Prepare(Tab):
         if page.empty != self.before.isHidden():
             self._grid.removeWidget(self._card)
             if page.empty:
-                self._grid.addWidget(self._card, 0, 0, 1, 2)
+                self._grid.addWidget(self._card, 0, 0, 2, 2)
             else:
                 self._grid.addWidget(self._card, 1, 1)
         self.after.heading.setText(page.after_title)
