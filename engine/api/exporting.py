@@ -25,6 +25,7 @@ OPTIONS: dict[str, tuple[Kind, ...]] = {
     "sample": ("worksheet",),
     "handout": ("handout",),
     "slides": ("handout", "page"),
+    "title": ("handout", "page"),
     "run": ("page",),
     "history": ("history",),
 }
@@ -94,6 +95,7 @@ def export_run(
         sample=options["sample"],
         deck=_deck(slides, kind, options),
         chosen=options["handout"] or options["slides"],
+        title=options["title"] or "",
     )
     try:
         return export(session, order, out, paint, progress)

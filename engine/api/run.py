@@ -202,6 +202,7 @@ class Run:
         sample: int | None = None,
         handout: str | Iterable[int] | bool = False,
         slides: str | Iterable[int] | None = None,
+        title: str | None = None,
         run: bool = False,
         history: bool = False,
     ) -> list[Path]:
@@ -216,6 +217,7 @@ class Run:
                 "beside": "" if beside is True else beside or None,
                 "handout": _listed("handout", handout),
                 "slides": _listed("slides", slides),
+                "title": None if title is None else str(title),
                 **{name: on or None for name, on in switches.items()},
                 **{name: count_of(name, n) for name, n in counts.items()},
             }

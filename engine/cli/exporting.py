@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--sample", type=whole_number, metavar="N", help="worksheet: use N rows, rounded")
     add("--handout", nargs="?", const="", metavar="STEPS", help="PDF: the slides, or 0,1,5-7")
     add("--slides", metavar="LIST", help="handout, HTML: only these slides, such as 1,3-5")
+    add("--title", metavar="TEXT", help="handout, HTML: the heading")
     add("--run", action="store_true", default=None, help="HTML: the run, not the slides")
     add("--history", action="store_true", default=None, help="CSV: the curve, not the data")
 

@@ -246,6 +246,18 @@ def test_the_dialog_exports_the_steps_that_are_typed(launch, tmp_path):
     assert app.window.frame.track.furthest == 0
 
 
+def test_a_title_is_typed_in_the_dialog_or_given_to_the_command(launch, lecture, tmp_path):
+    assert main.main(["export", lecture, "given.html", "--title", "Week <3>"]) == 0
+    app = launch("k-means")
+    dialog = open_dialog(app)
+    choose(app, dialog.options.kind, "Web page")
+    QTest.keyClicks(dialog.options.title, "Week <3>")
+    save(app, dialog, tmp_path / "typed")
+    finish(app)
+    for name in ("given.html", "typed.html"):
+        assert "<title>Week &lt;3&gt;</title>" in (tmp_path / name).read_text(encoding="utf-8")
+
+
 def test_the_dialog_offers_a_files_slides_or_its_run(launch, lecture, tmp_path):
     app = launch("k-means")
     app.window.document.arrange(open_experiment(Path(lecture)).experiment.slides, "test")

@@ -51,6 +51,7 @@ class Order:
     sample: int | None = None  # rows to keep for a worksheet
     deck: tuple[Slide, ...] = ()  # a handout or a page is of these, or without any, of the run
     chosen: str | None = None  # the slides, or a handout's steps, such as "1, 2, 5-7"
+    title: str = ""  # of a handout or a page; without one, it names the algorithms
 
 
 Paint = Callable[[Session, Order, Path, Progress], Files]

@@ -61,6 +61,8 @@ class Spread:
 
 
 def title_of(session: Session, order: Order) -> str:
+    if typed := " ".join(order.title.split()):
+        return typed
     if order.deck:
         titles = list(dict.fromkeys(slide.snapshot.algorithm.title for slide in order.deck))
         return ", ".join(titles[:3]) + (" and more" if titles[3:] else "")

@@ -72,8 +72,9 @@ class Options(QWidget):
         self.source = self._choice({SLIDES: "The slides", "run": "The run"})
         self.source.setCurrentIndex(0 if offer.slides else 1)
         self.second = self._choice(panels | {"": "Nothing"})
-        self.chosen_steps = self._list("0, 1, 2 and the one shown")
-        self.chosen_slides = self._list("all of them")
+        self.title = self._field("the algorithm’s name")
+        self.chosen_steps = self._field("0, 1, 2 and the one shown")
+        self.chosen_slides = self._field("all of them")
         self.first = self._number(0, MOST_STEPS, 0, "the start")
         self.last = self._number(0, MOST_STEPS, offer.furthest, "the end")
         self.steps = self._number(0, 50, 0, "automatic")
@@ -90,6 +91,7 @@ class Options(QWidget):
         decked = (*TAKEN_AWAY, SLIDES) if offer.slides else ()
         stretched = "animation", "page"
         rows: list[tuple[str, str, QWidget, tuple[str, ...]]] = [
+            ("Title", "The heading at the top", self.title, (*TAKEN_AWAY, SLIDES)),
             ("Of", "The lecture's slides, or the model on show", self.source, decked),
             ("Slides", "Their numbers, such as 1, 3-5", self.chosen_slides, (SLIDES,)),
             ("Steps", "Such as 0, 1, 5-7, where 0 is the start", self.chosen_steps, ("handout",)),
@@ -145,6 +147,7 @@ class Options(QWidget):
             sample=self.sample.value() if self.sample.value() > 1 else None,
             deck=deck,
             chosen=(self.chosen_slides if deck else self.chosen_steps).text().strip() or None,
+            title=self.title.text(),
         )
 
     @property
@@ -166,7 +169,7 @@ class Options(QWidget):
         box.currentIndexChanged.connect(self.changed)
         return box
 
-    def _list(self, if_empty: str) -> QLineEdit:
+    def _field(self, if_empty: str) -> QLineEdit:
         field = QLineEdit(placeholderText=if_empty)
         field.textChanged.connect(self.changed)
         return field
