@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.hand_in import HandIn, entry_text
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.marks import Boxes, Ink, Labels, Lines, Mark, Scene
@@ -79,6 +80,15 @@ def text_grid(
         xy, words = np.array([one[:2] for one in texts]), [one[2] for one in texts]
         marks.append(Labels(xy, words, ink, size, align, bold=bold, room=room))
     return marks
+
+
+def cell_centres(grid: Sequence[Mark]) -> Floats:
+    """Of a boxed `text_grid`, row by row from its header."""
+    head, body = grid[:2]
+    assert isinstance(head, Boxes)
+    assert isinstance(body, Boxes)
+    centres: Floats = np.concatenate([head.xy, body.xy]).mean(axis=1)
+    return centres
 
 
 def _spans(lines: Sequence[Sequence[str | Cell]], width: float) -> list[float]:

@@ -31,6 +31,7 @@ class Working(QTextBrowser):
         self._html = ""
         self._form, self._shown_at = (0, True), 0.0  # as `_fit` last chose it, and when
         self._shape: object = None
+        self.least_height = 0.0  # of the forms that `_fit` last tried
         self._size, self._filling = QSize(), False
         paint_fractions(self.document())
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -97,6 +98,7 @@ class Working(QTextBrowser):
             stacked = [(most, True) for most in lengths]
             fitting = (form for form in (*stacked, (0, False)) if height(form) <= room)
             self._form = next(fitting, None) or min(stacked, key=heights.__getitem__)
+            self.least_height = min(heights.values())
         self._set_html(html_with(*self._form))
         self._shape, self._shown_at = shape, now
 

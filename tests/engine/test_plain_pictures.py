@@ -1,5 +1,7 @@
 """Words and figures in the pictures say what is so, and are not cut."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,15 +11,22 @@ from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import text_grid
-from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.scene.marks import Labels, Points
 from chalkstep.engine.session.frame import track_of
 from tests.support import dataset, run
 
 PANEL = View(456, 280)
 
 
-def scene(session, key):
-    return session.frame({key: PANEL}).scenes[key]
+def scene(session, key, view=PANEL):
+    return session.frame({key: view}).scenes[key]
+
+
+def named(data, *names):
+    """With other names for its first columns."""
+    own = data.table.columns
+    columns = [replace(column, name=name) for column, name in zip(own, names, strict=False)]
+    return replace(data, table=replace(data.table, columns=(*columns, *own[len(names) :])))
 
 
 def texts(picture):
@@ -81,3 +90,63 @@ def test_a_deep_model_has_a_curve_within_its_first_epoch():
     assert batches.xy[1:, 1].tolist() == losses and 0 < batches.xy[-1, 0] < 1
     timeline.forward(timeline.segments[0].parts - 3)
     assert track_of(timeline).charts()[0].series[0].xy[:, 0].tolist() == [0, 1]
+
+
+def test_each_centroid_has_its_symbol_beside_its_name_under_long_headings():
+    picture = scene(run("k-means", load_data("iris"), 2), "clusters", View(600, 400))
+    [symbols] = [mark for mark in picture.marks if isinstance(mark, Points)]
+    labels = [mark for mark in picture.marks if isinstance(mark, Labels)]
+    places = {text: xy for mark in labels for text, xy in zip(mark.texts, mark.xy, strict=True)}
+    assert np.allclose(np.add(symbols.xy, (21, 0)), [places[name] for name in ("μ₁", "μ₂", "μ₃")])
+
+
+def test_centroids_with_long_figures_are_listed_by_feature():
+    x = np.random.default_rng(0).normal(size=(30, 6))
+    x[:10] = -1.234e-12 + 1e-13 * x[:10]
+    x[10:] += np.repeat([[20], [40]], 10, axis=0)
+    assert "x6" in texts(scene(run("k-means", dataset(x), scaling="none"), "clusters"))
+
+
+def test_a_move_in_scaled_units_says_so_among_the_users_own():
+    for scaling, title in (("standard", "moved (scaled)"), ("none", "moved")):
+        session = run("k-means", generate("blobs"), 1, scaling=scaling)
+        assert title in texts(scene(session, "clusters"))
+
+
+@pytest.mark.parametrize(("size", "written"), [(1, True), (0.003, False)])
+def test_a_matrix_has_its_numbers_whole_or_not_at_all(size, written):
+    x = size * np.random.default_rng(0).normal(size=(40, 7))
+    session = run("discriminant", dataset(x, list("ab") * 20), scaling="none")
+    marks = scene(session, "matrices", View(456, 360)).marks
+    numbers = [mark for mark in marks if isinstance(mark, Labels) and len(mark.texts) == 49]
+    assert bool(numbers) == written
+
+
+def test_a_threshold_is_the_same_everywhere_and_outlasts_a_long_name():
+    data = dataset([12.34567, 975.43219, 987.76543, 2345.6789], list("aabb"))
+    session = run("decision-tree", named(data, "distance to the nearest station in metres"))
+    assert any(text.endswith("≤ 981.6") for text in texts(scene(session, "tree")))
+    [question] = [text for text in texts(scene(session, "candidates")) if "≤" in text]
+    assert question.endswith("… ≤ 981.6") and len(question) <= 26
+
+
+@pytest.mark.parametrize("name", ["pca", "t-sne"])
+def test_colours_that_the_model_never_sees_have_a_legend(name):
+    iris = load_data("iris")
+    legend = scene(run(name, iris, 1), "canvas").legend
+    assert [key.label for key in legend if key.sign == "class"] == list(iris.classes.levels)
+    bare = scene(run(name, dataset(np.random.default_rng(0).normal(size=(40, 3))), 1), "canvas")
+    assert "class" not in [key.sign for key in bare.legend]
+
+
+def test_weights_that_differ_from_the_arithmetics_say_their_units():
+    for scaling, said in (("standard", True), ("none", False)):
+        session = run("linear-regression", generate("line"), 2, scaling=scaling)
+        assert ("data's units" in scene(session, "diagram").caption) == said
+
+
+def test_a_stumps_caption_does_not_lean_on_rings_that_are_not_there():
+    session = run("adaboost", dataset([1, 2, 3, 4], list("aabb")), 0)
+    session.timeline.next_phase()
+    session.timeline.next_phase()
+    assert scene(session, "canvas").caption.startswith("This stump's error is the weight")

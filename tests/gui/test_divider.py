@@ -1,6 +1,6 @@
 """The column on the right is shared to suit what is in it, and no number in it is cut."""
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from chalkstep.engine.base.hand_in import HandIn
 from chalkstep.gui.tabs.train.table import TablePage
@@ -42,3 +42,21 @@ def test_a_long_number_in_the_middle_of_a_table_is_whole(application, qtbot):
     rows = [[row, *[-0.0001234 if row == 90 else 1] * 12] for row in range(200)]
     page.show_tables([HandIn("Rows", list("nabcdefghijkl"), rows, lit=[(90, 1)])], "")
     assert page.view.columnWidth(1) > page.fontMetrics().horizontalAdvance("−0.0001234")
+
+
+def test_a_working_that_would_scroll_anyway_takes_no_room_from_the_picture(launch):
+    app = launch("recommender")
+    usual = app.train.step.height()
+    app.keys("Right")
+    assert app.train.step.working.verticalScrollBar().maximum() > 0
+    assert app.train.step.height() == usual
+
+
+def test_a_long_rule_takes_spare_room_and_is_whole_in_its_tip(application, qtbot):
+    page, rule = TablePage(), "bill length ≤ 42.55 and bill depth > 15.35 and island = Biscoe"
+    qtbot.addWidget(page)
+    page.resize(700, 260)
+    page.show()
+    page.show_tables([HandIn("Leaves", ["if", "n"], [[rule, 3]])], "")
+    assert page.view.verticalHeader().width() > page.fontMetrics().horizontalAdvance(rule)
+    assert page.cells.headerData(0, Qt.Orientation.Vertical, Qt.ItemDataRole.ToolTipRole) == rule

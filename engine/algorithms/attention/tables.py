@@ -33,7 +33,8 @@ def _token(moment: HeadMoment) -> HandIn:
         [row[:filled] for row in rows],
         [sums[:filled]] if phase in ("softmax", "mix") else [],
         [(key, 0), (key, filled - 1)],
-        f"The query of “{head.words[query]}” against every key. w is the weight.",
+        f"The query of “{head.words[query]}” against every key."
+        + (" w is the weight." if "w" in HEADER[:filled] else ""),
     )
 
 

@@ -42,7 +42,7 @@ def draw_canvas(moment: PairMoment, view: View) -> Scene:
             pair = pair_in_hand(moment)
             holding = (word for word, _ in study.holding(pair, moment.state.step - 1))
             words = dict.fromkeys(chain(islice(holding, MOST_WORDS // 10), words))
-            title = f"Words with {pair_name(pair)}, and then its commonest"
+            title = f"Words with {pair_name(pair)}, and then the commonest others"
     rows = (
         (encoded(word, study.learnt.merges[:made]), f"×{study.times[word]:,}")
         for word in islice(words, MOST_WORDS)

@@ -141,7 +141,7 @@ def _from_the_table(moment: HMoment, merge: int, name: str) -> Worked:
     distances = between(moment, a, b).ravel()
 
     def ends(pair: int) -> str:
-        return f"{point_name(data, a[pair // len(b)])}–{point_name(data, b[pair % len(b)])}"
+        return f"{point_name(data, a[pair // len(b)])} to {point_name(data, b[pair % len(b)])}"
 
     def term(pair: int) -> Expr:
         return num(distances[pair], ends(pair) if pairs <= MOST_TERMS else "")

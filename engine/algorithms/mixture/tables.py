@@ -29,7 +29,7 @@ def tables(moment: MMoment) -> list[HandIn]:
     shares, logs = gaussians.shared(x)
     joint, logs = gaussians.log_joint(x) - log_stretch(data), logs - log_stretch(data)
     counts = tally.counts[:MOST_LISTED].tolist()
-    numbers, note = range(1, len(counts) + 1), "Under the components before they move. "
+    numbers, note = range(1, len(counts) + 1), "From before the components move. "
     note = (note if state.trace else "") + first_rows(len(data))
     lit = []
     if moment.name == "maximise" and (j := example_component(moment)) < MOST_LISTED:
@@ -42,7 +42,7 @@ def tables(moment: MMoment) -> list[HandIn]:
         _by_point(data, np.where(shares < SLIGHT, 0, shares)[:MOST_LISTED]),
         [["N", *counts]],
         lit,
-        f"Under {SLIGHT:.5f} is written as 0. {note}".strip(),
+        f"Less than {SLIGHT:.5f} is written as 0. {note}".strip(),
     )
     plain = np.abs(logs).max() < LARGEST_LOG
     densities = HandIn(

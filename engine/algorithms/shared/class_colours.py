@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from chalkstep.engine.base.arrays import Bytes, Floats, Ints, frozen
+from chalkstep.engine.contract.canvas import class_keys
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scene.geometry import Axis, View
-from chalkstep.engine.scene.marks import Labels
+from chalkstep.engine.scene.marks import Key, Labels
 from chalkstep.engine.scene.shapes import shade_codes
 
-MOST_NUMERALS = 12
+MOST_NUMERALS, MOST_KEYS = 12, 6
 NAME_WIDTH = 90  # the most pixels for a class's name on a map
 NO_IMAGE = "Some pixels are not among the features, so there is no image."
 
@@ -33,6 +34,12 @@ def class_inks(dataset: Dataset, data: Data) -> Ints:
     if dataset.natural_task != "classification":
         return frozen(np.full(len(data), -1))
     return frozen(np.nan_to_num(dataset.classes.values[data.rows], nan=-1).astype(np.int64))
+
+
+def colour_keys(dataset: Dataset, inks: Ints) -> list[Key]:
+    """A legend of the classes that colour the points, if there are few enough to list."""
+    styles = np.flatnonzero(np.bincount(inks + 1)[1:]).tolist()
+    return class_keys(dataset, styles) if 0 < len(styles) <= MOST_KEYS else []
 
 
 def class_names(dataset: Dataset, xy: Floats, inks: Ints, pixel: Floats, scatter: float) -> Labels:

@@ -45,7 +45,7 @@ CURVATURE = r"\eta = K_{ii} + K_{jj} - 2 K_{ij}"
 CLIP = r"\alpha_j' = \min(\max(\alpha_j^{*}, L), H)"
 FOLLOW = r"\alpha_i' = \alpha_i + y_i\, y_j\,(\alpha_j - \alpha_j')"
 WEIGHTS = r"w = \sum_k \alpha_k\, y_k\, x_k \qquad \text{width} = 2\,/\,\|w\|"
-NORM = r"\|w\|^2 = \sum_k \alpha_k\, y_k\,(f(x_k) - b) \qquad \text{width} = 2\,/\,\|w\|"
+NORM = r"\|w\|^2 = \sum_k \alpha_k\, y_k\,(f(x_k) - b)"
 MOST_WEIGHTS, MOST_KERNELS, MOST_CONTESTS = 3, 4, 6  # that get a line each
 FAINTEST = 1e-99  # the least that a calculator shows
 FAR_OFF = 1e8  # γ‖x‖² beyond which the coordinates are too long to subtract on paper

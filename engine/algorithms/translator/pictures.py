@@ -26,6 +26,7 @@ from chalkstep.engine.algorithms.translator.pairs import (
 from chalkstep.engine.algorithms.translator.selection import Shown, attentions, shown_of
 from chalkstep.engine.algorithms.translator.training import PairsMoment, translated, word_perfect
 from chalkstep.engine.base.arithmetic import counted
+from chalkstep.engine.base.keyboard import spelled
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene
 from chalkstep.engine.scene.marks import AS_BEFORE, Boxes, Image, Ink, Labels, Mark, Scene
@@ -100,7 +101,7 @@ def _alignment(shown: Shown, top: float, view: View) -> list[Mark]:
     ]
     if width >= 32 and height >= 14:
         inks: dict[Ink, np.ndarray] = {
-            "text": (weights >= 0.05) & (weights < 0.7),
+            "text": (weights >= 0.005) & (weights < 0.7),
             "paper": weights >= 0.7,
         }
         for ink, chosen in inks.items():
@@ -131,7 +132,7 @@ def draw_pairs(moment: PairsMoment, view: View) -> Scene:
         ),
         Labels(xy, lines, size=TEXT_SIZE, align="left", room=room),
     ]
-    caption = "Click to type your own, one to a line: the cat = le chat. Escape ends the typing."
+    caption = spelled("Click to type your own, a line each, as cat = chat, then press Ctrl+Enter.")
     if stands_in(moment.job.settings.pairs, moment.job):
         caption = f"Your pairs. Empty the box to go back to “{moment.job.dataset.name}”."
     return Scene(marks, view.pixels, caption=caption)
@@ -158,7 +159,7 @@ def draw_held_out(moment: PairsMoment, view: View) -> Scene:
     for row, words in enumerate(translated(job, weights, some[:, 0])):
         pair, y = some[row], 14 + 44 * row
         right = words == unpadded(pair[1, 1:])
-        said = f"{'✓' if right else '✗'} {spelt(words, pairs.targets)}"
+        said = f"{'✓' if right else '✗'} {spelt(words, pairs.targets) or '(it writes nothing)'}"
         marks += [
             text_at(MARGIN, y, spelt(pair[0], pairs.sources), "muted", align="left", room=room),
             text_at(MARGIN, y + 18, said, "text" if right else "warning", 13, "left", room=room),

@@ -43,11 +43,16 @@ class Divider(QSplitter):
         self._give(min(usual * theme.magnification(), share * self._room))
 
     def fit_working(self) -> None:
-        """Make room for the working on show, unless a picture would move under the pointer."""
+        """Make room for the working on show, unless a picture would move under the pointer.
+
+        One that would scroll all the same is not worth a smaller picture for the rest of the run.
+        """
         working = self._step.working
         hidden = working.document().size().height() - working.height()
-        if hidden > SLACK and self.isVisible() and not QApplication.mouseButtons():
-            self._give(min(self._step.height() + hidden, MOST_SHARE * self._room))
+        most, heading = MOST_SHARE * self._room, self._step.height() - working.height()
+        helps = hidden > SLACK and heading + working.least_height - SLACK <= most
+        if helps and self.isVisible() and not QApplication.mouseButtons():
+            self._give(min(self._step.height() + hidden, most))
 
     @property
     def _room(self) -> int:

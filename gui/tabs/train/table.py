@@ -16,6 +16,7 @@ ROW_HEIGHT, WIDEST, PADDING = 21, 190, 14
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+TEXT_ROLES = Role.DisplayRole, Role.ToolTipRole  # a long text may have been shortened
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -42,7 +43,7 @@ class _Cells(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         line, place = index.row(), index.column()
-        if role == Role.DisplayRole:
+        if role in TEXT_ROLES:
             return entry_text(self.lines[line][place])
         if role == Role.TextAlignmentRole:
             return RIGHT
@@ -58,7 +59,7 @@ class _Cells(QAbstractTableModel):
         across = orientation == Qt.Orientation.Horizontal
         if role == Role.TextAlignmentRole:
             return RIGHT if across else LEFT
-        if role == Role.DisplayRole:
+        if role in TEXT_ROLES:
             return self.table.header[section] if across else entry_text(self.lines[section][0])
         return None
 
@@ -85,6 +86,8 @@ class TablePage(QWidget):
         self.view.setCornerButtonEnabled(False)
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.view.verticalHeader().setMinimumSectionSize(1)
+        # Long names, such as the rules of a tree's leaves, differ in their endings.
+        self.view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideLeft)
         self._corner = label()
         self._corner.setParent(self.view)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -156,8 +159,10 @@ class TablePage(QWidget):
         for place, width in enumerate(self._widths):
             texts = (entry_text(line[place]) for line in measured)
             self._widths[place] = max(width, *map(plain.horizontalAdvance, texts), 0)
-        widths = [min(width, round(WIDEST * factor)) + PADDING for width in self._widths]
         room = self.view.width() - self.view.verticalScrollBar().sizeHint().width()
+        others = sum(sorted(self._widths)[:-1]) + PADDING * len(self._widths)
+        widest = max(round(WIDEST * factor), room - others)
+        widths = [min(width, widest) + PADDING for width in self._widths]
         spare = min(40, max(0, room - sum(widths)) // max(1, len(widths)))
         self.view.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * factor))
         names = widths[0] + spare if widths else 0
@@ -166,7 +171,8 @@ class TablePage(QWidget):
             self.view.setColumnWidth(place, width + spare if place else 0)
         self.view.setColumnHidden(0, True)
         self.view.updateGeometries()
-        self._corner.setText(self.table.header[0] if widths else "")
+        corner = self.table.header[0] if widths else ""
+        self._corner.setText(bold.elidedText(corner, Qt.TextElideMode.ElideRight, names - 8))
         self._corner.setGeometry(0, 0, names, self.view.horizontalHeader().height())
 
     def _copy(self, *, latex: bool) -> None:

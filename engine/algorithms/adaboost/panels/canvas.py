@@ -19,7 +19,7 @@ from chalkstep.engine.scene.marks import Labels, Mark, Scene
 MOST_LABELLED = 16
 CAPTIONS = {
     "fit": "This {noun} alone. It cares most about the heavy points.",
-    "error": "Their weight is this {noun}'s error.",
+    "error": "This {noun}'s error is the weight of its mistakes.",
     "reweight": "Its mistakes have swollen, and the rest have shrunk.",
     "vote": "The vote of all the {noun}s, paler where it is close.",
 }

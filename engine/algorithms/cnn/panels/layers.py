@@ -22,7 +22,7 @@ WIDTH = 420  # of the table; the places below are within it
 NAME, UNITS, WINDOW, SHAPE, WEIGHTS, REMOVE = 6, 118, 190, 274, 378, 402
 NEW = (Layer("conv", 16, 3), Layer("pool", size=2), Layer("adapt", size=1), Layer("dense", 32))
 TITLES = {
-    "conv": "Convolve",
+    "conv": "Conv",
     "pool": "Max pool",
     "adapt": "Adaptive",
     "dense": "Dense",

@@ -13,7 +13,7 @@ from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Button, Dial, Focus, Mark
 from chalkstep.engine.scene.shapes import option, text_at
 
-BRUSHES = {"Light": (255, 255, 255), "Dark": (0, 0, 0)}
+BRUSHES = {"White": (255, 255, 255), "Black": (0, 0, 0)}
 ROOMY = 556  # pixels across, for the brush's three levels beside the channels' names
 
 

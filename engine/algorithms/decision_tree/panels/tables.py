@@ -8,6 +8,7 @@ from chalkstep.engine.algorithms.decision_tree.candidates import NAMES, by_ratio
 from chalkstep.engine.algorithms.decision_tree.selection import subject_of
 from chalkstep.engine.algorithms.decision_tree.training import TreeMoment
 from chalkstep.engine.algorithms.shared.figures import row_table
+from chalkstep.engine.algorithms.shared.trees.diagram import shortened
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.data.distances import point_name
 from chalkstep.engine.scene.geometry import Rect, View
@@ -16,7 +17,7 @@ from chalkstep.engine.scene.marks import Scene
 
 # How many of impurity, remainder and gain each phase has worked out.
 KNOWN = {"impurity": 1, "remainder": 2, "gain": 3, "split": 3}
-COLUMN_PIXELS, QUESTION_PIXELS = 66, 180
+COLUMN_PIXELS, QUESTION_PIXELS, QUESTION_LETTERS = 66, 180, 25
 
 
 def draw_candidates(moment: TreeMoment, view: View) -> Scene:
@@ -43,7 +44,7 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
         ]
     filled = len(header) if known == 3 else known
     tables = (
-        (["question"], [[shown.question(node, rank)] for rank in ranks]),
+        (["question"], [[shortened(shown.question(node, r), QUESTION_LETTERS)] for r in ranks]),
         (
             header,
             [[figure(s) for s in row[:filled]] + [""] * (len(row) - filled) for row in scores],

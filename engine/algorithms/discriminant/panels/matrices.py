@@ -17,8 +17,8 @@ from chalkstep.engine.scene.marks import Boxes, Image, Ink, Labels, Mark, Scene
 from chalkstep.engine.scene.shapes import box_of, text_at
 
 MOST_MATRICES, MOST_SIDE = 12, 64
-NUMBERED, FIGURES = 36, 56  # pixels across a cell that has room for two figures, and for four
-LINE = 12  # and down it
+FIGURES, LINE = 56, 12  # pixels across a cell that has room for four figures, and down it
+DIGIT, LEAST_NAME = 6.8, 36  # pixels across
 TITLE = 20
 
 
@@ -54,18 +54,27 @@ def _matrix(matrix: Floats, area: Rect) -> list[Mark]:
     unit = 1 / np.where(spreads > 1e-140, spreads, np.inf)
     codes, cell = signed_codes(0.6 * matrix * unit * unit[:, None]), area.width / len(matrix)
     marks: list[Mark] = [Image(codes[::-1], area, "signed", smooth=False), Boxes(box_of(area))]
-    if cell >= NUMBERED and (row := (area.bottom - area.top) / len(matrix)) >= LINE:
+    row = (area.bottom - area.top) / len(matrix)
+    if row >= LINE and (texts := _figures(matrix, cell)):
         middles = np.argwhere(np.ones_like(matrix))[:, ::-1] + 0.5
         places = middles * (cell, row) + (area.left, area.top)
-        texts = [figure(value, 4 if cell >= FIGURES else 2) for value in matrix.flat]
         marks.append(Labels(places, texts, size=11, room=cell))
     return marks
+
+
+def _figures(matrix: Floats, cell: float) -> list[str]:
+    """All of them whole, or none: the start of a number reads as another number."""
+    for digits in (4, 2):
+        texts = [figure(value, digits) for value in matrix.flat]
+        if DIGIT * max(len(text) - text.count(".") / 2 for text in texts) <= cell:
+            return texts
+    return []
 
 
 def _row_names(names: Sequence[str], area: Rect) -> list[Mark]:
     """To the left of a matrix, if there is room."""
     cell, room = (area.bottom - area.top) / len(names), area.left - 12
-    if cell < LINE or room < NUMBERED:
+    if cell < LINE or room < LEAST_NAME:
         return []
     places = [(area.left - 6, area.top + (row + 0.5) * cell) for row in range(len(names))]
     return [Labels(np.array(places), list(names), "muted", 11, "right", room=room)]

@@ -16,7 +16,7 @@ from chalkstep.engine.algorithms.shared.figures import row_table
 from chalkstep.engine.base.arithmetic import figure, sub
 from chalkstep.engine.base.arrays import Ints
 from chalkstep.engine.scene.geometry import Rect, View
-from chalkstep.engine.scene.grid import ROW_HEIGHT, rows_that_fit, text_grid
+from chalkstep.engine.scene.grid import ROW_HEIGHT, cell_centres, rows_that_fit, text_grid
 from chalkstep.engine.scene.marks import Boxes, Labels, Mark, Points, Scene
 from chalkstep.engine.scene.shapes import boxes_at
 
@@ -35,9 +35,8 @@ def clusters(moment: KMoment, view: View) -> Scene:
     rows = [[sub("μ", index + 1), *_cells(moment, index, every.tolist())] for index in range(count)]
     lit = [row for row in range(count) if row == _chosen(moment)]
     marks = row_table(header, rows, area, lit, "centroid", np.arange(count))
-    texts = marks[-1]
-    assert isinstance(texts, Labels)
-    marks.append(painted(moment, Points(texts.xy[:: len(header)] - (21, 0), np.arange(count), 9.0)))
+    names = cell_centres(marks)[len(header) :: len(header)]
+    marks.append(painted(moment, Points(names - (21, 0), np.arange(count), 9.0)))
     caption = f"{CAPTION} Click a row to see its arithmetic."
     if count < known:
         caption += f" The first {count} of {known} are listed."
@@ -45,7 +44,8 @@ def clusters(moment: KMoment, view: View) -> Scene:
 
 
 def _titles(moment: KMoment) -> list[str]:
-    return [*moment.job.data.names, "points", "moved"]
+    data = moment.job.data
+    return [*data.names, "points", "moved" if data.scale.method == "none" else "moved (scaled)"]
 
 
 def _cells(moment: KMoment, index: int, wanted: list[int]) -> list[str]:
@@ -98,16 +98,15 @@ def _block(
     chosen = np.flatnonzero(centroids == _chosen(moment)).tolist()
     lit = [(row, column) for column in chosen for row in range(len(rows))]
     header = [sub("μ", index + 1) for index in centroids.tolist()]
-    head, cells, halo, names, numbers = text_grid(header, rows, replace(room, left=start), lit)
-    assert isinstance(names, Labels)
-    assert isinstance(numbers, Labels)
-    keys = np.column_stack([np.tile(centroids, len(rows)), np.full(len(numbers.xy), page)])
-    edge = np.column_stack([np.full(len(rows), start - 6), numbers.xy[:: len(header), 1]])
+    head, cells, *rest = grid = text_grid(header, rows, replace(room, left=start), lit)
+    names, numbers = np.split(cell_centres(grid), [len(header)])
+    keys = np.column_stack([np.tile(centroids, len(rows)), np.full(len(numbers), page)])
+    edge = np.column_stack([np.full(len(rows), start - 6), numbers[:: len(header), 1]])
     titles = _titles(moment)
     return [
-        *(head, replace(cells, pick="centroid", keys=keys), halo, names, numbers),
+        *(head, replace(cells, pick="centroid", keys=keys), *rest),
         Labels(edge, [titles[i] for i in wanted], align="right", room=start - room.left - 6),
-        painted(moment, Points(names.xy - (19, 0), centroids, 9.0)),
+        painted(moment, Points(names - (19, 0), centroids, 9.0)),
     ]
 
 

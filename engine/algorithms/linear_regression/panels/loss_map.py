@@ -135,12 +135,12 @@ def _caption(moment: LinearMoment) -> str:
     if batches_goal(state, moment.job) is not None:
         return (
             f"Each of the {times_penalised(state, moment.job):,} batches pays the whole penalty, "
-            "so descent heads for the cross and not the star. Click to start."
+            "so descent heads for the cross and not the star. Click to start there."
         )
     if state.rivals:
         return "Four optimisers from one start; × marks one that exploded. Click to start there."
     if sliced:
-        return "Colour is the loss with the other weights at their best. Click to start."
+        return "Colour is the loss with the other weights at their best. Click to start there."
     return "Each place is one model, and less colour is less loss. Click to start there."
 
 

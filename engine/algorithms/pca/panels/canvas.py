@@ -3,7 +3,7 @@
 import numpy as np
 
 from chalkstep.engine.algorithms.pca.selection import PMoment, example_row, flat_of
-from chalkstep.engine.algorithms.shared.class_colours import class_inks
+from chalkstep.engine.algorithms.shared.class_colours import class_inks, colour_keys
 from chalkstep.engine.algorithms.shared.figures import circle, pixel_size
 from chalkstep.engine.base.arithmetic import figure, sub
 from chalkstep.engine.base.arrays import Floats, Ints, random_rows
@@ -69,7 +69,9 @@ def canvas(moment: PMoment, view: View) -> Scene:
                 under = under[:1]
                 over.append(Points(plane.project(own), "accent", 7.0, "circle"))
             legend.append(Key("shadow" if name == "project" else "rebuilt", "accent", "circle"))
-    points = data_points(plane, class_inks(moment.job.dataset, plane.data))
+    inks = class_inks(moment.job.dataset, plane.data)
+    points = data_points(plane, inks)
+    legend += colour_keys(moment.job.dataset, inks)
     marks = [*under, points, Points(mean, "text", 14.0, "cross"), *over]
     if name in ("centre", "project", "reconstruct"):
         marks.append(spotlight(plane.xy[example_row(moment)]))

@@ -103,6 +103,8 @@ def draw_unit(moment: Moment[Any, Any], view: View, unit: Unit, caption: str) ->
     if len(shown) < len(slots):
         more = f"and {counted(len(slots) - len(shown), 'more weight')}"
         marks.append(Labels(np.array([[dials[0, 0], ys[-1]]]), [more], "muted", 11))
+    if not np.array_equal(unit.users, unit.weights):  # This step and the loss map have the others
+        caption += " These weights are in the data's units, unscaled."
     return Scene(marks, view.pixels, caption=caption)
 
 

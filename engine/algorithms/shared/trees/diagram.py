@@ -127,17 +127,20 @@ def _places(top: int, opened: Opened) -> dict[int, tuple[float, int]]:
     return places
 
 
-def _text(shown: ShownTree, node: int, opened: bool, letters: int) -> str:
+def shortened(question: str, letters: int) -> str:
     """With room for too few `letters`, a column's name gives way, and not the number after it."""
+    name, sign, cut = question.rpartition(" ≤ ")
+    kept = max(letters - len(sign + cut), 4)
+    return f"{name[: kept - 1]}…{sign}{cut}" if len(name) > kept + 1 else question
+
+
+def _text(shown: ShownTree, node: int, opened: bool, letters: int) -> str:
     children, nodes = shown.children(node), shown.tree.nodes
     if opened:
-        question = shown.question(node, digits=3)
-        name, sign, cut = question.rpartition(" ≤ ")
-        kept = max(letters - len(sign + cut), 4)
-        return f"{name[: kept - 1]}…{sign}{cut}" if len(name) > kept + 1 else question
+        return shortened(shown.question(node), letters)
     if not children:
         verdict, size = shown.verdict(node, 3), f" ({shown.size(node):,})"
-        crowded = len(verdict + size) > letters + (not shown.numeric)
+        crowded = len(verdict + size) > letters
         return verdict if crowded else verdict + size
     split = shown.tree.splits.node[nodes.split[node] : shown.done]
     below = (nodes.start[split] >= nodes.start[node]) & (nodes.end[split] <= nodes.end[node])

@@ -11,7 +11,7 @@ from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.trees.attributes import Attribute, columns_of
 from chalkstep.engine.algorithms.shared.trees.stack import Stack, stacked
 from chalkstep.engine.algorithms.shared.trees.tree import NumericTree, Tree
-from chalkstep.engine.base.arithmetic import figure, vector
+from chalkstep.engine.base.arithmetic import DIGITS, figure, vector
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scene.marks import Ink
@@ -57,17 +57,17 @@ class ShownTree:
         whole = self.tree.nodes.counts.dtype.kind == "i" or self.numeric
         return int(weight) if whole and weight.is_integer() else self.tree.size(node)
 
-    def question(self, node: int, rank: int = 0, digits: int = 4) -> str:
+    def question(self, node: int, rank: int = 0) -> str:
         column, threshold = self.tree.test(node, rank)
-        return self.attributes[column].question(threshold, self._digits(column, threshold, digits))
+        return self.attributes[column].question(threshold, self._digits(column, threshold))
 
-    def _digits(self, column: int, threshold: float, digits: int = 4) -> int:
+    def _digits(self, column: int, threshold: float) -> int:
         """More for a column far from 0, such as a latitude, whose first figures never change."""
         feature = self.attributes[column].feature
         span = float(np.ptp(self.data.x[:SPAN_ROWS, feature]) * self.data.scale.size[feature])
         if not 0 < span < abs(threshold):
-            return digits
-        return min(MOST_DIGITS, digits + round(math.log10(abs(threshold) / span)))
+            return DIGITS
+        return min(MOST_DIGITS, DIGITS + round(math.log10(abs(threshold) / span)))
 
     def answer(self, child: int) -> str:
         """The answer to its parent's question that leads to a node."""

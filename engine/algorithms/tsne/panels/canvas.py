@@ -7,6 +7,7 @@ import numpy as np
 from chalkstep.engine.algorithms.shared.class_colours import (
     class_inks,
     class_names,
+    colour_keys,
     grey_images,
     has_images,
     two_rows,
@@ -49,6 +50,7 @@ def canvas(moment: TMoment, view: View) -> Scene:
         legend = [Key("pull", "accent"), Key("push", "warning")]
     else:
         marks.append(_links(xy, row, both_neighbours(moment)[0]))
+    legend += colour_keys(job.dataset, inks)
     marks += [spotlight(xy[row]), *_hovered(moment, xy, view.fit(bounds, 1.0), pixel)]
     caption = (
         "Near points are alike, but the sizes of groups and the gaps between them mean little."

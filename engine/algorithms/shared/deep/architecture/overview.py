@@ -191,13 +191,14 @@ class _Line:
         columns = list(self.columns.values())
         lit, middle = self.moment.name == "backward", (columns[0].left + columns[-1].right) / 2
         reached = [lit and not self.flow.blocks[index].frozen for index in self.columns]
-        words = "← gradients going back, and their typical size"
+        sized = self.moment.name in BACKWARD
+        words = "← gradients going back" + (", and their typical size" if sized else "")
         marks: list[Mark] = [
             text_at(middle, top + 12, words, "accent" if lit else "muted", bold=lit),
             *self._cards(top + HEADING, bottom, reached),
             *self._lane(top + HEADING + 4, bottom - TEXT - 4, gradient=True),
         ]
-        if self.moment.name in BACKWARD:
+        if sized:
             marks.append(self._texts(bottom - 8, self._sizes(), "muted"))
         return marks
 
