@@ -200,6 +200,8 @@ class Window(QMainWindow):
 
     def move_run(self, name: str) -> None:
         """Do what one of the timeline's keys and buttons means in the open tab."""
+        if self._notice:
+            self.card.banner.show_subject(None)  # news does not come back, so its room is freed
         self.hint, self._notice = "", None
         self.controller.move_run(name, self.workspace.intent(name))
 

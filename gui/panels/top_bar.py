@@ -33,6 +33,7 @@ class TopBar(QWidget):
         self.data = Chooser(spelled("Choose the data (Ctrl+D)"))
         self.data.clicked.connect(actions["data"].trigger)
         self.aside = Chooser("Your work on other data: go back to it, or discard it")
+        self.aside.show_choice("Work set aside")  # a count would read as rows held out
         self.aside_menu = AsideMenu(self, document)
         self.aside.attach(self.aside_menu)
         self._aside_command = actions["aside"]
@@ -61,7 +62,6 @@ class TopBar(QWidget):
     def show_aside(self) -> None:
         count = len(set_aside(self._document))
         self._aside_command.setEnabled(count > 0)
-        self.aside.show_choice(f"{count} set aside")
         if self.aside.isHidden() != (count == 0):
             self.aside.setVisible(count > 0)
             self.fit_tools()

@@ -48,13 +48,13 @@ def paint_margins(painter: QPainter, size: QSize, scene: Scene, mapping: Mapping
     right = size.width() - 2 * EDGE
     end = _facts(painter, scene, mapping.area.left() or EDGE, right, line)
     # Keys that the header has no room for go beside the title of the horizontal axis.
-    keys, beside = scene.legend, float(right)
+    beside = float(right)
     if scene.axes:
         half = Writer(painter, 12).width(scene.axes[0].title) / 2 + TITLE_GAP
         beside = mapping.area.center().x() + half
-    if not right - end < sum(map(key_width, keys)) - 10 <= right - beside:  # or all go together
-        keys = _legend(painter, keys, end, right, line)
-    _legend(painter, keys, beside, right, mapping.area.bottom() + 25)
+    parts = _shared_out(scene.legend, right - end, right - beside)
+    for keys, y in zip(parts, (line, mapping.area.bottom() + 25), strict=True):
+        paint_keys(painter, keys, right - _span(keys), y)
     writer = Writer(painter, CAPTION_SIZE)
     painter.setPen(theme.colour("muted"))
     lines = _wrapped(scene.caption, int(footer.width()), int(footer.height() // 16))
@@ -94,15 +94,23 @@ def _facts(painter: QPainter, scene: Scene, x: float, right: float, y: float) ->
     return x
 
 
-def _legend(
-    painter: QPainter, keys: Sequence[Key], left: float, right: float, y: float
-) -> Sequence[Key]:
-    """Paint as many keys as fit against the right edge; returns the rest."""
-    widths = [key_width(key) for key in keys]
-    while widths and sum(widths) - 10 > right - left:
-        widths.pop()
-    paint_keys(painter, keys[: len(widths)], right - sum(widths) + 10, y)
-    return keys[len(widths) :]
+def _span(keys: Sequence[Key]) -> float:
+    return sum(map(key_width, keys)) - 10
+
+
+def _fitting(keys: list[Key], room: float) -> list[Key]:
+    return next((keys[:n] for n in range(len(keys), 0, -1) if _span(keys[:n]) <= room), [])
+
+
+def _shared_out(legend: Sequence[Key], above: float, below: float) -> tuple[list[Key], list[Key]]:
+    """The keys for two lines with this much room: all together, or at least the classes."""
+    keys, classes = list(legend), [key for key in legend if key.sign == "class"]
+    others = [key for key in legend if key.sign != "class"]
+    for upper, lower in ((keys, []), ([], keys), (others, classes), (classes, others)):
+        if _fitting(upper, above) == upper and _fitting(lower, below) == lower:
+            return upper, lower
+    upper = _fitting(keys, above)
+    return upper, _fitting(keys[len(upper) :], below)
 
 
 def key_width(key: Key) -> float:

@@ -150,3 +150,9 @@ def test_a_stumps_caption_does_not_lean_on_rings_that_are_not_there():
     session.timeline.next_phase()
     session.timeline.next_phase()
     assert scene(session, "canvas").caption.startswith("This stump's error is the weight")
+
+
+def test_a_nodes_rows_have_the_figures_that_its_threshold_tells_apart():
+    longitudes = [121.5301, 121.5302, 121.5401, 121.5402]
+    session = run("decision-tree", dataset(longitudes, list("aabb")), 0)
+    assert {str(value) for value in longitudes} <= set(texts(scene(session, "rows")))

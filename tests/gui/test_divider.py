@@ -1,8 +1,9 @@
-"""The column on the right is shared to suit what is in it, and no number in it is cut."""
+"""The window's room is shared to suit what is in it, and no number in it is cut."""
 
 from PySide6.QtCore import QPoint, Qt
 
 from chalkstep.engine.base.hand_in import HandIn
+from chalkstep.gui.plot import sheet
 from chalkstep.gui.tabs.train.table import TablePage
 
 
@@ -60,3 +61,21 @@ def test_a_long_rule_takes_spare_room_and_is_whole_in_its_tip(application, qtbot
     page.show_tables([HandIn("Leaves", ["if", "n"], [[rule, 3]])], "")
     assert page.view.verticalHeader().width() > page.fontMetrics().horizontalAdvance(rule)
     assert page.cells.headerData(0, Qt.Orientation.Vertical, Qt.ItemDataRole.ToolTipRole) == rule
+
+
+def test_the_canvas_takes_back_the_room_of_news_once_the_run_moves(app):
+    height = app.canvas.height()
+    app.click(app.canvas)
+    app.choose_data("spiral")
+    assert "set aside" in app.banner and app.canvas.height() < height
+    app.keys("Right")
+    assert app.banner is None and app.canvas.height() == height
+
+
+def test_a_legend_too_long_for_one_line_keeps_its_classes_together(launch, monkeypatch):
+    app, lines = launch("t-sne"), []
+    app.choose_data("iris")
+    app.keys("Right", "Right", "Right")
+    monkeypatch.setattr(sheet, "paint_keys", lambda _, keys, *at: lines.append(keys))
+    app.canvas.grab()
+    assert sorted(sum(key.sign == "class" for key in keys) for keys in lines) == [0, 3]

@@ -261,7 +261,7 @@ def test_work_stays_aside_until_it_is_discarded(app, path):
     app.choose_data("spiral")
     app.choose_data("circles")
     top = app.window.top
-    assert "1 set aside" in top.aside.text()
+    assert "Work set aside" in top.aside.text()
     menu = top.aside_menu
     menu.aboutToShow.emit()
     pick_from(app, menu.discards, "Moons")

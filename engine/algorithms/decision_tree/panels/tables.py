@@ -73,7 +73,7 @@ def draw_rows(moment: TreeMoment, view: View) -> Scene:
     texts = [
         [
             point_name(data, row),
-            *(state.attributes[c].text(state.columns[c, row]) for c in columns),
+            *(subject.shown.value_text(c, state.columns[c, row]) for c in columns),
             figure(data.y[row, 0]) if subject.shown.numeric else data.classes[data.labels[row]],
         ]
         for row in rows

@@ -69,7 +69,7 @@ def _over_k(moment: KMoment, xy: Floats, title: str, advice: str) -> Scene:
         (counting_axis(f"k (each the best of {STARTS_PER_K} starts)", most), Axis(title)),
         caption=f"{advice} Click a k to see it.{_sampled(moment)}",
         legend=[Key("your k", "text", "ring")],
-        facts=[(title, figure(value)) for value in chosen[:, 1]],
+        facts=[(f"best run’s {title}", figure(value)) for value in chosen[:, 1]],
         click="k",
     )
 

@@ -61,6 +61,10 @@ class ShownTree:
         column, threshold = self.tree.test(node, rank)
         return self.attributes[column].question(threshold, self._digits(column, threshold))
 
+    def value_text(self, column: int, value: float) -> str:
+        """With as many figures as a threshold in its column has."""
+        return self.attributes[column].text(value, self._digits(column, value))
+
     def _digits(self, column: int, threshold: float) -> int:
         """More for a column far from 0, such as a latitude, whose first figures never change."""
         feature = self.attributes[column].feature
