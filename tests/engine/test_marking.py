@@ -282,6 +282,18 @@ def test_marks_adjusted_by_hand_are_kept(folder):
         mark_folder(folder, folder / "marks.csv", lambda _: None)
 
 
+def test_comments_added_to_feedback_are_kept(folder):
+    marked(folder, f"{HEADER}Student A,{ALL}")
+    path = min((folder / "feedback").iterdir())
+    plain = path.read_text("utf-8")
+    for comment in ("Well done.", "See me."):
+        path.write_text(comment)
+        marked(folder, f"{HEADER}Student A,{ALL}")
+    kept = {one.name: one.read_text() for one in (folder / "feedback-before").iterdir()}
+    assert kept == {path.name: "Well done.", f"{path.stem}-1.txt": "See me."}
+    assert path.read_text("utf-8") == plain
+
+
 def test_edits_to_the_answers_are_honoured(folder):
     path, responses = folder / "answers.csv", f"{HEADER}Student A,-1.4,,,,7\nStudent C,-1.4,,,,7"
     rows = rows_of(path)

@@ -1,7 +1,7 @@
 """Writing marks.csv and everyone's feedback into the homework's folder."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from chalkstep.engine.base.errors import InputError, Progress
@@ -46,8 +46,7 @@ def _save_marks(folder: Path, content: bytes) -> None:
     path, before = folder / MARKS, folder / EARLIER_MARKS
     if path.is_file() and (earlier := path.read_bytes()) != content:
         if before.is_file() and before.read_bytes() != earlier:
-            older = (before.with_stem(f"{before.stem}-{number}") for number in count(1))
-            before.rename(next(one for one in older if not one.exists()))
+            before.rename(_free(before))
         with replacing(before) as file:
             file.write(earlier)
     with replacing(path) as file:
@@ -55,11 +54,23 @@ def _save_marks(folder: Path, content: bytes) -> None:
 
 
 def _save_feedback(folder: Path, marking: Marking) -> None:
+    """Earlier feedback may have the lecturer's own comments, so it is kept if it differs."""
     folder.mkdir(exist_ok=True)
+    earlier = folder.with_name(f"{folder.name}-before")
     for result in marking.results:
         if result.sheet:
             text = "\n".join(feedback(marking.title, result)) + "\n"
             stem = result.sheet.file
             if result.student != result.sheet.student:  # a variant, which others may share
                 stem = file_stem(f"{result.student} ({result.sheet.student})")
-            (folder / f"{stem}.txt").write_text(text, "utf-8", "replace")
+            path, content = folder / f"{stem}.txt", text.encode("utf-8", "replace")
+            if path.is_file() and path.read_bytes().splitlines() != content.splitlines():
+                earlier.mkdir(exist_ok=True)
+                path.rename(_free(earlier / path.name))
+            path.write_text(text, "utf-8", "replace")
+
+
+def _free(path: Path) -> Path:
+    """That name, or the first with a number after it that no file has."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(one for one in chain([path], numbered) if not one.exists())
