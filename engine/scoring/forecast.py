@@ -9,7 +9,9 @@ from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
 from chalkstep.engine.contract.learning import Learning
 from chalkstep.engine.contract.records import Job
+from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.encoding import encoded
+from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.series import clock_of, is_lagged, lag_columns
 from chalkstep.engine.data.table import Table
 from chalkstep.engine.scoring.scores import naive, score_parts
@@ -24,11 +26,11 @@ class Forecast:
     values: Floats  # (steps, targets); fewer than were asked for if the model overflows
 
 
-def held_features(job: Job[Any]) -> list[str]:
+def held_features(dataset: Dataset, data: Data) -> list[str]:
     """The columns whose future is unknown, and which a forecast keeps at their last values."""
-    known = {*lag_columns(job.dataset), clock_of(job.dataset).index}
-    read = {index for encoder in job.data.encoders for index in encoder.inputs}
-    return [job.dataset.table.names[index] for index in sorted(read - known)]
+    known = {*lag_columns(dataset), clock_of(dataset).index}
+    read = {index for encoder in data.encoders for index in encoder.inputs}
+    return [dataset.table.names[index] for index in sorted(read - known)]
 
 
 def last_known(job: Job[Any], *, covered: bool = False) -> int:

@@ -89,7 +89,7 @@ def forecast_scene(
         caption = f"Rings are held out. {caption}"
     facts = [("RMSE", _rmse(score)), ("naive RMSE", _rmse(naive(dataset, score.rows)))]
     facts += [("next", figure(value)) for value in ahead.values[:1, 0]]
-    if held := held_features(job):
+    if held := held_features(job.dataset, job.data):
         caption += f" The forecast assumes no change in {listed(held)}."
     else:
         caption += " Past the end, the model reads its own predictions."

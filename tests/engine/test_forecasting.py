@@ -192,3 +192,9 @@ def test_years_that_run_backwards_beside_months_are_pointed_out(tmp_path, way):
     rows = [f"{2020 + n // 12},{n % 12 + 1},{VALUES[n]}\n" for n in range(30)][::way]
     session = linear(written(tmp_path, "".join(["year,month,price\n", *rows]), lags=2))
     assert ("goes backwards" in str(notes(session))) == (way < 0)
+
+
+def test_the_notes_name_a_feature_whose_future_is_unknown():
+    table = {"t": range(COUNT), "adverts": SHUFFLED, "sales": VALUES}
+    found = chalkstep.run("linear-regression", table, "sales", prepare={"lags": 2}, **EXACT)
+    assert "Past the end, the forecast assumes no change in “adverts”." in found.notes

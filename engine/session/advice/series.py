@@ -17,6 +17,8 @@ from chalkstep.engine.data.series import (
     looks_like_a_series,
     with_a_past,
 )
+from chalkstep.engine.scoring.forecast import held_features
+from chalkstep.engine.session.advice.giveaways import listed
 
 IN_ORDER = Fix("Split in time order", preparation={"split_by": "time"})
 SERIES = "This looks like a series in time. With lags, a model can forecast it from its own past."
@@ -70,6 +72,8 @@ def series_notes(dataset: Dataset, data: Data) -> Iterator[Notice]:
         told.append(
             f"{counted(lost, 'row')} without {'every lag' if lagged else 'a time'} left out."
         )
+    if lagged and options.ahead and (held := held_features(dataset, data)):
+        told.append(f"Past the end, the forecast assumes no change in {listed(held)}.")
     if lagged and clock.uneven:
         told.append("The times are unevenly spaced, and a lag is one row back however long ago.")
     yield from (Notice(text, trouble=False) for text in told)
