@@ -67,6 +67,13 @@ def figure(value: float, digits: int = DIGITS) -> str:
     return text.replace("-", "−")
 
 
+def digits_within(value: float, spread: float) -> int:
+    """The figures that tell apart numbers near `value` with this spread, such as longitudes."""
+    if not 0 < spread < abs(value) < math.inf:
+        return DIGITS
+    return min(12, max(DIGITS, math.floor(math.log10(abs(value)) - math.log10(spread)) + 3))
+
+
 def as_shown(value: float, digits: int) -> float:
     """The number that `figure` shows."""
     return rounded(_half_up(value, digits), digits) if digits < 17 else float(value)
@@ -91,7 +98,10 @@ def percent(share: float) -> str:
 
 def score_text(score: float) -> str:
     """A score of at most 1 to three decimals. As with `percent`, only a perfect one reads so."""
-    return f"{score if score == 1 else min(_half_up(score), 0.999):.3f}"
+    if not score > -10:  # R² has no floor
+        return figure(score, 3)
+    shown = 1 if score > 1 - 1e-12 else min(_half_up(score), 0.999)
+    return f"{shown:z.3f}".replace("-", "−")
 
 
 def sub(symbol: str, index: int) -> str:

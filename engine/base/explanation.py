@@ -35,6 +35,7 @@ class Worked:
     expression: Expr
     value: float
     remark: str = ""
+    digits: int = DIGITS  # of the answer
 
     def parts(self, most: int = ON_PAPER, *, stack: bool = False) -> tuple[str, str]:
         """The working and the answer as text, with sums of up to `most` terms in full.
@@ -43,12 +44,12 @@ class Worked:
         last place. With `stack`, its fractions match `arithmetic.FRACTION`.
         """
         if isinstance(self.expression, Number):
-            return f"{self.name} = ", figure(self.value)
+            return f"{self.name} = ", figure(self.value, self.digits)
         working = _without_noise(written(self.expression, most))
         answer, digits = self._settled(working)
         exact = abs(_calculated(working, digits) - answer) <= _hair(working, answer)
         text = (stacked(working) if stack else working).text(digits)
-        return f"{self.name} = {text} {'=' if exact else '≈'} ", figure(answer)
+        return f"{self.name} = {text} {'=' if exact else '≈'} ", figure(answer, self.digits)
 
     def _settled(self, working: Expr) -> tuple[float, int]:
         """The answer as it is shown, and the figures that its working needs."""
@@ -58,11 +59,11 @@ class Worked:
         # The engine's last place may be its own rounding, which no calculator would repeat.
         if abs(own - answers[0]) <= _error(working, SINGLE_NOISE):
             answers.append(own)
-        for answer in (as_shown(value, DIGITS) for value in answers):
-            for digits in range(DIGITS, MOST_DIGITS + 1):
-                if as_shown(_calculated(working, digits), DIGITS) == answer:
+        for answer in (as_shown(value, self.digits) for value in answers):
+            for digits in range(self.digits, MOST_DIGITS + 1):
+                if as_shown(_calculated(working, digits), self.digits) == answer:
                     return answer, digits
-        return as_shown(self.value, DIGITS), DIGITS
+        return as_shown(self.value, self.digits), self.digits
 
     def __str__(self) -> str:
         return "".join(self.parts()) + (f"   {self.remark}" if self.remark else "")

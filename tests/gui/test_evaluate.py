@@ -98,7 +98,7 @@ def test_the_dot_on_the_precision_recall_curve_moves_the_threshold(app):
     app.keys(*["Shift+Right"] * 3)
     view = open_page(app, tab, "Confusion")
     app.click(view, app.pixel(app.marks(Button, view, text="PR")[0].at, view))
-    assert "no skill 0.5" in texts(app, view) and "AP = " in tab.working.toPlainText()
+    assert "no skill 0.500" in texts(app, view) and "AP = " in tab.working.toPlainText()
     grip = app.pixel(app.marks(Points, view, pick="roc")[0].xy[0], view)
     app.drag(view, grip, grip + QPoint(-90, -40))
     assert app.frame.settings.threshold > 0.6

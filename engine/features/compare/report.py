@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from chalkstep.engine.base.arithmetic import figure, percent
+from chalkstep.engine.base.arithmetic import figure, percent, score_text
 from chalkstep.engine.base.settings import Settings, Ui
 from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Axes
@@ -138,7 +138,8 @@ def scores_of(session: Session) -> Scores:
         if one.loss_name != "error rate":
             losses[f"{part} {one.loss_name}{sample}"] = _figure(one.loss)
         if rows.task == "regression":
-            scores[f"{part} R²{sample}"] = _figure(one.metrics["r2"])
+            r2 = one.metrics["r2"]
+            scores[f"{part} R²{sample}"] = "undefined" if r2 is None else score_text(r2)
         else:
             scores[f"{part} accuracy{sample}"] = percent((one.predicted == one.rows.labels).mean())
     return scores | losses

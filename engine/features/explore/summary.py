@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arithmetic import digits_within, figure
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.data.table import Column
 from chalkstep.engine.features.prepare.charts import bin_edges
@@ -56,13 +56,15 @@ def _numbers(column: Column, values: Floats) -> _Bars:
         figures, ends = [("median", column.text(middle))], (column.text(low), column.text(high))
     else:
         deviation = float(scaled.std(ddof=1)) * size if len(values) > 1 else np.nan
+        digits = digits_within(median, deviation)
+        fuller = max(5, digits)
         figures = [
-            ("mean", figure(scaled.mean() * size, 5)),
+            ("mean", figure(scaled.mean() * size, fuller)),
             ("sample s.d.", figure(deviation, 5)),
-            ("median", figure(median, 5)),
-            ("quartiles", f"{figure(first)}, {figure(third)}"),
+            ("median", figure(median, fuller)),
+            ("quartiles", f"{figure(first, digits)}, {figure(third, digits)}"),
         ]
-        ends = figure(low, 5), figure(high, 5)
+        ends = figure(low, fuller), figure(high, fuller)
     measured = values if size < 1e100 else scaled
     bars = np.searchsorted(bin_edges(measured)[1:-1], measured, side="right")
     return tuple(figures), bars - bars.min(), ends

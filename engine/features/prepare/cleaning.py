@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import counted, figure, num, total
+from chalkstep.engine.base.arithmetic import counted, digits_within, figure, num, total
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation, Worked
@@ -124,7 +124,7 @@ def outliers(study: StepData) -> StepPage:
         f"{len(beyond):,} of {counted(len(present), 'value')} beyond the dashed fences.",
         lit=fence.beyond(values),
         ink="warning",
-        rules={figure(limit): limit for limit in (fence.low, fence.high)},
+        rules={figure(limit, _digits(fence)): limit for limit in (fence.low, fence.high)},
         point=column.values[row],
     )
     point = np.nan if row in gone else column.values[row]
@@ -139,14 +139,19 @@ def outliers(study: StepData) -> StepPage:
     return StepPage(before, after, table, explanation, indices, index, offers)
 
 
+def _digits(fence: Fence) -> int:
+    return digits_within(fence.upper, fence.spread)
+
+
 def _fence_lines(fence: Fence, *, by_z: bool) -> list[Worked | str]:
-    reach = num(fence.reach) * fence.spread
+    reach, digits = num(fence.reach) * fence.spread, _digits(fence)
     lines: list[Worked | str] = [
-        Worked("lower fence", num(fence.lower) - reach, fence.low),
-        Worked("upper fence", num(fence.upper) + reach, fence.high),
+        Worked("lower fence", num(fence.lower) - reach, fence.low, digits=digits),
+        Worked("upper fence", num(fence.upper) + reach, fence.high, digits=digits),
     ]
     if by_z:
-        return [f"Mean μ = {figure(fence.lower)}, deviation σ = {figure(fence.spread)}.", *lines]
+        mean = figure(fence.lower, digits)
+        return [f"Mean μ = {mean}, deviation σ = {figure(fence.spread)}.", *lines]
     return [Worked("IQR", num(fence.upper, "Q₃") - num(fence.lower, "Q₁"), fence.spread), *lines]
 
 
@@ -158,7 +163,7 @@ def _verdict(study: StepData, fence: Fence, row: int, *, by_z: bool) -> Worked |
     if row not in study.account.given:
         verdict += "; only training rows are dropped"
     if not by_z:
-        return f"{point.capitalize()} has {figure(value)}: {verdict}."
+        return f"{point.capitalize()} has {figure(value, _digits(fence))}: {verdict}."
     z = (num(value) - fence.lower) / fence.spread
     return Worked(f"z of {point}", z, (value - fence.lower) / fence.spread, verdict)
 
@@ -192,10 +197,11 @@ def gaps(study: StepData) -> StepPage:
     kept = column.values[account.fitted]
 
     told = f"{counted(len(values), 'value')} and {counted(len(empty), 'gap')}."
-    done = f"{counted(len(kept), 'value')} left." if rule == "drop" else "The gaps stand out."
+    done = f"{counted(len(kept), 'value')} left." if rule == "drop" else "Filled gaps are coloured."
     if numeric:
         before = histogram(values, column.name, told, point=column.values[row])
-        mark = "0" if rule == "zero" else f"{rule} {figure(encoder.fill)}"
+        digits = digits_within(encoder.fill, float(values.std()) if len(values) else 0)
+        mark = "0" if rule == "zero" else f"{rule} {figure(encoder.fill, digits)}"
         rules = {} if rule == "drop" else {mark: encoder.fill}
         after = histogram(encoder.filled(kept), column.name, done, lit=np.isnan(kept), rules=rules)
     else:
@@ -256,19 +262,20 @@ def _filling(column: Column, rule: Fill, values: Floats, fill: float) -> Explana
             f"A gap in {name} becomes a category of its own, {GAP}. Nothing is made up, and the "
             "model can learn what an empty cell means."
         )
+    digits = digits_within(fill, float(values.std()))
     if rule == "mean":
         sentence = f"Each gap in {name} gets the mean of the values that are there."
         mean = total(values, lambda i: num(values[i])) / len(values)
-        return Explanation(sentence, [MEAN], [Worked("mean", mean, fill)])
+        return Explanation(sentence, [MEAN], [Worked("mean", mean, fill, digits=digits)])
     if rule == "median":
         sentence = f"Each gap in {name} gets the median, which a few far values cannot drag away."
         half, ranked = len(values) // 2, np.sort(values)
         middle: Worked | str = (
-            f"The median is value {half + 1:,} of {len(values):,}: {figure(fill)}."
+            f"The median is value {half + 1:,} of {len(values):,}: {figure(fill, digits)}."
         )
         if len(values) % 2 == 0:
             low, high = (num(ranked[i], f"value {i + 1:,}") for i in (half - 1, half))
-            middle = Worked("median", (low + high) / 2, fill)
+            middle = Worked("median", (low + high) / 2, fill, digits=digits)
         return Explanation(sentence, [MEDIAN], [middle])
     sentence = f"Each gap in {name} gets the mode: the commonest value there."
     times = counted(int((values == fill).sum()), "time")

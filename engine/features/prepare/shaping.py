@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.engine.algorithms import stand_in
-from chalkstep.engine.base.arithmetic import call, counted, figure, num, total
+from chalkstep.engine.base.arithmetic import call, counted, digits_within, figure, num, total
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation, Worked
@@ -20,6 +20,7 @@ from chalkstep.engine.features.prepare.study import (
     StepData,
     StepPage,
     brief,
+    cell_figure,
     empty_page,
 )
 
@@ -122,7 +123,7 @@ def scaling(study: StepData) -> StepPage:
         study,
         row,
         [rows],
-        Half([name], lambda row: [figure(raw(row), 5)]),
+        Half([name], lambda row: [cell_figure(raw(row))]),
         Half(["scaled"], lambda row: [figure(rescaled(row), 5)]),
     )
     one_hot = any(each.coding == "one-hot" for each in data.encoders)
@@ -148,11 +149,12 @@ def scaling(study: StepData) -> StepPage:
     if values.min() == values.max():
         lines = [f"{brief(name)} never varies, so it is only shifted to 0."]
     elif scale.method == "standard":
+        mean = total(values, lambda i: num(values[i]), show=2) / len(values)
         squares = total((values - shift) ** 2, lambda i: (num(values[i]) - shift) ** 2, show=1)
         lost = len(values) > round(float(((values - shift) ** 2).sum()) / size**2)
         divisor = num(len(values)) - 1 if lost else num(len(values))
         lines = [
-            Worked("μ", total(values, lambda i: num(values[i]), show=2) / len(values), shift),
+            Worked("μ", mean, shift, digits=digits_within(shift, size)),
             Worked("σ", call("√", squares / divisor), size),
         ]
     else:
@@ -169,8 +171,9 @@ def scaling(study: StepData) -> StepPage:
 def _summary(values: Floats) -> str:
     spread = float(values.std())
     mean = 0.0 if abs(values.mean()) < 1e-9 * spread else float(values.mean())
-    span = f"From {figure(values.min())} to {figure(values.max())}"
-    return f"{span}; mean {figure(mean)}, standard deviation {figure(spread)}."
+    digits = digits_within(mean, spread)
+    span = f"From {figure(values.min(), digits)} to {figure(values.max(), digits)}"
+    return f"{span}; mean {figure(mean, digits)}, standard deviation {figure(spread)}."
 
 
 def resampling(study: StepData) -> StepPage:

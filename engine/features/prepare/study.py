@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arithmetic import as_shown, figure
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.base.explanation import Explanation
@@ -147,11 +147,16 @@ def known(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
 
+def cell_figure(value: float) -> str:
+    """A number as short as a typed one is given whole."""
+    return figure(value, 8 if as_shown(value, 8) == value else 5)
+
+
 def shown(column: Column, value: float) -> str:
     """A cell as a table shows it."""
     if np.isnan(value):
         return "–"
-    return figure(value, 5) if column.kind == "number" else column.levels[int(value)]
+    return cell_figure(value) if column.kind == "number" else column.levels[int(value)]
 
 
 def brief(text: str, most: int = 40) -> str:

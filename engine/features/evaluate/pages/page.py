@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from chalkstep.engine.base.arithmetic import figure
+from chalkstep.engine.base.arithmetic import figure, score_text
 from chalkstep.engine.base.arrays import Floats
 from chalkstep.engine.base.explanation import Explanation
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
@@ -107,9 +107,7 @@ class Page:
 
 def short(value: float | None) -> str:
     """A score of at most 1, which reads as 1 only if it is perfect."""
-    if value is None:
-        return "undefined"
-    return figure(0.999 if 0.999 < value < 1 - 1e-12 else value, 3)
+    return "undefined" if value is None else score_text(value)
 
 
 def message_page(text: str, sentence: str, view: View) -> Page:

@@ -71,6 +71,6 @@ def written(score: Scored, key: str, value: float | None) -> str:
     """A value of one of this model's scores."""
     if value is None:
         return "undefined"
-    if score.rows.task == "regression" or key == "loss":
+    if key == "loss" or (score.rows.task == "regression" and key != "r2"):
         return figure(value, 3)
     return score_text(value)
