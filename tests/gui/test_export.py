@@ -26,7 +26,7 @@ from chalkstep.engine.session.snapshot import capture, revive
 from chalkstep.gui.features.export import commands
 from chalkstep.gui.features.export.blocks import Block
 from chalkstep.gui.features.export.dialog import ExportDialog
-from chalkstep.gui.features.export.making import paint
+from chalkstep.gui.features.export.making import _views, paint
 from tests.engine import files
 from tests.engine.cases import AWKWARD, example
 from tests.support import dataset, run
@@ -140,6 +140,12 @@ def test_a_moving_picture_is_exported_with_all_its_points(launch, monkeypatch, t
     assert not any(one.scene.rough for one in taken)
     points = [mark for mark in taken[0].scene.marks if isinstance(mark, Points) and mark.pick]
     assert sum(len(mark.xy) for mark in points) == len(x)
+
+
+def test_an_animation_leaves_no_row_out():
+    x = np.random.default_rng(0).normal(size=(9000, 3))
+    session = run("logistic-regression", dataset(x, np.where(x[:, 0] > 0, "a", "b")), 1)
+    assert not session.frame(_views(session, Order("animation"))).scenes["canvas"].rough
 
 
 def test_the_open_tabs_picture_is_on_offer(app, tmp_path):

@@ -38,7 +38,7 @@ from chalkstep.gui.features.export.prose import paragraphs_in
 from chalkstep.gui.features.export.web_page import web_page
 from chalkstep.gui.features.export.worksheet_pages import booklet_of
 
-FILMED, BESIDE = View(480, 400), View(440, 250)
+FILMED, BESIDE = View(480, 400, fine=True), View(440, 250, fine=True)
 GAP = 12
 PREVIEWED = 3  # steps or slides, which fill a page
 
