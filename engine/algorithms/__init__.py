@@ -25,7 +25,7 @@ FAMILIES = {
         "discriminant": "discriminant",
         "recommender": "recommender",
     },
-    "Without labels": {
+    "Unsupervised": {
         "k-means": "kmeans",
         "gaussian-mixture": "mixture",
         "hierarchical": "hierarchical",

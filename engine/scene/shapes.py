@@ -10,6 +10,7 @@ from chalkstep.engine.scene.geometry import Rect
 from chalkstep.engine.scene.marks import Boxes, Button, Labels, Mark
 
 BUTTON_HEIGHT = 20
+WIDE_LETTER = 6.7  # pixels, at size 12
 
 
 def boxes_at(centres: ArrayLike, width: float, height: float) -> Floats:
@@ -27,6 +28,17 @@ def box_of(area: Rect) -> Floats:
 def text_at(x: float, y: float, words: str, *look: Any, **more: Any) -> Labels:
     """One label. What follows the words is as for `Labels`."""
     return Labels(np.array([[x, y]]), [words], *look, **more)
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: max(1, letters - 1)].rstrip()}…"
+
+
+def joined(first: str, between: str, second: str, room: float) -> str:
+    """Two texts on a line so many pixels wide. Neither can crowd the other out."""
+    letters = int(room / WIDE_LETTER) - len(between)
+    second = shortened(second, max(letters // 2, letters - len(first)))
+    return shortened(first, letters - len(second)) + between + second
 
 
 def option(button: Button, *, chosen: bool) -> list[Mark]:

@@ -11,19 +11,15 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QLineEdit, Q
 
 from chalkstep.engine.algorithms import FAMILIES, MODULES, algorithm_named
 from chalkstep.engine.contract.algorithm import AnyAlgorithm
+from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.lessons import picture_of
 from chalkstep.engine.session.experiment import Experiment
 from chalkstep.gui.base import theme
 from chalkstep.gui.base.theme import GAP
 from chalkstep.gui.base.widgets import Scroller, column, label
 
-ACROSS, WIDTH, HEIGHT, PICTURE_HEIGHT, EDGE = 6, 152, 96, 68, 5
+ACROSS, WIDTH, HEIGHT, PICTURE_HEIGHT, EDGE = 7, 152, 96, 68, 5
 NAME_SIZE = 12  # of the type
-ASKED = {
-    "classification": "To predict the classes of",
-    "regression": "To predict the number in",
-    "clustering": "To find structure in",
-}
 MOVES = {
     Qt.Key.Key_Left: (0, -1),
     Qt.Key.Key_Right: (0, 1),
@@ -39,6 +35,12 @@ def _picture(algorithm: AnyAlgorithm) -> Path:
         n for n, one in course().items() if one.contents.experiment.algorithm == algorithm.name
     )
     return picture_of(algorithm.lesson or next(about, ""), dark=theme.current().dark)
+
+
+def _purpose(dataset: Dataset) -> str:
+    if not dataset.targets:
+        return f"To find structure in “{dataset.name[:60]}”"
+    return f"To predict “{dataset.table.names[dataset.targets[0]][:40]}” in “{dataset.name[:60]}”"
 
 
 def _words(text: str) -> str:
@@ -131,7 +133,7 @@ class AlgorithmPicker(QFrame):
         # An untouched example gives way to each algorithm's own, so every one suits it.
         own = bool(shown.reads) and experiment.project.example is None and len(dataset.table) > 0
         first = [name for name in MODULES if own and algorithm_named(name).worth_trying(dataset)]
-        self._groups = {f"{ASKED[dataset.natural_task]} “{dataset.name[:60]}”": first}
+        self._groups = {_purpose(dataset): first}
         self._groups |= {h: [n for n in names if n not in first] for h, names in FAMILIES.items()}
         spare = self.parentWidget().width() - 9 * GAP  # type: ignore[union-attr]
         self._across = min(ACROSS, spare // (WIDTH + GAP))

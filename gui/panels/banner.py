@@ -27,7 +27,7 @@ class Banner(QFrame):
         self.close_button = close = small_button("close", "Close this message", 22)
         close.clicked.connect(self.hide)
         close.clicked.connect(self.closed)
-        self._body = column(self.text, self.fixes)
+        self._body = row(self.text, self.fixes)
         self._body.setStretch(0, 1)
         self._outer = layout = row(self._body, column(close, None))
         layout.setContentsMargins(2 * GAP, GAP - 1, GAP, GAP - 1)

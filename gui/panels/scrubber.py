@@ -44,7 +44,8 @@ class Heading:
         whole, kept = f"{self.name}{self.note} by {self.step_name}", self.note + self.scales
         if width(whole + self.scales) <= room:
             return whole + self.scales
-        return elided(self.name, TEXT_SIZE, room - width(kept)) + kept
+        name = self.name if width(self.name + kept) <= room else self.name.partition(" (")[0]
+        return elided(name, TEXT_SIZE, room - width(kept)) + kept
 
 
 class Scrubber(QWidget):

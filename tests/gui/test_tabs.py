@@ -45,6 +45,17 @@ def test_evaluate_offers_a_control_once_it_applies(app):
     assert not side.advice.isVisible() and all(one.isVisible() for one in controls)
 
 
+def test_evaluate_names_any_split_and_stops_only_what_trains(launch):
+    app = launch("linear-regression")
+    side = app.open_tab("Evaluate").side
+    app.window.controller.change_preparation({"split": (50, 50, 0)})
+    app.settle()
+    assert side.split.combo.currentText() == "50 / 50 / 0" and side.best.isVisible()
+    app.window.controller.change_settings({"solver": "exact"})
+    app.settle()
+    assert not side.best.isVisible()
+
+
 def test_no_row_is_in_a_cluster_until_every_centroid_is_drawn(launch):
     app = launch("k-means")
     cells = app.open_tab("Data").main.grid.cells

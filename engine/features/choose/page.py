@@ -6,6 +6,7 @@ from chalkstep.engine.base.arithmetic import call, counted, figure, num, score_t
 from chalkstep.engine.base.explanation import Explanation, Worked
 from chalkstep.engine.features.choose.contest import BASELINE, Contest
 from chalkstep.engine.features.choose.leaderboard import Leaderboard, Row
+from chalkstep.engine.features.choose.standing import UNTRIED
 from chalkstep.engine.features.evaluate.pages.page import PART_NAMES, Page, message_page
 from chalkstep.engine.features.tune.board import ERRORS
 from chalkstep.engine.features.tune.explain import flattery
@@ -49,7 +50,8 @@ def _table(board: Leaderboard, view: View) -> list[Mark]:
 
 def _cells(row: Row, board: Leaderboard) -> list[str | Cell]:
     ink: Ink = "muted" if row.name == BASELINE else "text"
-    about = " · ".join(filter(None, (row.standing.where, row.settings)))
+    only_in_folds = row.standing is UNTRIED and row.board.fits
+    about = " · ".join(filter(None, ("" if only_in_folds else row.standing.where, row.settings)))
     cells: list[str | Cell] = [Cell(row.title, about, ink, row.name == board.shown)]
     for part in board.parts:
         scored = part in row.standing.scores
@@ -71,7 +73,7 @@ def _on_one_line(row: Row, cells: list[str | Cell]) -> list[str | Cell]:
 def _text(row: Row, value: float | None) -> str:
     if value is None:
         return "undefined"
-    return figure(value, 4) if row.board.score in ERRORS or value < 0 else score_text(value)
+    return figure(value, 4) if row.board.score in ERRORS else score_text(value)
 
 
 def _folds(row: Row, contest: Contest) -> tuple[str, str]:

@@ -8,14 +8,14 @@ from chalkstep.engine.features.explore.correlation import Correlations
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import message_scene
 from chalkstep.engine.scene.marks import Boxes, ColourBar, Image, Labels, Mark, Scene
-from chalkstep.engine.scene.shapes import box_of, boxes_at, text_at
+from chalkstep.engine.scene.shapes import box_of, boxes_at, joined, text_at
 
 Pair = tuple[int, int]
 
 NAMES_WIDTH, HEAD, LINE = 130, 20, 18
-LARGEST_CELL, NAMED_CELL, FIGURED_CELL = 56, 11, 30
+LARGEST_CELL, NAMED_CELL, FIGURED_CELL = 56, 11, 28
 LEAST_LISTED = 4
-TOO_FEW = "Correlation needs two columns of numbers, or of categories with two labels."
+TOO_FEW = "Correlation needs two columns of numbers, or of categories with two values."
 
 
 def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: View) -> Scene:
@@ -48,7 +48,9 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
         ]
     if cell >= FIGURED_CELL:
         places = np.stack(np.meshgrid(area.left + along, area.top + along), axis=2).reshape(-1, 2)
-        marks.append(Labels(places, [_figure(r, 2) for r in found.r.flat], size=min(12, cell / 3)))
+        marks.append(
+            Labels(places, [_figure(r, 2) for r in found.r.flat], size=min(12, cell / 3.2))
+        )
     marks += _ranking(found, chosen, area.bottom + 16, view)
 
     rows = f"All {total:,} rows" if found.rows == total else f"A sample of {found.rows:,} rows"
@@ -60,8 +62,9 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
         )
         marks.append(Boxes(corners, "text", 2, radius=0))
         shared = counted(int(found.shared[chosen]), "row")
-        caption = f"r = {_figure(found.r[chosen], 3)} over {shared}: {_named(found, chosen)}."
-    bar = ColourBar.of("r", -1, 1, "signed", code)
+        names = _named(found, chosen, 1.5 * view.width)
+        caption = f"r = {_figure(found.r[chosen], 3)} over {shared}: {names}."
+    bar = ColourBar.of("correlation, r", -1, 1, "signed", code)
     return Scene(marks, view.pixels, caption=caption, colour_bar=bar, click="pair")
 
 
@@ -91,7 +94,7 @@ def _ranking(found: Correlations, chosen: Pair | None, top: float, view: View) -
     left = np.column_stack([np.full(len(y), 6), y])
     lines = boxes_at(np.column_stack([np.full(len(y), view.width / 2), y]), view.width - 4, LINE)
     lit = [set(pair) == set(chosen or ()) for pair in pairs.tolist()]
-    names = [_named(found, (a, b)) for a, b in pairs]
+    names = [_named(found, (a, b), view.width - 68) for a, b in pairs]
     return [
         text_at(6, top, "Strongest pairs", align="left", bold=True),
         Boxes(lines, width=0, pick="pair", keys=pairs),
@@ -101,8 +104,8 @@ def _ranking(found: Correlations, chosen: Pair | None, top: float, view: View) -
     ]
 
 
-def _named(found: Correlations, pair: Pair) -> str:
-    return " and ".join(found.names[index][:40] for index in sorted(pair))
+def _named(found: Correlations, pair: Pair, room: float) -> str:
+    return joined(found.names[min(pair)], " and ", found.names[max(pair)], room)
 
 
 def _figure(r: float, decimals: int) -> str:

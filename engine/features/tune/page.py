@@ -21,7 +21,7 @@ from chalkstep.engine.session.session import Session
 
 WHAT_FOR = (
     "This tab scores a model on rows that it has never seen, and searches for its best settings. "
-    "That takes a right answer for every row."
+    "That takes a right answer for every row. Without one, try settings in the Compare tab."
 )
 
 
@@ -72,7 +72,9 @@ def page_of(
     method, again = board.design.method, False
     if chosen is not None:
         chosen = min(chosen, board.choices - 1)
-    where = f"Train’s model, {frame.track.where}" if frame.track else ""
+    where = "Train’s model" if frame.track else ""
+    if frame.track and not main.algorithm.answers_queries:  # or its steps are no training
+        where += f", {frame.track.where}"
     if method == "folds":
         frame, again = run.shown(board, chosen or 0, main, frame)
         where = f"Fold {(chosen or 0) + 1} of {board.setup.folds}"

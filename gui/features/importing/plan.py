@@ -58,6 +58,10 @@ def _aim(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> str:
     if not roles.features:
         return "has no feature to learn from yet: click a heading to choose one"
     if not roles.targets:
-        return f"will look for structure in {counted(len(roles.features), 'column')}"
+        aim = f"will look for structure in {counted(len(roles.features), 'column')}"
+        if not dataset.targets:
+            return aim
+        used = dataset.targets[0] in roles.features
+        return f"{aim}, {'including' if used else 'without'} the target"
     target = quoted(dataset.table.columns[roles.targets[0]].name)
     return f"will learn to predict {target} from {counted(len(roles.features), 'feature')}"

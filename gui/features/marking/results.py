@@ -33,11 +33,11 @@ class Results(QWidget):
         self.feedback.setAccessibleName("The student’s feedback")
         self.feedback.document().setDocumentMargin(10)
         shares: dict[QWidget, int] = {}
-        for view, share in ((self.students, 4), (self.feedback, 5)):
+        for view in (self.students, self.feedback):
             view.setFrameShape(QFrame.Shape.NoFrame)
             card = Card()
             card.setLayout(column(view, margin=2))
-            shares[card] = share
+            shares[card] = 1
         self.setLayout(column(split(Qt.Orientation.Horizontal, shares)))
 
     def show_results(self, results: Sequence[Result]) -> None:
@@ -65,6 +65,8 @@ def _item(place: int, result: Result) -> QTreeWidgetItem:
     guess = f", perhaps {result.perhaps}" if result.perhaps else ""
     item = QTreeWidgetItem([result.student, "", "", result.note.partition(":")[0] + guess])
     item.setData(0, PLACE, place)
+    for index in (0, 3):  # either may be cut short
+        item.setToolTip(index, f"<p>{escape(item.text(index))}</p>")
     for index, number in ((1, result.score), (2, result.out_of)):
         item.setData(index, Qt.ItemDataRole.DisplayRole, number)  # so that 9 sorts before 10
     return item

@@ -55,9 +55,14 @@ class RunCanvas(Canvas):
         return self.panel == CANVAS and (room.width() < ROOMY[0] or low)
 
     @property
+    def _named(self) -> bool:
+        """Whether a bare canvas has room to say what its axes are. Runs can differ in that."""
+        return self.room.height() >= SQUEEZED
+
+    @property
     def area(self) -> QRectF:
         if self._bare:
-            return QRectF(QPointF(), self.room)
+            return QRectF(QPointF(), self.room).adjusted(0, 0, 0, -FOOTER * self._named)
         # A plot's caption would only be repeated on every card, so its room goes to the marks.
         return super().area.adjusted(0, 0, 0, FOOTER * self._plot)
 
@@ -67,7 +72,10 @@ class RunCanvas(Canvas):
 
     def show_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         if self._bare:
-            scene = replace(scene, axes=None, caption="", legend=(), facts=(), colour_bar=None)
+            names = ""
+            if scene.axes and self._named and all(axis.title for axis in scene.axes):
+                names = f"Across: {scene.axes[0].title}. Up: {scene.axes[1].title}."
+            scene = replace(scene, axes=None, caption=names, legend=(), facts=(), colour_bar=None)
         elif self._plot:
             scene = replace(scene, caption="", facts=scene.facts[: self.room.width() // FACT_WIDTH])
         super().show_scene(scene, glide_ms)

@@ -1,5 +1,6 @@
 """The Evaluate tab's controls: the split, early stopping, the cover and studies to try."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chalkstep.engine.algorithms import MODULES, algorithm_named
@@ -22,14 +23,18 @@ NO_SPLIT = "Choose a split, to score the model on rows that it has not learnt fr
 STOP_EARLY = replace(PATIENCE, label="Stop early after", names={0: "never"})
 
 
+def _named(splits: Sequence[tuple[int, int, int]]) -> dict[object, str]:
+    names: dict[object, str] = {split: " / ".join(map(str, split)) for split in splits}
+    return names | {SPLITS[0]: "no split"}
+
+
 class Side(Scroller):
     """In the order of the work, from the top. Each control is shown only where it applies."""
 
     def __init__(self) -> None:
         super().__init__()
         declared = Preparation.declared()
-        names: dict[object, str] = {split: " / ".join(map(str, split)) for split in SPLITS}
-        self.split = Choice(SPLIT, names | {SPLITS[0]: "no split"})
+        self.split = Choice(SPLIT, _named(SPLITS))
         self.stratified = Switch(declared["stratified"])
         self.deal = push_button(
             "Deal again", "Deal the rows into the parts anew, and start again.", wrap=True
@@ -65,6 +70,7 @@ class Side(Scroller):
                 buttons.show_fixes(tuple(replace(fix, algorithm=name) for fix in fixes))
 
     def show_split(self, preparation: Preparation, classes: bool) -> None:
+        self.split.offer(_named((*SPLITS, preparation.split)))
         self.split.show_value(preparation.split)
         self.stratified.show_value(preparation.stratified)
         dealt = preparation.holds_out and not in_time_order(preparation)
@@ -73,7 +79,8 @@ class Side(Scroller):
         self._held_out = preparation.holds_out
 
     def show_verdict(self, frame: Frame, verdict: Assessment) -> None:
-        watched = bool(frame.track and frame.track.best is not None)
+        track = frame.track  # a model that is solved at once has nowhere to stop
+        watched = bool(track and track.best is not None and (track.trains or track.furthest))
         self.advice.setVisible(bool(verdict.parts) and not self._held_out)
         self.part.setVisible(len(verdict.parts) > 1)
         self._stopping.setVisible(watched)

@@ -192,7 +192,7 @@ class Prepare(Tab):
         self.chooser, self.rule = InlineChoice(COLUMN), InlineChoice(RULE)
         self.chooser.edited.connect(self._choose_column)
         self.rule.edited.connect(self._choose_rule)
-        self.summary = label(style="muted")
+        self.summary = label(style="muted", wrap=True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy = self.chooser.sizePolicy()

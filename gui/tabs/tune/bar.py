@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
 
 from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.features.tune.board import Board
@@ -30,14 +29,13 @@ class TuneBar(Card):
         self.run.setDefault(True)
         fix_size(self.run, 184, 40)
         self.run.clicked.connect(actions["play"].trigger)
-        self.status = label()
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.status = label(wrap=True)
         self.progress = ProgressBar()
         self.back, self.next = IconButton("back"), IconButton("next")
         for name, button, tip in (("back", self.back, "(←)"), ("next", self.next, "(→)")):
             button.describe(f"{name.capitalize()} {tip}")
             button.clicked.connect(actions[name].trigger)
-        self.where = Readout(300, 13, "text", bold=True)
+        self.where = Readout(250, 13, "text", bold=True)
         work = column(None, self.status, self.progress, None)
         layout = row(self.run, work, row(self.back, self.next, self.where), gap=4)
         layout.setContentsMargins(2 * GAP, GAP, 2 * GAP, GAP)

@@ -63,7 +63,7 @@ def confusion_page(case: Case) -> Page:
     facts = [
         (name, short(score.metrics[key]))
         for name, key in (
-            ("balanced", "balanced_accuracy"),
+            ("balanced accuracy", "balanced_accuracy"),
             ("recall", "recall"),
             ("precision", "precision"),
         )

@@ -54,6 +54,7 @@ MOST_WHILE_MOVING = 2000  # rows of each part
 PURPOSE = (
     "This tab checks a model's predictions against the right answers, on rows it has not seen."
 )
+ELSEWHERE = "Its own measures are in Train, and Compare shows other settings side by side."
 LEAKING = "Leak is on in the Prepare tab, so the held-out scores flatter."
 SAMPLED = f"While it plays, up to {MOST_WHILE_MOVING:,} rows of each part are scored."
 _OTHER = stand_in("classification")
@@ -99,8 +100,10 @@ class Judge:
     ) -> Assessment:
         algorithm = session.algorithm
         if algorithm.task(session.settings, session.dataset) == "clustering" or not algorithm.reads:
-            why = f"{algorithm.title} is given no right answers, so there is nothing to check."
-            return Assessment(message_page(why, PURPOSE, view), offers=(SUPERVISED,))
+            why = f"{algorithm.title} is given no right answers, so it is not scored here."
+            return Assessment(
+                message_page(f"{why} {ELSEWHERE}", PURPOSE, view), offers=(SUPERVISED,)
+            )
         if session.running is None:
             return Assessment(
                 message_page("Scores appear here once the model can train.", PURPOSE, view)

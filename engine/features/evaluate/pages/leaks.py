@@ -58,7 +58,7 @@ class LeaksPage:
             f"Balanced test accuracy of k-NN on pure noise, over {DEALS} trials. Click either."
         )
         lines: list[Worked | str] = [
-            "The labels have nothing to do with the features: 50% is the truth."
+            "This is not your data. Its labels are random, so 50% is the truth."
         ]
         if (chosen, True) in means:
             leaky, honest = means[chosen, True], means[chosen, False]

@@ -22,7 +22,7 @@ from chalkstep.engine.features.evaluate.pages.probing import (
 from chalkstep.engine.features.why.probe import Probe
 from chalkstep.engine.features.why.shapley import Contributions, Row, contributions, row_at
 from chalkstep.engine.scene.marks import Key, Mark, Points, Scene
-from chalkstep.engine.scene.shapes import text_at
+from chalkstep.engine.scene.shapes import joined, text_at
 from chalkstep.engine.scoring.scores import parts_of
 
 PURPOSE = "This page shares out one prediction among the columns."
@@ -88,7 +88,7 @@ def _draw(case: Case, found: Contributions) -> Page:
     wanted = case.choices.inquiry.column
     chosen = names.index(wanted) if wanted in names else int(order[0])
     shown = Bars.fitting(order, chosen, view.height - 90)
-    labels = [_label(names[i], row.texts[i], int(Bars.name_room(view) / 6.2)) for i in shown]
+    labels = [joined(names[i], " = ", row.texts[i] or GAP, Bars.name_room(view)) for i in shown]
     steps = found.values[shown]
     if rest := len(order) - len(shown):
         labels.append(counted(rest, "other column"))
@@ -111,16 +111,6 @@ def _draw(case: Case, found: Contributions) -> Page:
         caption += " Click any point."
     picks = {"column": lambda key: {"column": names[key[0]]}}
     return Page(Scene(marks, view.pixels, caption=caption), _explain(found, chosen), picks=picks)
-
-
-def _label(name: str, cell: str, letters: int) -> str:
-    """A long name gives way to its cell."""
-    cell = _cut(cell or GAP, letters // 2)
-    return f"{_cut(name, letters - len(cell) - 3)} = {cell}"
-
-
-def _cut(text: str, letters: int) -> str:
-    return text if len(text) <= letters else f"{text[: letters - 1]}…"
 
 
 def _explain(found: Contributions, chosen: int) -> Explanation:

@@ -19,7 +19,7 @@ from chalkstep.engine.scene.marks import (
     Points,
     Scene,
 )
-from chalkstep.engine.scene.shapes import text_at
+from chalkstep.engine.scene.shapes import shortened, text_at
 from chalkstep.engine.scoring.fresh import FRESH_ROWS, places, shifted
 from chalkstep.engine.scoring.scores import Scored, at_most, scored
 
@@ -76,9 +76,8 @@ def shift_page(case: Case) -> Page:
         Key("training rows", "muted", "dashed"),
         Key(f"{len(rows)} {kind} rows, shifted", "accent"),
     ]
-    caption = (
-        f"The shift makes “{plane.flat.axes[0].title}” read too high; the truth stays the same."
-    )
+    name = shortened(plane.flat.axes[0].title, 24)
+    caption = f"The shift is added to “{name}”; the truth stays the same."
     if not movable:
         caption = "Only a number can be shifted. Put one on the canvas's horizontal axis."
     scene = Scene(marks, view.pixels, caption=caption, legend=legend)

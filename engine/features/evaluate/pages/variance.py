@@ -124,12 +124,15 @@ def _bars(case: Case, parts: Parts) -> list[Mark]:
     inks: tuple[Ink, ...] = "accent", "warning", "muted"
     bars = list(zip(names, (parts.bias, parts.variance, parts.error), inks, strict=True))
     longest, gap = max(value for _, value, _ in bars) or 1.0, min(80, view.height / 3.3)
+    thick = min(22, gap / 3)
     marks: list[Mark] = []
     for index, (name, value, ink) in enumerate(bars):
-        y, end = 26 + gap * index, 16 + (view.width - 110) * value / longest
+        y, end = gap * (index + 0.25), 16 + (view.width - 110) * value / longest
         marks.append(text_at(16, y, name, align="left"))
-        marks.append(Boxes(box_of(Rect(16, end, y + 36, y + 14)), ink, 0, 0.8))
-        marks.append(text_at(end + 8, y + 25, figure(value, 3), align="left", bold=True))
+        marks.append(Boxes(box_of(Rect(16, end, y + 10 + thick, y + 10)), ink, 0, 0.8))
+        marks.append(
+            text_at(end + 8, y + 10 + thick / 2, figure(value, 3), align="left", bold=True)
+        )
     return marks
 
 
