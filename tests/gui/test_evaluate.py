@@ -102,7 +102,7 @@ def test_the_dot_on_the_precision_recall_curve_moves_the_threshold(app):
     grip = app.pixel(app.marks(Points, view, pick="roc")[0].xy[0], view)
     app.drag(view, grip, grip + QPoint(-90, -40))
     assert app.frame.settings.threshold > 0.6
-    assert "← specificity 1" in texts(app, view)
+    assert "← specificity 1.000" in texts(app, view)
 
 
 def test_stopping_early_after_the_event_shows_the_best_epoch_and_can_be_undone(app):

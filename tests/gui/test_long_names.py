@@ -8,7 +8,11 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from sklearn.metrics import r2_score
 
 from chalkstep.engine.base.arithmetic import score_text
+from chalkstep.engine.features.compare.starts import rivals
+from chalkstep.engine.features.explore.correlation import correlations
+from chalkstep.engine.features.explore.matrix import matrix_scene
 from chalkstep.engine.features.explore.summary import summarise
+from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Labels
 from chalkstep.gui.features.importing.plan import plan
 from chalkstep.gui.plot.text import metrics
@@ -110,6 +114,28 @@ def test_the_choosers_say_what_becomes_of_the_target(launch):
     app.activate()
     cards = app.open_tab("Compare").grid.cards.values()
     assert all(NAMES[0] in card.canvas.scene.caption for card in cards)  # too small for axes
+
+
+def test_a_wide_table_has_no_labels_beyond_the_edge_of_its_matrix():
+    table = dataset(np.random.default_rng(0).normal(size=(20, 32))).table
+    scene = matrix_scene(correlations(table, lambda _: None), 20, None, View(380, 480))
+    labels = [mark for mark in scene.marks if isinstance(mark, Labels) and len(mark.texts) == 32]
+    assert all(mark.xy[0, 0] > 100 for mark in labels)
+
+
+def test_many_classes_meet_no_perceptron_and_numbered_groups_make_no_equation(launch):
+    app = launch("decision-tree")
+    x = np.column_stack([np.arange(60.0), np.arange(60) % 2])
+    app.window.document.load(data := dataset(x, list("aabbcc") * 10))
+    now = app.window.controller
+    assert rivals(now.algorithm, now.settings, data)[-1].name == "perceptron"
+    tab = app.open_tab("Evaluate")
+    tab.open_page("Confusion")
+    app.settle()
+    assert list(dict(tab.pages.view.scene.facts)) == ["balanced accuracy", "mean precision"]
+    tab.open_page("Groups")
+    app.settle()
+    assert "rate in “under 30” = " in tab.working.toPlainText()
 
 
 def test_tune_says_all_of_its_work_in_a_narrow_window(launch):

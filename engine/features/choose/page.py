@@ -67,7 +67,8 @@ def _on_one_line(row: Row, cells: list[str | Cell]) -> list[str | Cell]:
     scores = cells[1:-1]
     where = row.standing.where if any(scores) and row.name != BASELINE else ""
     name = name._replace(text=" · ".join(filter(None, (name.text, where))), note="")
-    return [name, *scores, folds._replace(note=""), Cell(folds.note, ink="muted")]
+    word = "too noisy" if folds.note == NOISY else folds.note
+    return [name, *scores, folds._replace(note=""), Cell(word, ink="muted")]
 
 
 def _text(row: Row, value: float | None) -> str:

@@ -57,11 +57,11 @@ def starts_for(
 
 
 def rivals(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> list[AnyAlgorithm]:
-    """The other algorithms of its family that do the same task on this data."""
+    """The other algorithms of its family that do the same task on this data, the suitable first."""
     family = next((names for names in FAMILIES.values() if algorithm.name in names), {})
     others = (algorithm_named(name) for name in family if name in MODULES)
     task = algorithm.task(settings, dataset)
-    return [
+    alike = [
         other
         for other in others
         if other is not algorithm
@@ -71,6 +71,7 @@ def rivals(algorithm: AnyAlgorithm, settings: Settings, dataset: Dataset) -> lis
         and not other.why_unavailable()
         and other.task(other.settings(), dataset) == task
     ]
+    return sorted(alike, key=lambda other: not other.worth_trying(dataset))
 
 
 def in_words(value: object, ui: Ui, between: str = ", ") -> str:

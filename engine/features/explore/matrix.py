@@ -36,7 +36,7 @@ def matrix_scene(found: Correlations, total: int, chosen: Pair | None, view: Vie
         Boxes(box_of(area), radius=0),
     ]
     along = (np.arange(count) + 0.5) * cell
-    if cell >= NAMED_CELL:
+    if cell >= NAMED_CELL and area.left >= NAMES_WIDTH:
         size, numbers = min(12, cell - 1), [str(number) for number in range(1, count + 1)]
         side = np.column_stack([np.full(count, area.left - 4), area.top + along])
         top = np.column_stack([area.left + along, np.full(count, area.top - 9)])

@@ -213,7 +213,7 @@ def _shades(board: Board) -> tuple[dict[int, float], ColourBar | None]:
 
     title = board.score_name
     if np.abs(gaps).max() > usual:
-        title += f" (palest: {figure(high if best == low else low, 3)} or worse)"
+        title += f" (faintest: {figure(high if best == low else low, 3)} or worse)"
     bar = ColourBar.of(title, low, high, "heat", lambda at: shade_codes(shade(at)))
     return dict(zip(scores, shade(np.array([*scores.values()])).tolist(), strict=True)), bar
 

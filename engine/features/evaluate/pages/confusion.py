@@ -60,14 +60,11 @@ def confusion_page(case: Case) -> Page:
         marks += _strip(score, area, lit) + _rates(score, area) + _controls(case, area)
         handles["strip"] = lambda xy: round((xy[0] - area.left) / area.width, 2)
         caption = f"On the {part} rows. Drag the line or the dot; click a cell to see its points."
-    facts = [
-        (name, short(score.metrics[key]))
-        for name, key in (
-            ("balanced accuracy", "balanced_accuracy"),
-            ("recall", "recall"),
-            ("precision", "precision"),
-        )
-    ]
+    named = {"recall": "recall", "precision": "precision"}
+    if len(rows.classes) > 2:  # the mean recall is the balanced accuracy
+        named = {"mean precision": "precision"}
+    named = {"balanced accuracy": "balanced_accuracy", **named}
+    facts = [(name, short(score.metrics[key])) for name, key in named.items()]
     bar = None
     if len(rows.classes) > MOST_WRITTEN:  # so only colour tells the counts
         bar = ColourBar.of("share of the true class", 0, 1, "heat", _shade)

@@ -237,7 +237,7 @@ def _explain(names: list[str], matrices: Ints, criterion: Criterion, positive: s
     tops, bottoms = fraction(matrices, criterion)
     for name, top, bottom in zip(names, tops, bottoms, strict=True):
         if bottom:
-            lines.append(Worked(name, num(top) / bottom, top / bottom))
+            lines.append(Worked(f"rate in “{name}”", num(top) / bottom, top / bottom))
         else:
             lines.append(f"For {name} it is undefined: there are no such rows.")
     if np.isfinite(rates).sum() > 1:
