@@ -36,6 +36,7 @@ class Description(ABC, Generic[S]):
     canvas: ClassVar[Panel] = CANVAS  # as a diagram, it has no points and no tools to edit them
     classifier: ClassVar[bool] = False  # it wants classes, even if it can also fit a number
     two_classes: ClassVar[bool] = False  # given more, it tells only one class from the rest
+    chances_note: ClassVar[str] = ""  # what its chances are, if they cannot be taken for odds
     studies: ClassVar[Mapping[str, tuple[Fix, ...]]] = {}  # set-ups for Evaluate, by heading
     most_rows: ClassVar[int | None] = None
     compares_pairs: ClassVar[bool] = False  # so that wide data must have fewer rows

@@ -5,8 +5,11 @@ import pytest
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from chalkstep.engine.algorithms.adaboost.algorithm import ALGORITHM
 from chalkstep.engine.algorithms.shared.boosting import batches
 from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.new_rows import new_rows
+from chalkstep.engine.features.predict.for_file import predict_rows
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Focus, Points
 from tests.engine.cases import mixed
@@ -121,3 +124,11 @@ def test_thousands_of_rounds_leave_every_figure_finite():
     session = run("adaboost", dataset([0, 1, 2, 3, 9], list("ababb")), rounds=2000, max_depth=2)
     assert np.isfinite(result(session)["alphas"]).all()
     check_whole_run(session)
+
+
+def test_predictions_say_that_the_chances_are_shares_of_a_vote(tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("x,class\n1,a\n2,b\n3,a\n4,b\n")
+    moment = run("adaboost", load_data(rows)).moment()
+    new = new_rows(rows, moment.job.dataset, moment.job.data)
+    found = predict_rows(ALGORITHM, moment.state, moment.job, new)
+    assert any("shares of its vote" in note for note in found.remarks)

@@ -55,6 +55,10 @@ class AdaBoost(Algorithm[AdaBoostSettings, Boosted]):
     curve_name = "training error"
     constructive = classifier = True
     random = False
+    chances_note = (
+        "AdaBoost’s chances are shares of its vote. They rank the rows, but stay far closer to "
+        "even than true chances would."
+    )
     write_script = staticmethod(write_script)
     set_questions = staticmethod(set_questions)
 

@@ -47,6 +47,7 @@ class Predictions:
     chances: Floats | None  # (rows, classes), before any threshold
     warning: str  # why these are not to be handed in, if they are not
     two_answers: bool  # whether the model tells only one class from the rest
+    chances_note: str
 
     @property
     def answers(self) -> list[Any]:
@@ -60,6 +61,7 @@ class Predictions:
     def remarks(self) -> tuple[str, ...]:
         """The notes, without the warning."""
         reading = *self._numbering(), *self._lumping(), *self._threshold()
+        reading += (self.chances_note,) if self.chances_note else ()
         return (*self.rows.notes, *reading, *self._overflows(), *self._score())
 
     @cached_property
@@ -200,9 +202,8 @@ def predict_rows(
 
     outputs, even = outputs_for(job), without_threshold(job)
     shares = chances(algorithm, job, outputs if even is job else outputs_for(even))
-    return Predictions(
-        job, rows, outputs, shares, _warning(algorithm, state), algorithm.two_classes
-    )
+    warning, note = _warning(algorithm, state), algorithm.chances_note
+    return Predictions(job, rows, outputs, shares, warning, algorithm.two_classes, note)
 
 
 def save_sheet(sheet: Dataset, path: Path, progress: Progress) -> list[Path]:
