@@ -36,7 +36,7 @@ class Algorithm(Description[S], Learning[S, T], Presentation[S, T]):
         """The `textbook.py` of its package, its mathematics put plainly, and then the pieces."""
         path = Path(inspect.getfile(type(self))).with_name("textbook.py")
         sources = path.read_text(encoding="utf-8"), *map(inspect.getsource, pieces)
-        return Textbook("\n\n".join(sources))
+        return Textbook("\n\n".join(sources).replace("  # fmt: skip", ""))
 
     @staticmethod
     def pieces(state: Any, job: Job[Any]) -> Pieces:

@@ -15,7 +15,7 @@ MARK = re.compile(r"( *)# ([A-Z][\w ,-]*):")
 
 # What a line assigns to: "z = …", "a, b += …" or "for i, row in …".
 ASSIGNED = re.compile(r"\s*(?:for ([\w, ()]+) in |([\w., ()]+?)(?:\[.*?\])? ?[-+*/]?= )")
-SHOWN = 4  # numbers along each side of an array
+SHOWN, WHOLE = 4, 6  # numbers along each side of an array, and in a list that is not cut
 
 # Shared code that a textbook calls, such as an optimiser.
 Pieces = tuple[ModuleType | Callable[..., object], ...]
@@ -74,13 +74,15 @@ def _line_with(name: str, code: dict[int, str]) -> int | None:
 def value_text(value: ArrayLike) -> str:
     """A variable's value on one line. An array that is cut short gives its shape."""
     array = np.asarray(value)
+    if array.ndim == 1 and len(array) <= WHOLE:
+        return _written(array, WHOLE)
     if max(array.shape, default=0) <= SHOWN and array.size <= 3 * SHOWN:
         return _written(array)
     return f"shape {' × '.join(f'{side:,}' for side in array.shape)}: {_written(array)}"
 
 
-def _written(array: np.ndarray) -> str:
+def _written(array: np.ndarray, most: int = SHOWN) -> str:
     if not array.ndim:
         return figure(float(array)) if array.dtype.kind in "fiu" else str(array)
-    shown = [_written(np.asarray(item)) for item in array[:SHOWN]]
-    return f"[{', '.join(shown)}{', …' if len(array) > SHOWN else ''}]"
+    shown = [_written(np.asarray(item)) for item in array[:most]]
+    return f"[{', '.join(shown)}{', …' if len(array) > most else ''}]"

@@ -36,6 +36,8 @@ def _telling_sides(dataset: Dataset, task: Task) -> Sides:
     numeric = [i for i in roles.features if table.columns[i].kind == "number"][:MOST_COLUMNS]
     labelled = [i for i in roles.features if table.columns[i].kind == "category"][:MOST_COLUMNS]
     labelled = [i for i in labelled if len(table.columns[i].levels) <= MOST_LEVELS]
+    if task == "clustering" and not numeric and len(labelled) > 2:
+        return "pca"  # on two categories, all the rows would lie on a few spots
     if task != "classification":
         labelled = []
     if len(numeric + labelled) <= (1 if task == "regression" else 2) or len(table) < 3:

@@ -13,7 +13,7 @@ from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Labels, Points, Scene
 
 LETTER, LINE, ROOM = 7.0, 13.0, 112.0  # pixels: across a character, up a name, and across one
-CLEARANCE = 9.0  # pixels from a point to its name
+CLEARANCE = 12.0  # pixels from a point to its name, which clears a ring round it
 MARKER = 12.0
 NAMES = "point names"  # the id of the labels
 # Rightwards and upwards. Above is best.

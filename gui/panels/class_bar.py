@@ -22,7 +22,7 @@ class ClassBar(QWidget):
         super().__init__()
         self.chosen = 0
         self._names: tuple[str, ...] = ()
-        self._used = 0
+        self._used = self._spare = 0
         self.buttons = [QToolButton() for _ in range(MOST_SHOWN)]
         for index, button in enumerate(self.buttons):
             button.setCheckable(True)
@@ -49,6 +49,12 @@ class ClassBar(QWidget):
             self.chosen = self.chosen if self.chosen < len(names) else 0
             self._refresh()
 
+    def widen(self, spare: int) -> None:
+        """Let the names have so many pixels beyond their usual room."""
+        if spare != self._spare:
+            self._spare = spare
+            self._refresh()
+
     @property
     def in_use(self) -> tuple[str, ...]:
         return self._names[: self._used]
@@ -69,7 +75,7 @@ class ClassBar(QWidget):
             button.setVisible(index < count)
             if index < count:
                 name = self._names[index]
-                room = max(12, NAME_ROOM // count - 22)
+                room = max(12, (NAME_ROOM + self._spare) // count - 22)
                 short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
                 button.setText(literal(short))
                 button.setChecked(index == self.chosen)

@@ -82,18 +82,26 @@ class TopBar(QWidget):
         self.fit_tools()
 
     def fit_tools(self) -> None:
-        """The tools keep their words together, and the query keeps its own if there is room."""
+        """The tools keep their words together, and the query keeps its own if there is room.
+
+        What is left goes to the names of the classes.
+        """
         if self._fitted == (self.width(), self.sizeHint().width()):
             return
         tools = get_args(Tool)
+        self.classes.widen(0)
         for worded in ((*tools, "query"), tools, ()):
             for name in (*tools, "query"):
                 self.buttons[name].setToolButtonStyle(WORDED if name in worded else PLAIN)
-            for part in (self.tools, self.classes, self._class_room):
-                part.updateGeometry()  # or the layout goes by the size that it had before
-            if self.sizeHint().width() <= self.width():
+            if (spare := self.width() - self._needed()) >= 0:
+                self.classes.widen(spare)
                 break
-        self._fitted = self.width(), self.sizeHint().width()
+        self._fitted = self.width(), self._needed()
+
+    def _needed(self) -> int:
+        for part in (self.tools, self.classes, self._class_room):
+            part.updateGeometry()  # or the layout goes by the size that it had before
+        return self.sizeHint().width()
 
     @cached_property
     def picker(self) -> AlgorithmPicker:

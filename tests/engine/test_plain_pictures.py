@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from chalkstep.engine.algorithms import algorithm_named
 from chalkstep.engine.base.arithmetic import num, total
 from chalkstep.engine.base.explanation import Explanation, Worked
+from chalkstep.engine.contract.textbook import value_text
 from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.default_axes import telling_axes
 from chalkstep.engine.data.generated import generate
 from chalkstep.engine.scene.geometry import Rect, View
 from chalkstep.engine.scene.grid import text_grid
@@ -127,7 +130,7 @@ def test_a_threshold_is_the_same_everywhere_and_outlasts_a_long_name():
     session = run("decision-tree", named(data, "distance to the nearest station in metres"))
     assert any(text.endswith("≤ 981.6") for text in texts(scene(session, "tree")))
     [question] = [text for text in texts(scene(session, "candidates")) if "≤" in text]
-    assert question.endswith("… ≤ 981.6") and len(question) <= 26
+    assert question.endswith("… ≤ 981.6") and len(question) <= 36
 
 
 @pytest.mark.parametrize("name", ["pca", "t-sne"])
@@ -156,3 +159,17 @@ def test_a_nodes_rows_have_the_figures_that_its_threshold_tells_apart():
     longitudes = [121.5301, 121.5302, 121.5401, 121.5402]
     session = run("decision-tree", dataset(longitudes, list("aabb")), 0)
     assert {str(value) for value in longitudes} <= set(texts(scene(session, "rows")))
+
+
+def test_rows_of_categories_are_clustered_along_their_components():
+    tennis = load_data("play-tennis")
+    assert telling_axes(tennis, "clustering") == "pca"
+
+
+def test_the_code_shows_a_six_row_exercise_whole():
+    assert value_text(np.arange(6)) == "[0, 1, 2, 3, 4, 5]"
+    assert value_text(np.arange(7)) == "shape 7: [0, 1, 2, 3, …]"
+
+
+def test_the_code_has_no_orders_for_a_formatter():
+    assert "fmt:" not in algorithm_named("network").textbook().source

@@ -1,10 +1,14 @@
 """The window's room is shared to suit what is in it, and no number in it is cut."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from chalkstep.engine.base.hand_in import HandIn
 from chalkstep.gui.plot import sheet
 from chalkstep.gui.tabs.train.table import TablePage
+from tests.support import dataset
 
 
 def test_this_step_grows_for_a_long_working_and_then_keeps_still(launch):
@@ -79,3 +83,32 @@ def test_a_legend_too_long_for_one_line_keeps_its_classes_together(launch, monke
     monkeypatch.setattr(sheet, "paint_keys", lambda _, keys, *at: lines.append(keys))
     app.canvas.grab()
     assert sorted(sum(key.sign == "class" for key in keys) for keys in lines) == [0, 3]
+
+
+def test_a_number_past_the_right_edge_is_not_shown_in_part(application, qtbot):
+    page = TablePage()
+    qtbot.addWidget(page)
+    page.resize(330, 260)
+    page.show()
+    page.show_tables([HandIn("Rows", list("nabcdefg"), [[1, *[4.412e-5] * 7]])], "")
+
+    def shown(column):
+        option = QStyleOptionViewItem()
+        page.view.itemDelegate().initStyleOption(option, page.cells.index(0, column))
+        return option.text
+
+    assert (shown(1), shown(7)) == ("4.412·10⁻⁵", "…")
+    page.show_tables([replace(page.table, lit=[(0, 0), (0, 7)])], "")
+    assert shown(7) == "4.412·10⁻⁵"
+
+
+def test_many_classes_have_their_names_where_there_is_room(app):
+    names = ["amphibian", "bird", "fish", "insect", "invertebrate", "mammal", "reptile"]
+    app.window.document.load(dataset([[row, row % 3] for row in range(14)], names * 2))
+    app.window.resize(1920, 1080)
+    app.settle()
+    top = app.window.top
+    assert [button.text() for button in top.classes.buttons[:7]] == names
+    app.window.resize(1280, 720)
+    app.settle()
+    assert top.sizeHint().width() <= top.width()

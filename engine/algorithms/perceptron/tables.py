@@ -68,7 +68,7 @@ def _note(moment: PerceptronMoment, shown: int, width: int) -> str:
     state, data = moment.state, moment.job.data
     note = "Each row ends with the weights after that point’s turn."
     if shown < (done := state.step * len(data) + state.part):
-        note += f" These are the last {shown} of {done:,} turns."
+        note += f" The last {shown} of {done:,} turns."
     if width < len(data.names):
         note += f" The first {width} of {len(data.names):,} inputs."
     if data.scale.method != "none":

@@ -160,7 +160,8 @@ class CodeView(QTextEdit):
         for index, text in enumerate(texts):
             top = band.bottom() - self._row_height * (len(texts) - index)
             shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(QRectF(left, top, room, self._row_height), shown)
+            box = QRectF(left, top, room + 2, self._row_height)
+            painter.drawText(box, Qt.TextFlag.TextSingleLine, shown)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -5,7 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from chalkstep.engine.base.hand_in import NO_TABLE, HandIn, entry_text
 from chalkstep.gui.base import theme
@@ -13,6 +21,7 @@ from chalkstep.gui.base.widgets import column, enlargement, label, push_button, 
 from chalkstep.gui.panels.controls import Combo
 
 ROW_HEIGHT, WIDEST, PADDING = 21, 190, 14
+MARGIN = 3  # pixels between a cell's text and its edge
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
@@ -64,6 +73,21 @@ class _Cells(QAbstractTableModel):
         return None
 
 
+class _WholeCells(QStyledItemDelegate):
+    """A cell that runs past the right edge shows only dots, or 4.4·10⁻⁵ would read as 4.4."""
+
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(view)
+        self._view = view
+        view.horizontalScrollBar().valueChanged.connect(lambda _: view.viewport().update())
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:  # noqa: N802
+        super().initStyleOption(option, index)
+        box, edge = self._view.visualRect(index), self._view.viewport().width()
+        if option.text and box.left() > 0 and box.right() - MARGIN > edge:
+            option.text, option.displayAlignment = "…", LEFT
+
+
 class TablePage(QWidget):
     """Stays on the table of the chosen title, and keeps this phase's cells in view."""
 
@@ -74,6 +98,7 @@ class TablePage(QWidget):
         self._widths: list[int] = []
         self.cells, self.view = _Cells(self), QTableView()
         self.view.setModel(self.cells)
+        self.view.setItemDelegate(_WholeCells(self.view))
         self.view.setAccessibleName("The table to hand in")
         self.view.setObjectName("sheet")
         self.view.setFrameShape(QFrame.Shape.NoFrame)
@@ -143,7 +168,8 @@ class TablePage(QWidget):
         for bar, value in zip(bars, scrolled, strict=True):
             bar.setValue(value)
         if table.lit and table.lit != before.lit:
-            for line, place in (max(table.lit), min(table.lit)):
+            lit = [cell for cell in table.lit if cell[1]] or table.lit  # names are always in view
+            for line, place in (max(lit), min(lit)):
                 self.view.scrollTo(self.cells.index(line, max(1, place)))
 
     def _fit(self) -> None:

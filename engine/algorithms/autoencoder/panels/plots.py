@@ -15,7 +15,12 @@ from chalkstep.engine.algorithms.autoencoder.training import (
     inputs_of,
     rows_of,
 )
-from chalkstep.engine.algorithms.shared.class_colours import class_inks, class_names, grey_images
+from chalkstep.engine.algorithms.shared.class_colours import (
+    class_inks,
+    class_names,
+    colour_keys,
+    grey_images,
+)
 from chalkstep.engine.algorithms.shared.deep.library import Singles
 from chalkstep.engine.algorithms.shared.deep.training import shown_weights
 from chalkstep.engine.base.arrays import Floats, random_rows
@@ -92,4 +97,5 @@ def draw_points(moment: CodeMoment, view: View) -> Scene:
         Points(placed(probe_of(moment)[1][None]), "text", 18.0, "star"),
     ]
     caption = "Each point is joined to what the decoder rebuilds from its code."
+    legend += colour_keys(job.dataset, class_inks(job.dataset, job.data))
     return canvas_scene(plane, marks, facts_of(moment), legend, caption)

@@ -1,7 +1,5 @@
 """A node's candidate questions with their scores, and the rows that it holds."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from chalkstep.engine.algorithms.decision_tree.candidates import NAMES, by_ratio, measure_of, merit
@@ -12,12 +10,12 @@ from chalkstep.engine.algorithms.shared.trees.diagram import shortened
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.data.distances import point_name
 from chalkstep.engine.scene.geometry import Rect, View
-from chalkstep.engine.scene.grid import message_scene, rows_that_fit, text_grid
+from chalkstep.engine.scene.grid import LETTER, message_scene, rows_that_fit, text_grid
 from chalkstep.engine.scene.marks import Scene
 
 # How many of impurity, remainder and gain each phase has worked out.
 KNOWN = {"impurity": 1, "remainder": 2, "gain": 3, "split": 3}
-COLUMN_PIXELS, QUESTION_PIXELS, QUESTION_LETTERS = 66, 180, 25
+COLUMN_PIXELS = 66
 
 
 def draw_candidates(moment: TreeMoment, view: View) -> Scene:
@@ -26,11 +24,8 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
     if not subject.scored:
         return message_scene("The questions tried on a node appear here as it is split.", view)
     node, known = subject.node, KNOWN[subject.stage]
-    # Two grids side by side, since a question needs more room than a figure.
-    left = max(6.0, view.width / 2 - 1.6 * QUESTION_PIXELS)
-    edges = left, left + QUESTION_PIXELS, max(view.width - left, left + 1.5 * QUESTION_PIXELS)
-    areas = [Rect(a, b, view.height - 2, 2) for a, b in pairwise(edges)]
-    ranks = list(tree.candidates(node)[: rows_that_fit(areas[0])])
+    area = Rect(6, view.width - 6, view.height - 2, 2)
+    ranks = list(tree.candidates(node)[: rows_that_fit(area)])
     if known < 3:  # the ranking would give the answer away
         ranks.sort(key=lambda rank: tree.test(node, rank)[0])
     header = [NAMES[measure_of(moment)], "remainder", "gain"]
@@ -43,17 +38,15 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
             [*own, merit(moment, shown, node, r)] for r, own in zip(ranks, scores, strict=True)
         ]
     filled = len(header) if known == 3 else known
-    tables = (
-        (["question"], [[shortened(shown.question(node, r), QUESTION_LETTERS)] for r in ranks]),
-        (
-            header,
-            [[figure(s) for s in row[:filled]] + [""] * (len(row) - filled) for row in scores],
-        ),
-    )
+    letters = int((area.width - COLUMN_PIXELS * len(header)) / LETTER)
+    rows = [
+        [shortened(shown.question(node, rank), letters), *map(figure, own[:filled])]
+        + [""] * (len(own) - filled)
+        for rank, own in zip(ranks, scores, strict=True)
+    ]
     lit = [line for line, rank in enumerate(ranks) if rank == subject.rank and known > 1]
-    marks = []
-    for (names, rows), area in zip(tables, areas, strict=True):
-        marks += row_table(names, rows, area, lit, "candidate", [(node, rank) for rank in ranks])
+    keys = [(node, rank) for rank in ranks]
+    marks = row_table(["question", *header], rows, area, lit, "candidate", keys)
     some = f"The best {len(ranks)} columns" if len(ranks) < len(shown.attributes) else "Each column"
     caption = f"{some} that can split this node; a number is tried at its best threshold. "
     return Scene(marks, view.pixels, caption=caption + "Click a row for its arithmetic.")

@@ -23,7 +23,7 @@ from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Key, Mark, Scene
 
 MOST_OUTLINED = 12  # classes
-ELLIPSES = "Ellipses lie 1 and 2 standard deviations from each mean."
+ELLIPSES = "Ellipses lie 1 and 2 standard deviations from each mean, which is outlined."
 
 
 def shows_bells(plane: Plane) -> bool:
