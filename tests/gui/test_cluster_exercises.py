@@ -5,6 +5,7 @@ import pytest
 from chalkstep.engine.scene.marks import Labels
 from chalkstep.gui.panels.settings_form import SettingsForm
 from tests.gui.sheets import click_cell, write
+from tests.support import dataset
 
 EIGHT = [(2, 10), (2, 5), (8, 4), (5, 8), (7, 5), (6, 4), (1, 2), (4, 9)]
 HAN = ["A1", "A2", "A3", "B1", "B2", "B3", "C1", "C2"]
@@ -87,5 +88,7 @@ def test_centroids_that_do_not_fit_the_next_table_say_so_at_once(launch):
     app, form = exercise(launch, "k-means", HAN, EIGHT)
     app.choose(form.controls["init"].combo, "Type them…")
     app.type_into(form.controls["init"].box, "(2, 10), (5, 8)")
-    app.choose_data("iris")
+    wider = dataset([[row, 1, row % 3, row % 2] for row in range(6)])
+    app.window.document.load(wider, own=True)  # a large table would drop the exercise's start
+    app.settle()
     assert "needs 4 numbers" in app.banner and app.window.top.aside.isVisible()
