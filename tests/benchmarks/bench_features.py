@@ -1,6 +1,6 @@
 """A project and a homework through the window, the command line and `import chalkstep`.
 
-Each is done at a usual size and at ten times that. The command line's times include starting Python.
+Each is done at a usual size and at ten times that. A command's time includes starting Python.
 """
 
 import csv
