@@ -5,6 +5,10 @@ import datetime as dt
 DATE, TIME = "date", "time"  # as a column's unit
 EPOCH = dt.datetime(1970, 1, 1)
 DAY = dt.timedelta(days=1)
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
 SERIAL_1970 = 25_569  # spreadsheets count days from the end of 1899
 SERIALS = (20_000, 60_000)  # the counts that are taken for dates: 1954 to 2064
 

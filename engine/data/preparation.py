@@ -99,7 +99,7 @@ class Preparation(Unscaled):
     ] = 1.5
     codes: Annotated[
         Literal["one-hot", "ordinal"],
-        Ui("Codes", "One feature for each category, or one feature with its rank."),
+        Ui("Coding", "One feature for each category, or one feature with its rank."),
     ] = "one-hot"
     orders: Annotated[
         Orders,
@@ -249,6 +249,15 @@ class Preparation(Unscaled):
         Ui("Time", "The column that orders the rows, or (rows). Empty finds it.", hidden=True),
         Formerly(""),
     ] = ""
+    periods: Annotated[
+        bool,
+        Ui(
+            "Sort by periods",
+            "Orders rows by columns such as a year and a month together, if the years go back.",
+            hidden=True,
+        ),
+        Formerly(False),
+    ] = True
     split_by: Annotated[
         Literal["auto", "time", "shuffling"],
         Ui(

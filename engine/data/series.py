@@ -10,11 +10,12 @@ from chalkstep.engine.base.arrays import Floats, Ints, every_row, freeze_fields
 from chalkstep.engine.base.errors import Fix, InputError
 from chalkstep.engine.data.dataset import Dataset, Task
 from chalkstep.engine.data.dates import DATE
+from chalkstep.engine.data.periods import PERIODS, period_columns, period_order
 from chalkstep.engine.data.preparation import Preparation
 from chalkstep.engine.data.table import Column, Table
 
 ROWS = "(rows)"  # as the preparation's `time`: the rows' own order
-TIME_NAMES = {"t", "time", "date", "period", "year", "quarter", "month", "week", "day", "hour"}
+TIME_NAMES = {"t", "time", "date", "period", *PERIODS}
 MOST_CELLS = 20_000_000  # of the lags
 FEWEST_OFFERED = 12  # values, for a table to be taken for a series
 BY_ROWS = Fix("Use the rows’ order", preparation={"time": ROWS})
@@ -26,8 +27,9 @@ class Clock:
     """The order of a table's rows in time. A row without a time has no place in it."""
 
     index: int | None  # of the column of times
-    column: Column  # without one, the rows' numbers
+    column: Column  # without one, the rows' places
     order: Ints
+    periods: tuple[str, ...] = ()  # the columns that order the rows together, if several do
 
     def __post_init__(self) -> None:
         freeze_fields(self)
@@ -106,6 +108,9 @@ def _clock(dataset: Dataset) -> Clock:
     except InputError as error:
         raise InputError(str(error), BY_ROWS) from None
     if index is None:
+        if not name and dataset.preparation.periods and (order := period_order(table)) is not None:
+            places = Column("period", "number", np.argsort(order).astype(np.float64) + 1)
+            return Clock(None, places, order, tuple(one.name for one in period_columns(table)))
         count = len(table)
         return Clock(None, Column("row", "number", np.arange(1.0, count + 1)), every_row(count))
     column = table.columns[index]

@@ -1,5 +1,6 @@
 """Lags, splits in time order, and forecasts."""
 
+import calendar
 import runpy
 from dataclasses import replace
 
@@ -187,11 +188,41 @@ def test_every_regression_model_forecasts_and_its_script_agrees(name, file, tmp_
         assert printed["forecast:"][0] == pytest.approx(ahead, rel=1e-5)
 
 
-@pytest.mark.parametrize("way", [1, -1])
-def test_years_that_run_backwards_beside_months_are_pointed_out(tmp_path, way):
-    rows = [f"{2020 + n // 12},{n % 12 + 1},{VALUES[n]}\n" for n in range(30)][::way]
-    session = linear(written(tmp_path, "".join(["year,month,price\n", *rows]), lags=2))
-    assert ("goes backwards" in str(notes(session))) == (way < 0)
+def monthly(tmp_path, rows, month=str, **changes):
+    lines = [f"{2020 + n // 12},{month(n % 12 + 1)},{VALUES[n]}\n" for n in rows]
+    return written(tmp_path, "".join(["Year,Month,price\n", *lines]), lags=2, **changes)
+
+
+@pytest.mark.parametrize("month", [str, lambda number: calendar.month_abbr[number]])
+@pytest.mark.parametrize("rows", [range(COUNT)[::-1], SHUFFLED])
+def test_years_beside_months_give_one_forecast_in_any_order(tmp_path, rows, month):
+    def ahead(session):
+        session.timeline.forward(np.inf, step=3)
+        moment = session.moment()
+        return forecast_report(session.algorithm, moment.state, moment.job)["values"]
+
+    wanted = ahead(linear(monthly(tmp_path, range(COUNT), month, split=(80, 20, 0))))
+    session = linear(monthly(tmp_path, rows, month, split=(80, 20, 0)))
+    assert ahead(session) == pytest.approx(wanted)
+    assert "in order of “Year” and “Month”" in str(notes(session))
+    assert page(session).marks[-1].xy[1:, 1] == pytest.approx(wanted)
+    (path := tmp_path / "script.py").write_text(script_for(session), encoding="utf-8")
+    assert np.ravel(runpy.run_path(str(path))["ahead"]) == pytest.approx(wanted, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("rows", "month", "changes", "warned"),
+    [
+        (range(30), lambda number: (number + 2) % 12 + 1, {}, False),  # a financial year
+        (range(30)[::-1], lambda number: "abcdefghijkl"[number - 1] * 3, {}, True),
+        (range(30)[::-1], lambda number: number // 2, {}, True),
+        (range(30)[::-1], str, {"periods": False}, True),  # as in an older file
+    ],
+)
+def test_rows_that_cannot_be_sorted_keep_their_order(tmp_path, rows, month, changes, warned):
+    data = monthly(tmp_path, rows, month, **changes)
+    assert clock_of(data).order.tolist() == list(range(30))
+    assert ("go backwards" in str(notes(linear(data)))) == warned
 
 
 def test_the_notes_name_a_feature_whose_future_is_unknown():

@@ -10,16 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.engine.base.arrays import Floats
-from chalkstep.engine.data.dates import DATE, SERIAL_1970, SERIALS, TIME, date_text, days_of
+from chalkstep.engine.data.dates import DATE, MONTHS, SERIAL_1970, SERIALS, TIME, date_text, days_of
 from chalkstep.engine.data.reading.gathering import Cells
 from chalkstep.engine.data.reading.numbers import is_missing_number
 from chalkstep.engine.data.reading.numeric import FEW_STRAYS, Numbers, Tick
 from chalkstep.engine.data.reading.rows import JOIN
 
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
 CENTURY_TURNS = 69  # as in POSIX, 68 is 2068 and 69 is 1969
 DATES_PER_SLIP = 10
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")

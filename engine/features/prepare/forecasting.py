@@ -105,14 +105,16 @@ def lags(study: StepData) -> StepPage:
         lag_columns(made)[: len(past)] if on else (),
         index,
         offers,
-        _orders(dataset.as_given, clock.index),
+        _orders(dataset.as_given, clock.index, clock.periods),
         idle=() if on else ("ahead",),
         trial=not on,
     )
 
 
-def _orders(dataset: Dataset, chosen: int | None) -> ColumnRule:
+def _orders(dataset: Dataset, chosen: int | None, periods: tuple[str, ...] = ()) -> ColumnRule:
     names, by_rows = dataset.table.names, "the rows as they stand"
     indices = sorted({*time_choices(dataset)[:MOST_ORDERS], *([] if chosen is None else [chosen])})
     choices = {by_rows: {"time": ROWS}} | {names[i]: {"time": names[i]} for i in indices}
+    if together := " and ".join(periods):
+        return ColumnRule({together: {"time": ""}} | choices, together, "In order of")
     return ColumnRule(choices, by_rows if chosen is None else names[chosen], "In order of")

@@ -8,8 +8,10 @@ from chalkstep.engine.base.arithmetic import counted
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.contract.records import Notice
 from chalkstep.engine.data.dataset import Dataset
+from chalkstep.engine.data.periods import years_go_back
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.series import (
+    Clock,
     clock_of,
     in_time_order,
     is_lagged,
@@ -22,6 +24,10 @@ from chalkstep.engine.session.advice.giveaways import listed
 
 IN_ORDER = Fix("Split in time order", preparation={"split_by": "time"})
 SERIES = "This looks like a series in time. With lags, a model can forecast it from its own past."
+BACKWARDS = (
+    "The years go backwards, so the rows are not in time order and the model learns from the "
+    "future. Put the oldest row first, or add a column of dates."
+)
 
 
 def cheating(dataset: Dataset, data: Data) -> Notice | None:
@@ -38,15 +44,10 @@ def cheating(dataset: Dataset, data: Data) -> Notice | None:
     )
 
 
-def _backwards(dataset: Dataset) -> Iterator[Notice]:
-    """Years that repeat, as beside a column of months, cannot order the rows but do check them."""
-    for column in dataset.table.columns:
-        years = column.name.casefold() == "year" and column.kind == "number"
-        if years and np.any(np.diff(column.values) < 0):
-            yield Notice(
-                f"“{column.name}” goes backwards, so the rows are not in time order and the model "
-                "learns from the future. Put the oldest row first, or add a column of dates."
-            )
+def _order_of(clock: Clock) -> str:
+    if clock.periods:
+        return f"order of {listed(clock.periods)}"
+    return "the rows’ order" if clock.index is None else f"order of “{clock.column.name}”"
 
 
 def series_notes(dataset: Dataset, data: Data) -> Iterator[Notice]:
@@ -60,9 +61,10 @@ def series_notes(dataset: Dataset, data: Data) -> Iterator[Notice]:
     if data.account is None or not (lagged or (in_time_order(options) and options.holds_out)):
         return
     clock = clock_of(dataset)
-    if clock.index is None and not options.time:
-        yield from _backwards(dataset.as_given)
-    order = "the rows’ order" if clock.index is None else f"order of “{clock.column.name}”"
+    unsorted = clock.index is None and not (clock.periods or options.time)
+    if unsorted and years_go_back(dataset.as_given.table):
+        yield Notice(BACKWARDS)
+    order = _order_of(clock)
     told = [f"{counted(options.lags, 'lag')}, in {order}."] if lagged else []
     if in_time_order(options) and options.holds_out:
         told.append(f"The last rows{'' if lagged else ' in ' + order} are held out.")

@@ -46,7 +46,9 @@ NAME = lag_name("{name}", 0).replace("0", "{lag}")
 def write_lags(script: Script, job: Job[Any]) -> None:
     """Add the lags to the script's `table`."""
     clock, order = clock_of(job.dataset), "order = np.arange(count)"
-    if clock.index is not None:
+    if clock.periods:
+        order = filled("order = np.array($rows)  # the oldest first", rows=literal(clock.order))
+    elif clock.index is not None:
         order = filled(
             "times = np.array(table[$time])\norder = np.argsort(times)[: np.isfinite(times).sum()]",
             time=literal(clock.column.name),

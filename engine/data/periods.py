@@ -1,0 +1,50 @@
+"""Rows whose time is spread over several columns, such as a year and a month."""
+
+import re
+
+import numpy as np
+
+from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.data.dates import MONTHS
+from chalkstep.engine.data.table import Column, Table
+
+PERIODS = ("year", "quarter", "month", "week", "day", "hour")  # the longest first
+
+
+def period_columns(table: Table) -> list[Column]:
+    named = {column.name.casefold(): column for column in table.columns}
+    return [named[period] for period in PERIODS if period in named]
+
+
+def years_go_back(table: Table) -> bool:
+    years = (column for column in period_columns(table) if column.name.casefold() == "year")
+    return any(np.any(np.diff(_numbers(column)) < 0) for column in years)
+
+
+def period_order(table: Table) -> Ints | None:
+    """The rows from the oldest, if they need sorting and their periods tell them all apart.
+
+    Rows whose years never go back are left alone, as a financial year may begin in any month.
+    """
+    if not years_go_back(table):
+        return None
+    periods = np.array([_numbers(column) for column in period_columns(table)])
+    order = np.lexsort(periods[::-1])
+    apart = np.diff(periods[:, order]).any(axis=0).all()
+    return order if apart and not np.isnan(periods).any() else None
+
+
+def _numbers(column: Column) -> Floats:
+    if column.kind == "number":
+        return column.values
+    numbers = np.array([*map(_number_in, column.levels), np.nan])
+    return numbers[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
+
+
+def _number_in(label: str) -> float:
+    """Of a label such as Q3 or Sep."""
+    if len(numbers := re.findall(r"[0-9]+", label)) == 1:
+        return float(numbers[0])
+    start = label.casefold().rstrip(".")
+    months = [number for number, name in enumerate(MONTHS, 1) if name.startswith(start)]
+    return months[0] if len(months) == 1 else np.nan
