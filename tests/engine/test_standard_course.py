@@ -9,6 +9,7 @@ import chalkstep
 from chalkstep.engine.algorithms.likelihood.quiz import Uphill
 from chalkstep.engine.algorithms.likelihood.selection import shown_fit
 from chalkstep.engine.algorithms.shared.trees.attributes import Attribute
+from chalkstep.engine.algorithms.shared.trees.diagram import LETTER
 from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.features.export.variants import worksheets
 from chalkstep.engine.features.tune.page import board_of
@@ -32,7 +33,7 @@ def test_a_long_name_in_a_tree_gives_way_to_its_cut(tmp_path):
     session = run("decision-tree", load_data(path))
     scene = session.algorithm.draw("tree", session.moment(), View(300, 200))
     root = next(t for m in scene.marks if isinstance(m, Labels) for t in m.texts if "≤" in t)
-    assert root.endswith("… ≤ 25.5") and len(root) < 40
+    assert root.endswith("… ≤ 25.5") and LETTER * len(root) < 300
 
 
 @pytest.mark.parametrize("method", ["users", "items", "factors"])

@@ -6,7 +6,7 @@ from chalkstep.engine.algorithms.decision_tree.candidates import NAMES, by_ratio
 from chalkstep.engine.algorithms.decision_tree.selection import subject_of
 from chalkstep.engine.algorithms.decision_tree.training import TreeMoment
 from chalkstep.engine.algorithms.shared.figures import row_table
-from chalkstep.engine.algorithms.shared.trees.diagram import shortened
+from chalkstep.engine.algorithms.shared.trees.diagram import brief_question
 from chalkstep.engine.base.arithmetic import counted, figure
 from chalkstep.engine.data.distances import point_name
 from chalkstep.engine.scene.geometry import Rect, View
@@ -40,7 +40,7 @@ def draw_candidates(moment: TreeMoment, view: View) -> Scene:
     filled = len(header) if known == 3 else known
     letters = int((area.width - COLUMN_PIXELS * len(header)) / LETTER)
     rows = [
-        [shortened(shown.question(node, rank), letters), *map(figure, own[:filled])]
+        [brief_question(shown.question(node, rank), letters), *map(figure, own[:filled])]
         + [""] * (len(own) - filled)
         for rank, own in zip(ranks, scores, strict=True)
     ]

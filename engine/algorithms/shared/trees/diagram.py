@@ -9,6 +9,7 @@ from chalkstep.engine.algorithms.shared.trees.shown import ShownTree
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Boxes, Labels, Lines, Mark, Scene
+from chalkstep.engine.scene.shapes import shortened
 
 LEAST_SLOT, MOST_SLOT = 58, 120  # the width given to each leaf
 LEAST_PITCH, MOST_PITCH = 47, 84  # from one level to the next
@@ -127,17 +128,17 @@ def _places(top: int, opened: Opened) -> dict[int, tuple[float, int]]:
     return places
 
 
-def shortened(question: str, letters: int) -> str:
+def brief_question(question: str, letters: int) -> str:
     """With room for too few `letters`, a column's name gives way, and not the number after it."""
     name, sign, cut = question.rpartition(" ≤ ")
     kept = max(letters - len(sign + cut), 4)
-    return f"{name[: kept - 1]}…{sign}{cut}" if len(name) > kept + 1 else question
+    return shortened(name, kept) + sign + cut if len(name) > kept + 1 else question
 
 
 def _text(shown: ShownTree, node: int, opened: bool, letters: int) -> str:
     children, nodes = shown.children(node), shown.tree.nodes
     if opened:
-        return shortened(shown.question(node), letters)
+        return brief_question(shown.question(node), letters)
     if not children:
         verdict, size = shown.verdict(node, 3), f" ({shown.size(node):,})"
         crowded = len(verdict + size) > letters

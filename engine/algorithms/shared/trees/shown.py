@@ -1,6 +1,5 @@
 """One tree as it is on show: its questions in words, and its answers."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +10,12 @@ from chalkstep.engine.algorithms.shared.descent.classes import leaning
 from chalkstep.engine.algorithms.shared.trees.attributes import Attribute, columns_of
 from chalkstep.engine.algorithms.shared.trees.stack import Stack, stacked
 from chalkstep.engine.algorithms.shared.trees.tree import NumericTree, Tree
-from chalkstep.engine.base.arithmetic import DIGITS, figure, vector
+from chalkstep.engine.base.arithmetic import digits_within, figure, vector
 from chalkstep.engine.base.arrays import Floats, Ints
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.scene.marks import Ink
 
-SPAN_ROWS, MOST_DIGITS = 1000, 12  # to judge how widely a column ranges; of a threshold
+SPREAD_ROWS = 1000  # to judge how widely a column ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +67,8 @@ class ShownTree:
     def _digits(self, column: int, threshold: float) -> int:
         """More for a column far from 0, such as a latitude, whose first figures never change."""
         feature = self.attributes[column].feature
-        span = float(np.ptp(self.data.x[:SPAN_ROWS, feature]) * self.data.scale.size[feature])
-        if not 0 < span < abs(threshold):
-            return DIGITS
-        return min(MOST_DIGITS, DIGITS + round(math.log10(abs(threshold) / span)))
+        spread = self.data.x[:SPREAD_ROWS, feature].std() * self.data.scale.size[feature]
+        return digits_within(threshold, float(spread))
 
     def answer(self, child: int) -> str:
         """The answer to its parent's question that leads to a node."""
