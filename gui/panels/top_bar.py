@@ -43,6 +43,7 @@ class TopBar(QWidget):
         }
         self.buttons["query"] = IconButton("query", actions["query"], "Query")
         self.buttons["snap"] = IconButton("snap", actions["snap"])
+        actions["snap"].toggled.connect(self._show_snap)
         self.tools = holder(row(*self.buttons.values(), gap=0))
         edits = {name: IconButton(name, actions[name]) for name in ("undo", "redo", "clear", "fit")}
         self.buttons |= edits
@@ -71,7 +72,13 @@ class TopBar(QWidget):
         self.tools.setVisible(canvas and points)
         for widget in (self._class_room, self.buttons["clear"], self.buttons["fit"]):
             widget.setVisible(canvas)
+        self._show_snap()
         self.fit_tools()
+
+    def _show_snap(self) -> None:
+        """Round values matter in an exercise. Elsewhere the menu has the command."""
+        button = self.buttons["snap"]
+        button.setVisible(self._document.dataset.is_exercise or button.isChecked())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

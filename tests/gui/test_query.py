@@ -179,3 +179,13 @@ def test_every_compared_run_answers_the_query_which_can_be_dragged_there(tissues
     for canvas in canvases:
         (star,) = app.marks(Points, canvas, pick="query")
         assert star.xy[0] == pytest.approx([5, 5])
+
+
+def test_the_snap_button_is_for_exercises_or_while_it_is_on(app):
+    button = app.window.top.buttons["snap"]
+    assert not button.isVisible()
+    app.keys("G")
+    app.click(button)
+    assert not button.isVisible() and not app.window.commands["snap"].isChecked()
+    app.keys("Ctrl+Backspace")
+    assert button.isVisible()

@@ -25,7 +25,7 @@ KINDS: dict[Kind, tuple[str, str]] = {
     "page": ("Web page", "One HTML file to step through on a phone, with no install or network."),
     "data": (
         "Data with results",
-        "A CSV file of every row with its prediction or cluster. Cluster 1 on screen is 0 in it.",
+        "A CSV file of every row with its prediction, or with its cluster counted from 0.",
     ),
     "history": ("History", "A CSV file of the curve, step by step."),
     "latex": ("This step as LaTeX", "The formulas and their numbers. It needs amsmath."),
