@@ -70,3 +70,9 @@ def test_an_animation_is_conv3d_over_its_frames(count, tmp_path):
 def test_a_difference_of_frames_shows_only_what_moved():
     found = checked(run("convolution", HOUSE, input="video", kernel=[[1]]))
     assert found["output"].nonzero().tolist() == [[1, 2], [1, 6]]
+
+
+def test_a_signal_needs_no_whole_picture_while_that_panel_is_still_open():
+    torn = replace(HOUSE, table=HOUSE.table.take(np.arange(100)))
+    session = run("convolution", torn, input="signal")
+    check_scene(session.frame({"whole": View()}).scenes["whole"])

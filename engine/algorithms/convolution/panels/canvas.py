@@ -207,7 +207,7 @@ def draw_whole(moment: SlideMoment, view: View) -> Scene:
     settings, dataset = moment.job.settings, moment.job.dataset
     if settings.input == "video":
         pictures = _video(moment)
-    elif is_drawn(settings, dataset):
+    elif settings.input == "signal" or is_drawn(settings, dataset):  # neither reads the table
         pictures = _filtered(moment.state.colours, settings.colour, settings.kernel)
     else:
         pictures = _whole(dataset, settings.colour, settings.kernel)
