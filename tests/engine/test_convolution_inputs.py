@@ -73,6 +73,6 @@ def test_a_difference_of_frames_shows_only_what_moved():
 
 
 def test_a_signal_needs_no_whole_picture_while_that_panel_is_still_open():
-    torn = replace(HOUSE, table=HOUSE.table.take(np.arange(100)))
+    torn = replace(HOUSE, table=HOUSE.table.take(np.arange(10)))
     session = run("convolution", torn, input="signal")
     check_scene(session.frame({"whole": View()}).scenes["whole"])
