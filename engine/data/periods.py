@@ -22,14 +22,16 @@ def years_go_back(table: Table) -> bool:
 
 
 def period_order(table: Table) -> Ints | None:
-    """The rows from the oldest, if they need sorting and their periods tell them all apart.
+    """The rows from the oldest, if their periods tell them all apart.
 
-    Rows whose years never go back are left alone, as a financial year may begin in any month.
+    Rows whose years never go back are not moved, as a financial year may begin in any month.
     """
-    if not years_go_back(table):
+    if not (columns := period_columns(table)):
         return None
-    periods = np.array([_numbers(column) for column in period_columns(table)])
+    periods = np.array([_numbers(column) for column in columns])
     order = np.lexsort(periods[::-1])
+    if np.any(np.diff(order) < 0) and not years_go_back(table):
+        return None
     apart = np.diff(periods[:, order]).any(axis=0).all()
     return order if apart and not np.isnan(periods).any() else None
 

@@ -159,6 +159,11 @@ def lagged_if_possible(dataset: Dataset, task: Task) -> Dataset:
         return dataset
 
 
+def _beside_the_time(dataset: Dataset, clock: Clock) -> list[int]:
+    features, names = dataset.offered("regression").features, dataset.table.names
+    return [i for i in features if i != clock.index and names[i] not in clock.periods]
+
+
 @lru_cache(maxsize=2)
 def _lagged(dataset: Dataset) -> Dataset:
     table, lags, clock = dataset.table, dataset.preparation.lags, clock_of(dataset)
@@ -181,7 +186,7 @@ def _lagged(dataset: Dataset) -> Dataset:
             values = np.full(len(table), np.nan)
             values[clock.order[lag:]] = target.values[clock.order[:-lag]]
             made.append(replace(target, name=name, values=values))
-    width, others = len(table.columns), [i for i in roles.features if i != clock.index]
+    width, others = len(table.columns), _beside_the_time(dataset, clock)
     return replace(
         dataset,
         table=Table((*table.columns, *made), table.ids),
@@ -229,8 +234,10 @@ def looks_like_a_series(dataset: Dataset) -> bool:
     if dataset.drawn or dataset.layout.kind != "table" or len(dataset.table) < FEWEST_OFFERED:
         return False
     roles = dataset.offered("regression")
-    if len(roles.targets) != 1 or len(roles.features) > 1:
+    if len(roles.targets) != 1 or len(roles.features) > len(PERIODS):
         return False
-    time = _likely_time(dataset)
-    once = time is None or _repeat_in(dataset.table.columns[time].values) is None
-    return once and set(roles.features) <= {time}
+    if (time := _likely_time(dataset)) is None:
+        periods = {column.name for column in period_columns(dataset.table)}
+        named = {dataset.table.names[index] for index in roles.features}
+        return not named or (named <= periods and period_order(dataset.table) is not None)
+    return set(roles.features) <= {time} and _repeat_in(dataset.table.columns[time].values) is None

@@ -210,6 +210,15 @@ def test_years_beside_months_give_one_forecast_in_any_order(tmp_path, rows, mont
     assert np.ravel(runpy.run_path(str(path))["ahead"]) == pytest.approx(wanted, rel=1e-5)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_year_and_a_month_are_the_time_and_no_features(tmp_path, way):
+    data = monthly(tmp_path, range(COUNT)[::way], lambda number: calendar.month_name[number])
+    assert linear(data).moment().job.data.names == ("price(t-1)", "price(t-2)")
+    assert "no change" not in str(notes(linear(data)))
+    plain = replace(data, preparation=data.preparation.changed({"lags": 0}))
+    assert "looks like a series" in str(notes(linear(plain)))
+
+
 @pytest.mark.parametrize(
     ("rows", "month", "changes", "warned"),
     [

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from chalkstep.engine.contract.records import Job
 from chalkstep.engine.contract.run import Run
 from chalkstep.engine.contract.script import Script, filled, literal
@@ -46,7 +48,7 @@ NAME = lag_name("{name}", 0).replace("0", "{lag}")
 def write_lags(script: Script, job: Job[Any]) -> None:
     """Add the lags to the script's `table`."""
     clock, order = clock_of(job.dataset), "order = np.arange(count)"
-    if clock.periods:
+    if clock.periods and np.any(np.diff(clock.order) < 0):
         order = filled("order = np.array($rows)  # the oldest first", rows=literal(clock.order))
     elif clock.index is not None:
         order = filled(
