@@ -253,9 +253,14 @@ class Preparation(Unscaled):
         bool,
         Ui(
             "Sort by periods",
-            "Orders rows by columns such as a year and a month together, if the years go back.",
+            "Takes columns such as a year and a month together for the time.",
             hidden=True,
         ),
+        Formerly(False),
+    ] = True
+    signs: Annotated[
+        bool,
+        Ui("Signed classes", "Takes a class called − or −1 for the negative one.", hidden=True),
         Formerly(False),
     ] = True
     split_by: Annotated[

@@ -1,5 +1,6 @@
 """From the user's table to the arrays that an algorithm trains on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -17,6 +18,8 @@ from chalkstep.engine.data.row_names import row_names
 from chalkstep.engine.data.scaling import Method, Scale, Sensitivity, suitable_method
 from chalkstep.engine.data.skipping import skipping_steps
 from chalkstep.engine.data.table import Column
+
+NEGATIVE = re.compile("[-−–]1?")  # as books name the negative class
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +159,10 @@ def _classes(dataset: Dataset, account: Account) -> tuple[list[int], list[int]]:
     numbered = dataset.origin is not None and all(map(str.isdecimal, column.levels))
 
     def place(code: int) -> tuple[int, str]:
-        return len(column.levels[code]) if numbered else 0, column.levels[code]
+        label = column.levels[code]
+        if dataset.preparation.signs and NEGATIVE.fullmatch(label):
+            return -1, label  # the last of two is the positive class, and + sorts before −
+        return len(label) if numbered else 0, label
 
     def present(rows: Ints) -> list[int]:
         every = rows is every_row(len(column.values))

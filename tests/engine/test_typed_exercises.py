@@ -1,5 +1,7 @@
 """Slips in typing a book's exercise, and going on from it to a project."""
 
+from dataclasses import replace
+
 import pytest
 
 import chalkstep
@@ -60,3 +62,16 @@ def test_a_sigmoid_output_is_said_to_fall_short_of_large_targets():
 
     assert "never reach a target of 80.5" in message([0.5, 20, 80.5])
     assert "never reach" not in message([0.5, 0.2, 1])
+
+
+@pytest.mark.parametrize(("plus", "minus"), [("+1", "-1"), ("+", "-"), ("1", "−1"), ("1", "0")])
+@pytest.mark.parametrize("algorithm", ["perceptron", "logistic-regression", "svm"])
+def test_the_class_with_a_minus_is_the_negative_one(algorithm, plus, minus):
+    dataset = typed("classification", f"2 1 {plus};0 -1 {minus};1 3 {plus};-1 0 {minus}")
+    assert Session(algorithm, dataset, {}, 0).moment().job.data.classes == (minus, plus)
+
+
+def test_signed_classes_keep_their_order_in_an_older_file():
+    dataset = typed("classification", "2 1 +1;0 -1 -1;1 3 +1")
+    older = replace(dataset, preparation=dataset.preparation.changed({"signs": False}))
+    assert Session("perceptron", older, {}, 0).moment().job.data.classes == ("+1", "-1")
