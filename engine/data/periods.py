@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from chalkstep.engine.base.arrays import Floats, Ints
+from chalkstep.engine.base.arrays import Floats, Ints, every_row
 from chalkstep.engine.data.dates import MONTHS
 from chalkstep.engine.data.table import Column, Table
 
@@ -30,10 +30,14 @@ def period_order(table: Table) -> Ints | None:
         return None
     periods = np.array([_numbers(column) for column in columns])
     order = np.lexsort(periods[::-1])
-    if np.any(np.diff(order) < 0) and not years_go_back(table):
-        return None
     apart = np.diff(periods[:, order]).any(axis=0).all()
-    return order if apart and not np.isnan(periods).any() else None
+    if not apart or np.isnan(periods).any():
+        return None
+    if years_go_back(table):
+        return order
+    steps_back = np.count_nonzero(np.diff(np.argsort(order)) < 0)
+    yearly = len(columns) > 1 and steps_back <= len(np.unique(periods[0]))
+    return every_row(len(order)) if yearly or not steps_back else None
 
 
 def _numbers(column: Column) -> Floats:

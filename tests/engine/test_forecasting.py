@@ -21,6 +21,7 @@ from chalkstep.engine.scoring.forecast import forecast_report
 from chalkstep.engine.session.query import Query
 from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_scene
+from tests.engine.test_preparing import page_of
 from tests.engine.walking import check_pages, checked_frame
 
 COUNT = 61
@@ -210,9 +211,10 @@ def test_years_beside_months_give_one_forecast_in_any_order(tmp_path, rows, mont
     assert np.ravel(runpy.run_path(str(path))["ahead"]) == pytest.approx(wanted, rel=1e-5)
 
 
-@pytest.mark.parametrize("way", [1, -1])
-def test_a_year_and_a_month_are_the_time_and_no_features(tmp_path, way):
-    data = monthly(tmp_path, range(COUNT)[::way], lambda number: calendar.month_name[number])
+@pytest.mark.parametrize(("way", "first"), [(1, 0), (-1, 0), (1, 3)])  # the last begins in April
+def test_a_year_and_a_month_are_the_time_and_no_features(tmp_path, way, first):
+    names = np.roll(calendar.month_name[1:], -first)
+    data = monthly(tmp_path, range(COUNT)[::way], lambda number: names[number - 1])
     assert linear(data).moment().job.data.names == ("price(t-1)", "price(t-2)")
     assert "no change" not in str(notes(linear(data)))
     plain = replace(data, preparation=data.preparation.changed({"lags": 0}))
@@ -238,3 +240,10 @@ def test_the_notes_name_a_feature_whose_future_is_unknown():
     table = {"t": range(COUNT), "adverts": SHUFFLED, "sales": VALUES}
     found = chalkstep.run("linear-regression", table, "sales", prepare={"lags": 2}, **EXACT)
     assert "Past the end, the forecast assumes no change in “adverts”." in found.notes
+
+
+@pytest.mark.parametrize("time", ["", "(rows)"])
+def test_the_year_and_month_can_be_chosen_again(tmp_path, time):
+    rule = page_of(linear(monthly(tmp_path, range(COUNT)[::-1], time=time)), "Lags").rule
+    assert rule.choices["Year and Month"] == {"time": ""}
+    assert rule.chosen == ("the rows as they stand" if time else "Year and Month")

@@ -51,7 +51,7 @@ def lags(study: StepData) -> StepPage:
         trial = replace(dataset, preparation=options.changed({"lags": 1}))
         made = dataset if on else lagged(trial, "regression")
     except InputError as error:
-        return replace(empty_page(str(error), BY_ROWS), rule=_orders(dataset, None))
+        return replace(empty_page(str(error), BY_ROWS), rule=_orders(dataset.as_given, None))
     clock, columns = clock_of(made), made.table.columns
     target, past = columns[made.targets[0]], [columns[i] for i in lag_columns(made)]
     past = past[: made.preparation.lags]
@@ -115,6 +115,8 @@ def _orders(dataset: Dataset, chosen: int | None, periods: tuple[str, ...] = ())
     names, by_rows = dataset.table.names, "the rows as they stand"
     indices = sorted({*time_choices(dataset)[:MOST_ORDERS], *([] if chosen is None else [chosen])})
     choices = {by_rows: {"time": ROWS}} | {names[i]: {"time": names[i]} for i in indices}
-    if together := " and ".join(periods):
-        return ColumnRule({together: {"time": ""}} | choices, together, "In order of")
-    return ColumnRule(choices, by_rows if chosen is None else names[chosen], "In order of")
+    unchosen = replace(dataset, preparation=dataset.preparation.changed({"time": ""}))
+    if together := " and ".join(clock_of(unchosen).periods):
+        choices = {together: {"time": ""}} | choices
+    current = " and ".join(periods) or (by_rows if chosen is None else names[chosen])
+    return ColumnRule(choices, current, "In order of")
