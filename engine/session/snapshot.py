@@ -145,13 +145,18 @@ def capture(
 def revive(snapshot: Snapshot) -> Session:
     """A new session at the snapshot's position. Model states never change, so they are shared."""
     session = stalled(snapshot)
+    take_up(snapshot, session)
+    return session
+
+
+def take_up(snapshot: Snapshot, session: Session) -> None:
+    """Give a `stalled` session the snapshot's run, or work one out if it has none."""
     if snapshot.run:
         session.take_up(snapshot.run)
         session.resume(snapshot.dataset, snapshot.settings, snapshot.waiting)
     else:
         session.reset()
     session.focus = snapshot.focus
-    return session
 
 
 def stalled(snapshot: Snapshot) -> Session:

@@ -11,7 +11,7 @@ from chalkstep.engine.session.experiment import Experiment
 from chalkstep.engine.session.model import Model
 from chalkstep.engine.session.project import Project
 from chalkstep.engine.session.session import Session
-from chalkstep.engine.session.snapshot import capture, revive, stalled
+from chalkstep.engine.session.snapshot import capture, stalled, take_up
 from chalkstep.engine.timeline.playback import Playback
 
 PARKED_BYTES = 16 * 2**20  # for the checkpoints of a model that is not shown
@@ -47,14 +47,13 @@ class Stage:
         playback.pause()
         parked = capture(session, playback.pace, waypoints=True)
         self.model.snapshot = parked.thinned(PARKED_BYTES)
+        session.become(stalled(model.snapshot))  # at once, so it is known whose start is slow
+        self.model, playback.pace = model, model.snapshot.pace
         try:
-            session.become(revive(model.snapshot))
+            take_up(model.snapshot, session)
         except Exception:
-            # Or the next frame would publish the last model's run as this one's.
-            session.become(stalled(model.snapshot))
+            session.become(stalled(model.snapshot))  # which says that it could not start
             raise
-        finally:
-            self.model, playback.pace = model, model.snapshot.pace
 
     def show(self, project: Project, session: Session, playback: Playback) -> None:
         self.enter(project.model, session, playback)

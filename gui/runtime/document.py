@@ -294,10 +294,10 @@ class Document(QObject):
                 self.noticed.emit(notice)
 
         if enter:  # new data, with which there is nothing to catch up
-            self._tell(enter, (action, "load"))
+            self._tell(Light(enter, revises=True), (action, "load"))
         else:
-            self._tell(partial(self.stage.show, project), None)
-            self._send(action, arrive, made=project.example == "" and project.holds_work)
+            self._tell(Light(partial(self.stage.show, project), revises=True), None)
+            self._send(action, Light(arrive), made=project.example == "" and project.holds_work)
         self.changed.emit()
         if left.cover is not project.cover and left.holds_work and not quietly:
             text = f"Your work on “{left.title}” is set aside. Saving keeps it too."

@@ -33,14 +33,14 @@ class Light:
     """An intent that can be carried out on a session whose model has not been worked out."""
 
     intent: Intent
-    revises: bool = False  # it changes the data or the settings
+    revises: bool = False  # it changes the data, the settings or the model on show
 
     def __call__(self, session: Session, playback: Playback) -> object:
         return self.intent(session, playback)
 
 
 def _revised(intents: Sequence[Intent]) -> bool:
-    """Whether these change the data or the settings before any of them needs the model."""
+    """Whether one of these revises what is to be worked out before any needs the model."""
     first = takewhile(lambda intent: isinstance(intent, Light), intents)
     return any(isinstance(intent, Light) and intent.revises for intent in first)
 
@@ -136,7 +136,9 @@ class Worker(QObject):
     def _report(self, done: float) -> None:
         if self._cancelled:  # the run then waits, as it does for usable data
             raise InputError("The model was not worked out.", Fix("Start again", command="reset"))
-        if self._later is not None and _revised((*self._later, *self.queued)):
+        # Any other run is more than its data and settings, so each edit must reach it.
+        yields = self._session is not None and self._session.algorithm.constructive
+        if yields and self._later is not None and _revised((*self._later, *self.queued)):
             taken = perf_counter() - self._began
             if taken > STALE_SECONDS and taken * (1 - done) > STALE_SECONDS * done:
                 raise OvertakenError("The model is being worked out again.")
@@ -150,9 +152,7 @@ class Worker(QObject):
             steps += [intent] if isinstance(intent, Light) else [_make_good, intent]
         steps.append(Light(_make_good))
         for index, step in enumerate(steps, 1):
-            # Any other run is more than its data and settings, so each edit must reach it.
-            yields = isinstance(step, Light) and session.algorithm.constructive
-            self._later = steps[index:] if yields else None
+            self._later = steps[index:] if isinstance(step, Light) else None
             if index == len(steps) and _revised(self.queued):
                 break
             try:

@@ -62,6 +62,9 @@ def overtaking(stage, name, size, key, values):
     yield row(f"A drag during a refit: {name}, {size:,}", times, "100 ms")
     times = waits(stage, lambda turn: controller.change_settings({key: values[turn % 2]}))
     yield row(f"A setting during a refit: {name}, {size:,}", times, "100 ms")
+    dataset = controller.dataset
+    times = waits(stage, lambda _: stage.window.document.load(dataset))
+    yield row(f"Other data during a first fit: {name}, {size:,}", times, "100 ms")
 
 
 def measure():

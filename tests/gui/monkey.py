@@ -65,6 +65,7 @@ TYPED = (
     "1/3, -1, sqrt(2)",
     "(1, 2), (0, 1)",
 )
+PATIENCE = 10  # seconds
 CLICKED = (QAbstractButton, QTabBar, PhaseChips)
 HANDLED = (*CLICKED, SceneView, Scrubber, QSlider, QComboBox, QLineEdit, QAbstractItemView)
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -109,9 +110,11 @@ class Monkey:
 
     def catch_up(self):
         """Wait for the worker to answer, which also shows that it has not hung."""
-        requests, seen, deadline = self.window.requests, self._replies, time.monotonic() + 120
+        requests, seen, began = self.window.requests, self._replies, time.monotonic()
         while requests.behind or not (requests.idle or self._replies > seen):
-            if time.monotonic() > deadline:
+            if time.monotonic() > began + PATIENCE:
+                requests.worker.cancel()  # as Esc does; boosting on MNIST takes minutes
+            if time.monotonic() > began + 120:
                 stacks = ["".join(format_stack(top)) for top in sys._current_frames().values()]
                 raise TimeoutError("\n".join([f"no answer after {list(self.trail)}", *stacks]))
             time.sleep(0.001)
@@ -197,6 +200,7 @@ class Monkey:
         window.open_tab("Train")  # where nothing goes on by itself
         for task in window.findChildren(Task):
             task.cancel()
+        self.catch_up()
         self.app.until(lambda: window.requests.idle and not window.files.experiment_file.saving)
 
     def paste(self):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 from chalkstep.engine.algorithms.decision_tree import algorithm as decision_tree
 from chalkstep.engine.algorithms.hierarchical import training
 from chalkstep.engine.base.progress import report
+from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.session.session import Session
 
 
@@ -130,3 +131,32 @@ def test_the_model_is_worked_out_if_the_newer_edit_changes_nothing(refitting, th
     assert app.frame.settings.max_depth == 2 and app.frame.track.at_start == then_back
     app.keys("End")
     assert on_show(app)[1] == 2
+
+
+def test_the_first_fit_on_new_data_gives_way_to_a_setting(refitting):
+    app, during = refitting
+    first, moons = on_show(app), load_data("moons")
+    during(lambda: app.window.document.load(moons))
+    app.window.controller.change_settings({"max_depth": 2})
+    app.settle()
+    app.keys("End")
+    assert on_show(app)[:2] == (moons, 2)
+    app.keys("Ctrl+Z", "End")
+    assert on_show(app)[:2] == (moons, first[1])
+    app.keys("Ctrl+Z")
+    assert on_show(app) == first
+
+
+def test_a_fit_gives_way_to_another_algorithm_and_is_made_on_coming_back(refitting):
+    app, during = refitting
+    app.choose_algorithm("k-nn")
+    app.choose_data("moons")
+    during(lambda: app.choose_algorithm("decision-tree", settle=False))
+    app.choose_algorithm("naive-bayes")
+    assert app.frame.algorithm.name == "naive-bayes"
+    app.choose_algorithm("decision-tree")
+    app.keys("End")
+    during(lambda: app.window.controller.change_settings({"max_depth": 2}))
+    app.choose_algorithm("k-nn")
+    app.choose_algorithm("decision-tree")
+    assert app.frame.track.ended and on_show(app)[1] == 2
