@@ -383,3 +383,14 @@ def test_any_rule_is_followed_or_refused(tmp_path_factory, operand, name):
     (folder / "scheme.json").write_text(json.dumps(scheme))
     with suppress(InputError):
         assert marked(folder, f"{HEADER}Student A,2.25,3,μ₁,4,1234").results[0].score >= 1
+
+
+def test_marking_again_says_where_your_edits_went(folder):
+    def notes():
+        return " ".join(marked(folder, f"{HEADER}Student A,{ALL}").notes)
+
+    assert "before" not in notes() + notes()
+    (folder / "marks.csv").write_text("mine")
+    min((folder / "feedback").iterdir()).write_text("See me.")
+    told = notes()
+    assert "marks-before.csv" in told and "feedback-before" in told

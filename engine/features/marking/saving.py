@@ -1,6 +1,7 @@
 """Writing marks.csv and everyone's feedback into the homework's folder."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -22,12 +23,12 @@ def mark_folder(folder: Path, responses: Path, progress: Progress) -> Marking:
         raise InputError(f"{quoted(responses.name)} is where the marks go. Rename the responses.")
     try:
         marking = mark_class(folder, responses, between(0, 0.8, progress))
-        _save_marks(folder, csv_file(_rows(marking)))
-        _save_feedback(folder / FEEDBACK, marking)
+        notes = _save_marks(folder, csv_file(_rows(marking)))
+        notes += _save_feedback(folder / FEEDBACK, marking)
     except OSError as error:
         name = quoted(Path(error.filename or folder).name)
         raise InputError(f"{name} cannot be used: {error.strerror}.") from None
-    return marking
+    return replace(marking, notes=[*marking.notes, *notes])
 
 
 def _rows(marking: Marking) -> Iterator[list[object]]:
@@ -41,22 +42,26 @@ def _rows(marking: Marking) -> Iterator[list[object]]:
         yield [one.student, one.score, one.out_of, followed, one.note, *each, *gaps]
 
 
-def _save_marks(folder: Path, content: bytes) -> None:
-    """Other marks may have been adjusted by hand, so all of them are kept."""
+def _save_marks(folder: Path, content: bytes) -> list[str]:
+    """Other marks may have been adjusted by hand, so all are kept, and a note says so."""
+    notes = []
     path, before = folder / MARKS, folder / EARLIER_MARKS
     if path.is_file() and (earlier := path.read_bytes()) != content:
         if before.is_file() and before.read_bytes() != earlier:
             before.rename(_free(before))
         with replacing(before) as file:
             file.write(earlier)
+        notes.append(f"The earlier marks, with any changes of yours, are now in {EARLIER_MARKS}.")
     with replacing(path) as file:
         file.write(content)
+    return notes
 
 
-def _save_feedback(folder: Path, marking: Marking) -> None:
+def _save_feedback(folder: Path, marking: Marking) -> list[str]:
     """Earlier feedback may have the lecturer's own comments, so it is kept if it differs."""
     folder.mkdir(exist_ok=True)
     earlier = folder.with_name(f"{folder.name}-before")
+    notes = []
     for result in marking.results:
         if result.sheet:
             text = "\n".join(feedback(marking.title, result)) + "\n"
@@ -67,7 +72,9 @@ def _save_feedback(folder: Path, marking: Marking) -> None:
             if path.is_file() and path.read_bytes().splitlines() != content.splitlines():
                 earlier.mkdir(exist_ok=True)
                 path.rename(_free(earlier / path.name))
+                notes = [f"Earlier feedback, with any comments of yours, is in “{earlier.name}”."]
             path.write_text(text, "utf-8", "replace")
+    return notes
 
 
 def _free(path: Path) -> Path:
