@@ -16,9 +16,10 @@ from chalkstep.engine.features.evaluate.formulas import explain_metric, metric_k
 from chalkstep.engine.features.evaluate.leakage import DEALS, DEMONSTRATIONS
 from chalkstep.engine.features.evaluate.pages.judge import PAGES, Judge
 from chalkstep.engine.features.evaluate.pages.page import Choices
+from chalkstep.engine.features.export.pictures import Drawing
 from chalkstep.engine.saving.opening import open_experiment
 from chalkstep.engine.scene.geometry import View
-from chalkstep.engine.scene.marks import Focus, Lines, Points
+from chalkstep.engine.scene.marks import Focus, Labels, Lines, Panel, Points
 from chalkstep.engine.scoring.fresh import fresh_rows, places, shifted
 from chalkstep.engine.scoring.metrics import roc_curve
 from chalkstep.engine.scoring.scores import Scored, at_most, baseline, score_parts, scored
@@ -307,3 +308,10 @@ def test_the_arithmetic_says_when_the_selected_point_is_held_out():
 def test_a_sample_for_scoring_has_both_classes_even_if_they_alternate():
     data = Session("logistic-regression", generate("moons", 100_000)).moment().job.data
     assert at_most(data, 2000).labels.mean() == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_printed_confusion_matrix_names_both_its_sides():
+    scene = page(Session("k-nn", held("iris")), "Confusion").page.scene
+    printed = Drawing(Panel("confusion", "Confusion", "diagram"), scene, ROOM).printed(caption=True)
+    texts = {text for m in printed.scene.marks if isinstance(m, Labels) for text in m.texts}
+    assert {"true", "predicted"} <= texts

@@ -21,7 +21,9 @@ CURVE, ARITHMETIC = Panel("curve", "The curve"), Panel("arithmetic", "This stepâ
 CANVAS_VIEW, PANEL_VIEW, CURVE_VIEW = View(620, 460), View(620, 380), View(620, 260)
 # With a plot's margins, each is about as wide as a phone, or half a sheet of paper.
 NARROW_VIEWS = {"plot": View(340, 290, fine=True), "diagram": View(420, 360, fine=True)}
-ORDERS = "Click|Drag|Add or drag|Select|Inspect|Hover|Point at|Press|Slide or type|Type"
+ORDERS = (
+    "Click|Choose another|Drag|Add or drag|Select|Inspect|Hover|Point at|Press|Slide or type|Type"
+)
 HINT = re.compile(rf"(?:^|(?<=\. ))(?:{ORDERS})\b.*?\.(?: |$)")
 BUTTON_REACH = 14  # pixels above and below its middle
 
@@ -117,7 +119,7 @@ def _is_control(mark: Mark, button_rows: list[float]) -> bool:
         return True
     if isinstance(mark, Dial):
         return mark.at[1] in button_rows
-    if isinstance(mark, Labels) and mark.bold:  # a title
+    if isinstance(mark, Labels) and (mark.bold or mark.id == "title"):
         return False
     if not (isinstance(mark, Labels | Boxes) and button_rows):
         return isinstance(mark, Button)

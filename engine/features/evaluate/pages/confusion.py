@@ -94,7 +94,7 @@ def _matrix(score: Scored, area: Rect, chosen: tuple[int, ...] | None) -> list[M
         Image(shade[::-1], area, "heat", smooth=False),
         Boxes(corners, "faint", float(len(classes) <= 4), radius=0, pick="cell", keys=cells),
         Boxes(box_of(area), "faint", radius=0),
-        text_at(area.centre[0], area.top - 26, "predicted", ink="muted", size=11),
+        text_at(area.centre[0], area.top - 26, "predicted", ink="muted", size=11, id="title"),
         text_at(area.left - 5, area.top - 10, "true", ink="muted", size=11, align="right"),
     ]
     if written:
