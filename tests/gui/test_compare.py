@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
 from chalkstep.engine.base.errors import Fix
 from chalkstep.engine.contract.records import Notice
-from chalkstep.engine.scene.marks import Points
+from chalkstep.engine.scene.marks import Labels, Points
 
 
 def entries(tab):
@@ -137,3 +139,15 @@ def test_a_run_that_changed_under_its_card_does_not_become_another_algorithms_mo
     app.click(tab.side.take)  # before the card shows that
     assert app.window.document.model.algorithm.name == app.frame.algorithm.name == "network"
     assert "changed meanwhile" in app.banner
+
+
+def test_long_headings_take_two_lines_and_cut_no_name(app):
+    app.window.resize(1280, 720)
+    tab = app.open_tab("Compare")
+    parts = ("training {} (2,000 rows)", "validation {}")
+    scores = {part.format(kind): "1" for kind in ("accuracy", "cross-entropy") for part in parts}
+    runs = [replace(one, name="Learning rate: 0.0003", scores=scores) for one in entries(tab)]
+    tab.table.show_entries(runs, "A")
+    labels = [one for one in app.marks(Labels, tab.table) if one.room]
+    assert all(6.5 * len(text) <= one.room for one in labels for text in one.texts)
+    assert sum(list(one.texts) == ["validation"] for one in labels) == 2

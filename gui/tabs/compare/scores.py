@@ -1,6 +1,6 @@
 """The table of scores and compute time, a row for each run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Signal
 
@@ -14,7 +14,7 @@ from chalkstep.gui.base import theme
 from chalkstep.gui.plot.scene_view import SceneView
 from chalkstep.gui.tabs.compare import INKS
 
-ROW, EDGE = 21, 4
+ROW, LINE, EDGE, LEFT, LONGEST_NAME = 21, 14, 4, 26, 180
 REACHED, TIME = "reached", "compute time"
 TIP = (
     "<p>Scores are for the model as it stands. The test rows stay covered here. Compute time is "
@@ -56,28 +56,45 @@ class ScoreTable(SceneView):
             self.chosen.emit(list(self.rows)[focus.key[0]])
 
     def _lay_out(self) -> None:
-        height = ROW * (len(self.rows) + 1) + 2 * EDGE
+        scores = (name for row in self.rows.values() for name in row if name not in (REACHED, TIME))
+        headings = {name: name for name in (REACHED, *scores, TIME)}
+        named = min(LONGEST_NAME, max(map(_width, self._names.values()), default=0))
+        room = self.room.width() - EDGE - LEFT - named
+        # Where the headings would be cut, their first words go on a line above.
+        above = LINE if sum(_widths(headings)) > room else 0
+        if above:
+            headings = {name: name.split(" ", 1)[-1] for name in headings}
+        height = ROW * (len(self.rows) + 1) + above + 2 * EDGE
         self.setFixedHeight(round(height * theme.magnification()))
         if not self.rows:
             return
-        scores = (name for row in self.rows.values() for name in row if name not in (REACHED, TIME))
-        widths = {REACHED: 200.0} | {name: max(80, 6.5 * len(name) + 20) for name in scores}
-        widths[TIME] = 104
-        area = Rect(26, self.room.width() - EDGE, height - EDGE, EDGE)
-        share = min(1.0, (area.width - 120) / sum(widths.values()))  # the names need room too
-        header, letters = ["", *widths], list(self.rows)
+        widths = _widths(headings)
+        spans = [min(1.0, room / sum(widths)) * width for width in widths]
+        area = Rect(LEFT, self.room.width() - EDGE, height - EDGE, EDGE + above)
+        header, letters = ["", *headings.values()], list(self.rows)
         rows = [
-            [self._names[letter], *(row.get(name, "–") for name in widths)]
+            [self._names[letter], *(row.get(name, "–") for name in headings)]
             for letter, row in self.rows.items()
         ]
         lit = whole_rows([letters.index(self._active)], header)
-        spans = [share * width for width in widths.values()]
         marks = text_grid(header, rows, area, lit, "run", widths=spans, pitch=ROW)
+        for index, (name, rest) in enumerate(headings.items()):
+            if first := name.removesuffix(rest).strip():
+                x = area.right - sum(spans[index:]) + spans[index] / 2
+                marks.append(text_at(x, EDGE + ROW / 2, first, bold=True, room=spans[index]))
         for index, letter in enumerate(letters):
-            at = 14, EDGE + ROW * (index + 1.5)
+            at = 14, area.top + ROW * (index + 1.5)
             marks.append(Boxes(boxes_at(at, 16, 16), INKS[letter], 0, 1, 4))
             marks.append(text_at(*at, letter, "paper", 11, bold=True))
         self.show_scene(Scene(marks, self.view.pixels))
+
+
+def _widths(headings: Mapping[str, str]) -> list[float]:
+    return [200 if name == REACHED else _width(text) for name, text in headings.items()]
+
+
+def _width(text: str) -> float:
+    return max(80, 6.5 * len(text) + 20)
 
 
 def _time(seconds: float) -> str:
