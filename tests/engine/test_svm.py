@@ -19,7 +19,7 @@ from chalkstep.engine.data.catalogue import load_data
 from chalkstep.engine.data.editing import move_point
 from chalkstep.engine.features.export.scripts import script_for
 from chalkstep.engine.features.export.variants import worksheets
-from chalkstep.engine.scene.marks import Button, Focus, Lines, Points
+from chalkstep.engine.scene.marks import Button, Focus, Labels, Lines, Points
 from chalkstep.engine.session.session import Session
 from tests.engine.checks import check_worked
 from tests.engine.walking import checked_frame, walk
@@ -265,3 +265,12 @@ def test_a_script_repeats_many_classes(steps, tmp_path):
     own, ours = said.split("biases:\n")[1].split("\n")[0:3:2]
     numbers = (np.array(text.strip("[]").split(), dtype=float) for text in (own, ours))
     assert next(numbers) == pytest.approx(next(numbers), abs=1e-5)
+
+
+@pytest.mark.parametrize("gap", [-0.01, 0, 0.01])
+def test_the_names_of_a_close_pair_are_on_opposite_sides(gap):
+    session = run("svm", labelled([[0, 0], [gap, 0.01]], [0, 1]), 0)
+    session.timeline.next_phase()
+    marks = [m for m in checked_frame(session).scenes["canvas"].marks if isinstance(m, Labels)]
+    left, right = sorted((m for m in marks if m.texts[0] in "ij"), key=lambda m: m.offset)
+    assert left.offset[0] < 0 < right.offset[0] and left.xy[0, 0] <= right.xy[0, 0]

@@ -72,8 +72,7 @@ def draw_canvas(moment: SvmMoment, view: View) -> Scene:
     marks.append(replace(drawn, size=sizes) if fit.step else drawn)
     if (pair := pair_of(moment)) and (moment.name != "update" or moment.state.status == "running"):
         ends = plane.at([pair.i.row, pair.j.row])
-        names = Labels(ends, ["i", "j"], "accent", 14, offset=(-18, 14), bold=True, backed=True)
-        marks += [spotlight(ends), names]
+        marks += [spotlight(ends), *_pair_names(ends)]
 
     facts = [("support vectors", f"{len(fit.support):,} of {len(fit.alphas):,}")]
     if fit.width:
@@ -162,3 +161,12 @@ def _caption(moment: SvmMoment, fit: Fit) -> str:
     if math.isinf(moment.state.c) and not fit.settled and moment.plane.sliced:
         return f"{sized} The shaded street is clear of points, and must widen to the dashes."
     return sized
+
+
+def _pair_names(ends: Floats) -> list[Labels]:
+    """Each is on the side away from the other, so they stay apart however close the points are."""
+    away = -18 if ends[0, 0] <= ends[1, 0] else 18
+    return [
+        Labels(end[None], [name], "accent", 14, offset=(side, 14), bold=True, backed=True)
+        for end, name, side in zip(ends, "ij", (away, -away), strict=True)
+    ]
