@@ -150,7 +150,7 @@ def test_covered_test_rows_are_never_asked_about(towns, monkeypatch):
     assert not np.isin(test.x[:, 0], np.concatenate(asked)).any()
     assert words(shown["One row"]) == COVERED
     session.uncover()
-    assert "test point" in words(page(session, "One row"))
+    assert "for test row" in words(page(session, "One row"))
     assert all("225 test rows" in page(session, t, part="test").scene.caption for t in PAGES[3:])
 
 
@@ -162,7 +162,7 @@ def test_a_query_that_repeats_a_row_is_taken_apart_as_that_row():
     session.focus = Focus("point", (3,))
     point = page(session, "One row")
     assert "the query" in words(query)
-    assert words(query).replace("the query", "training point 3") == words(point)
+    assert words(query).replace("the query", "training row 3") == words(point)
 
 
 def test_slow_work_ends_while_a_run_plays_and_says_when_it_is_behind(towns, monkeypatch):

@@ -79,7 +79,7 @@ def test_the_arithmetic_is_about_the_selected_point():
     session = Session("network", dataset([2, 4, 4, 4, 5, 5, 7, 9], list("aaaabbbb")))
     session.focus = Focus("point", (8,))
     lines = list(map(str, page_of(session, "Scaling").explanation.lines))
-    assert lines[-1] == "x′ of point 8 = (9 − 5) / 2 = 2"
+    assert lines[-1] == "x′ of row 8 = (9 − 5) / 2 = 2"
     assert session.moment().job.data.x[7, 0] == 2
 
 

@@ -19,7 +19,7 @@ def test_dropping_rows_keeps_the_selection_and_can_be_undone(app):
     cells = app.marks(Boxes, tab.table.view, pick="point")[0]
     app.click(tab.table.view, app.pixel(cells.xy[1].mean(axis=0), tab.table.view))
     app.choose(tab.form.controls["missing"].combo, "drop row")
-    assert f"Point {cells.keys[1]}:" in tab.working.toPlainText()
+    assert f"Row {cells.keys[1]}:" in tab.working.toPlainText()
     gappy = np.isnan([column.values for column in app.table.columns]).any(axis=0).sum()
     assert f"{120 - gappy} rows" in tab.summary.text()
     app.keys("Ctrl+Z")

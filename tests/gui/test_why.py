@@ -68,7 +68,7 @@ def test_a_column_is_followed_from_its_importance_to_one_prediction(app):
     app.click(tab.footer.buttons["One row"])
     app.window.commands["inspect"].trigger()
     app.click(app.canvas, app.pixel(max(app.points[:480].tolist())))
-    assert any("for training point" in text for text in texts(app, view))
+    assert any("for training row" in text for text in texts(app, view))
     assert first_answer(tab) > 0.9
     app.canvas.setFocus()
     app.keys("X")

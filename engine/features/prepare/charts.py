@@ -154,7 +154,7 @@ def row_table(
     share = (room - arrow - number) / sum(weights)
     first, second = (min(140.0 * n, share * w) for n, w in zip(sides, weights, strict=True))
     left = (view.width - number - first - arrow - second) / 2
-    numbers = Half(["point"], lambda row: [study.name(row)])
+    numbers = Half(["row"], lambda row: [study.name(row)])
     starts = left, left + number, left + number + first + arrow
     marks: list[Mark] = []
     for half, start, width in zip(

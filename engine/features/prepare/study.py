@@ -131,7 +131,7 @@ class StepData:
         return first if self.selected is None else self.selected
 
     def point(self, row: int) -> str:
-        return f"point {self.name(row)}"
+        return f"row {self.name(row)}"
 
     def name(self, row: int) -> str:
         point = int(self.dataset.table.ids[row])

@@ -34,7 +34,7 @@ from chalkstep.gui.tabs.data.notes_box import NotesBox
 LAST_FOLDER = "homework-folder"
 TITLE, INSTRUCTIONS = "homework-title", "homework-instructions"
 PREVIEW_SCALE = 1.5
-NO_ROSTER = "Choose a roster: a table or list whose first column names the students."
+NO_ROSTER = "Choose a class list: names, or a table whose first column names the students."
 
 
 class HomeworkDialog(QDialog):
@@ -180,7 +180,9 @@ class HomeworkDialog(QDialog):
             self._ask_for_roster()
 
     def _ask_for_roster(self) -> None:
-        dialog = self._file_dialog("Choose a roster", f"Tables and lists ({TABLES});;All files (*)")
+        dialog = self._file_dialog(
+            "Choose a class list", f"Tables and lists ({TABLES});;All files (*)"
+        )
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(lambda chosen: self._read(Path(chosen)))
         dialog.open()

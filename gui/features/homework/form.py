@@ -32,7 +32,10 @@ class Form(QWidget):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         algorithm, self.roster = snapshot.algorithm, Roster(())
-        self.numbered, self.named = QRadioButton("&Numbered variants"), QRadioButton("A &roster")
+        self.numbered, self.named = (
+            QRadioButton("&Numbered variants"),
+            QRadioButton("A class &list"),
+        )
         self.numbered.setToolTip("Sheets with a line for a name, to hand out as you like")
         self.named.setToolTip("A sheet for each student, with their name on it")
         self.numbered.setChecked(True)

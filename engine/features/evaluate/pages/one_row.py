@@ -61,7 +61,7 @@ def _chosen_row(case: Case, probe: Probe) -> tuple[Row, list[Mark]]:
         if point and (index := rows.find(point[0])) is not None:
             if part not in case.scores:
                 raise InputError(COVERED)
-            name = f"{PART_NAMES[part]} point {rows.name_of(point[0])}"
+            name = f"{PART_NAMES[part]} row {rows.name_of(point[0])}"
             return row_at(probe, name, rows.x[index], int(rows.rows[index])), []
     if case.query and moment.query is None:
         raise InputError("The query’s entries do not make a row. Mend them, or inspect a point.")
@@ -75,7 +75,7 @@ def _chosen_row(case: Case, probe: Probe) -> tuple[Row, list[Mark]]:
         )
         return Row("the query", moment.query, cells, texts), []
     rows = parts_of(moment.job.data)[case.part]
-    name = f"{PART_NAMES[case.part]} point {rows.name_of(int(rows.ids[0]))}"
+    name = f"{PART_NAMES[case.part]} row {rows.name_of(int(rows.ids[0]))}"
     ring = Points(moment.plane.places(rows)[:1], "accent", 21.0, "ring")
     return row_at(probe, name, rows.x[0], int(rows.rows[0])), [ring]
 
