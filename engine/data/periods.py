@@ -24,7 +24,7 @@ def years_go_back(table: Table) -> bool:
 def period_order(table: Table) -> Ints | None:
     """The rows from the oldest, if their periods tell them all apart.
 
-    Rows whose years never go back are not moved, as a financial year may begin in any month.
+    A step back within each year moves no row, as a financial year may begin in any month.
     """
     if not (columns := period_columns(table)):
         return None
@@ -33,10 +33,12 @@ def period_order(table: Table) -> Ints | None:
     apart = np.diff(periods[:, order]).any(axis=0).all()
     if not apart or np.isnan(periods).any():
         return None
-    if years_go_back(table):
-        return order
     steps_back = np.count_nonzero(np.diff(np.argsort(order)) < 0)
-    yearly = len(columns) > 1 and steps_back <= len(np.unique(periods[0]))
+    years = len(np.unique(periods[0]))
+    all_fall = len(columns) > 1 and steps_back == len(order) - years > years
+    if all_fall or years_go_back(table):
+        return order
+    yearly = len(columns) > 1 and steps_back <= years
     return every_row(len(order)) if yearly or not steps_back else None
 
 

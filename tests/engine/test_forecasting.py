@@ -195,7 +195,9 @@ def monthly(tmp_path, rows, month=str, **changes):
 
 
 @pytest.mark.parametrize("month", [str, lambda number: calendar.month_abbr[number]])
-@pytest.mark.parametrize("rows", [range(COUNT)[::-1], SHUFFLED])
+@pytest.mark.parametrize(
+    "rows", [range(COUNT)[::-1], SHUFFLED, sorted(range(COUNT), key=lambda n: (n // 12, -n))]
+)
 def test_years_beside_months_give_one_forecast_in_any_order(tmp_path, rows, month):
     def ahead(session):
         session.timeline.forward(np.inf, step=3)
