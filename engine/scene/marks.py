@@ -15,6 +15,8 @@ import numpy as np
 from chalkstep.engine.base.arrays import Bools, Bytes, Floats, Ints
 from chalkstep.engine.scene.geometry import Axis, Rect
 
+MOST_SHAPES = 2500  # more points than this in view are painted as dots, without rings
+
 
 @dataclass(frozen=True)
 class Blend:

@@ -13,7 +13,7 @@ from chalkstep.engine.data.dataset import Dataset
 from chalkstep.engine.data.plane import Plane, Sample, framing
 from chalkstep.engine.data.prepared import Data
 from chalkstep.engine.data.viewpoint import ShownModel
-from chalkstep.engine.scene.marks import Focus, Key, Mark, Points, Scene
+from chalkstep.engine.scene.marks import MOST_SHAPES, Focus, Key, Mark, Points, Scene
 
 
 def mentioning_held_out(explanation: Explanation, moment: Moment[Any, Any]) -> Explanation:
@@ -113,4 +113,6 @@ class HeldOut:
 
 
 def _has_rings(mark: Mark) -> bool:
-    return isinstance(mark, Points) and mark.ringed is not None and bool(mark.ringed.any())
+    if not isinstance(mark, Points) or mark.ringed is None:
+        return False
+    return len(mark.xy) <= MOST_SHAPES and bool(mark.ringed.any())

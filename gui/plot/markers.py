@@ -18,13 +18,12 @@ from PySide6.QtGui import (
 )
 
 from chalkstep.engine.base.arrays import Floats, Ints
-from chalkstep.engine.scene.marks import Blend, Ink, Points, Shape
+from chalkstep.engine.scene.marks import MOST_SHAPES, Blend, Ink, Points, Shape
 from chalkstep.gui.base import theme
 from chalkstep.gui.plot.images import indexed
 from chalkstep.gui.plot.mapping import Mapping, as_qt
 from chalkstep.gui.plot.point_raster import PointRaster
 
-MOST_SHAPES = 2500
 MOST_VECTORS = 5000  # in an exported drawing
 MOST_CROWDS = 4  # training, validation and test points, and one of an algorithm's own
 SMALLEST, LARGEST = 2, 200  # pixels across a marker

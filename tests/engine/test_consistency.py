@@ -10,8 +10,10 @@ import chalkstep
 from chalkstep.engine.algorithms.discriminant import textbook
 from chalkstep.engine.base.explanation import Worked
 from chalkstep.engine.data.catalogue import load_data
+from chalkstep.engine.data.generated import generate
 from chalkstep.engine.features.choose.contest import BASELINE, Contest, Kept
 from chalkstep.engine.features.export.variants import worksheets
+from chalkstep.engine.scene.geometry import View
 from chalkstep.engine.scene.marks import Labels, Points
 from chalkstep.engine.session.session import Session
 from tests.engine.sheet_checks import asked_in
@@ -136,3 +138,10 @@ def test_a_perceptron_s_predictions_say_that_it_cannot_name_every_class():
     iris, gate = chalkstep.run("perceptron", "iris"), chalkstep.run("perceptron", "and")
     assert iris.predict([[6.5, 3, 5.5, 2]]) == ["versicolor"] and gate.predict([[1, 1]]) == [1]
     assert "from the rest" in " ".join(iris.notes) and "the rest" not in " ".join(gate.notes)
+
+
+@pytest.mark.parametrize("count", [300, 5000])
+def test_rings_are_explained_only_where_points_are_few_enough_to_have_them(count):
+    session = run("logistic-regression", generate("moons", count, 0.5), 5)
+    caption = session.frame({"canvas": View()}).scenes["canvas"].caption
+    assert ("Thin rings" in caption) == (count == 300)
