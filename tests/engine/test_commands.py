@@ -285,7 +285,11 @@ def test_a_closed_pipe_ends_it_quietly():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent to one process")
 def test_ctrl_c_ends_it_without_a_traceback():
-    with started(*ENDLESS) as interrupted:
+    # A job in the background ignores SIGINT, and so would its child. A handler is not inherited.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    interrupted = started(*ENDLESS)
+    signal.signal(signal.SIGINT, before)
+    with interrupted:
         interrupted.stdout.readline()
         interrupted.send_signal(signal.SIGINT)
         assert interrupted.communicate()[1] == b"chalkstep: Interrupted.\n"
