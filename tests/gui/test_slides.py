@@ -257,3 +257,18 @@ def test_a_card_of_one_word_takes_little_room(lecturer):
     whole = lecturer.window.card.height()
     lecturer.show(0)
     assert lecturer.card.height() < whole / 7
+
+
+def test_the_clicker_goes_through_a_quiz_on_a_slide(launch):
+    app = launch("k-means")
+    lecturer = Lecturer(app)
+    lecturer.add("Centroids")
+    lecturer.show(0)
+    app.keys("Q")
+    app.click(app.train.quiz.answers.next)
+    app.keys("PgUp")
+    assert app.train.step.switch.isChecked() and "Click where" not in app.working
+    app.keys("PgDown")
+    assert "Click where" in app.working
+    app.keys("Q", "PgDown")
+    assert not lecturer.guide.walk.astray

@@ -7,11 +7,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from chalkstep.gui import tabs
 from chalkstep.gui.window import Window
 
 ALWAYS = {"PgDown": "on", "PgUp": "back", "Backspace": "again"}
 ARROWS = {"Right": "on", "Down": "on", "Left": "back", "Up": "back"}
 BLANKING = {"B": "blank", ".": "blank"}
+IN_A_QUIZ = {"on": "next", "back": "back"}  # the window's commands
 
 
 class Blank(QWidget):
@@ -74,7 +76,13 @@ class Clicker(QObject):
             action.setShortcuts([key for key in usual if key not in taken])
 
     def _press(self, name: str) -> None:
+        window = self._window
+        quizzing = window.commands["quiz"].isChecked() and window.workspace is window.tab(
+            tabs.TRAIN
+        )
         if self.blank.isVisible():
             self.blank.hide()
+        elif quizzing and name in IN_A_QUIZ:
+            window.commands[IN_A_QUIZ[name]].trigger()
         else:
             self._slots[name]()
