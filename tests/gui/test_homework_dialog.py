@@ -44,6 +44,7 @@ def test_a_roster_gets_its_sheets_and_an_earlier_set_is_kept(app, tmp_path):
     files = json.loads((tmp_path / "week" / "homework.json").read_bytes())["files"]
     text = text_of(tmp_path / "week" / "sheets" / files["<i>Bo</i>"])
     assert all(words in text for words in ("Week <b>3", "Due & final", "<i>Bo</i>", "Q1"))
+    assert "Linear regression by hand" in text
     dialog._make(tmp_path / "week")  # a file dialog would go into the folder
     app.until(lambda: "already holds homework" in dialog.complaint.text())
     dialog.close()

@@ -56,7 +56,12 @@ def _questions(sheet: Worksheet, title: str, cover: Cover) -> Iterator[Block]:
         yield padded(paragraph(f"Name {_blank(64)} &nbsp; &nbsp; Date {_blank(28)}", WIDTH), 0, 12)
     for line in cover.instructions.splitlines():
         yield paragraph(escape(line), WIDTH) if line.strip() else Block(0, SPACE)
-    yield Block(0, SPACE) if cover.instructions else paragraph(escape(sheet.summary), WIDTH)
+    named = "" if cover.title == sheet.title else f"<b>{escape(sheet.title)}.</b> "
+    about = named + ("" if cover.instructions else escape(sheet.summary))
+    if cover.instructions:
+        yield Block(0, SPACE)
+    if about:
+        yield paragraph(about, WIDTH)
     yield from (paragraph(escape(given), WIDTH) for given in sheet.givens)
     picture = drawing(sheet.before)
     room = WIDTH - picture.width - 16
