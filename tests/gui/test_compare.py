@@ -151,3 +151,10 @@ def test_long_headings_take_two_lines_and_cut_no_name(app):
     labels = [one for one in app.marks(Labels, tab.table) if one.room]
     assert all(6.5 * len(text) <= one.room for one in labels for text in one.texts)
     assert sum(list(one.texts) == ["validation"] for one in labels) == 2
+
+
+def test_editing_points_is_offered_only_where_there_are_points(app):
+    assert app.open_tab("Compare").side.alone.isVisible()
+    app.open_tab("Train")
+    app.choose_algorithm("convolution")
+    assert not app.open_tab("Compare").side.alone.isVisible()

@@ -134,6 +134,6 @@ class RunPanel(Scroller):
         self.form.show_classes(algorithm.class_count(settings, dataset), unused)
         self.picture.show_value(entry.panel.key)
         self.alone.show_value(alone)
-        self.alone.setVisible(bool(algorithm.reads))
+        self.alone.setVisible(algorithm.has_points(dataset))
         self.share.setVisible(entry.own_points)
         self.remove.setEnabled(runs > 1)
