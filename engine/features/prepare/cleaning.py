@@ -71,8 +71,8 @@ def duplicates(study: StepData) -> StepPage:
         f"{counted(len(copies), 'row')} with the features and target of an earlier one. "
         "A split can part such twins, and the model is then tested on a row that it has learnt."
     )
-    verdict = "is the first" if first_of[row] == row else f"repeats {study.point(first_of[row])}"
-    lines: list[Worked | str] = [f"{study.point(row).capitalize()} {verdict}."]
+    verdict = "is the first" if first_of[row] == row else f"repeats {study.row_name(first_of[row])}"
+    lines: list[Worked | str] = [f"{study.row_name(row).capitalize()} {verdict}."]
     if dropping:
         lines.append(Worked("rows left", num(len(rows)) - num(len(copies), "repeats"), counts[0]))
     offers = () if dropping else (Fix("Drop them", {"duplicates": "drop"}),)
@@ -156,7 +156,7 @@ def _fence_lines(fence: Fence, *, by_z: bool) -> list[Worked | str]:
 
 
 def _verdict(study: StepData, fence: Fence, row: int, *, by_z: bool) -> Worked | str:
-    value, point = study.columns[fence.column].values[row], study.point(row)
+    value, point = study.columns[fence.column].values[row], study.row_name(row)
     if np.isnan(value):
         return f"{point.capitalize()} has a gap here, which is never an outlier."
     verdict = "an outlier" if fence.beyond(value) else "within the fences"
@@ -232,7 +232,7 @@ def gaps(study: StepData) -> StepPage:
     else:
         explanation = _filling(column, rule, known(kept), encoder.fill)
     cell = "a gap" if np.isnan(column.values[row]) else shown(column, column.values[row])
-    example = f"{study.point(row).capitalize()}: {cell} → {outcome(row)[0]}."
+    example = f"{study.row_name(row).capitalize()}: {cell} → {outcome(row)[0]}."
     explanation = replace(explanation, lines=[*explanation.lines, example, *study.source])
     table = row_table(study, row, [rows], cell_of(column), Half(["after"], outcome), empty)
     suited = ("mean", "median", "mode", "zero", "drop") if numeric else ("level", "mode", "drop")

@@ -50,7 +50,7 @@ def codes(study: StepData) -> StepPage:
     values = encoder.filled(column.values[rows])
     counts, own = level_counts(encoder, values), study.features(row, encoder)
     level = encoder.levels[encoder.positions(encoder.filled(column.values[[row]]))[0]]
-    told = f"{study.point(row).capitalize()}: {brief(level)} → "
+    told = f"{study.row_name(row).capitalize()}: {brief(level)} → "
     before = bars(encoder.levels, counts, view, f"Rows in each category of {brief(column.name)}.")
 
     if encoder.coding == "ordinal":
@@ -155,7 +155,9 @@ def words(study: StepData) -> StepPage:
         f"A text becomes the counts of {counted(len(totals), 'word')}: the {which}. The order of "
         "the words is lost, and so are capitals, single letters and all other words."
     )
-    lines: list[Worked | str] = [f"{study.point(row).capitalize()}: {brief(column.cell(row), 140)}"]
+    lines: list[Worked | str] = [
+        f"{study.row_name(row).capitalize()}: {brief(column.cell(row), 140)}"
+    ]
     if len(used := np.flatnonzero(own)):
         counts = total(own[used], lambda i: num(own[used[i]], encoder.terms[used[i]]), show=8)
         lines.append(Worked("words counted", counts, own.sum()))

@@ -87,7 +87,7 @@ def lags(study: StepData) -> StepPage:
     sentence = "Lags make a series a table: a row’s features are the values just before it."
     values = ", ".join(shown(column, column.values[row]) for column in past[:12])
     values += " …" if past[12:] else ""
-    lines = [f"{study.point(row).capitalize()}: {values} → {shown(target, target.values[row])}."]
+    lines = [f"{study.row_name(row).capitalize()}: {values} → {shown(target, target.values[row])}."]
     offers: tuple[Fix, ...] = (lag_offer(dataset), example)
     if on:
         lines.append(f"The first {counted(options.lags, 'value')} can only serve as lags.")

@@ -90,8 +90,8 @@ def _worked(study: StepData, source: Source, row: int) -> Worked | str:
     named = {column.name: float(column.values[row]) for column in columns}
     working, value = Substituted(source.formula, named), source.column.values[row]
     if not np.isnan(value):
-        return Worked(f"x′ of {study.point(row)}", working, value)
-    point = study.point(row).capitalize()
+        return Worked(f"x′ of {study.row_name(row)}", working, value)
+    point = study.row_name(row).capitalize()
     if lacking := [name for name, cell in named.items() if np.isnan(cell)]:
         return f"{point} has a gap in {brief(lacking[0])}, so it has one here too."
     return f"{point}: {working.text()} has no value, so it becomes a gap."
@@ -202,7 +202,7 @@ def bins(study: StepData) -> StepPage:
     cell = "a gap, filled" if np.isnan(column.values[row]) else shown(column, column.values[row])
     lines = [
         *_cut_lines(encoder, count, by_width=by_width),
-        f"{study.point(row).capitalize()}: {cell} → {encoder.levels[bin_of(row)]}.",
+        f"{study.row_name(row).capitalize()}: {cell} → {encoder.levels[bin_of(row)]}.",
         *study.source,
     ]
     half = Half(["bin"], lambda row: [encoder.levels[bin_of(row)]])

@@ -142,7 +142,7 @@ def scaling(study: StepData) -> StepPage:
         sentence = "A category is not standardised: in a squared distance, another one adds just 1."
         if len(encoder.terms) > 1:
             sentence += " Two of its features then differ, so each is divided by √2."
-        working = Worked(f"x′ of {study.point(row)}", num(x) / size, rescaled(row))
+        working = Worked(f"x′ of {study.row_name(row)}", num(x) / size, rescaled(row))
         return StepPage(before, after, table, Explanation(sentence, (), [working]), indices, index)
 
     lines: list[Worked | str]
@@ -159,7 +159,7 @@ def scaling(study: StepData) -> StepPage:
         ]
     else:
         lines = [Worked("range", num(values.max(), "max") - num(shift, "min"), size)]
-    lines.append(Worked(f"x′ of {study.point(row)}", (num(x) - shift) / size, rescaled(row)))
+    lines.append(Worked(f"x′ of {study.row_name(row)}", (num(x) - shift) / size, rescaled(row)))
     aim = "mean 0 and standard deviation 1" if scale.method == "standard" else "a range of 0 to 1"
     what = "number" if once and scale.method == "standard" else "feature"
     sentence = f"Every {what} is given {aim}, so that none counts for more because of its units."
@@ -215,7 +215,7 @@ def resampling(study: StepData) -> StepPage:
             Worked(f"dropped from {brief(names[c])}", num(had[c]) - had.min(), had[c] - has[c])
             for c in np.flatnonzero(has < had)[:3]
         ]
-    lines += [f"{study.point(row).capitalize()}: {outcome(row)[0]}.", *study.source]
+    lines += [f"{study.row_name(row).capitalize()}: {outcome(row)[0]}.", *study.source]
     longest, more = float(had.max()), np.maximum(has - had, 0)
     before = bars(names, had, view, f"{counted(len(rows), 'row')}, by class.", longest=longest)
     caption = f"{counted(len(account.resampled), 'row')}." + (

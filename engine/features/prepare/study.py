@@ -130,7 +130,7 @@ class StepData:
         first = next(int(rows[0]) for rows in candidates if len(rows))
         return first if self.selected is None else self.selected
 
-    def point(self, row: int) -> str:
+    def row_name(self, row: int) -> str:
         return f"row {self.name(row)}"
 
     def name(self, row: int) -> str:
