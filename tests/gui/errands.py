@@ -44,8 +44,9 @@ def export(app, kind, path):
     dialog.exported.connect(exported.append)
     options.kind.setCurrentIndex(options.kind.findData(kind))
     options.last.setValue(3)
-    path = choose_path(dialog, dialog.save, path)
-    app.until(lambda: exported or dialog.complaint.text())
+    if dialog.save.isEnabled():  # or the first preview has been refused already
+        path = choose_path(dialog, dialog.save, path)
+        app.until(lambda: exported or dialog.complaint.text())
     assert path.exists() == bool(exported)
     if not exported:
         dialog.close()
