@@ -106,3 +106,13 @@ def test_the_degrees_proposed_follow_the_data(launch):
     app.choose_data("breast-cancer")
     assert tune.side.values[0].box.text() == "1, 2"
     assert tune.page.board.design.sides[0].words == ("1", "2")
+
+
+def test_an_arrow_just_after_changing_models_loads_no_result_of_the_last(launch):
+    app = launch("k-nn")
+    app.choose_algorithm("decision-tree")
+    tune = searching(app)
+    run_all(app, tune)
+    app.window.controller.choose_algorithm("k-nn")
+    app.keys("Right")  # before the worker has drawn the other model's page
+    assert app.frame.settings == app.frame.algorithm.settings()

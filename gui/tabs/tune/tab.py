@@ -110,6 +110,8 @@ class Tune(Tab):
         self._cancel()
         self.plan = Plan(method=self.plan.method, folds=self.plan.folds) if other else Plan()
         self.results, self.chosen = {}, None
+        if other:  # or an arrow key could give this model the last one's settings
+            self.page = None
         if extra:
             try:
                 saved = Saved.model_validate(extra.value)
