@@ -98,12 +98,18 @@ class Oracle:
         for slide, facts in self._slides.items():
             assert now.get(slide, facts) == facts
             assert slide in now or self._gave_up or labels & SLIDE_CHANGES, f"it is gone: {facts}"
-        new = [data_facts(slide.project) for slide in now if slide not in self._slides]
-        if project.loan and data_facts(project) in new:  # the copy's work is in a slide now
+        new = [slide.project for slide in now if slide not in self._slides]
+        if project.loan and data_facts(project) in map(data_facts, new):
+            # The copy's work is in a slide now. One of the leaderboard has its other models too.
             for known in (self._tables, self._data, self._given):
                 known.pop(project.cover, None)
             self._own.discard(project.cover)
-            self._models = {k: v for k, v in self._models.items() if k is not project.model}
+            taken = [model_facts(model) for one in new for model in one.models.values()]
+            moved = [
+                project.model,
+                *(m for m in project.models.values() if model_facts(m) in taken),
+            ]
+            self._models = {k: v for k, v in self._models.items() if k not in moved}
         self._slides = now
 
     def check(self):

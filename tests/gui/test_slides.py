@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from chalkstep.engine.saving.opening import open_experiment
 from chalkstep.gui import tabs
+from chalkstep.gui.features.lessons.editing import LEADERBOARD
 from chalkstep.gui.features.lessons.slide_dialog import SlideDialog
 
 
@@ -272,3 +273,23 @@ def test_the_clicker_goes_through_a_quiz_on_a_slide(launch):
     assert "Click where" in app.working
     app.keys("Q", "PgDown")
     assert not lecturer.guide.walk.astray
+
+
+@pytest.mark.parametrize("of_the_leaderboard", [False, True])
+def test_a_slide_made_from_a_slide_loses_none_of_its_models(launch, of_the_leaderboard):
+    lecturer = Lecturer(app := launch("network"))
+    lecturer.add("First")
+    app.window.commands["slide-show"].trigger()
+    app.settle()
+    app.click(app.canvas, app.pixel((0, 2.5)))
+    app.keys("Shift+Right", "Shift+Right")
+    app.choose_algorithm("decision-tree")
+    if of_the_leaderboard:
+        app.open_tab("Evaluate").open_page(LEADERBOARD[1])
+        app.settle()
+    lecturer.add("Second")
+    app.keys("PgUp", "PgUp", "PgUp")
+    experiment = lecturer.document.experiment
+    aside = [model.progress for model in experiment.models]
+    on_slide = [model.progress for model in experiment.slides[1].project.models.values()]
+    assert "epoch 2" in (on_slide if of_the_leaderboard else aside)
