@@ -104,6 +104,11 @@ def test_a_workbook_has_dates_and_times(workbook):
     assert reading.table.columns[2].values.tolist() == [30, 0.025]
 
 
+def test_a_duration_beyond_any_calendar_is_refused(workbook):
+    with pytest.raises(InputError, match="formatted as a time"):
+        read_table(workbook(Data=sheet_xml([["id", "took"], [1, (2, 3)], [2, (3e9, 3)]])))
+
+
 @pytest.mark.parametrize("decimal", [None, ","])
 def test_stored_numbers_do_not_depend_on_the_decimal_mark(workbook, decimal):
     path = workbook(Data=sheet_xml([["x", "y"], [1.234, "0,5"], [2.345, "1,5"]]))

@@ -107,6 +107,15 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
+def _values(sheet: "CalamineSheet") -> Iterator[list[Any]]:
+    try:
+        yield from sheet.iter_rows()
+    except OverflowError:
+        raise InputError(
+            "A cell that is formatted as a time holds too large a number. Format it as a number."
+        ) from None
+
+
 def _unmerged(sheet: "CalamineSheet", merged: list[Span], notes: Notes) -> Iterator[list[Any]]:
     """Each row's values. A merged cell's value stands in every row that it covers."""
     if sheet.end is None:
@@ -115,7 +124,7 @@ def _unmerged(sheet: "CalamineSheet", merged: list[Span], notes: Notes) -> Itera
     for span in merged:
         starting.setdefault(span[0][0], []).append(span)
     covering: dict[int, tuple[int, Any]] = {}  # by column: the last row, and the value
-    for row, values in enumerate(sheet.iter_rows()):
+    for row, values in enumerate(_values(sheet)):
         left = sheet.end[1] + 1 - len(values)  # empty columns on the left are not listed
         # Spread across a row without numbers, a title would look like a header.
         across = row in starting and any(isinstance(value, float) for value in values)
