@@ -181,7 +181,8 @@ class Settings(BaseModel):
             return f"There is no setting “{key}”. The settings are: {', '.join(cls.declared())}."
         own = [r for r, p in zip(reasons, problems, strict=True) if p["loc"][:1] == (key,)]
         reason = ", or ".join(text[0].lower() + text[1:] for text in list(dict.fromkeys(own))[:2])
-        return f"{key} cannot be {str(values[key])[:60]}: {reason.replace('input ', 'it ')}."
+        given = " ".join(str(values[key])[:60].splitlines())
+        return f"{key} cannot be {given}: {reason.replace('input ', 'it ')}."
 
 
 class Unscaled(Settings):

@@ -130,3 +130,8 @@ def test_the_codes_values_and_the_question_at_a_fork():
     assert len(set().union(*names)) == 5
     question = next_question(run("autodiff", UNREAD, 10))
     assert question.answer(5.5).right and not question.answer(0.5).right
+
+
+def test_an_overlong_formula_is_refused_in_one_line():
+    with pytest.raises(InputError, match=r"^expression cannot be x \+ .* at most 500"):
+        run("autodiff", load_data("xor"), expression="x\n+\n" * 200)
