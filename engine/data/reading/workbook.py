@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 XLSX, ODS = "xl/workbook.xml", "content.xml"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+DAMAGED = "The workbook is damaged. Save it again as xlsx or CSV."
 # The address of a cell that has content; one that is only formatted ends in "/>".
 _ADDRESS = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^<>/]*>""")
 
@@ -59,7 +60,11 @@ def open_workbook(
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except (calamine.CalamineError, ExpatError, *archives.FAULTS):
-        raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from None
+        raise InputError(DAMAGED) from None
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's, whose class cannot be imported
+            raise
+        raise InputError(DAMAGED) from None
     if wanted is None and len(names) > 1:
         notes.add(f"The workbook has {len(names)} sheets, and {quoted(sheet.name)} was read.")
     cells = _unmerged(sheet, merged, notes)
