@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from chalkstep.engine.base.errors import InputError
+from chalkstep.engine.data.reading.reader import read_table
+from tests.engine.table_files import table_files
 from tests.engine.test_saving_failures import FUZZ
 
 
@@ -17,3 +20,11 @@ def test_spoilt_input_is_answered_or_refused(tmp_path):
     cases = done.stdout.splitlines()
     assert done.returncode == 0, f"{cases[-1:]} in {tmp_path}\n{done.stderr}"
     assert {case.split()[-1] for case in cases} == {"answered", "refused"}
+
+
+def test_an_old_workbook_on_which_the_library_panics_is_refused(tmp_path):
+    content = bytearray(table_files()["xls"][0])
+    content[1831] = 3  # the length of its record of merged cells
+    (path := tmp_path / "torn.xls").write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)

@@ -10,7 +10,6 @@ from chalkstep.engine.base.errors import CancelledError, InputError
 from chalkstep.engine.data.reading import limits
 from chalkstep.engine.data.reading.options import ReadOptions
 from chalkstep.engine.data.reading.reader import read_table
-from tests.engine.table_files import table_files
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 # Style 1 is a date, 2 a time of day and 3 a duration.
@@ -103,14 +102,6 @@ def test_a_workbook_has_dates_and_times(workbook):
         "took": ["30:00", "0:01:30"],
     }
     assert reading.table.columns[2].values.tolist() == [30, 0.025]
-
-
-def test_an_old_workbook_on_which_the_library_panics_is_refused(tmp_path):
-    content = bytearray(table_files()["xls"][0])
-    content[1831] = 3  # the length of its record of merged cells
-    (path := tmp_path / "torn.xls").write_bytes(content)
-    with pytest.raises(InputError, match="damaged"):
-        read_table(path)
 
 
 def test_a_duration_beyond_any_calendar_is_refused(workbook):
