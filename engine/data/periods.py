@@ -35,11 +35,15 @@ def period_order(table: Table) -> Ints | None:
         return None
     steps_back = np.count_nonzero(np.diff(np.argsort(order)) < 0)
     years = len(np.unique(periods[0]))
-    all_fall = len(columns) > 1 and steps_back == len(order) - years > years
-    if all_fall or years_go_back(table):
+    steps_within_years = len(order) - years
+    has_parts = len(columns) > 1
+    if years_go_back(table):
         return order
-    yearly = len(columns) > 1 and steps_back <= years
-    return every_row(len(order)) if yearly or not steps_back else None
+    if not steps_back or (has_parts and steps_back <= years):
+        return every_row(len(order))
+    if has_parts and steps_back == steps_within_years:  # each year lists its newest part first
+        return order
+    return None
 
 
 def _numbers(column: Column) -> Floats:
